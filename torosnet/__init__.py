@@ -1,0 +1,1 @@
+"""Toros y Vacas between machines on a home network."""

@@ -1,0 +1,1 @@
+"""Strategies, the search behind them, and the review of a finished match."""

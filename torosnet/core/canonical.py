@@ -1,0 +1,33 @@
+"""The one way to write a JSON value: RFC 8785, on the subset of JSON that the protocol allows."""
+
+from typing import Any
+
+import msgspec
+
+MAX_DEPTH = 16
+MAX_INTEGER = 2**53 - 1
+
+# On our subset, sorted msgspec output is RFC 8785.
+encode = msgspec.json.Encoder(order="sorted").encode
+
+
+def is_allowed(value: object, depth: int = MAX_DEPTH) -> bool:
+    """Whether a parsed value has no float, huge integer, non-ASCII key or deep nesting."""
+    if isinstance(value, dict):
+        return all(key.isascii() for key in value) and is_allowed(list(value.values()), depth)
+    if isinstance(value, list):
+        return depth > 0 and all(type(item) is str or is_allowed(item, depth - 1) for item in value)
+    if isinstance(value, int):
+        return abs(value) <= MAX_INTEGER
+    return not isinstance(value, float)
+
+
+def decode(data: bytes) -> Any:
+    """Parse bytes that are already canonical. Anything else is a `ValueError`."""
+    try:
+        value = msgspec.json.decode(data)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise ValueError("not JSON") from error
+    if not is_allowed(value) or encode(value) != data:
+        raise ValueError("not canonical JSON")
+    return value

@@ -1,0 +1,174 @@
+"""The authentic entries of one match, and the branch of them that counts.
+
+Fair play makes a single chain. Closes, fouls and conflicts hang off it, so in general it is a tree.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from torosnet.core.crypto import PublicKey
+from torosnet.core.entries import Accept, Close, Damage, Entry, Introduction, Offer
+from torosnet.core.position import Foul, Position
+from torosnet.core.rules import OTHER, Rules, SideName
+from torosnet.core.verdict import Player, Proof
+
+
+class Node(Struct, eq=False, gc=False):
+    """An entry in its place. Unless it is a legal move, it leaves the position as it was."""
+
+    entry: Entry
+    side: SideName
+    parent: "Node | None"
+    place: int
+    position: Position
+    is_legal: bool = True
+    foul: Proof | None = None
+
+    def path(self) -> Iterator["Node"]:
+        """This node, and those before it, back to the offer."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
+
+class Chain:
+    def __init__(self) -> None:
+        self.nodes: dict[str, Node] = {}
+        self.players: dict[SideName, Player] = {}
+        self.rules: Rules | None = None
+        self.match: str | None = None
+        self.closes: list[Node] = []
+        self.fouls: list[Node] = []
+        self.heads: dict[str, None] = {}
+        self._keys: dict[SideName, PublicKey] = {}
+        self._followed: tuple[Node, bool] | None = None
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __contains__(self, entry_hash: str) -> bool:
+        return entry_hash in self.nodes
+
+    def add(self, entry: Entry, *, trusted: bool = False) -> bool:
+        """Take an entry and say whether it is new, or raise `Damage` and change nothing.
+
+        `trusted` skips the signature check, for an entry that this process has just signed.
+        """
+        if known := self.nodes.get(entry.hash):
+            if entry.sig != known.entry.sig:
+                _check_signature(entry, self._keys[known.side])
+            return False
+        body = entry.body
+        if isinstance(body, Introduction):
+            node = self._introduce(entry, body)
+        else:
+            if self.match is None:
+                raise Damage("out_of_place")
+            if body.match != self.match:
+                raise Damage("other_match")
+            if not trusted:
+                _check_signature(entry, self._keys[body.side])
+            parent = self.nodes.get(body.prev)
+            if parent is None or isinstance(parent.entry.body, Offer | Close):
+                raise Damage("out_of_place")
+            node = Node(entry, body.side, parent, parent.place + 1, parent.position, False)
+            self._try(node, parent)
+        self._attach(node)
+        return True
+
+    @property
+    def tip(self) -> Node:
+        """The last entry of the branch that counts."""
+        return self._follow()[0]
+
+    @property
+    def is_split(self) -> bool:
+        """Whether the tip is a conflict whose branches the other side has built on, both."""
+        return self._follow()[1]
+
+    def in_order(self) -> list[Entry]:
+        """The entries as a record has them: the chain, then any strays, then the closes."""
+        if not self.nodes:
+            return []
+        ordered = dict.fromkeys(reversed(list(self.tip.path())))
+        ordered |= dict.fromkeys(node for node in self.nodes.values() if node not in self.closes)
+        closes = sorted(self.closes, key=lambda close: close.side == "guest")
+        return [node.entry for node in (*ordered, *closes)]
+
+    def beyond(self, heads: Iterable[str]) -> list[Entry]:
+        """The entries that someone who holds `heads` may lack, each after its parent."""
+        held = {node for head in heads if head in self.nodes for node in self.nodes[head].path()}
+        return [node.entry for node in self.nodes.values() if node not in held]
+
+    def _introduce(self, entry: Entry, body: Offer | Accept) -> Node:
+        side: SideName = "host" if isinstance(body, Offer) else "guest"
+        if side in self.players:
+            raise Damage("other_match")
+        if isinstance(body, Offer):
+            node = Node(entry, side, None, 1, Position(body.rules, match=""))
+        elif offer := self.nodes.get(body.offer):
+            node = Node(entry, side, offer, 2, Position(offer.position.rules, entry.hash))
+        else:
+            raise Damage("other_match" if self.nodes else "out_of_place")
+        try:
+            key = PublicKey(body.key)
+        except ValueError:
+            raise Damage("weak_key") from None
+        _check_signature(entry, key)
+        self._keys[side] = key
+        self.players[side] = Player(body.name, body.key, body.team)
+        self.rules, self.match = node.position.rules, node.position.match or None
+        return node
+
+    def _try(self, node: Node, parent: Node) -> None:
+        body = node.entry.body
+        assert not isinstance(body, Introduction)
+        try:
+            if isinstance(body, Close):
+                self.closes.append(node)
+                if body.opening:
+                    parent.position.check_opening(body.side, body.opening)
+            elif parent.is_legal:
+                node.position, node.is_legal = parent.position.after(body), True
+        except Foul as foul:
+            node.foul = foul.kind
+            self.fouls.append(node)
+
+    def _attach(self, node: Node) -> None:
+        self.nodes[node.entry.hash] = node
+        self.heads.pop(node.entry.parent or "", None)
+        self.heads[node.entry.hash] = None
+        if node.parent is None or self._followed == (node.parent, False):
+            if node.is_legal:
+                self._followed = (node, False)
+        else:
+            self._followed = None
+
+    def _follow(self) -> tuple[Node, bool]:
+        if self._followed is None:
+            self._followed = self._choose_branches()
+        return self._followed
+
+    def _choose_branches(self) -> tuple[Node, bool]:
+        signers_after: dict[Node, set[SideName]] = {node: set() for node in self.nodes.values()}
+        moves_after: dict[Node, list[Node]] = {}
+        for node in reversed(self.nodes.values()):
+            if node.parent:
+                signers_after[node.parent] |= signers_after[node] | {node.side}
+                if node.is_legal:
+                    moves_after.setdefault(node.parent, []).append(node)
+        tip = next(iter(self.nodes.values()))
+        while moves := moves_after.get(tip):
+            built_on = [move for move in moves if OTHER[move.side] in signers_after[move]]
+            if len(built_on) > 1:
+                return tip, True
+            # The moves were gathered backwards, so the last is the one that arrived first.
+            tip = (built_on or moves)[-1]
+        return tip, False
+
+
+def _check_signature(entry: Entry, key: PublicKey) -> None:
+    if not key.signed("entry", entry.signed, entry.sig):
+        raise Damage("bad_signature")

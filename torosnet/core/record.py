@@ -1,0 +1,125 @@
+"""The record as text: how it is written, and how it is read back as people pass it on."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from torosnet.core import entries
+from torosnet.core.entries import MAX_ENTRY_BYTES, Damage, Entry
+from torosnet.core.referee import Referee
+from torosnet.core.rules import MAX_ATTEMPTS, MAX_ROUNDS
+from torosnet.core.verdict import Finding
+
+# The longest match, with room for its closes and strays.
+MAX_ENTRIES = MAX_ROUNDS * (4 + 4 * MAX_ATTEMPTS) + 1000
+MAX_RECORD_BYTES = MAX_ENTRIES * MAX_ENTRY_BYTES
+# One entry as it stands in a file, where it may be indented and escaped.
+MAX_ENTRY_TEXT = 64 * 1024
+
+_SPACE = re.compile(r"[ \t\r\n]*")
+
+
+def write(referee: Referee) -> bytes:
+    return b"".join(entry.line + b"\n" for entry in referee.in_order())
+
+
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise Damage("duplicate_key")
+    return members
+
+
+_decode = json.JSONDecoder(object_pairs_hook=_without_duplicates).raw_decode
+
+
+class Reader:
+    """The entries in some text. It holds only a window of it, so junk of any size costs little."""
+
+    def __init__(self, chunks: Iterable[str]) -> None:
+        self.line = 1
+        self._chunks = iter(chunks)
+        self._text = ""
+        self._at = 0
+        self._counted = 0
+        self._size = 0
+
+    def __iter__(self) -> Iterator[Entry]:
+        if self._take("["):
+            if not self._take("]"):
+                yield self._entry()
+                while self._take(","):
+                    yield self._entry()
+                if not self._take("]"):
+                    raise Damage("not_json")
+            if self._peek():
+                raise Damage("not_json")
+        while self._peek():
+            yield self._entry()
+
+    def _entry(self) -> Entry:
+        self._peek()
+        try:
+            value, end = _decode(self._text, self._at)
+        except (ValueError, RecursionError) as error:
+            is_long = getattr(error, "pos", 0) - self._at >= MAX_ENTRY_TEXT
+            raise Damage("too_large" if is_long else "not_json") from error
+        if end - self._at > MAX_ENTRY_TEXT:
+            raise Damage("too_large")
+        self._at = end
+        return entries.parse(value)
+
+    def _take(self, mark: str) -> bool:
+        found = self._peek() == mark
+        self._at += found
+        return found
+
+    def _peek(self) -> str:
+        """Skip white space, and return what comes next, with a whole entry's text in the window."""
+        while True:
+            space = _SPACE.match(self._text, self._at)
+            assert space
+            self._at = space.end()
+            self.line += self._text.count("\n", self._counted, self._at)
+            self._counted = self._at
+            if len(self._text) - self._at > MAX_ENTRY_TEXT or not (chunk := next(self._chunks, "")):
+                return self._text[self._at : self._at + 1]
+            self._size += len(chunk)
+            if self._size > MAX_RECORD_BYTES:
+                raise Damage("too_large")
+            self._text = self._text[self._at :] + chunk
+            self._at = self._counted = 0
+
+
+def match_of(chunks: Iterable[str]) -> str | None:
+    """The match that a record claims to be of, from its first two entries."""
+    try:
+        opening = [entry for _, entry in zip(range(2), Reader(chunks), strict=False)]
+    except Damage:
+        return None
+    if len(opening) == 2 and isinstance(opening[1].body, entries.Accept):
+        return opening[1].hash
+    return None
+
+
+def read_into(referee: Referee, chunks: Iterable[str], file: str | None = None) -> list[Finding]:
+    """Give the referee a record's authentic part, and return the damage that ends it, if any."""
+    reader = Reader(chunks)
+    seen: set[str | None] = {None}
+    try:
+        for entry in reader:
+            if entry.hash in seen:
+                raise Damage("repeated")
+            if len(seen) > MAX_ENTRIES:
+                raise Damage("too_large")
+            # Another file of this match may have supplied the parent, but each must be whole.
+            if entry.parent not in seen and entry.parent in referee.nodes:
+                raise Damage("out_of_place")
+            referee.add(entry)
+            seen.add(entry.hash)
+        if len(seen) == 1:
+            raise Damage("empty")
+    except Damage as damage:
+        return [Finding("damaged", cause=damage.cause, file=file, line=reader.line)]
+    return []

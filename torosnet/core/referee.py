@@ -1,0 +1,180 @@
+"""The one referee: for both sides as they play, for spectators, and for `verify`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from torosnet.core.board import first_impossible
+from torosnet.core.chain import Chain, Node
+from torosnet.core.entries import Answer, Close
+from torosnet.core.position import Position, lies, opened
+from torosnet.core.rules import OTHER, SIDES, SideName
+from torosnet.core.verdict import Debt, Finding, Outcome, Round, Verdict
+
+
+class Referee(Chain):
+    """Judges the entries that it has been given. All but `verdict` need the offer first."""
+
+    @property
+    def position(self) -> Position:
+        return self.tip.position
+
+    @property
+    def round(self) -> Round:
+        """The round in play, with any secret that a close has opened."""
+        round = self.position.round
+        for node, close in self._closes():
+            commitment = node.position.round.hand(close.side).commitment
+            if close.opening and not node.foul and commitment == round.hand(close.side).commitment:
+                round = opened(round, close.side, close.opening)
+        return round
+
+    def has_closed(self, side: SideName) -> bool:
+        return any(node.side == side for node in self.closes)
+
+    def has_ended(self, side: SideName) -> bool:
+        """Whether the side has written its last entry: its last reveal, or a close."""
+        return self.has_closed(side) or self._made_last_reveal(side)
+
+    def has_revealed(self, side: SideName) -> bool:
+        """Whether the side has opened every commitment that it made."""
+        hand = self.round.hand(side)
+        return hand.commitment is None or hand.secret is not None
+
+    def proofs(self) -> list[Finding]:
+        """Every proof of cheating, the earliest first."""
+        false_answers = [*self.position.past_lies, *self._lies_in_play()]
+        if not false_answers and not self.fouls:
+            return []
+        answers = {
+            (body.side, body.round, body.attempt): node.place
+            for node in self.tip.path()
+            if isinstance(body := node.entry.body, Answer)
+        }
+        placed = [(node.place, self._finding_for(node)) for node in self.fouls]
+        for lie in false_answers:
+            assert lie.side and lie.round and lie.attempt
+            placed.append((answers[lie.side, lie.round, lie.attempt], lie))
+        placed.sort(key=lambda proof: (proof[0], proof[1].side == "guest"))
+        return [self._with_key(finding) for _, finding in placed]
+
+    def verdict(self, damage: Sequence[Finding] = ()) -> Verdict:
+        """The verdict so far. `damage` is what a reader found wrong after these entries."""
+        if self.match is None:
+            outcome: Outcome = "invalid" if damage or not self.nodes else "unfinished"
+            owes: dict[SideName, Debt] = {"guest": "accept"} if outcome == "unfinished" else {}
+            players = dict(self.players)
+            return Verdict(outcome, None, None, owes, None, players, self.rules, (), tuple(damage))
+        proofs = self.proofs()
+        if proofs:
+            outcome = "cheated"
+        elif damage:
+            outcome = "invalid"
+        else:
+            outcome = "verified" if self._is_complete() else "unfinished"
+        round = self.round
+        has_begun = round.host.commitment or round.guest.commitment
+        return Verdict(
+            verdict=outcome,
+            winner=None if outcome == "invalid" else self._winner(proofs),
+            cheater=proofs[0].side if proofs else None,
+            owes=self._debts() if outcome == "unfinished" else {},
+            match=self.match,
+            players=dict(self.players),
+            rules=self.rules,
+            rounds=(*self.position.past, round) if has_begun else self.position.past,
+            findings=(*proofs, *damage, *map(self._with_key, self._remarks())),
+        )
+
+    def _closes(self) -> Iterator[tuple[Node, Close]]:
+        for node in self.closes:
+            assert isinstance(node.entry.body, Close)
+            yield node, node.entry.body
+
+    def _resigners(self) -> set[SideName]:
+        return {close.side for _, close in self._closes() if close.reason == "resign"}
+
+    def _made_last_reveal(self, side: SideName) -> bool:
+        return self.position.is_last_round and self.position.round.hand(side).secret is not None
+
+    def _lies_in_play(self) -> Iterator[Finding]:
+        round = self.round
+        for side in SIDES:
+            attempts = round.hand(OTHER[side]).attempts
+            if round.hand(side).secret is not None:
+                yield from lies(round, side)
+            elif number := first_impossible(self.position.rules, attempts):
+                given = attempts[number - 1]
+                yield Finding(
+                    "impossible_answer",
+                    side,
+                    round=round.round,
+                    attempt=number,
+                    guess=given.guess,
+                    given=given.answer,
+                )
+
+    def _is_complete(self) -> bool:
+        return (
+            not self.is_split
+            and (self.position.is_played_out or bool(self._resigners()))
+            and all(self.has_ended(side) and self.has_revealed(side) for side in SIDES)
+        )
+
+    def _winner(self, proofs: list[Finding]) -> SideName | None:
+        losers = (
+            {proof.side for proof in proofs}
+            or self._resigners()
+            or {side for side in SIDES if self.position.is_beaten(side)}
+        )
+        others = [side for side in SIDES if side not in losers]
+        if len(others) == 1 and self.has_revealed(others[0]) and not self.is_split:
+            return others[0]
+        return None
+
+    def _debts(self) -> dict[SideName, Debt]:
+        debts: dict[SideName, Debt] = {}
+        if self.is_split:
+            return debts
+        turn = None if self._resigners() else self.position.turn
+        for side in SIDES:
+            if turn and turn.side == side and turn.due != "reveal":
+                debts[side] = turn.due
+            elif not self.has_revealed(side) and (self.closes or (turn and turn.side == side)):
+                debts[side] = "reveal"
+            elif self._resigners() and not self.has_ended(side):
+                debts[side] = "close"
+        return debts
+
+    def _remarks(self) -> Iterator[Finding]:
+        for side in SIDES:
+            for reason in sorted({c.reason for _, c in self._closes() if c.side == side}):
+                yield Finding("resigned" if reason == "resign" else "left", side)
+            if self._is_in_conflict(side):
+                yield Finding("conflict", side)
+        if self.is_split:
+            yield Finding("split", round=self.position.round.round)
+        if self.players["host"].key == self.players["guest"].key:
+            yield Finding("same_key")
+
+    def _is_in_conflict(self, side: SideName) -> bool:
+        """Whether the side's entries fail to lie on one path that ends with its last entry."""
+        if len(self.heads) == 1 and not self.closes:
+            return False
+        own = [node for node in self.nodes.values() if node.side == side]
+        closes = [node for node in self.closes if node.side == side]
+        if closes:
+            on_path = sum(node.side == side for node in closes[0].path())
+            if on_path < len(own) or self._made_last_reveal(side):
+                return True
+        return max(Counter(node.parent for node in own).values()) > 1
+
+    def _finding_for(self, foul: Node) -> Finding:
+        assert foul.foul
+        turn = foul.position.turn
+        attempt = turn.attempt if turn and foul.foul == "illegal_move" else None
+        return Finding(foul.foul, foul.side, round=foul.position.round.round, attempt=attempt)
+
+    def _with_key(self, finding: Finding) -> Finding:
+        return replace(finding, key=self.players[finding.side].key) if finding.side else finding

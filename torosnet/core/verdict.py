@@ -1,0 +1,87 @@
+"""What the referee says about a match, as plain values."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from torosnet.core.entries import Cause
+from torosnet.core.rules import Attempt, Rules, SideName
+
+Outcome = Literal["verified", "cheated", "unfinished", "invalid"]
+Debt = Literal["accept", "commit", "guess", "answer", "reveal", "close"]
+Proof = Literal[
+    "false_answer",
+    "impossible_answer",
+    "false_reveal",
+    "illegal_secret",
+    "copied_commitment",
+    "illegal_move",
+]
+Remark = Literal[
+    "damaged", "conflict", "split", "resigned", "left", "same_key", "unknown_key", "changed_key"
+]
+
+# From the gravest to the mildest.
+EXIT_CODES: dict[Outcome, int] = {"cheated": 1, "invalid": 4, "unfinished": 3, "verified": 0}
+
+
+class Player(Struct, frozen=True):
+    """A side as it introduced itself. `team` names the captain's teammates."""
+
+    name: str
+    key: str
+    team: tuple[str, ...] = ()
+
+
+class Hand(Struct, frozen=True, gc=False):
+    """One side's part in a round: the secret it keeps, and its attempts at the other's."""
+
+    commitment: str | None = None
+    secret: str | None = None
+    salt: str | None = None
+    attempts: tuple[Attempt, ...] = ()
+    state: Literal["guessing", "cracked", "gave_up", "out_of_attempts"] = "guessing"
+
+
+class Round(Struct, frozen=True, gc=False):
+    """`winner` is None until both sides have finished guessing."""
+
+    round: int
+    host: Hand = Hand()
+    guest: Hand = Hand()
+    winner: Literal["host", "guest", "draw"] | None = None
+
+    def hand(self, side: SideName) -> Hand:
+        return self.host if side == "host" else self.guest
+
+
+class Finding(Struct, frozen=True, omit_defaults=True):
+    """One thing that the referee noticed. Only a `Proof` kind blames its side."""
+
+    kind: Proof | Remark
+    side: SideName | None = None
+    key: str | None = None
+    round: int | None = None
+    attempt: int | None = None
+    guess: str | None = None
+    given: str | None = None
+    true: str | None = None
+    cause: Cause | None = None
+    file: str | None = None
+    line: int | None = None
+
+
+class Verdict(Struct, frozen=True):
+    verdict: Outcome
+    winner: SideName | None
+    cheater: SideName | None
+    owes: dict[SideName, Debt]
+    match: str | None
+    players: dict[SideName, Player]
+    rules: Rules | None
+    rounds: tuple[Round, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES[self.verdict]

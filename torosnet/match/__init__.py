@@ -1,0 +1,1 @@
+"""Carries out a Side's effects on a link and a store."""

@@ -1,0 +1,1 @@
+"""Discovery, the handshake and the links."""

@@ -1,0 +1,1 @@
+"""What an installation keeps: its identity, the players it knows and its matches."""

@@ -1,0 +1,1 @@
+"""What people and programs see: plain lines, JSON lines, the full screen and the web page."""

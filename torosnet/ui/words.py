@@ -1,0 +1,68 @@
+"""The language in which people are spoken to.
+
+Sentences are written in English, whole, with `{slots}`, and translated by the gettext catalogues
+in `torosnet/locale`.
+"""
+
+import gettext
+import locale
+import os
+from functools import cache
+from pathlib import Path
+
+from torosnet.errors import fill
+
+LANGUAGES = ("es", "en")
+CATALOGUES = Path(__file__).parent.parent / "locale"
+DOMAINS = ("torosnet", "coach", "screen", "web")
+
+_language = "en"
+
+
+def use(language: str) -> None:
+    global _language
+    _language = language
+
+
+def current() -> str:
+    return _language
+
+
+def of_locale() -> str:
+    """Spanish if the system's locale is; otherwise English."""
+    names = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    # Windows sets none of these, and calls its locale "Spanish_Spain" or "es-ES".
+    name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
+    return "es" if name.lower().startswith(("es", "spanish")) else "en"
+
+
+@cache
+def catalogue(language: str) -> gettext.NullTranslations:
+    chain = gettext.NullTranslations()
+    for domain in DOMAINS:
+        chain.add_fallback(gettext.translation(domain, CATALOGUES, [language], fallback=True))
+    return chain
+
+
+def _(template: str, /, **details: object) -> str:
+    """A sentence in the player's language. Text from a user or a peer is made harmless."""
+    return _filled(catalogue(_language).gettext(template), details)
+
+
+def ngettext(one: str, many: str, count: int, /, **details: object) -> str:
+    """Like `_`, for a sentence whose form depends on its `{count}`."""
+    return _filled(catalogue(_language).ngettext(one, many, count), {"count": count, **details})
+
+
+def as_text(text: str) -> str:
+    """Text from a user or a peer, with nothing left in it that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(
+        character if character.isprintable() else " " if character.isspace() else "\ufffd"
+        for character in text
+    )
+
+
+def _filled(template: str, details: dict[str, object]) -> str:
+    return fill(template, {name: as_text(str(value)) for name, value in details.items()})
