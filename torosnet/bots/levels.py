@@ -1,0 +1,60 @@
+"""The four built-in opponents.
+
+A strategy keeps nothing between moves, so it can take over any board. With a seed, its guess
+depends on the seed and the board alone.
+"""
+
+import random
+from collections.abc import Callable
+from functools import partial
+
+from torosnet.core.board import Board
+from torosnet.errors import N_, InputError
+
+Strategy = Callable[[Board], str]
+
+LEVELS = ("easy", "medium", "hard", "optimal")
+
+_RECALL = 0.25
+
+
+def bot(level: str, seed: int | None = None) -> Strategy:
+    """The strategy of one of the `LEVELS`. A seed makes its play repeatable."""
+    if level not in LEVELS:
+        raise InputError(
+            "unknown_level",
+            N_("There is no level called {level}. Choose easy, medium, hard or optimal."),
+            level=level,
+        )
+    return partial(_easy if level == "easy" else _medium, seed)
+
+
+def _easy(seed: int | None, board: Board) -> str:
+    """Any guess that fits the last answer, and the few earlier ones that come to mind."""
+    chance = _chance(seed, board)
+    recalled = [attempt for attempt in board.history[:-1] if chance.random() < _RECALL]
+    return _any_fit(Board(board.rules, (*recalled, *board.history[-1:])), board, chance)
+
+
+def _medium(seed: int | None, board: Board) -> str:
+    """Any guess that fits every answer."""
+    return _any_fit(board, board, _chance(seed, board))
+
+
+def _any_fit(known: Board, board: Board, chance: random.Random) -> str:
+    """A guess that is not yet on `board`, and that fits what is `known` if any does."""
+    if not board.history:
+        return board.rules.draw(chance)
+    played = {attempt.guess for attempt in board.history}
+    for source in (known, Board(board.rules)):
+        for guess in chance.sample(source.candidates, min(source.count, len(played) + 1)):
+            if guess not in played:
+                return guess
+    return board.rules.draw(chance)
+
+
+def _chance(seed: int | None, board: Board) -> random.Random:
+    if seed is None:
+        return random.Random()
+    story = " ".join(attempt.guess + attempt.answer for attempt in board.history)
+    return random.Random(f"guess {seed} {board.round} {story}")
