@@ -66,6 +66,11 @@ class Position(Struct, frozen=True, gc=False):
     def wins(self, side: SideName) -> int:
         return self.past_wins[side == "guest"] + (self.round.winner == side)
 
+    def next_attempt(self, side: SideName) -> int:
+        """The number that the side's next guess will have."""
+        is_awaiting_answer = self.turn and self.turn.due == "answer" and self.turn.side != side
+        return len(self.round.hand(side).attempts) + (2 if is_awaiting_answer else 1)
+
     def is_beaten(self, side: SideName) -> bool:
         """Whether `side` could neither win nor draw, even if all went its way from here."""
         ours, theirs = self.round.hand(side), self.round.hand(OTHER[side])

@@ -17,9 +17,7 @@ Proof = Literal[
     "copied_commitment",
     "illegal_move",
 ]
-Remark = Literal[
-    "damaged", "conflict", "split", "resigned", "left", "same_key", "unknown_key", "changed_key"
-]
+Remark = Literal["damaged", "conflict", "split", "resigned", "left", "same_key", "changed_key"]
 
 # From the gravest to the mildest.
 EXIT_CODES: dict[Outcome, int] = {"cheated": 1, "invalid": 4, "unfinished": 3, "verified": 0}

@@ -7,6 +7,8 @@ in `torosnet/locale`.
 import gettext
 import locale
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -22,6 +24,17 @@ _language = "en"
 def use(language: str) -> None:
     global _language
     _language = language
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Use another language for a moment. Nothing inside may await."""
+    usual = current()
+    use(language)
+    try:
+        yield
+    finally:
+        use(usual)
 
 
 def current() -> str:

@@ -1,0 +1,36 @@
+"""Write docs/lines.schema.json from the types of the events and the actions."""
+
+import json
+from pathlib import Path
+from typing import get_args
+
+import msgspec
+
+from torosnet.side import actions, events
+
+PATH = Path(__file__).parent.parent / "docs" / "lines.schema.json"
+
+
+def definitions(kinds, suffix):
+    """Events and commands share some names, so each kind of line gets a suffix."""
+    _, found = msgspec.json.schema_components(kinds, ref_template="#/$defs/{name}")
+    lines = {}
+    for kind in kinds:
+        (own,), parts = msgspec.json.schema_components([kind], ref_template="#/$defs/{name}")
+        lines[kind.__name__ + suffix] = parts[own["$ref"].rpartition("/")[2]]
+    shared = {name: part for name, part in found.items() if part not in lines.values()}
+    return {suffix: {"oneOf": [{"$ref": f"#/$defs/{name}"} for name in lines]}, **lines, **shared}
+
+
+def schema():
+    printed = [kind for kind in get_args(events.Event) if kind is not events.Changed]
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "One line of torosnet --json: an event that it prints, or a command that it reads",
+        "anyOf": [{"$ref": "#/$defs/Event"}, {"$ref": "#/$defs/Command"}],
+        "$defs": definitions(printed, "Event") | definitions(get_args(actions.Action), "Command"),
+    }
+
+
+if __name__ == "__main__":
+    PATH.write_text(json.dumps(schema(), indent=1) + "\n")

@@ -1,0 +1,173 @@
+"""Real torosnet processes, each with a data folder of its own."""
+
+import json
+import os
+import queue
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+TOROSNET = (sys.executable, "-m", "torosnet")
+LOOPBACK = ("--bind", "127.0.0.1")
+PATIENCE = 60
+
+
+@cache
+def validator(part):
+    import jsonschema
+
+    schema = json.loads((ROOT / "docs" / "lines.schema.json").read_text())
+    return jsonschema.Draft202012Validator({"$defs": schema["$defs"], "$ref": f"#/$defs/{part}"})
+
+
+class Peer:
+    """A process that speaks JSON lines. Every line that it prints is held to the schema."""
+
+    def __init__(self, command, home, *, checked=True):
+        self.home = home
+        self.events = []
+        self._checked = checked
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        self._lines = queue.SimpleQueue()
+        self.process = subprocess.Popen(
+            [str(part) for part in command],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            env=os.environ | {"TOROSNET_HOME": str(home)},
+        )
+        threading.Thread(target=self._read, daemon=True).start()
+
+    @property
+    def stderr(self):
+        self._errors.seek(0)
+        return self._errors.read().decode(errors="replace")
+
+    def send(self, do, **fields):
+        command = {"do": do, **fields}
+        if self._checked:
+            validator("Command").validate(command)
+        self.write(json.dumps(command))
+
+    def guess(self, *guesses):
+        for guess in guesses:
+            self.send("guess", guess=guess)
+
+    def write(self, line):
+        self.process.stdin.write((line if isinstance(line, bytes) else line.encode()) + b"\n")
+        self.process.stdin.flush()
+
+    def expect(self, name, seconds=PATIENCE, **fields):
+        """Read on to the next event of this name that has these fields."""
+        deadline = time.monotonic() + seconds
+        while event := self._next(deadline):
+            if event["event"] == name and fields.items() <= event.items():
+                return event
+        raise AssertionError(f"no {name} {fields} after {self.events[-5:]}\n{self.stderr}")
+
+    def finish(self, seconds=PATIENCE):
+        """Read to the end, and give the exit status."""
+        deadline = time.monotonic() + seconds
+        while self._next(deadline):
+            pass
+        status = self.process.wait(max(deadline - time.monotonic(), 1))
+        assert "torosnet/" not in self.stderr.partition("Traceback")[2], self.stderr
+        return status
+
+    def named(self, name):
+        return [event for event in self.events if event["event"] == name]
+
+    @property
+    def address(self):
+        listening = (self.named("listening") or [self.expect("listening")])[0]
+        return f"{listening['addresses'][0]}:{listening['port']}"
+
+    @property
+    def outcome(self):
+        return self.named("match_over")[-1]
+
+    @property
+    def record(self):
+        return Path(self.outcome["record"]).read_bytes()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def close(self):
+        self.kill()
+        self._errors.close()
+        with suppress(OSError):
+            self.process.stdin.close()
+
+    def _read(self):
+        with self.process.stdout as lines:
+            for line in lines:
+                self._lines.put(line)
+        self._lines.put(None)
+
+    def _next(self, deadline):
+        try:
+            line = self._lines.get(timeout=max(0, deadline - time.monotonic()))
+        except queue.Empty:
+            return None
+        if line is None:
+            self._lines.put(None)
+            return None
+        event = json.loads(line)
+        if self._checked:
+            validator("Event").validate(event)
+        self.events.append(event)
+        return event
+
+
+class Peers:
+    """Starts processes, and ends them all. `who` names both the player and the data folder."""
+
+    def __init__(self, folder, *, checked=True):
+        self.folder = Path(folder)
+        self._checked = checked
+        self._started = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for peer in self._started:
+            peer.close()
+
+    def start(self, who, *arguments, on=None):
+        """A --json peer: on loopback, or with the defaults `on` a host of a private LAN."""
+        command = [*(on or ()), *TOROSNET, arguments[0], "--json", "--name", who, *arguments[1:]]
+        peer = Peer(
+            command + list(() if on else LOOPBACK), self.folder / who, checked=self._checked
+        )
+        self._started.append(peer)
+        return peer
+
+    def host(self, *arguments, who="ana"):
+        """A host that only its address finds, so that tests cannot meet each other."""
+        return self.start(who, "host", "--port", 0, "--no-advertise", *arguments)
+
+    def pair(self, host=(), guest=()):
+        ana = self.host(*host)
+        return ana, self.start("eva", "join", ana.address, *guest)
+
+    def run(self, who, *arguments, on=(), env=None, **options):
+        """Run a command to its end."""
+        done = subprocess.run(
+            [*on, *TOROSNET, *map(str, arguments)],
+            env=os.environ | {"TOROSNET_HOME": str(self.folder / who)} | (env or {}),
+            capture_output=True,
+            encoding="utf-8",
+            timeout=PATIENCE,
+            **{"input": ""} | options,
+        )
+        assert "torosnet/" not in done.stderr.partition("Traceback")[2], done.stderr
+        return done

@@ -1,0 +1,83 @@
+"""Runs a user's FILE.py:FUNCTION as a program that speaks JSON lines.
+
+In its own process, a strategy can print, hang or exit without harming the match.
+"""
+
+import json
+import os
+import random
+import runpy
+import sys
+import traceback
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, TextIO
+
+import msgspec
+
+from torosnet.core.board import Board
+from torosnet.core.rules import Attempt, Rules
+
+
+def main(file: str, function: str, seed: str) -> None:
+    events, replies = _take_over_the_pipes()
+    path = Path(file).expanduser().absolute()
+    sys.path.insert(0, str(path.parent))
+    sys.argv[:] = [file]
+    random.seed(json.loads(seed))
+    try:
+        strategy = runpy.run_path(str(path), run_name=path.stem).get(function)
+        if not callable(strategy):
+            raise NameError(f"{path.name} has no function {function}")
+    except BaseException as error:
+        _reply(replies, _failure(error, path))
+        return
+    _reply(replies, {"do": "ready"})
+    rules = Rules()
+    while event := events.get():
+        if event["event"] == "match_started":
+            rules = msgspec.convert(event["rules"], Rules)
+        elif event["event"] == "your_turn":
+            history = msgspec.convert(event["history"], tuple[Attempt, ...])
+            try:
+                guess = strategy(Board(rules, history, event["round"]))
+                _reply(replies, {"do": "guess", "guess": guess})
+            except BaseException as error:
+                _reply(replies, _failure(error, path))
+
+
+def _take_over_the_pipes() -> tuple["SimpleQueue[Any]", TextIO]:
+    """Keep both pipes for ourselves. The strategy reads nothing, and prints to standard error."""
+    incoming, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    events: SimpleQueue[Any] = SimpleQueue()
+
+    def listen() -> None:
+        for line in incoming:
+            events.put(json.loads(line))
+        # The peer is gone, and the strategy may never return.
+        os._exit(0)
+
+    Thread(target=listen, daemon=True).start()
+    return events, replies
+
+
+def _reply(replies: TextIO, command: dict[str, object]) -> None:
+    print(json.dumps(command, default=lambda odd: [repr(odd)]), file=replies, flush=True)
+
+
+def _failure(error: BaseException, path: Path) -> dict[str, object]:
+    """Show the traceback from the user's own code down, and name the error."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_code.co_filename != str(path):
+        frames = frames.tb_next
+    if frames or isinstance(error, SyntaxError):
+        traceback.print_exception(type(error), error, frames)
+    return {"do": "fail", "cause": f"{type(error).__name__}: {error}"}
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

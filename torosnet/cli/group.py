@@ -1,0 +1,65 @@
+"""The `torosnet` command, and the order in which its help lists the others."""
+
+import sys
+
+import click
+
+from torosnet.cli import coach, matches, network, options, playing, reference
+from torosnet.ui.words import _
+
+COMMANDS = (
+    playing.host,
+    playing.join,
+    playing.play,
+    playing.team,
+    playing.watch,
+    network.list_games,
+    playing.resume,
+    matches.leave,
+    matches.history,
+    matches.export,
+    matches.verify,
+    *coach.COMMANDS,
+    reference.demo,
+    reference.rules,
+    reference.whoami,
+    reference.players,
+    reference.trust,
+    network.doctor,
+)
+
+
+class _Group(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Group,
+    commands=[options.language(command) for command in COMMANDS],
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    options_metavar=_("[OPTIONS]"),
+    subcommand_metavar=_("[COMMAND] [ARGS]..."),
+    help=_(
+        "Toros y Vacas (Bulls and Cows) between the machines of a home network. "
+        "Run it with no command to start playing."
+    ),
+)
+@click.version_option(
+    package_name="torosnet", message="torosnet %(version)s", help=_("Show the version and exit.")
+)
+@options.bind
+@options.language
+@click.pass_context
+def torosnet(context: click.Context, bind: str | None) -> int | None:
+    if context.invoked_subcommand:
+        # Given before the command, --bind must confine it all the same.
+        context.default_map = {context.invoked_subcommand: {"bind": bind}}
+        return None
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        click.echo(context.get_help())
+        return 0
+    from torosnet.cli import sitting
+
+    return sitting.front_door(bind)

@@ -1,0 +1,53 @@
+"""The entry point: chooses the language, runs a command, and turns an error into a sentence."""
+
+import gettext
+import io
+import os
+import sys
+from itertools import pairwise
+
+from torosnet.errors import TorosnetError
+from torosnet.store import folder
+from torosnet.ui import words
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    # Help texts are translated as the commands are defined, so the language comes first.
+    _speak(_language_in(sys.argv[1:]) or folder.preference("language"))
+    import click
+
+    from torosnet.cli.group import torosnet
+
+    try:
+        sys.exit(torosnet(prog_name="torosnet", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit(INTERRUPTED)
+    except TorosnetError as error:
+        from torosnet.ui import output, sentences
+
+        output.say(sentences.error(error), file=sys.stderr)
+        sys.exit(error.exit_code)
+
+
+def _language_in(arguments: list[str]) -> str | None:
+    parts = [part for argument in arguments for part in argument.split("=", 1)]
+    return next(
+        (value for flag, value in reversed(list(pairwise(parts))) if flag == "--lang"), None
+    )
+
+
+def _speak(wanted: str | None) -> None:
+    language = wanted if wanted and wanted in words.LANGUAGES else words.of_locale()
+    words.use(language)
+    # click finds its own sentences through gettext's process-wide settings.
+    os.environ["LANGUAGE"] = language
+    gettext.bindtextdomain("click", words.CATALOGUES)
+    gettext.textdomain("click")

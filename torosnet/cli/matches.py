@@ -1,0 +1,91 @@
+"""The commands about stored matches and records."""
+
+import sys
+from typing import Any
+
+import click
+
+from torosnet.cli import options
+from torosnet.ui.words import _
+
+
+@click.command(
+    help=_(
+        "Judge records, or stored matches. Files of one match are merged. "
+        "Exit status: 0 verified, 1 cheated, 3 unfinished, 4 invalid."
+    ),
+    short_help=_("Check the scoring of a match."),
+)
+@click.argument(
+    "sources", nargs=-1, required=True, type=click.Path(readable=False), metavar=_("FILE|MATCH...")
+)
+@click.option("--explain", is_flag=True, help=_("Walk through every commitment and answer."))
+@options.as_json
+def verify(sources: tuple[str, ...], explain: bool, as_json: bool) -> int:
+    from torosnet.core.verdict import EXIT_CODES
+    from torosnet.match.judging import Docket
+    from torosnet.ui import output, report
+
+    outcomes = set()
+    for number, case in enumerate(Docket(sources)):
+        outcomes.add(case.verdict.verdict)
+        if as_json:
+            output.print_json(report.as_json(case))
+        else:
+            output.say(*[""] * bool(number), *report.lines(case, explain=explain))
+    return next(code for outcome, code in EXIT_CODES.items() if outcome in outcomes)
+
+
+@click.command(
+    help=_("Stop waiting for a match: reveal your secret, and close it as it stands."),
+    short_help=_("Stop waiting for a match."),
+)
+@click.argument("match", required=False, metavar=_("[MATCH]"))
+@options.watching
+def leave(match: str | None, **flags: Any) -> int:
+    from torosnet.cli.sitting import Flags
+    from torosnet.match import tables
+
+    flags |= {"plain": True, "web": False}
+    return Flags(**flags).sit(lambda home, choices: tables.leave(home, choices, match))
+
+
+@click.command(help=_("List your matches, the newest first."))
+@click.option("--all", "everything", is_flag=True, help=_("Show them all, not only the last 20."))
+@options.as_json
+def history(everything: bool, as_json: bool) -> None:
+    from torosnet.store.home import Home
+    from torosnet.ui import history, output
+
+    summaries = Home().matches.recent(None if everything or as_json else 20)
+    if as_json:
+        output.print_json([history.as_json(summary) for summary in summaries])
+    else:
+        output.say(
+            *map(history.line_for, summaries)
+            if summaries
+            else [_("No matches yet. Start one with: torosnet")]
+        )
+
+
+@click.command(help=_("Write out the record of a match."))
+@click.argument("match", metavar=_("MATCH"))
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(readable=False),
+    metavar=_("FILE"),
+    help=_("Write it here, and not to standard output."),
+)
+def export(match: str, output: str | None) -> None:
+    from torosnet.core import record
+    from torosnet.match.judging import stored_referee
+    from torosnet.store import records
+    from torosnet.store.home import Home
+
+    referee = stored_referee(Home(), match)
+    if output in (None, "-"):
+        sys.stdout.buffer.write(record.write(referee))
+        sys.stdout.flush()
+    else:
+        records.write(records.Shelf(output).place_for(referee.position.match), referee)

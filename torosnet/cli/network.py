@@ -1,0 +1,73 @@
+"""The commands that look at the network."""
+
+import sys
+
+import click
+
+from torosnet.cli import options
+from torosnet.errors import N_, InputError
+from torosnet.ui.words import _
+
+
+@click.command("list", help=_("List the games on this network."))
+@options.as_json
+@click.option(
+    "--wait",
+    type=options.seconds,
+    metavar=_("SECONDS"),
+    default=1.5,
+    help=_("How long to look; 1.5 by default."),
+)
+@options.bind
+def list_games(as_json: bool, wait: float, bind: str | None) -> None:
+    from torosnet.cli.sitting import run
+    from torosnet.net import addresses, diagnosis
+    from torosnet.ui import choosing, output
+
+    addresses.check_bind(bind)
+    games, unreachable = run(diagnosis.look_around(bind, wait))
+    if as_json:
+        output.print_json([choosing.as_json(game) for game in games])
+    elif games:
+        output.say(*map(choosing.line_for, games))
+    else:
+        output.say(
+            _("No games. Start one with `torosnet host`, or find out why with: torosnet doctor")
+        )
+    for address in unreachable:
+        output.say(
+            _(
+                "A game is advertised at {address}, but a firewall seems to block it.",
+                address=address,
+            ),
+            file=sys.stderr,
+        )
+
+
+@click.command(
+    help=_("Find out why games are not found. Give a host's address to test that too."),
+    short_help=_("Find out why games are not found."),
+)
+@click.argument("address", required=False, metavar=_("[ADDRESS[:PORT]]"))
+@options.bind
+def doctor(address: str | None, bind: str | None) -> int:
+    from torosnet.cli.sitting import run
+    from torosnet.net import addresses
+    from torosnet.ui import doctor, output
+
+    addresses.check_bind(bind)
+    target = addresses.read_endpoint(address) if address else None
+    if address and not target:
+        raise InputError("bad_address", N_("Give an address, such as 192.168.1.20:4271."))
+
+    async def examine() -> bool:
+        is_all_well = True
+        async for is_well, sentence in doctor.checks(bind, target):
+            output.say(f"{'ok' if is_well else '!!'}  {sentence}")
+            is_all_well &= is_well
+        return is_all_well
+
+    is_all_well = run(examine())
+    output.say("", _("If a game cannot be reached, look at the host's machine:"))
+    output.say(*(f"  {advice}" for advice in doctor.advice()))
+    return 0 if is_all_well else 5

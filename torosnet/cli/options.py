@@ -1,0 +1,104 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import click
+
+from torosnet.ui import words
+from torosnet.ui.words import _
+
+Target = TypeVar("Target", bound=Callable[..., Any])
+
+
+def seconds(typed: object) -> float:
+    """An option's type. A decimal comma is as good as a point."""
+    with suppress(ValueError):
+        if 0 < (value := float(str(typed).replace(",", "."))) <= 1e6:
+            return value
+    raise click.BadParameter(_("give a number of seconds above 0, such as 10 or 2.5."))
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[Target], Target]:
+    def decorate(target: Target) -> Target:
+        for decorator in reversed(decorators):
+            target = decorator(target)
+        return target
+
+    return decorate
+
+
+# main() has already acted on it.
+language = click.option(
+    "--lang",
+    type=click.Choice(words.LANGUAGES),
+    expose_value=False,
+    help=_("The language to speak."),
+)
+bind = click.option(
+    "--bind", metavar=_("ADDRESS"), help=_("Use only this address of this machine.")
+)
+as_json = click.option("--json", "as_json", is_flag=True, help=_("Speak JSON, for programs."))
+wait = click.option(
+    "--wait", type=seconds, metavar=_("SECONDS"), help=_("Stop looking after this long.")
+)
+code = click.option("--code", metavar=_("CODE"), help=_("The code that the host shows."))
+port = click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help=_("The port to listen on; 4271 if it is free."),
+)
+team_size = click.option(
+    "--team-size",
+    type=click.IntRange(1, 3),
+    default=1,
+    metavar="2|3",
+    help=_("Be the captain of a team of this size."),
+)
+rules = together(
+    click.option(
+        "--digits", default=4, metavar="N", help=_("Digits in a secret: 3 to 6; 4 by default.")
+    ),
+    click.option("--rounds", default=1, metavar="N", help=_("Rounds in the match; 1 by default.")),
+    click.option(
+        "--turns",
+        type=click.Choice(["alternate", "classic"]),
+        default="alternate",
+        help=_("Take turns at each attempt, or let one side finish first."),
+    ),
+    click.option(
+        "--max-attempts",
+        default=50,
+        metavar="N",
+        help=_("Attempts in a round, at most; 50 by default."),
+    ),
+    click.option("--no-leading-zero", is_flag=True, help=_("No secret or guess may start with 0.")),
+)
+watching = together(
+    click.option("--name", metavar=_("NAME"), help=_("Your name.")),
+    click.option("--record", metavar=_("FILE|DIR/"), help=_("Where to write the record.")),
+    click.option("--plain", is_flag=True, help=_("Plain lines instead of the full screen.")),
+    as_json,
+    click.option(
+        "--web", is_flag=True, help=_("Show a QR code with which a phone takes your seat.")
+    ),
+    bind,
+)
+playing = together(
+    click.option("--secret", metavar=_("DIGITS"), help=_("Your secret for the first round.")),
+    click.option(
+        "--bot",
+        metavar="BOT",
+        help=_("Let a bot play: easy, medium, hard, optimal, FILE.py:FUNCTION or exec:COMMAND."),
+    ),
+    click.option("--seed", type=int, metavar="N", help=_("Make the bot's guesses repeatable.")),
+    click.option(
+        "--move-time",
+        type=seconds,
+        metavar=_("SECONDS"),
+        help=_("The longest that a move may take, on either side."),
+    ),
+    watching,
+)

@@ -1,0 +1,94 @@
+"""The commands that explain: the game, its proof, and who is who."""
+
+import click
+
+from torosnet.cli import options
+from torosnet.ui.words import _
+
+
+@click.command(help=_("Explain the game."))
+def rules() -> None:
+    from torosnet.ui import output, sentences
+
+    output.say(*"\n\n".join(sentences.how_to_play()).splitlines())
+
+
+@click.command(help=_("Watch a fair match, then a liar caught."))
+@options.bind
+def demo(bind: str | None) -> int:
+    from torosnet.cli.sitting import run
+    from torosnet.core.rules import score
+    from torosnet.match import demo
+    from torosnet.side.views import Update
+    from torosnet.ui import output, sentences
+
+    def show(update: Update) -> None:
+        output.say(*(f"  {line}" for line in sentences.news(update.event, update.view)))
+
+    output.say(_("Two bots play over a real connection on this machine. First, a fair match:"), "")
+    fair = run(demo.play(score, show))
+    output.say("", _("Now the guest's program is changed, so that its first answer is a lie:"), "")
+    foul = run(demo.play(demo.lying_once(), show))
+    output.say("", _("Anyone who holds a record can check it, with: torosnet verify FILE"))
+    return 0 if (fair.verdict, foul.cheater) == ("verified", "guest") else 1
+
+
+@click.command(help=_("Show your name and key."))
+@click.option("--name", metavar=_("NAME"), help=_("Be called this from now on."))
+@options.as_json
+def whoami(name: str | None, as_json: bool) -> None:
+    from torosnet.core import spoken
+    from torosnet.side.setup import read_name
+    from torosnet.store.home import Home
+    from torosnet.ui import output
+
+    home = Home()
+    if name is not None:
+        home.remember("name", read_name(name))
+    key, key_words = home.key.public, spoken.key_words(home.key.public)
+    if as_json:
+        output.print_json(
+            {"name": home.name, "key": key, "words": key_words, "home": str(home.path)}
+        )
+    else:
+        output.say(
+            _("Name: {name}", name=home.name),
+            _("Key, in words: {words}", words=key_words),
+            _("Key: {key}", key=key),
+            _("Data folder: {path}", path=home.path),
+        )
+
+
+@click.command(help=_("List the players that you know."))
+def players() -> None:
+    from torosnet.core import spoken
+    from torosnet.store.home import Home
+    from torosnet.ui import output
+
+    known = Home().players.all()
+    for each in known:
+        who = {"name": each.name, "words": spoken.key_words(each.key)}
+        output.say(
+            _("{name}: {words}", **who)
+            if each.trusted
+            else _("{name}: {words} (a new key, not accepted)", **who)
+        )
+    if not known:
+        output.say(_("You have not played anyone yet."))
+
+
+@click.command(help=_("Accept a known player's new key."))
+@click.argument("name", metavar=_("NAME"))
+def trust(name: str) -> None:
+    from torosnet.core import spoken
+    from torosnet.store.home import Home
+    from torosnet.ui import output
+
+    known = Home().players.trust(name)
+    output.say(
+        _(
+            "This key is now accepted for {name}: {words}",
+            name=known.name,
+            words=spoken.key_words(known.key),
+        )
+    )

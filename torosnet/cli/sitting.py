@@ -1,0 +1,196 @@
+"""From a playing command's flags to a running table, with the interface that they ask for."""
+
+import asyncio
+import signal
+import sys
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from torosnet.bots import levels, runner
+from torosnet.cli.main import INTERRUPTED
+from torosnet.core.rules import Rules
+from torosnet.core.verdict import EXIT_CODES
+from torosnet.errors import N_, InputError, TorosnetError
+from torosnet.match.seeking import SeveralGames
+from torosnet.match.table import Table
+from torosnet.match.tables import PHONE, Choices
+from torosnet.net import addresses
+from torosnet.side import events
+from torosnet.side.machine import Machine
+from torosnet.store import folder
+from torosnet.store.home import Home
+from torosnet.ui import choosing, jsonlines, output, plain, words
+from torosnet.ui.terminal import Lines
+
+Result = TypeVar("Result")
+# Given a home and the choices, and perhaps the address of the game that the player picked.
+Lay = Callable[..., Table[Machine]]
+
+
+def rules_in(flags: dict[str, Any]) -> Callable[[], Rules]:
+    """Take the rules out of the flags. They are checked later, where an error can be shown."""
+    chosen = {name: flags.pop(name) for name in ("digits", "rounds", "turns", "max_attempts")}
+    return partial(Rules, **chosen, leading_zero=not flags.pop("no_leading_zero"))
+
+
+def front_door(bind: str | None) -> int:
+    from torosnet.ui import screen
+
+    addresses.check_bind(bind)
+    with closing(Home()) as home:
+        if "--lang" in " ".join(sys.argv):
+            home.remember("language", words.current())
+        return run(screen.run(home, Choices(bind=bind, rematch=True)))
+
+
+def run(work: Coroutine[Any, Any, Result]) -> Result:
+    # Windows' default loop can stop reading UDP after an error.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop:
+        return loop.run(work)
+
+
+@dataclass(frozen=True)
+class Flags:
+    name: str | None
+    record: str | None
+    plain: bool
+    as_json: bool
+    web: bool
+    bind: str | None
+    secret: str | None = None
+    bot: str | None = None
+    seed: int | None = None
+    move_time: float | None = None
+    team_size: int = 1
+    against: str | None = None
+
+    def sit(self, lay: Lay) -> int:
+        with self._home() as home:
+            bot = runner.load(self.bot, self.seed) if self.bot else None
+            choices = self._choices(bot)
+            if self.name and not folder.preference("name") and not (self.bot or self.as_json):
+                home.remember("name", choices.name_in(home))
+            lay_here = partial(self._lay, lay, home, choices)
+            try:
+                if self._wants_the_screen():
+                    from torosnet.ui import screen
+
+                    return run(screen.run(home, choices, lay_here))
+                return run(self._in_lines(lay_here))
+            finally:
+                if bot:
+                    bot.close()
+
+    def stand(self, rules: Callable[[], Rules], **how: Any) -> int:
+        from torosnet.match.standing import StandingHost
+
+        async def serve(home: Home, bot: str) -> int:
+            new_bot = partial(runner.load, bot, self.seed)
+            host = StandingHost(home, self._choices(None), rules(), new_bot, **how)
+            with _stopping_on_signals(host.stop):
+                await host.run(jsonlines.show if self.as_json else plain.show)
+            return 0
+
+        with self._home() as home:
+            if not self.bot or self.web or self.team_size > 1 or self.secret:
+                raise InputError(
+                    "bad_call",
+                    N_("--forever needs --bot, and takes no --secret, --team-size or --web."),
+                )
+            return run(serve(home, self.bot))
+
+    @contextmanager
+    def _home(self) -> Iterator[Home]:
+        with closing(Home()) as home:
+            try:
+                yield home
+            except TorosnetError as error:
+                if self.as_json:
+                    output.print_json(events.Error.of(error))
+                raise
+
+    def _choices(self, bot: runner.Bot | None) -> Choices:
+        return Choices(
+            name=self.name,
+            record=self.record,
+            bind=self.bind,
+            secret=self.secret,
+            bot=bot,
+            seed=self.seed,
+            move_time=self.move_time,
+            team_size=self.team_size,
+            rematch=not self.as_json and (self.web or _is_at_a_terminal()),
+        )
+
+    def _wants_the_screen(self) -> bool:
+        # A user's bot prints where it likes, which the full screen could not bear.
+        is_tidy = self.against in (None, PHONE, *levels.LEVELS)
+        return _is_at_a_terminal() and is_tidy and not (self.plain or self.as_json or self.bot)
+
+    def _lay(self, lay: Lay, home: Home, choices: Choices, *game: str) -> Table[Machine]:
+        table = lay(home, choices, *game)
+        if self.web or (table.opposite and not table.opposite.has_bot):
+            from torosnet.ui import web
+
+            web.open_seats(table, self.bind, ours=self.web)
+        return table
+
+    async def _in_lines(self, lay: Callable[..., Table[Machine]]) -> int:
+        lines = Lines()
+        try:
+            return await self._attend(lay(), lines)
+        except SeveralGames as several:
+            game = None if self.as_json or self.bot else await choosing.which(several.games, lines)
+            if game is None:
+                raise
+            return await self._attend(lay(str(game.endpoint)), lines)
+
+    async def _attend(self, table: Table[Machine], lines: Lines) -> int:
+        # Reading the terminal would stop a bot that was started in the background, and with a
+        # phone in the seat, the end of the input is not the end of the moves.
+        is_unread = (self.bot and lines.is_terminal) or (
+            self.web and not self.as_json and not lines.is_terminal
+        )
+        heard = None if is_unread else lines
+        seat = table.sit()
+        running = asyncio.create_task(table.run())
+        with _stopping_on_signals(table.quit) as signals:
+            try:
+                if self.as_json:
+                    await jsonlines.attend(table, seat, heard)
+                else:
+                    await plain.Plain(table, seat, heard).attend()
+            finally:
+                table.quit()
+                verdict = await running
+        if verdict:
+            return verdict.exit_code
+        return INTERRUPTED if signals else EXIT_CODES["unfinished"]
+
+
+def _is_at_a_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+@contextmanager
+def _stopping_on_signals(stop: Callable[[], None]) -> Iterator[list[int]]:
+    """`signal.signal` works on every system; the loop's own handlers do not."""
+    loop = asyncio.get_running_loop()
+    received: list[int] = []
+
+    def handle(number: int, frame: object) -> None:
+        received.append(number)
+        loop.call_soon_threadsafe(stop)
+
+    wanted = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    # Under nohup, SIGHUP is ignored on purpose.
+    wanted = [s for s in wanted if s.name != "SIGHUP" or signal.getsignal(s) != signal.SIG_IGN]
+    earlier = {number: signal.signal(number, handle) for number in wanted}
+    try:
+        yield received
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

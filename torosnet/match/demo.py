@@ -1,0 +1,67 @@
+"""Two real peers on loopback, each with a data folder that is thrown away afterwards."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from torosnet.bots import runner
+from torosnet.core.rules import Attempt, Rules, score
+from torosnet.core.verdict import Verdict
+from torosnet.match import tables
+from torosnet.match.judging import judge_files
+from torosnet.side import events
+from torosnet.side.setup import Scorer
+from torosnet.side.views import Update
+from torosnet.store.home import Home
+
+LOOPBACK = "127.0.0.1"
+
+
+def lying_once() -> Scorer:
+    """A scorer whose first answer is false, though it sounds likely."""
+    has_lied = False
+
+    def scorer(secret: str, guess: str) -> Attempt:
+        nonlocal has_lied
+        true = score(secret, guess)
+        if has_lied:
+            return true
+        has_lied = True
+        return Attempt(guess, 0, 3 if (true.bulls, true.cows) == (0, 2) else 2)
+
+    return scorer
+
+
+async def play(guest_scorer: Scorer, show: Callable[[Update], None]) -> Verdict:
+    """Show the match from the host's seat, then judge the record that the host wrote."""
+    with (
+        TemporaryDirectory() as folder,
+        closing(Home(Path(folder, "host"))) as host_home,
+        closing(Home(Path(folder, "guest"))) as guest_home,
+    ):
+        record = Path(folder, "record.jsonl")
+        ours = tables.Choices(
+            name="ana", bind=LOOPBACK, bot=runner.load("medium"), record=str(record)
+        )
+        theirs = tables.Choices(
+            name="eva", bind=LOOPBACK, bot=runner.load("medium"), scorer=guest_scorer
+        )
+        host = tables.host(host_home, ours, Rules(), port=0, advertise=False)
+        seat = host.sit()
+        peers = [asyncio.create_task(host.run())]
+        try:
+            async for update in seat.updates():
+                if isinstance(update.event, events.Listening):
+                    guest = tables.join(
+                        guest_home, theirs, f"{LOOPBACK}:{update.event.port}", wait=30
+                    )
+                    peers.append(asyncio.create_task(guest.run()))
+                    peers[-1].add_done_callback(lambda _: host.quit())
+                else:
+                    show(update)
+        finally:
+            host.quit()
+            await asyncio.gather(*peers)
+        return judge_files([record])

@@ -1,0 +1,139 @@
+"""From files and stored matches to verdicts. Judging never changes what is remembered."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from torosnet.core import record
+from torosnet.core.referee import Referee
+from torosnet.core.rules import SideName
+from torosnet.core.verdict import Finding, Verdict
+from torosnet.errors import N_, InputError
+from torosnet.store import folder, records
+
+if TYPE_CHECKING:
+    from torosnet.store.home import Home
+
+# With fewer matches than this, starting other processes costs more than it saves.
+_WORTH_SHARING = 100
+
+
+class Case(Struct, frozen=True):
+    """One match's verdict, what it was read from, and which of its keys are known here."""
+
+    sources: tuple[str, ...]
+    verdict: Verdict
+    known: tuple[SideName, ...] = ()
+
+
+def judge_files(paths: Sequence[Path]) -> Verdict:
+    """One verdict on copies of one match."""
+    referee = Referee()
+    damage = [
+        finding
+        for path in paths
+        for finding in record.read_into(referee, records.text_of(path), _as_text(path))
+    ]
+    return referee.verdict(damage)
+
+
+class Docket:
+    """The matches in FILE, FOLDER and MATCH arguments. Files of one match are judged together."""
+
+    def __init__(self, sources: Sequence[str]) -> None:
+        self._home = _home_if_used()
+        self._stored: list[Case] = []
+        paths: list[Path] = []
+        for source in sources:
+            if os.path.isdir(source):  # noqa: PTH112 - unlike Path's, it never raises
+                paths += _records_in(Path(source))
+            elif self._home and _is_match(source) and not os.path.lexists(source):
+                self._stored.append(Case((source,), stored_referee(self._home, source).verdict()))
+            else:
+                paths.append(Path(source))
+        self._groups = _by_match(paths)
+
+    def __len__(self) -> int:
+        return len(self._stored) + len(self._groups)
+
+    def __iter__(self) -> Iterator[Case]:
+        yield from map(self._recognised, self._stored)
+        for group, verdict in zip(self._groups, _judge_each(self._groups), strict=True):
+            yield self._recognised(Case(tuple(map(_as_text, group)), verdict))
+
+    def _recognised(self, case: Case) -> Case:
+        if not self._home:
+            return case
+        known: list[SideName] = []
+        findings = case.verdict.findings
+        for side, player in case.verdict.players.items():
+            familiarity = self._home.players.familiarity(player)
+            if familiarity == "known" or player.key == self._home.key.public:
+                known.append(side)
+            elif familiarity == "changed":
+                findings += (Finding("changed_key", side, player.key),)
+        return Case(case.sources, replace(case.verdict, findings=findings), tuple(known))
+
+
+def stored_referee(home: "Home", wanted: str) -> Referee:
+    """All that this installation holds of a match, from either side."""
+    referee, *others = (
+        home.matches.open(held.match, held.side).load().referee
+        for held in home.matches.find(wanted)
+    )
+    for other in others:
+        for entry in other.in_order():
+            referee.add(entry, trusted=True)
+    return referee
+
+
+def _home_if_used() -> "Home | None":
+    if not os.path.exists(folder.location() / folder.DATABASE):  # noqa: PTH110
+        return None
+    from torosnet.store.home import Home
+
+    return Home()
+
+
+def _is_match(source: str) -> bool:
+    return bool(re.fullmatch("last|[0-9a-f]+", source, re.IGNORECASE))
+
+
+def _as_text(path: Path) -> str:
+    return str(path).encode(errors="replace").decode()
+
+
+def _records_in(directory: Path) -> list[Path]:
+    if found := sorted(directory.glob("*.jsonl")):
+        return found
+    raise InputError(
+        "no_records",
+        N_("{path} holds no .jsonl file. Name the records themselves."),
+        path=directory,
+    )
+
+
+def _by_match(paths: list[Path]) -> list[list[Path]]:
+    groups: dict[object, list[Path]] = {}
+    for path in dict.fromkeys(paths):
+        # A pipe can be read only once, so it stands alone.
+        is_pipe = os.path.exists(path) and not path.is_file()  # noqa: PTH110
+        match = None if is_pipe else record.match_of(records.text_of(path))
+        groups.setdefault(match or path, []).append(path)
+    return list(groups.values())
+
+
+def _judge_each(groups: list[list[Path]]) -> Iterable[Verdict]:
+    if len(groups) < _WORTH_SHARING:
+        yield from map(judge_files, groups)
+        return
+    import multiprocessing
+    import signal
+
+    with multiprocessing.Pool(None, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        yield from pool.imap(judge_files, groups, chunksize=16)

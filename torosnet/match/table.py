@@ -1,0 +1,217 @@
+"""The table at which a machine meets the world: it carries out the effects, in order."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Coroutine
+from functools import partial
+from time import monotonic
+from typing import Any, Generic, Protocol, TypeVar
+
+from msgspec.structs import replace
+
+from torosnet.core.entries import Entry
+from torosnet.core.verdict import Player, Verdict
+from torosnet.errors import InputError, StorageError
+from torosnet.match.keeper import Keeper
+from torosnet.match.seat import Seat
+from torosnet.side import actions, effects, events
+from torosnet.side.machine import Machine
+from torosnet.side.views import Update
+
+Errand = Callable[[], Coroutine[Any, Any, None]]
+AnyMachine = TypeVar("AnyMachine", bound=Machine, covariant=True)
+
+
+class Link(Protocol):
+    def __aiter__(self) -> AsyncIterator[bytes]: ...
+
+    def send(self, message: bytes) -> None: ...
+
+    def hang_up(self) -> None: ...
+
+
+class Table(Generic[AnyMachine]):
+    """`errands` are what goes on while the table runs: listening, dialling, a bot's thinking."""
+
+    def __init__(self, machine: AnyMachine, keeper: Keeper) -> None:
+        self.machine = machine
+        self.errands: list[Errand] = []
+        self.link: Link | None = None
+        self.conclusion: effects.Conclude | None = None
+        # The entries of the present match that are safely saved, and so may be shown to others.
+        self.saved: list[Entry] = []
+        self.has_bot = False
+        # In a match with both sides on this machine, the other side's table.
+        self.opposite: Table[Machine] | None = None
+        self._keeper = keeper
+        self._seats: dict[Seat, int] = {}
+        self._numbered: dict[int, Seat] = {}
+        self._at_terminal: list[Seat] = []
+        self._waiters: list[tuple[Callable[[], object], asyncio.Future[None]]] = []
+        self._alarm: asyncio.TimerHandle | None = None
+        self._alarm_time: float | None = None
+        self._peer_address: str | None = None
+        self._failure: Exception | None = None
+
+    @property
+    def is_finished(self) -> bool:
+        return self.machine.is_finished or self._failure is not None
+
+    def sit(self) -> Seat:
+        """A seat for this machine's own user. Only these are told codes, addresses and tokens."""
+        self._at_terminal.append(seat := self.seat_at(self.machine.sit(), plays=not self.has_bot))
+        return seat
+
+    def seat_at(self, number: int, *, plays: bool = True) -> Seat:
+        """The seat that the machine has just given this number."""
+        seat = self._numbered[number] = Seat(partial(self._submit, number), plays)
+        self._seats[seat] = number
+        self.step()
+        return seat
+
+    def stand(self, seat: Seat) -> None:
+        if (number := self._seats.pop(seat, None)) is not None:
+            del self._numbered[number]
+            seat._end()
+            self.machine.stand(number)
+            self.step()
+
+    def announce(self, event: events.Event) -> None:
+        for seat in self._at_terminal:
+            seat._tell(Update(event, seat.view))
+
+    def refuse(self, seat: Seat, error: InputError) -> None:
+        """Tell a seat that what it sent could not be read, and ask its question again."""
+        self._submit(self._seats[seat], error)
+
+    def quit(self) -> None:
+        self.machine.quit()
+        self.step()
+
+    async def run(self) -> Verdict | None:
+        """Run until the machine is finished, and give the last match's verdict, if it has one."""
+        tasks = [asyncio.create_task(self._guarded(errand)) for errand in self.errands]
+        try:
+            await self.until(lambda: False)
+        finally:
+            self.quit()
+            for seat in self._seats:
+                seat._end(self._failure)
+            if self.link:
+                self.link.hang_up()
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            self._keeper.close()
+        if self._failure:
+            raise self._failure
+        return self.conclusion.verdict if self.conclusion else None
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait until the condition holds, or the table is finished."""
+        while not condition() and not self.is_finished:
+            waiter = (condition, asyncio.get_running_loop().create_future())
+            self._waiters.append(waiter)
+            try:
+                await waiter[1]
+            finally:
+                self._waiters.remove(waiter)
+
+    async def attend(
+        self, link: Link, peer: Player, address: str | None = None, *, key_changed: bool = False
+    ) -> None:
+        """Use this link, in place of any other, for as long as it lasts."""
+        if self.link:
+            self.link.hang_up()
+        self.link, self._peer_address = link, address
+        self.machine.connected(peer, key_changed=key_changed)
+        self.step()
+        try:
+            async for message in link:
+                if self.link is not link or self.is_finished:
+                    break
+                self.machine.receive(message, monotonic())
+                self.step()
+        finally:
+            link.hang_up()
+            if self.link is link:
+                self.link = None
+                self.machine.disconnected()
+                self.step()
+
+    def step(self) -> None:
+        """Carry out what the machine now asks for. After a failure, nothing more is done."""
+        if self._failure is None:
+            try:
+                for effect in self.machine.effects(monotonic()):
+                    self._carry_out(effect)
+                self._set_alarm()
+            except Exception as error:
+                self.fail(error)
+        self._wake()
+
+    def fail(self, error: Exception) -> None:
+        if isinstance(error, StorageError) and self.saved:
+            error.exit_code = 3
+        self._failure = self._failure or error
+        self._wake()
+
+    def _carry_out(self, effect: effects.Effect) -> None:
+        match effect:
+            case effects.Tell(number, update):
+                if isinstance(update.event, events.MatchOver):
+                    event = replace(update.event, record=str(self._keeper.record))
+                    update = Update(event, update.view)
+                self._numbered[number]._tell(update)
+            case effects.Send(message) if self.link:
+                self.link.send(message)
+            case effects.Save(entries=entries):
+                self._keeper.save(effect)
+                if entries and entries[0].parent is None:
+                    self.saved = []
+                self.saved += entries
+            case effects.Conclude():
+                self.conclusion = effect
+                if trouble := self._keeper.conclude(effect):
+                    self.announce(events.Error.of(trouble))
+            case effects.Meet(opponent):
+                self._keeper.meet(opponent, self._peer_address)
+            case effects.Discard():
+                self._keeper.discard()
+            case effects.Hangup() if self.link:
+                self.link.hang_up()
+                self.link = None
+
+    def _submit(self, number: int, action: actions.Action | InputError) -> None:
+        if number not in self._numbered or self.is_finished:
+            return
+        if isinstance(action, InputError):
+            self.machine.refuse(number, action)
+        else:
+            self.machine.act(number, action, monotonic())
+        self.step()
+
+    def _set_alarm(self) -> None:
+        # Deadlines mostly move later. An alarm that rings early only sets itself again.
+        deadline = self.machine.deadline
+        if deadline is not None and (self._alarm_time is None or deadline < self._alarm_time):
+            if self._alarm:
+                self._alarm.cancel()
+            self._alarm_time = deadline
+            self._alarm = asyncio.get_running_loop().call_later(deadline - monotonic(), self._ring)
+
+    def _ring(self) -> None:
+        self._alarm_time = None
+        self.step()
+
+    def _wake(self) -> None:
+        if self.is_finished and self._alarm:
+            self._alarm.cancel()
+        for condition, future in self._waiters:
+            if not future.done() and (self.is_finished or condition()):
+                future.set_result(None)
+
+    async def _guarded(self, errand: Errand) -> None:
+        try:
+            await errand()
+        except Exception as error:
+            self.fail(error)

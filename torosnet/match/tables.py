@@ -1,0 +1,247 @@
+"""Laying a table for each way to play. Whatever can be refused is refused here, before it runs."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from torosnet.bots import runner
+from torosnet.core import spoken
+from torosnet.core.entries import MAX_NAME
+from torosnet.core.rules import LENGTHS, Rules, SideName, score, tidy
+from torosnet.errors import N_, InputError
+from torosnet.match import local
+from torosnet.match.bot_seat import seat_bot
+from torosnet.match.hosting import TableVenue
+from torosnet.match.keeper import Keeper
+from torosnet.match.seeking import Quest, Role, Seeker
+from torosnet.match.table import Table
+from torosnet.net import addresses
+from torosnet.side.effects import Saved
+from torosnet.side.machine import Machine
+from torosnet.side.relay import Relay
+from torosnet.side.setup import Scorer, Setup, read_name
+from torosnet.side.side import Side
+from torosnet.side.watcher import Watcher
+from torosnet.store.home import Home
+from torosnet.store.matches import Arrangement, Summary
+
+PHONE = "phone"
+# The other side's clock starts a little after ours does.
+GRACE = 5.0
+
+
+class Choices(Struct, frozen=True, kw_only=True):
+    """What every way to play has in common."""
+
+    name: str | None = None
+    record: str | None = None
+    bind: str | None = None
+    secret: str | None = None
+    bot: runner.Bot | None = None
+    seed: int | None = None
+    move_time: float | None = None
+    team_size: int = 1
+    # A person is offered a rematch; a program ends with its match.
+    rematch: bool = False
+    scorer: Scorer = score
+
+    def setup(self, home: Home, side: SideName, rules: Rules | None) -> Setup:
+        return Setup(
+            side,
+            self.name_in(home),
+            rules,
+            team_size=self.team_size,
+            first_secret=rules.read(self.secret)
+            if rules and self.secret is not None
+            else self.secret,
+            # A bot's time is kept by whoever runs it.
+            our_time=None if self.bot else self.move_time,
+            their_time=self.move_time + GRACE if self.move_time else None,
+            offers_rematch=self.rematch and not self.bot,
+            scorer=self.scorer,
+        )
+
+    def name_in(self, home: Home) -> str:
+        return read_name(home.name if self.name is None else self.name)
+
+
+def host(
+    home: Home,
+    choices: Choices,
+    rules: Rules,
+    *,
+    code: bool = False,
+    port: int | None = None,
+    advertise: bool = True,
+    spectators: bool = True,
+) -> Table[Side]:
+    how = Arrangement(
+        code=spoken.new_code() if code else None, advertise=advertise, spectators=spectators
+    )
+    return _lay(home, choices, choices.setup(home, "host", rules), how, port=port)
+
+
+def join(
+    home: Home,
+    choices: Choices,
+    game: str | None = None,
+    *,
+    code: str | None = None,
+    wait: float | None = None,
+) -> Table[Side]:
+    quest = _quest(home, choices, "opponent", game, code, wait)
+    if choices.secret is not None:
+        # Only the host knows how long it must be, but the rest can be said now.
+        length = min(max(len(tidy(choices.secret)), LENGTHS[0]), LENGTHS[-1])
+        Rules(digits=length).read(choices.secret)
+    how = Arrangement(code=quest.code)
+    return _lay(home, choices, choices.setup(home, "guest", None), how, quest=quest)
+
+
+def team(home: Home, choices: Choices, typed: str, wait: float | None = None) -> Table[Relay]:
+    """`typed` is the team's code, with or without the captain's address beside it."""
+    parts = typed.replace("@", " ").split()
+    address = next((part for part in parts if addresses.read_endpoint(part)), None)
+    code = " ".join(part for part in parts if part != address)
+    quest = _quest(home, choices, "teammate", address, code, wait)
+    table = Table(Relay(quest.name), Keeper(home, choices.record))
+    _finish(table, home, choices, quest)
+    return table
+
+
+def watch(
+    home: Home,
+    choices: Choices,
+    game: str | None = None,
+    *,
+    code: str | None = None,
+    wait: float | None = None,
+) -> Table[Watcher]:
+    quest = _quest(home, choices, "spectator", game, code, wait)
+    table = Table(Watcher(quest.name), Keeper(home, choices.record))
+    _finish(table, home, choices, quest)
+    return table
+
+
+def against(
+    home: Home, choices: Choices, rules: Rules, opponent: str, held: Summary | None = None
+) -> Table[Side]:
+    """A match with both sides on this machine. `opponent` is a bot's spelling, or `PHONE`."""
+    how = Arrangement(against=opponent, record=held.arrangement.record if held else None)
+    names = {"guest": choices.name_in(home), "host": opponent[-MAX_NAME:]}
+    if held:
+        names = {side: player.name for side, player in held.players.items()}
+    friendly = opponent == PHONE
+    # We are the guest, who opens the first round.
+    ours = replace(choices.setup(home, "guest", rules), name=names["guest"], rules=None)
+    ours = replace(ours, their_time=None, friendly=friendly)
+    theirs = Setup("host", names["host"], rules, offers_rematch=True, friendly=friendly)
+    keepers = (
+        Keeper(home, choices.record, "guest", how),
+        Keeper(home, None, "host", replace(how, record=None), listed=False),
+    )
+    table, opposite = (
+        seated(home, setup, keeper, held)
+        for setup, keeper in zip((ours, theirs), keepers, strict=True)
+    )
+    if not friendly:
+        seat_bot(opposite, runner.load(opponent, choices.seed), choices.move_time, audience=table)
+    local.join_up(table, opposite, home.key.public)
+    _finish(table, home, choices)
+    return table
+
+
+def resume(
+    home: Home,
+    choices: Choices,
+    wanted: str | None = None,
+    *,
+    address: str | None = None,
+    port: int | None = None,
+) -> Table[Side]:
+    held = _free_side(home, wanted)
+    how = held.arrangement
+    if how.against:
+        return against(home, choices, held.rules, how.against, held)
+    choices = replace(choices, name=held.players[held.side].name, team_size=how.team_size)
+    setup = choices.setup(home, held.side, held.rules)
+    if held.side == "host":
+        return _lay(home, choices, setup, how, held=held, port=port)
+    quest = _quest(home, choices, "opponent", address or held.players["host"].name, how.code, None)
+    return _lay(home, choices, replace(setup, rules=None), how, held=held, quest=quest, port=port)
+
+
+def leave(home: Home, choices: Choices, wanted: str | None = None) -> Table[Side]:
+    """A stored match, with no link, that closes as soon as it runs."""
+    held = _free_side(home, wanted)
+    keeper = Keeper(home, choices.record, held.side, held.arrangement)
+    table = seated(home, Setup(held.side, held.players[held.side].name), keeper, held)
+    table.machine.play.close("leave")
+    return table
+
+
+def _free_side(home: Home, wanted: str | None) -> Summary:
+    """The match asked for, or else the latest open one, from a side that nobody is playing."""
+    held = home.matches.find(wanted) if wanted else home.matches.recent(50, only_open=True)
+    if not held:
+        raise InputError(
+            "nothing_to_resume",
+            N_("No match is waiting to go on. See them all with: torosnet history"),
+        )
+    latest = [summary for summary in held if summary.match == held[0].match]
+    latest.sort(key=lambda summary: summary.standing != "open")
+    return next((s for s in latest if home.matches.open(s.match, s.side).is_free), latest[0])
+
+
+def _quest(
+    home: Home, choices: Choices, role: Role, game: str | None, code: str | None, wait: float | None
+) -> Quest:
+    addresses.check_bind(choices.bind)
+    code = None if code is None else spoken.read_code(code)
+    return Quest(role, choices.name_in(home), game, code, choices.bind, wait)
+
+
+def seated(home: Home, setup: Setup, keeper: Keeper, held: Summary | None) -> Table[Side]:
+    saved = keeper.take_up(held.match) if held else Saved()
+    if held and held.players[setup.side].key != home.key.public:
+        keeper.close()
+        raise InputError(
+            "other_identity",
+            N_("That match was played with another key. Put back the identity.key that it used."),
+        )
+    table = Table(Side(setup, home.key, saved), keeper)
+    table.saved = [node.entry for node in saved.referee.nodes.values()]
+    return table
+
+
+def _lay(
+    home: Home,
+    choices: Choices,
+    setup: Setup,
+    how: Arrangement,
+    *,
+    held: Summary | None = None,
+    quest: Quest | None = None,
+    port: int | None = None,
+) -> Table[Side]:
+    addresses.check_bind(choices.bind)
+    # Find out now if the database cannot be opened.
+    home.matches.recent(1)
+    if setup.team_size > 1:
+        how = replace(how, team_size=setup.team_size, team_code=how.team_code or spoken.new_code())
+    keeper = Keeper(home, choices.record, setup.side, how)
+    table = seated(home, setup, keeper, held)
+    if setup.side == "host" or how.team_code:
+        venue = TableVenue(table, home, how, choices.bind, port)
+        keeper.arrangement = replace(how, port=venue.port)
+        table.errands.append(venue.run)
+    _finish(table, home, choices, quest)
+    return table
+
+
+def _finish(
+    table: Table[Machine], home: Home, choices: Choices, quest: Quest | None = None
+) -> None:
+    if choices.bot:
+        seat_bot(table, choices.bot, choices.move_time)
+    if quest:
+        table.errands.append(Seeker(table, home, quest).run)

@@ -1,0 +1,126 @@
+"""A place that others can find and connect to: a socket, an advertisement and its codes."""
+
+import asyncio
+import secrets
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+import msgspec
+
+from torosnet.core import spoken
+from torosnet.core.crypto import SigningKey
+from torosnet.core.entries import VERSION
+from torosnet.core.referee import Referee
+from torosnet.core.rules import Rules
+from torosnet.net import addresses, hello, mdns
+from torosnet.net.channel import Channel
+from torosnet.net.handshake import Guard
+from torosnet.net.listener import listening
+from torosnet.side.refusals import refusal
+
+# How often to look for a change of address, and how long to let visitors take the last entries.
+LOOK_EVERY = 1.5
+PARTING_TIME = 2.0
+KEY_HINT = 16
+
+
+class Venue(ABC):
+    """The `Door` of a listener. Subclasses say what state it is in, and who may do what."""
+
+    def __init__(
+        self,
+        key: SigningKey,
+        name: str,
+        rules: Rules | None,
+        bind: str | None,
+        port: int | None,
+        preferred_port: int | None,
+    ) -> None:
+        self._socket = addresses.listen(bind, port, preferred_port or addresses.DEFAULT_PORT)
+        self.port: int = self._socket.getsockname()[1]
+        self._key, self._name, self._rules, self._bind = key, name, rules, bind
+        self._id = secrets.token_hex(8)
+        self._game_guard: Guard | None = None
+        self._team_guard: Guard | None = None
+        self._visits: set[asyncio.Task[object]] = set()
+
+    @property
+    @abstractmethod
+    def state(self) -> hello.State: ...
+
+    @abstractmethod
+    def _is_returning(self, visitor: hello.ClientHello) -> bool:
+        """Whether this is our opponent in a match, whose key then takes the place of a code."""
+
+    @abstractmethod
+    async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None: ...
+
+    def greet(self, visitor: hello.ClientHello) -> tuple[hello.ServerHello, Guard | None]:
+        guard = self._team_guard if visitor.role == "teammate" else self._game_guard
+        if visitor.role == "teammate" and not guard:
+            raise refusal("no_team")
+        if visitor.role == "opponent" and self._is_returning(visitor):
+            guard = None
+        greeting = hello.ServerHello(
+            key=self._key.public,
+            name=self._name,
+            role="captain" if self.state == "team" else "host",
+            game=self._id,
+            state=self.state,
+            rules=msgspec.to_builtins(self._rules),
+            code=guard is not None,
+        )
+        return greeting, guard
+
+    async def serve(self, visitor: hello.ClientHello, channel: Channel) -> None:
+        visit = asyncio.current_task()
+        assert visit
+        self._visits.add(visit)
+        try:
+            await self._admit(visitor, channel)
+        finally:
+            self._visits.remove(visit)
+
+    async def keep_open(self, advertise: bool, opened: Callable[[tuple[str, ...]], None]) -> None:
+        """Listen until cancelled. `opened` gets our addresses, again if the best one changes."""
+        advertiser = mdns.Advertiser(self._id, self.port, self._bind)
+        async with listening(self._socket, self._key, self):
+            try:
+                told = None
+                while True:
+                    if advertise:
+                        await advertiser.show(self._advertised())
+                    ours = addresses.reachable_at(self._bind)
+                    if ours and ours[0] != told:
+                        told = ours[0]
+                        opened(ours)
+                    await asyncio.sleep(LOOK_EVERY)
+            finally:
+                await asyncio.gather(advertiser.withdraw(), self._see_visitors_off())
+
+    async def _see_visitors_off(self) -> None:
+        if self._visits:
+            await asyncio.wait(self._visits, timeout=PARTING_TIME)
+
+    def _advertised(self) -> dict[str, str]:
+        text = {
+            "v": VERSION,
+            "name": self._name,
+            "state": self.state,
+            "key": self._key.public[:KEY_HINT],
+        }
+        if self._rules:
+            text |= msgspec.structs.asdict(self._rules) | {
+                "leading_zero": int(self._rules.leading_zero)
+            }
+        for field, guard in (("code", self._game_guard), ("team", self._team_guard)):
+            if guard:
+                text[field] = spoken.channel(guard.code)
+        return {field: str(value) for field, value in text.items()}
+
+
+def is_guest_of(referee: Referee, visitor: hello.ClientHello) -> bool:
+    return bool(referee.match) and (visitor.match, visitor.key) == (
+        referee.match,
+        referee.players["guest"].key,
+    )

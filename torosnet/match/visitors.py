@@ -1,0 +1,113 @@
+"""Those who connect to a table without being its opponent: teammates and spectators."""
+
+import asyncio
+from contextlib import suppress
+from time import monotonic
+
+from torosnet.core.verdict import Player
+from torosnet.errors import PeerError
+from torosnet.match.seat import Seat
+from torosnet.match.table import Table
+from torosnet.net.channel import Channel
+from torosnet.net.listener import WELCOME
+from torosnet.side import events, messages, relay
+from torosnet.side.rate import Rate
+from torosnet.side.refusals import refusal
+from torosnet.side.side import Side
+
+END = messages.write(messages.End())
+# Spectators are served in batches, so that their number does not slow a turn.
+FEED_EVERY = 0.1
+
+
+class Teammates:
+    def __init__(self, table: Table[Side]) -> None:
+        self._table = table
+        self._present: dict[Player, tuple[Seat, Channel]] = {}
+
+    async def serve(self, teammate: Player, channel: Channel) -> None:
+        table = self._table
+        if earlier := self._present.pop(teammate, None):
+            earlier[1].send(messages.write(messages.Refused("replaced")))
+            earlier[1].hang_up()
+            table.stand(earlier[0])
+        if table.machine.team.is_full:
+            raise refusal("team_full")
+        channel.send(WELCOME)
+        seat = table.seat_at(table.machine.sit(teammate))
+        self._present[teammate] = (seat, channel)
+        telling = asyncio.create_task(self._tell(seat, channel))
+        try:
+            await self._listen(seat, channel)
+        finally:
+            telling.cancel()
+            table.stand(seat)
+            if self._present.get(teammate) == (seat, channel):
+                del self._present[teammate]
+
+    async def _listen(self, seat: Seat, channel: Channel) -> None:
+        rate = Rate(burst=1000, per_second=500)
+        async for data in channel:
+            if not rate.allows(monotonic()):
+                raise PeerError.because("too many messages")
+            if isinstance(
+                message := messages.read(data, messages.FROM_TEAMMATE), messages.SeatAction
+            ):
+                await seat.act(message.action)
+
+    async def _tell(self, seat: Seat, channel: Channel) -> None:
+        # A failure of the captain's table is not the end: the teammate waits for its `resume`.
+        with suppress(Exception):
+            async for update in seat.updates():
+                if isinstance(update.event, events.MatchOver) and self._table.conclusion:
+                    for batch in messages.carrying(self._table.conclusion.referee.in_order()):
+                        await channel.send_in_turn(batch)
+                channel.send_or_drop(relay.as_message(update))
+            channel.send(END)
+
+
+class Gallery:
+    def __init__(self, table: Table[Side]) -> None:
+        self._table = table
+        self._names: list[str] = []
+
+    async def serve(self, name: str, channel: Channel) -> None:
+        if len(self._names) >= messages.MAX_WATCHERS:
+            raise refusal("busy")
+        channel.send(WELCOME)
+        self._names.append(name)
+        self._publish()
+        feeding = asyncio.create_task(self._feed(channel))
+        rate = Rate(burst=10, per_second=1)
+        try:
+            async for data in channel:
+                messages.read(data, messages.FROM_SPECTATOR)
+                if not rate.allows(monotonic()):
+                    raise PeerError.because("too many messages")
+        finally:
+            feeding.cancel()
+            self._names.remove(name)
+            self._publish()
+
+    def _publish(self) -> None:
+        self._table.machine.watched_by(tuple(self._names))
+        self._table.step()
+
+    async def _feed(self, channel: Channel) -> None:
+        """A spectator has only a place in the saved entries, so a slow one costs no memory."""
+        table, match, sent = self._table, self._table.saved, 0
+
+        def has_news() -> bool:
+            return sent < len(match) or match is not table.saved
+
+        with suppress(ConnectionError):
+            while has_news() or not table.is_finished:
+                await table.until(has_news)
+                if sent == len(match) and match is not table.saved:
+                    match, sent = table.saved, 0
+                unsent, sent = match[sent:], len(match)
+                for batch in messages.carrying(unsent):
+                    await channel.send_in_turn(batch)
+                await asyncio.sleep(0 if table.is_finished else FEED_EVERY)
+            if table.machine.is_finished:
+                channel.send(END)

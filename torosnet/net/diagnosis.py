@@ -1,0 +1,55 @@
+"""The checks behind `doctor`."""
+
+import asyncio
+import secrets
+import ssl
+from contextlib import suppress
+from typing import Literal
+
+from torosnet.errors import InputError, TorosnetError
+from torosnet.net import addresses, dial, mdns
+from torosnet.net.lookout import Game, Lookout
+
+Reach = Literal["game", "refused", "silent", "unreachable", "other_program"]
+
+
+def is_default_port_free(bind: str | None) -> bool:
+    with suppress(InputError), addresses.listen(bind, addresses.DEFAULT_PORT):
+        return True
+    return False
+
+
+async def does_multicast_work(bind: str | None) -> bool:
+    """Whether this machine hears an advertisement of its own. The router is not tested."""
+    name, heard = secrets.token_hex(8), asyncio.Event()
+    advertiser = mdns.Advertiser(name, 1, bind)
+    browser = mdns.Browser(bind, lambda advert: heard.set() if advert.game == name else None)
+    try:
+        await browser.ask()
+        await advertiser.show({"state": "doctor"})
+        with suppress(TimeoutError):
+            await asyncio.wait_for(heard.wait(), 2)
+    finally:
+        await asyncio.gather(advertiser.withdraw(), browser.close())
+    return heard.is_set()
+
+
+async def look_around(bind: str | None, seconds: float) -> tuple[list[Game], tuple[str, ...]]:
+    """The games on this network, and the advertised addresses that did not answer."""
+    async with Lookout(bind, lambda advert: advert.text.get("state") != "doctor") as lookout:
+        await asyncio.sleep(seconds)
+        return [game for game in lookout.games if game.state != "team"], lookout.unreachable
+
+
+async def reach(endpoint: addresses.Endpoint, bind: str | None) -> Reach:
+    try:
+        await dial.probe(endpoint, bind)
+    except ConnectionRefusedError:
+        return "refused"
+    except TimeoutError:
+        return "silent"
+    except (ConnectionError, ssl.SSLError, TorosnetError):
+        return "other_program"
+    except (OSError, UnicodeError):
+        return "unreachable"
+    return "game"

@@ -1,0 +1,104 @@
+"""The dialling end of a connection."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import WebSocketException
+from websockets.typing import Subprotocol
+
+from torosnet.core.crypto import SigningKey
+from torosnet.net import hello, tls
+from torosnet.net.addresses import Endpoint
+from torosnet.net.channel import SETTINGS, Channel
+from torosnet.net.handshake import HANDSHAKE_TIME, Handshake
+from torosnet.side import messages
+from torosnet.side.refusals import refusal
+
+# Long enough for one lost SYN, and short enough to notice soon that the network is back.
+CONNECT_TIME = 2.0
+
+
+async def probe(endpoint: Endpoint, bind: str | None) -> hello.ServerHello:
+    """What the game at an endpoint says of itself: a hint, but a fresh one."""
+    async with _opening(endpoint, bind) as (channel, _):
+        # A probe proves nothing, so it names nobody.
+        channel.send(messages.write(hello.ClientHello(key="0" * 64, name="?", role="probe")))
+        greeting = hello.read(await channel.receive(), hello.ServerHello)
+    channel.hang_up()
+    return greeting
+
+
+async def dial(
+    endpoint: Endpoint,
+    bind: str | None,
+    key: SigningKey,
+    ours: hello.ClientHello,
+    *,
+    code: str | None,
+    server_key: str | None,
+) -> tuple[Channel, hello.ServerHello]:
+    """A connection that we were welcomed on. A known `server_key` makes up for a missing code."""
+    async with _opening(endpoint, bind) as (channel, certificate):
+        channel.send(sent := messages.write(ours))
+        theirs = hello.read(received := await channel.receive(), hello.ServerHello)
+        if not theirs.is_compatible:
+            raise refusal("version")
+        if server_key and theirs.key != server_key:
+            raise refusal("unknown_match")
+        if theirs.code and code is None:
+            raise refusal("code_needed")
+        if code is not None and not theirs.code and not server_key:
+            raise refusal("code_not_asked")
+        handshake = Handshake(channel, sent, received, certificate)
+        await handshake.as_client(key, theirs.key, code if theirs.code else None)
+        return channel, theirs
+
+
+@asynccontextmanager
+async def _opening(endpoint: Endpoint, bind: str | None) -> AsyncIterator[tuple[Channel, bytes]]:
+    """A new connection and its certificate. Any failure of the network is an `OSError`."""
+    async with asyncio.timeout(HANDSHAKE_TIME):
+        connection = await _websocket(await _connected(endpoint, bind))
+        try:
+            if connection.subprotocol != hello.SUBPROTOCOL:
+                raise ConnectionError("not torosnet")
+            certificate = connection.transport.get_extra_info("ssl_object").getpeercert(True)
+            yield Channel(connection), certificate
+        except BaseException:
+            connection.transport.abort()
+            raise
+
+
+async def _connected(endpoint: Endpoint, bind: str | None) -> socket.socket:
+    loop = asyncio.get_running_loop()
+    family = socket.AF_INET6 if ":" in endpoint.host else socket.AF_INET
+    sock = socket.socket(family)
+    try:
+        sock.setblocking(False)
+        if bind:
+            sock.bind(socket.getaddrinfo(bind, 0, family, flags=socket.AI_NUMERICHOST)[0][4])
+        async with asyncio.timeout(CONNECT_TIME):
+            await loop.sock_connect(sock, (endpoint.host, endpoint.port))
+    except BaseException:
+        sock.close()
+        raise
+    return sock
+
+
+async def _websocket(sock: socket.socket) -> ClientConnection:
+    try:
+        # Given a socket, websockets uses no proxy and follows no redirect.
+        return await connect(
+            "wss://torosnet/",
+            sock=sock,
+            ssl=tls.client_context(),
+            subprotocols=[Subprotocol(hello.SUBPROTOCOL)],
+            user_agent_header=None,
+            open_timeout=None,
+            **SETTINGS,
+        )
+    except (WebSocketException, EOFError, ValueError) as error:
+        raise ConnectionError(error) from error

@@ -1,0 +1,108 @@
+"""Proving keys, and a code if there is one, on this very connection.
+
+Each end signs both hellos and the hash of the TLS certificate. A relay has a certificate of its
+own, so the two ends would sign different things.
+"""
+
+import hmac
+from collections.abc import Callable
+from hashlib import sha256
+from typing import Literal
+
+from torosnet.core import crypto
+from torosnet.errors import PeerError
+from torosnet.net import hello
+from torosnet.net.channel import Channel
+from torosnet.side.messages import write
+from torosnet.side.refusals import refusal
+
+HANDSHAKE_TIME = 10.0
+MAX_WRONG_CODES = 10
+
+End = Literal["client", "server"]
+
+
+class Guard:
+    """A code, and the wrong tries that it has left."""
+
+    def __init__(self, code: str, on_withdrawn: Callable[[], None]) -> None:
+        self.code = code
+        self._tries_left = MAX_WRONG_CODES
+        self._on_withdrawn = on_withdrawn
+
+    def check_open(self) -> None:
+        if not self._tries_left:
+            raise refusal("code_withdrawn")
+
+    def judge(self, is_right: bool) -> None:
+        self.check_open()
+        if not is_right:
+            self._tries_left -= 1
+            if not self._tries_left:
+                self._on_withdrawn()
+            raise refusal("wrong_code")
+
+
+class Handshake:
+    """What follows the hellos, for either end."""
+
+    def __init__(
+        self, channel: Channel, client_hello: bytes, server_hello: bytes, certificate: bytes
+    ) -> None:
+        parts = (sha256(part).digest() for part in (client_hello, server_hello, certificate))
+        self._transcript = bytes.fromhex(crypto.digest("transcript", b"".join(parts)))
+        self._channel = channel
+        self._shared: bytes | None = None
+
+    async def as_client(self, key: crypto.SigningKey, server_key: str, code: str | None) -> None:
+        if code is not None:
+            await self._agree_on("client", code)
+        self._prove("client", key)
+        if not await self._is_code_confirmed("server", server_key):
+            raise refusal("wrong_code")
+        hello.read(await self._channel.receive(), hello.Welcome)
+
+    async def as_server(self, key: crypto.SigningKey, client_key: str, guard: Guard | None) -> None:
+        if guard:
+            await self._agree_on("server", guard.code)
+        # The client confirms first, so every try at the code is counted before it learns anything.
+        is_confirmed = await self._is_code_confirmed("client", client_key)
+        if guard:
+            guard.judge(is_confirmed)
+        self._prove("server", key)
+
+    async def _agree_on(self, end: End, code: str) -> None:
+        import spake2
+
+        kind = spake2.SPAKE2_A if end == "client" else spake2.SPAKE2_B
+        pake = kind(
+            code.encode(),
+            idA=crypto.tagged("client", self._transcript),
+            idB=crypto.tagged("server", self._transcript),
+        )
+        self._channel.send(write(hello.Pake(pake.start().hex())))
+        theirs = hello.read(await self._channel.receive(), hello.Pake)
+        try:
+            self._shared = pake.finish(bytes.fromhex(theirs.message))
+        except Exception as error:
+            # spake2 raises errors of many unrelated classes on a bad point.
+            raise PeerError.because("bad SPAKE2 message") from error
+
+    def _prove(self, end: End, key: crypto.SigningKey) -> None:
+        self._channel.send(write(hello.Proof(key.sign(end, self._transcript), self._mac(end))))
+
+    async def _is_code_confirmed(self, end: End, key: str) -> bool:
+        """Read the other end's proof. A bad signature is refused, with or without a code."""
+        proof = hello.read(await self._channel.receive(), hello.Proof)
+        try:
+            is_signed = crypto.PublicKey(key).signed(end, self._transcript, proof.sig)
+        except ValueError:
+            is_signed = False
+        if not is_signed:
+            raise refusal("bad_proof")
+        return hmac.compare_digest(proof.mac or "", self._mac(end) or "")
+
+    def _mac(self, end: End) -> str | None:
+        if self._shared is None:
+            return None
+        return hmac.digest(self._shared, crypto.tagged(end, self._transcript), "sha256").hex()

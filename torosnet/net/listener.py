@@ -1,0 +1,81 @@
+"""The listening end: takes connections, shakes hands, and passes on those that prove a key."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Protocol
+
+from websockets.asyncio.server import ServerConnection, serve
+from websockets.typing import Subprotocol
+
+from torosnet.core.crypto import SigningKey
+from torosnet.errors import NoGameError, PeerError
+from torosnet.net import hello, tls
+from torosnet.net.channel import SETTINGS, Channel
+from torosnet.net.handshake import HANDSHAKE_TIME, Guard, Handshake
+from torosnet.net.porch import Porch
+from torosnet.side import messages
+from torosnet.side.refusals import refusal
+
+OPEN_TIME = 5.0
+WELCOME = messages.write(hello.Welcome())
+
+
+class Door(Protocol):
+    """Decides who comes in. Either method turns someone away by raising a `refusal`."""
+
+    def greet(self, visitor: hello.ClientHello) -> tuple[hello.ServerHello, Guard | None]: ...
+
+    async def serve(self, visitor: hello.ClientHello, channel: Channel) -> None:
+        """Send `WELCOME`, and return when the connection is no longer needed."""
+
+
+@asynccontextmanager
+async def listening(sock: socket.socket, key: SigningKey, door: Door) -> AsyncIterator[None]:
+    porch = Porch(sock)
+    context, certificate = tls.server_context()
+
+    async def shake_hands(channel: Channel) -> hello.ClientHello | None:
+        theirs = await channel.receive()
+        visitor = hello.read(theirs, hello.ClientHello)
+        if not visitor.is_compatible:
+            raise refusal("version")
+        greeting, guard = door.greet(visitor)
+        if visitor.role == "probe":
+            channel.send(messages.write(greeting))
+            return None
+        if guard:
+            guard.check_open()
+        channel.send(ours := messages.write(greeting))
+        await Handshake(channel, theirs, ours, certificate).as_server(key, visitor.key, guard)
+        return visitor
+
+    async def handle(connection: ServerConnection) -> None:
+        channel = Channel(connection)
+        with suppress(ConnectionError, TimeoutError):
+            try:
+                async with asyncio.timeout(HANDSHAKE_TIME):
+                    visitor = await shake_hands(channel)
+                if visitor:
+                    porch.let_in(connection.remote_address)
+                    await door.serve(visitor, channel)
+            except (NoGameError, PeerError) as error:
+                channel.send(messages.write(messages.Refused(error.code)))
+        await channel.close()
+
+    with porch:
+        async with serve(
+            handle,
+            sock=porch,
+            ssl=context,
+            subprotocols=[Subprotocol(hello.SUBPROTOCOL)],
+            origins=[None],
+            server_header=None,
+            open_timeout=OPEN_TIME,
+            **SETTINGS,
+        ):
+            try:
+                yield
+            finally:
+                porch.clear()

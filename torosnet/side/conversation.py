@@ -1,0 +1,50 @@
+"""What a side keeps beside the record: its chat and its pencil notes."""
+
+from collections import defaultdict, deque
+
+from torosnet.core.position import Position
+from torosnet.errors import N_, InputError
+from torosnet.side import events
+from torosnet.side.actions import Note
+from torosnet.side.effects import Pencil
+from torosnet.side.messages import MAX_CHAT
+from torosnet.side.rate import Rate
+
+LINES_KEPT = 10
+
+
+class Conversation:
+    def __init__(self) -> None:
+        self.lines: deque[events.Chat] = deque(maxlen=LINES_KEPT)
+        self._ours: dict[str, Rate] = defaultdict(lambda: Rate(burst=10, per_second=2))
+        self._theirs = Rate(burst=40, per_second=6)
+
+    def say(self, line: events.Chat, now: float) -> None:
+        if not 1 <= len(line.text) <= MAX_CHAT:
+            raise InputError("bad_chat", N_("Write from 1 to {most} characters."), most=MAX_CHAT)
+        if not self._ours[line.sender].allows(now):
+            raise InputError("too_fast", N_("You are writing too fast. Wait a moment."))
+        self.lines.append(line)
+
+    def hear(self, line: events.Chat, now: float) -> bool:
+        """Keep a line from the other side, unless it is part of a flood."""
+        is_kept = self._theirs.allows(now)
+        if is_kept:
+            self.lines.append(line)
+        return is_kept
+
+
+def notes_for(pencil: Pencil, round: int) -> tuple[Note, ...]:
+    return pencil.notes if pencil.round == round else ()
+
+
+def with_note(pencil: Pencil, note: Note, position: Position) -> Pencil:
+    round, rules = position.round.round, position.rules
+    if note.digit not in range(10) or not 1 <= note.place <= rules.digits:
+        raise InputError(
+            "bad_note",
+            N_("Mark a digit from 0 to 9, at a place from 1 to {digits}."),
+            digits=rules.digits,
+        )
+    kept = [n for n in notes_for(pencil, round) if (n.digit, n.place) != (note.digit, note.place)]
+    return Pencil(round, tuple(kept if note.mark == "none" else [*kept, note]))

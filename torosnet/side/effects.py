@@ -1,0 +1,73 @@
+"""What a Side asks of the world. Effects are carried out in order, and saves come first."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from torosnet.core.entries import Entry, Opening
+from torosnet.core.referee import Referee
+from torosnet.core.verdict import Player, Verdict
+from torosnet.side.actions import Note
+from torosnet.side.views import Update
+
+# "undelivered" is over for us, but the other side has not shown that it holds our last entry.
+Standing = Literal["open", "undelivered", "done"]
+
+
+class Pencil(Struct, frozen=True):
+    """A team's notes for one round."""
+
+    round: int = 1
+    notes: tuple[Note, ...] = ()
+
+
+class Saved(Struct, frozen=True):
+    """All that a store gives back to take a match up again. Openings are keyed by commitment."""
+
+    referee: Referee = field(default_factory=Referee)
+    openings: dict[str, Opening] = {}
+    pencil: Pencil = Pencil()
+    standing: Standing = "open"
+
+
+class Save(Struct, frozen=True):
+    """Add these to the match, all or none. If that fails, carry out no later effect."""
+
+    referee: Referee
+    entries: tuple[Entry, ...] = ()
+    openings: dict[str, Opening] = {}
+    pencil: Pencil | None = None
+
+
+class Conclude(Struct, frozen=True):
+    """Write the record, and note how the match stands."""
+
+    referee: Referee
+    verdict: Verdict
+    standing: Standing
+
+
+class Discard(Struct, frozen=True):
+    """Forget a match whose accept never reached the host."""
+
+
+class Meet(Struct, frozen=True):
+    """Remember that we have played this opponent."""
+
+    opponent: Player
+
+
+class Send(Struct, frozen=True):
+    message: bytes
+
+
+class Hangup(Struct, frozen=True):
+    """Close the link to the other side. The Side already counts it as lost."""
+
+
+class Tell(Struct, frozen=True):
+    seat: int
+    update: Update
+
+
+Effect = Save | Conclude | Discard | Meet | Send | Hangup | Tell

@@ -1,0 +1,83 @@
+"""The exchange of heads, by which two ends of one connection come to hold the same entries.
+
+A first connection, a reconnection and a resumed match all start with it.
+"""
+
+from collections.abc import Iterator
+
+from torosnet.core import entries
+from torosnet.core.verdict import Player
+from torosnet.errors import PeerError
+from torosnet.side import messages
+from torosnet.side.ledger import Ledger
+
+# Entries off the followed chain. Fair play makes two at most.
+MAX_STRAYS = 64
+
+
+class Exchange:
+    def __init__(self, ledger: Ledger, peer: Player) -> None:
+        self.peer = peer
+        self.is_caught_up = False
+        self._ledger = ledger
+        self._referee = ledger.referee
+        self._theirs: messages.Heads | None = None
+        self._has_answered = False
+        self._count_told: int | None = None
+
+    def hear_heads(self, heads: messages.Heads) -> None:
+        self._theirs = heads
+
+    def hear_entries(self, message: messages.Entries) -> bool:
+        """Take the entries, and say whether any is new."""
+        held = len(self._referee)
+        message.deliver(self._take)
+        return len(self._referee) > held
+
+    def they_hold(self, entry_hash: str) -> bool:
+        """Whether their last heads show that they hold this entry."""
+        known = (self._referee.nodes.get(head) for head in self._their_heads)
+        return any(
+            node.entry.hash == entry_hash for head in filter(None, known) for node in head.path()
+        )
+
+    def catch_up(self) -> Iterator[bytes]:
+        """Our heads, and then what they lack: once we can tell, or at once if they know less."""
+        if self._count_told is None:
+            yield from self.heads()
+        if self.is_caught_up or self._theirs is None:
+            return
+        self.is_caught_up = all(head in self._referee for head in self._their_heads)
+        is_answer_due = self.is_caught_up or self._theirs.count <= len(self._referee)
+        if is_answer_due and not self._has_answered:
+            self._has_answered = True
+            self._ledger.unsent.clear()
+            yield from messages.carrying(self._referee.beyond(self._their_heads))
+
+    def fresh_entries(self) -> Iterator[bytes]:
+        if self._has_answered:
+            yield from messages.carrying(self._ledger.unsent)
+            self._ledger.unsent.clear()
+
+    def heads(self) -> Iterator[bytes]:
+        """Our heads, unless they know them."""
+        if self._count_told != len(self._referee):
+            self._count_told = len(self._referee)
+            yield messages.write(messages.Heads(tuple(self._referee.heads), self._count_told))
+
+    @property
+    def _their_heads(self) -> tuple[str, ...]:
+        return self._theirs.heads if self._theirs else ()
+
+    def _is_the_peers(self, body: entries.Introduction) -> bool:
+        expected = entries.Accept if self._ledger.side == "host" else entries.Offer
+        return isinstance(body, expected) and Player(body.name, body.key) == self.peer
+
+    def _take(self, entry: entries.Entry) -> None:
+        referee, body = self._referee, entry.body
+        if entry.hash not in referee:
+            if isinstance(body, entries.Introduction) and not self._is_the_peers(body):
+                raise PeerError.because("the entry does not match the hello")
+            if referee.nodes and len(referee) - referee.tip.place >= MAX_STRAYS:
+                raise PeerError.because("too many stray entries")
+        self._ledger.take(entry)

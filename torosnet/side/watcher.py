@@ -1,0 +1,110 @@
+"""A spectator's end of a match: it takes entries, and runs the referee itself."""
+
+from torosnet.core import entries
+from torosnet.core.referee import Referee
+from torosnet.core.rules import SIDES
+from torosnet.core.verdict import Player, Verdict
+from torosnet.errors import N_, InputError, PeerError
+from torosnet.side import actions, events, messages, narration
+from torosnet.side.effects import Conclude, Effect
+from torosnet.side.exchange import MAX_STRAYS
+from torosnet.side.refusals import refusal
+from torosnet.side.seats import Occupant, Seats
+from torosnet.side.views import Phase, View, showing
+
+
+class Watcher:
+    """A `Machine` that signs nothing, and waits as long as the players do."""
+
+    deadline: float | None = None
+
+    def __init__(self, name: str) -> None:
+        self.referee = Referee()
+        self.verdict: Verdict | None = None
+        self.is_finished = False
+        self._name = name
+        self._seats = Seats()
+        self._narrator = narration.Narrator(self.referee)
+        self._news: list[events.Event] = []
+        self._pending: list[Effect] = []
+        self._is_paused = False
+
+    def sit(self) -> int:
+        return self._seats.add("spectator", self._name)
+
+    def stand(self, seat: int) -> None:
+        del self._seats[seat]
+
+    def act(self, seat: int, action: actions.Action, now: float) -> None:
+        if isinstance(action, actions.Quit):
+            self.quit()
+        else:
+            self.refuse(seat, InputError("wrong_role", N_("A spectator can only watch.")))
+
+    def refuse(self, seat: int, error: InputError) -> None:
+        self._seats[seat].refuse(events.Error.of(error))
+
+    def connected(self, peer: Player, *, key_changed: bool = False) -> None:
+        if self._is_paused:
+            self._is_paused = False
+            self._news.append(events.Resumed())
+
+    def disconnected(self) -> None:
+        if self.verdict:
+            self.quit()
+        elif self.referee.match:
+            self._is_paused = True
+            self._news.append(events.Paused())
+
+    def receive(self, data: bytes, now: float) -> None:
+        match message := messages.read(data, messages.TO_SPECTATOR):
+            case messages.Entries():
+                message.deliver(self._take)
+            case messages.End():
+                self._conclude("finished")
+                self.quit()
+            case messages.Refused():
+                raise refusal(message.reason)
+
+    def quit(self) -> None:
+        self._conclude("quit")
+        self.is_finished = True
+
+    def effects(self, now: float) -> list[Effect]:
+        self._tell()
+        effects, self._pending = self._pending, []
+        return effects
+
+    def _take(self, entry: entries.Entry) -> None:
+        if isinstance(entry.body, entries.Offer) and entry.hash not in self.referee:
+            # A rematch.
+            self._conclude("finished")
+            self._tell()
+            self.referee, self.verdict = Referee(), None
+            self._narrator = narration.Narrator(self.referee)
+        referee = self.referee
+        if referee.nodes and len(referee) - referee.tip.place > 2 * MAX_STRAYS:
+            raise PeerError.because("too many stray entries")
+        if self.verdict or not referee.add(entry) or not referee.match:
+            return
+        if entry.hash == referee.match:
+            self._news.append(narration.match_started(referee, None))
+        self._news += self._narrator.news()
+        if all(referee.has_ended(side) for side in SIDES):
+            self._conclude("finished")
+
+    def _conclude(self, reason: events.Ending) -> None:
+        if self.referee.match and not self.verdict:
+            self.verdict = self.referee.verdict()
+            self._pending.append(Conclude(self.referee, self.verdict, "done"))
+            self._news.append(narration.match_over(self.verdict, reason, resumable=False))
+
+    def _tell(self) -> None:
+        self._pending += self._seats.tell(self._news, self._view_for)
+        self._news = []
+
+    def _view_for(self, seat: Occupant) -> View:
+        if not self.referee.match:
+            return View(seat.role, seat.name)
+        phase: Phase = "over" if self.verdict else "paused" if self._is_paused else "playing"
+        return showing(View(seat.role, seat.name, phase=phase), self.referee, self.verdict)

@@ -1,0 +1,82 @@
+"""One installation: its key, its name and its database."""
+
+import getpass
+import sqlite3
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock
+
+from torosnet.core.crypto import SigningKey
+from torosnet.core.entries import MAX_NAME
+from torosnet.errors import N_, StorageError
+from torosnet.store import database, files, folder
+from torosnet.store.matches import Matches
+from torosnet.store.players import Players
+
+
+class Home:
+    """Each part is made on first use, so a command that only reads creates nothing."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or folder.location()
+        self.records = self.path / "records"
+        self._database_path = self.path / folder.DATABASE
+
+    @property
+    def name(self) -> str:
+        """The remembered name, or else the login name."""
+        try:
+            return (folder.preference("name") or getpass.getuser())[:MAX_NAME]
+        except (KeyError, OSError):
+            return "torosnet"
+
+    def remember(self, which: folder.Preference, value: str) -> None:
+        self._create()
+        files.write(folder.location() / f"{which}.txt", f"{value}\n".encode())
+
+    @cached_property
+    def key(self) -> SigningKey:
+        path = self.path / "identity.key"
+        with files.reporting(self.path):
+            if not path.exists():
+                with self._setting_up():
+                    if not path.exists():
+                        files.write(path, f"{SigningKey().private.hex()}\n".encode(), mode=0o600)
+            try:
+                return SigningKey(bytes.fromhex(path.read_text("ascii")))
+            except ValueError as error:
+                raise StorageError(
+                    "bad_identity",
+                    N_(
+                        "The key in {path} is damaged. Put back a copy from a backup, "
+                        "or move it away to get a new key."
+                    ),
+                    path=path,
+                ) from error
+
+    @cached_property
+    def matches(self) -> Matches:
+        return Matches(self._database, self._database_path)
+
+    @cached_property
+    def players(self) -> Players:
+        return Players(self._database, self._database_path)
+
+    def close(self) -> None:
+        if "_database" in vars(self):
+            self._database.close()
+
+    @cached_property
+    def _database(self) -> sqlite3.Connection:
+        with files.reporting(self._database_path), self._setting_up():
+            return database.connect(self._database_path)
+
+    def _create(self) -> None:
+        with files.reporting(self.path):
+            self.path.mkdir(0o700, parents=True, exist_ok=True)
+
+    def _setting_up(self) -> FileLock:
+        """Two terminals that start together must end up with one key and one database."""
+        self._create()
+        return FileLock(self.path / "setup.lock", timeout=30)

@@ -1,0 +1,130 @@
+"""Passes commands from standard input to a seat. One that comes early waits for its turn."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+
+from torosnet.errors import N_, InputError
+from torosnet.match.seat import Seat
+from torosnet.match.table import Table
+from torosnet.side import actions
+from torosnet.side.machine import Machine
+from torosnet.ui.terminal import MAX_LINE, Lines
+
+# A bare number is a secret, a guess or a proposal: whichever is asked for when its turn comes.
+Command = actions.Action | str
+
+_ENDINGS = actions.Resign | actions.Leave | actions.Quit
+_IN_ORDER = str | actions.Guess | actions.Propose | actions.GiveUp | _ENDINGS
+_MOST_WAITING = 10_000
+
+
+class Feeder:
+    def __init__(self, table: Table[Machine], seat: Seat, lines: Lines) -> None:
+        self._table, self._seat, self._lines = table, seat, lines
+        self._secrets: deque[Command] = deque()
+        self._chat: deque[Command] = deque()
+        self._moves: deque[Command] = deque()
+        self._proposed_at: object = None
+        self._has_ended = False
+
+    async def read(self, parse: Callable[[str], Command | None]) -> None:
+        while (line := await self._lines.next()) is not None:
+            try:
+                if len(line) > MAX_LINE:
+                    raise InputError("too_long", N_("That line is too long. Send a shorter one."))
+                if (command := parse(line)) is not None:
+                    await self._take(command)
+            except InputError as error:
+                self._table.refuse(self._seat, error)
+            await self._table.until(self._has_room)
+            await asyncio.sleep(0)
+        self._has_ended = True
+        await self.release()
+
+    def forget_moves(self) -> None:
+        self._moves.clear()
+
+    async def release(self) -> None:
+        """Take every waiting action whose time has come. Call this after each update."""
+        for queue in (self._secrets, self._chat, self._moves):
+            while queue and (action := self._if_due(queue[0], is_fresh=False)):
+                queue.popleft()
+                await self._act(action)
+        if self._has_ended and self._is_move_needed():
+            await self._seat.act(actions.Quit())
+
+    async def _take(self, command: Command) -> None:
+        view = self._seat.view
+        is_urgent = isinstance(command, _ENDINGS) and (
+            self._lines.is_terminal or view.phase == "paused"
+        )
+        queue = self._queue_for(command)
+        if not isinstance(command, str) and (
+            queue is None or is_urgent or self._is_not_ours(command)
+        ):
+            await self._act(command)
+        elif not queue and (action := self._if_due(command, is_fresh=True)):
+            await self._act(action)
+        elif queue is not None:
+            queue.append(command)
+
+    def _queue_for(self, command: Command) -> deque[Command] | None:
+        if isinstance(command, actions.Secret):
+            return self._secrets
+        if isinstance(command, actions.Chat):
+            return self._chat if command.to == "all" else None
+        return self._moves if isinstance(command, _IN_ORDER) else None
+
+    def _is_not_ours(self, action: actions.Action) -> bool:
+        """Whether its turn will never come, so that it is better refused at once."""
+        role = self._seat.view.role
+        if isinstance(action, actions.Chat | _ENDINGS) and role == "captain":
+            return False
+        is_for_teammates = isinstance(action, actions.Propose | actions.Chat)
+        return (
+            self._table.has_bot
+            or role == "spectator"
+            or (role == "teammate" and not is_for_teammates)
+        )
+
+    def _if_due(self, command: Command, *, is_fresh: bool) -> actions.Action | None:
+        view = self._seat.view
+        if isinstance(command, str):
+            if "secret" in view.actions:
+                return actions.Secret(command.strip() or None)
+            command = actions.Propose(command) if len(view.team) > 1 else actions.Guess(command)
+        if isinstance(command, actions.Chat):
+            return command if view.match else None
+        # A fresh proposal changes the last one. Those that waited go one to an attempt.
+        if isinstance(command, actions.Propose) and not is_fresh and self._has_proposed():
+            return None
+        return command if command.name in view.actions else None
+
+    async def _act(self, action: actions.Action) -> None:
+        if isinstance(action, actions.Propose):
+            self._proposed_at = self._attempt()
+        await self._seat.act(action)
+
+    def _attempt(self) -> object:
+        view = self._seat.view
+        return (
+            view.round
+            and view.side
+            and (view.round.round, len(view.round.hand(view.side).attempts))
+        )
+
+    def _has_proposed(self) -> bool:
+        return self._proposed_at is not None and self._proposed_at == self._attempt()
+
+    def _is_move_needed(self) -> bool:
+        view = self._seat.view
+        is_our_guess = view.turn and (view.turn.side, view.turn.due) == (view.side, "guess")
+        must_propose = is_our_guess and "propose" in view.actions and not self._has_proposed()
+        is_asked = "secret" in view.actions or "rematch" in view.actions
+        return is_asked or bool(
+            must_propose and (view.role == "teammate" or "guess" in view.actions)
+        )
+
+    def _has_room(self) -> bool:
+        return len(self._secrets) + len(self._chat) + len(self._moves) < _MOST_WAITING

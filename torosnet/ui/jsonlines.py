@@ -1,0 +1,43 @@
+"""A seat for a program: events on standard output and commands on standard input, a line each."""
+
+import asyncio
+
+import msgspec
+
+from torosnet.errors import N_, InputError
+from torosnet.match.seat import Seat
+from torosnet.match.table import Table
+from torosnet.side import actions, events
+from torosnet.side.machine import Machine
+from torosnet.side.views import Update
+from torosnet.ui.feeder import Feeder
+from torosnet.ui.output import print_json
+from torosnet.ui.terminal import Lines
+
+
+def show(update: Update) -> None:
+    if not isinstance(update.event, events.Changed):
+        print_json(update.event)
+
+
+async def attend(table: Table[Machine], seat: Seat, lines: Lines | None) -> None:
+    feeder = Feeder(table, seat, lines or Lines())
+    reading = asyncio.create_task(feeder.read(_command)) if lines else None
+    try:
+        async for update in seat.updates():
+            show(update)
+            await feeder.release()
+    finally:
+        if reading:
+            reading.cancel()
+
+
+def _command(line: str) -> actions.Action | None:
+    if not line.strip():
+        return None
+    try:
+        return actions.parse(msgspec.json.decode(line))
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(
+            "bad_json", N_('Send one JSON object a line, such as {"do":"guess","guess":"1234"}.')
+        ) from error

@@ -1,0 +1,180 @@
+"""A seat for a person, in plain lines. It suits a pipe, a small terminal and a screen reader."""
+
+import asyncio
+from collections.abc import Iterator
+
+from torosnet.core.rules import OTHER, SIDES, SideName
+from torosnet.match.seat import Seat
+from torosnet.match.table import Table
+from torosnet.side import actions, events
+from torosnet.side.machine import Machine
+from torosnet.side.views import Update, View
+from torosnet.ui import sentences, typed, verdicts
+from torosnet.ui.feeder import Command, Feeder
+from torosnet.ui.output import say
+from torosnet.ui.terminal import Lines, set_echo
+from torosnet.ui.words import _
+
+
+def show(update: Update) -> None:
+    """Say what happened, and ask nothing."""
+    say(*_lines_for(update))
+
+
+class Plain:
+    def __init__(self, table: Table[Machine], seat: Seat, lines: Lines | None) -> None:
+        self._table, self._seat, self._lines = table, seat, lines
+        self._feeder = Feeder(table, seat, lines or Lines())
+        self._is_terminal = lines is not None and lines.is_terminal
+        self._prompt: str | None = None
+        self._is_masked = False
+        self._status: str | None = None
+
+    async def attend(self) -> None:
+        reading = asyncio.create_task(self._feeder.read(self._command)) if self._lines else None
+        try:
+            async for update in self._seat.updates():
+                self._show(update)
+                if self._is_terminal and isinstance(update.event, events.RoundOver):
+                    self._feeder.forget_moves()
+                await self._feeder.release()
+                if not self._seat._has_more:
+                    self._ask()
+        finally:
+            self._end_prompt()
+            if reading:
+                reading.cancel()
+
+    def _show(self, update: Update) -> None:
+        event, view = update.event, update.view
+        lines = list(_lines_for(update))
+        if isinstance(event, events.MatchStarted) and self._is_terminal and view.side:
+            lines.append(_("Type /help at any time."))
+        if isinstance(event, events.YourTurn):
+            if event.history and view.side:
+                lines += _column(view, view.side)
+            if view.last_chance:
+                lines.append(_("Last attempt to draw."))
+        if lines:
+            self._end_prompt()
+            say(*lines)
+
+    def _ask(self) -> None:
+        view = self._seat.view
+        prompt, status = _prompt_for(view), _status_of(view)
+        if prompt != self._prompt:
+            self._end_prompt()
+        if status and status != self._status and not self._table.has_bot:
+            say(status)
+        self._status = status
+        if prompt and prompt != self._prompt:
+            self._prompt = prompt
+            if self._is_terminal and "secret" in view.actions:
+                self._is_masked = True
+                set_echo(False)
+            print(prompt, end=" " if self._is_terminal else "\n", flush=True)
+
+    def _end_prompt(self, *, was_answered: bool = False) -> None:
+        if self._prompt and self._is_terminal and (self._is_masked or not was_answered):
+            print(flush=True)
+        if self._is_masked:
+            set_echo(True)
+        self._prompt, self._is_masked = None, False
+
+    def _command(self, line: str) -> Command | None:
+        view, word = self._seat.view, line.strip().casefold()
+        self._end_prompt(was_answered=True)
+        asyncio.get_running_loop().call_soon(self._ask_if_idle)
+        if word in typed.HELP:
+            say(*typed.help_lines(has_team=view.team_size > 1))
+        elif word in typed.BOARD:
+            say(*_boards(view), *_notes(view))
+        elif word in typed.REVIEW and view.verdict:
+            from torosnet.ui.coach import review
+
+            say(*review.lines(view.verdict))
+        elif word.startswith("/"):
+            return typed.action(line)
+        elif "rematch" in view.actions:
+            return actions.Rematch() if word in typed.YES else actions.Quit()
+        elif word or "secret" in view.actions or not self._is_terminal:
+            return line
+        return None
+
+    def _ask_if_idle(self) -> None:
+        if not self._seat._has_more:
+            self._ask()
+
+
+def _lines_for(update: Update) -> Iterator[str]:
+    event, view = update.event, update.view
+    if isinstance(event, events.MatchStarted | events.RoundOver | events.MatchOver):
+        yield ""
+    yield from sentences.news(event, view)
+    if isinstance(event, events.MatchStarted) and view.role != "spectator":
+        yield from _boards(view)
+    if isinstance(event, events.WebOpen):
+        from torosnet.ui.web import invitation
+
+        yield from invitation.lines(event)
+    if isinstance(event, events.MatchOver):
+        if sum(view.tally.values()) > 1:
+            yield sentences.tally(view)
+        if event.record:
+            yield _("The record is in {path}", path=event.record)
+
+
+def _boards(view: View) -> Iterator[str]:
+    for side in (view.side, OTHER[view.side]) if view.side else SIDES:
+        yield from _column(view, side)
+
+
+def _column(view: View, side: SideName) -> Iterator[str]:
+    if view.round and (attempts := view.round.hand(side).attempts):
+        name = verdicts.names(view.players)[side]
+        yield _("Your attempts:") if side == view.side else _("Attempts of {name}:", name=name)
+        yield from (f"{n:>4}   {each.guess}   {each.answer}" for n, each in enumerate(attempts, 1))
+
+
+def _notes(view: View) -> Iterator[str]:
+    marks = {(note.digit, note.place): typed.MARK_SIGNS[note.mark] for note in view.notes}
+    if marks and view.rules:
+        yield _("Notes:")
+        for digit in sorted({digit for digit, _place in marks}):
+            row = (marks.get((digit, place + 1), ".") for place in range(view.rules.digits))
+            yield f"{digit:>4}   {' '.join(row)}"
+
+
+def _prompt_for(view: View) -> str | None:
+    if "rematch" in view.actions:
+        return _("Play again? (y/n, or /review)")
+    if not (view.rules and view.round and view.turn):
+        return None
+    if "secret" in view.actions:
+        return _(
+            "Round {round}. Your secret, {digits} different digits (Enter draws one):",
+            round=view.round.round,
+            digits=view.rules.digits,
+        )
+    is_our_guess = (view.turn.side, view.turn.due) == (view.side, "guess")
+    if is_our_guess and len(view.team) > 1 and "propose" in view.actions:
+        return _("Your team's turn. Propose attempt {attempt}:", attempt=view.turn.attempt)
+    if "guess" in view.actions:
+        return _("Your turn. Attempt {attempt}:", attempt=view.turn.attempt)
+    return None
+
+
+def _status_of(view: View) -> str | None:
+    if view.phase == "gathering":
+        return _("Waiting for your team. Type /start to go ahead without them.")
+    if view.phase == "waiting" and view.side != "host" and not view.team[1:]:
+        return _("Looking for the game…")
+    if view.side in view.rematch:
+        return _("Waiting for the other side to agree to a rematch…")
+    turn = view.turn
+    if view.phase != "playing" or not turn or turn.side == view.side or "secret" in view.actions:
+        return None
+    name = verdicts.names(view.players)[turn.side]
+    if turn.due == "commit":
+        return _("{name} is choosing a secret…", name=name)
+    return _("{name} is thinking…", name=name) if turn.due == "guess" and view.side else None

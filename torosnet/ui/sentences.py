@@ -1,0 +1,203 @@
+"""Events, errors and rules in sentences, for every interface that a person reads."""
+
+from collections.abc import Iterator
+
+from torosnet.core import spoken
+from torosnet.core.rules import Rules, SideName, score
+from torosnet.errors import TorosnetError
+from torosnet.side import events
+from torosnet.side.views import View
+from torosnet.ui import verdicts
+from torosnet.ui.words import _, as_text, ngettext
+
+
+def error(problem: TorosnetError | events.Error) -> str:
+    return as_text(_(problem.template, **problem.details))
+
+
+def address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def rules(chosen: Rules) -> str:
+    """The rules in a line: what differs from match to match."""
+    parts = [
+        _("{count} digits", count=chosen.digits),
+        ngettext("{count} round", "{count} rounds", chosen.rounds),
+        _("alternate turns") if chosen.turns == "alternate" else _("classic turns"),
+        ngettext("{count} attempt at most", "{count} attempts at most", chosen.max_attempts),
+    ]
+    return " · ".join(parts if chosen.leading_zero else [*parts, _("no leading zero")])
+
+
+def game_state(state: str) -> str:
+    said = {"waiting": _("waiting"), "playing": _("playing"), "gathering": _("gathering a team")}
+    return said.get(state, as_text(state))
+
+
+def tally(view: View) -> str:
+    wins = {f"{side}_wins": count for side, count in view.tally.items()}
+    called = verdicts.names(view.players)
+    return _(
+        "Matches won: {host} {host_wins}, {guest} {guest_wins}.",
+        host=called["host"],
+        guest=called["guest"],
+        **wins,
+    )
+
+
+def how_to_play() -> list[str]:
+    """Paragraphs, one of them a worked example whose lines must stay as they are."""
+    secret = "4271"
+    example = [
+        ("1234", _("the 2 is in its place; the 1 and the 4 are elsewhere")),
+        ("5678", _("the 7 is in its place")),
+        ("9012", _("the 1 and the 2 are elsewhere")),
+        (secret, _("cracked, in 4 attempts")),
+    ]
+    return [
+        _(
+            "Each player keeps a secret number of 4 digits, all different, and tries to crack "
+            "the other's. A guess is such a number too."
+        ),
+        _(
+            "Every guess gets an answer. A toro (bull, T) is a right digit in the right place. "
+            "A vaca (cow, V) is a right digit in a wrong place. If the secret is {secret}:",
+            secret=secret,
+        ),
+        "\n".join(f"  {guess}  {score(secret, guess).answer}  {why}" for guess, why in example),
+        _(
+            "Whoever needs fewer attempts wins the round; equal attempts are a draw. "
+            "Whoever wins more rounds wins the match."
+        ),
+        _(
+            "The program gives the answers. At the end both secrets are revealed and every "
+            "answer is checked, so a lie is always caught."
+        ),
+    ]
+
+
+def news(event: events.Event, view: View) -> list[str]:
+    """What there is to say about an event: no lines, one, or a few."""
+    return [*_before_the_match(event, view), *_in_the_match(event, view), *_at_the_table(event)]
+
+
+def _before_the_match(event: events.Event, view: View) -> Iterator[str]:
+    match event:
+        case events.Listening(port, addresses, code):
+            places = [address(host, port) for host in addresses]
+            with_code = f" --code {code}" if code else ""
+            if view.match:
+                yield _("Waiting at {address} for the other side to come back.", address=places[0])
+                return
+            yield _("Waiting for an opponent. On the other machine, run:")
+            yield f"    torosnet join{with_code}"
+            yield _("If that finds nothing, give it this machine's address:")
+            likely = [place for place in places if not place.startswith("[fe80:")] or places
+            yield from (f"    torosnet join {_quoted(place)}{with_code}" for place in likely[:4])
+        case events.TeamOpen(code, port, addresses):
+            yield _("Your teammates sit down with you by running:")
+            yield f"    torosnet team {code}"
+            yield _(
+                "If that finds nothing, they add {address}",
+                address=_quoted(address(addresses[0], port)),
+            )
+        case events.Looking(unreachable) if unreachable:
+            yield _(
+                "Nothing answers at {address}. If the host is waiting, a firewall on its machine "
+                "may be in the way: allow torosnet there, or that TCP port. Still trying.",
+                address=", ".join(unreachable),
+            )
+        case events.Looking():
+            yield _(
+                "No game yet; still looking. Is the host waiting, on the same network? Some "
+                "routers hide games: then use the address that the host shows, or run: "
+                "torosnet doctor"
+            )
+
+
+def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
+    called = verdicts.names(view.players)
+    match event:
+        case events.MatchStarted():
+            called = verdicts.names(event.players)
+            yield _("{host} against {guest}.", host=called["host"], guest=called["guest"])
+            for side, player in event.players.items():
+                if player.team:
+                    yield _("With {name}: {team}.", name=called[side], team=", ".join(player.team))
+            yield rules(event.rules)
+            if view.friendly:
+                yield _("This is a friendly match: one machine holds both secrets.")
+        case events.KeyChanged(opponent):
+            yield _(
+                "Warning: you know {name} by another key. This may be a new machine, or someone "
+                "else. Ask whether `torosnet whoami` shows them these words: {words}. If so, "
+                "accept the key with: torosnet trust NAME",
+                name=opponent.name,
+                words=spoken.key_words(opponent.key),
+            )
+        case events.Answer():
+            yield _(
+                "{name}, attempt {attempt}: {guess}  {answer}",
+                name=called[event.guesser],
+                attempt=event.attempt,
+                guess=event.guess,
+                answer=f"{event.bulls}T{event.cows}V",
+            )
+        case events.GaveUp():
+            yield _("{name} gives up this round.", name=called[event.side])
+        case events.RoundOver():
+            for side, secret in event.secrets.items():
+                yield _("The secret of {name} was {secret}.", name=called[side], secret=secret)
+            yield round_result(event, called)
+        case events.MatchOver() if view.verdict:
+            if event.reason == "timeout":
+                yield _("The other side took too long, so we stopped waiting.")
+            yield verdicts.headline(view.verdict)
+            yield from verdicts.details(view.verdict)
+            if event.resumable and view.role == "captain":
+                match = (event.match or "")[:8]
+                yield _("Nothing is lost. Carry on with: torosnet resume {match}", match=match)
+
+
+def round_result(event: events.RoundOver, called: dict[SideName, str]) -> str:
+    if event.winner is None:
+        return _("Round {round} is a draw.", round=event.round)
+    return ngettext(
+        "{name} wins round {round}, with {count} attempt.",
+        "{name} wins round {round}, with {count} attempts.",
+        event.attempts[event.winner] or 0,
+        name=called[event.winner],
+        round=event.round,
+    )
+
+
+def _at_the_table(event: events.Event) -> Iterator[str]:
+    match event:
+        case events.Paused():
+            yield _("Not connected. Nothing is lost: play goes on as soon as the link is back.")
+        case events.Resumed():
+            yield _("Connected again.")
+        case events.Chat() if event.to == "team":
+            yield _("{name}, to the team: {text}", name=event.sender, text=event.text)
+        case events.Chat():
+            yield _("{name} says: {text}", name=event.sender, text=event.text)
+        case events.Proposal():
+            yield _("{name} proposes {guess}.", name=event.sender, guess=event.guess)
+        case events.Team(members):
+            yield _("Your team: {names}.", names=", ".join(members))
+        case events.Watchers(names) if names:
+            yield _("Watching: {names}.", names=", ".join(names))
+        case events.Watchers():
+            yield _("Nobody is watching now.")
+        case events.SecretShown(secret):
+            yield _("Your secret is {secret}.", secret=secret)
+        case events.RematchOffered():
+            yield _("The other side wants a rematch.")
+        case events.Error():
+            yield error(event)
+
+
+def _quoted(place: str) -> str:
+    # A shell would take the brackets of an IPv6 address for a pattern.
+    return f'"{place}"' if "[" in place else place

@@ -1,0 +1,79 @@
+"""Standard input as lines that can be awaited, and a way to hide what is typed."""
+
+import asyncio
+import codecs
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from threading import Semaphore, Thread
+
+MAX_LINE = 64 * 1024
+_LINES_AHEAD = 256
+
+
+class Lines:
+    """A daemon thread does the reading, since Windows cannot await standard input."""
+
+    def __init__(self) -> None:
+        self.is_terminal = sys.stdin is not None and sys.stdin.isatty()
+        self._lines: asyncio.Queue[str | None] = asyncio.Queue()
+        self._room = Semaphore(_LINES_AHEAD)
+        self._thread: Thread | None = None
+
+    async def next(self) -> str | None:
+        """The next line, or None at the end. One that is too long is cut just past `MAX_LINE`."""
+        if self._thread is None:
+            self._thread = Thread(
+                target=self._pass_on, args=[asyncio.get_running_loop()], daemon=True
+            )
+            self._thread.start()
+        line = await self._lines.get()
+        if line is None:
+            self._lines.put_nowait(None)
+        self._room.release()
+        return line
+
+    def _pass_on(self, loop: asyncio.AbstractEventLoop) -> None:
+        # The loop may close while we are still reading.
+        with suppress(RuntimeError):
+            with suppress(OSError):
+                for line in _read_lines() if sys.stdin else ():
+                    self._room.acquire()
+                    loop.call_soon_threadsafe(self._lines.put_nowait, line)
+            loop.call_soon_threadsafe(self._lines.put_nowait, None)
+
+
+def _read_lines() -> Iterator[str]:
+    # An unbuffered stream has no lock that a blocked read could hold while the interpreter exits.
+    read = open(0, "rb", buffering=0, closefd=False).read  # noqa: SIM115
+    data = read(MAX_LINE)
+    decoder = codecs.getincrementaldecoder(json.detect_encoding(data or b""))("replace")
+    unfinished = ""
+    while data:
+        *lines, unfinished = (unfinished + decoder.decode(data)).split("\n")
+        yield from (line[: MAX_LINE + 1].removesuffix("\r") for line in lines)
+        unfinished = unfinished[: MAX_LINE + 1]
+        data = read(MAX_LINE)
+    if unfinished:
+        yield unfinished
+
+
+def set_echo(is_on: bool) -> None:
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        console, mode, echo = msvcrt.get_osfhandle(0), ctypes.c_ulong(), 0x4
+        ctypes.windll.kernel32.GetConsoleMode(console, ctypes.byref(mode))
+        ctypes.windll.kernel32.SetConsoleMode(
+            console, mode.value | echo if is_on else mode.value & ~echo
+        )
+    else:
+        import termios
+
+        # The terminal may already be gone.
+        with suppress(termios.error):
+            modes = termios.tcgetattr(0)
+            modes[3] = modes[3] | termios.ECHO if is_on else modes[3] & ~termios.ECHO
+            termios.tcsetattr(0, termios.TCSANOW, modes)
