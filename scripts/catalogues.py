@@ -10,7 +10,7 @@ import io
 import sys
 from pathlib import Path
 
-from babel.messages import Catalog, extract, mofile, pofile
+from babel.messages import extract, mofile, pofile
 
 PACKAGE = Path(__file__).parent.parent / "torosnet"
 FOLDER = PACKAGE / "locale" / "es" / "LC_MESSAGES"
@@ -58,7 +58,7 @@ def update(domain):
         b'"Plural-Forms: nplurals=2; plural=(n != 1);\\n"\n'
         b'"POT-Creation-Date: 2026-01-01 00:00+0000\\n"\n\n'
     )
-    new = Catalog(locale="es")
+    new = pofile.read_po(io.BytesIO(text.getvalue()))
     for sentence in wanted:
         known = old.get(sentence)
         new.add(sentence, known.string if known else None).flags.clear()

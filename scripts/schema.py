@@ -7,6 +7,7 @@ from typing import get_args
 import msgspec
 
 from torosnet.side import actions, events
+from torosnet.side.views import View
 
 PATH = Path(__file__).parent.parent / "docs" / "lines.schema.json"
 
@@ -22,13 +23,21 @@ def definitions(kinds, suffix):
     return {suffix: {"oneOf": [{"$ref": f"#/$defs/{name}"} for name in lines]}, **lines, **shared}
 
 
+def view_definitions():
+    """No line holds a view, but a captain sends them to its teammates."""
+    _, found = msgspec.json.schema_components([View], ref_template="#/$defs/{name}")
+    return found
+
+
 def schema():
     printed = [kind for kind in get_args(events.Event) if kind is not events.Changed]
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "One line of torosnet --json: an event that it prints, or a command that it reads",
         "anyOf": [{"$ref": "#/$defs/Event"}, {"$ref": "#/$defs/Command"}],
-        "$defs": definitions(printed, "Event") | definitions(get_args(actions.Action), "Command"),
+        "$defs": definitions(printed, "Event")
+        | definitions(get_args(actions.Action), "Command")
+        | view_definitions(),
     }
 
 

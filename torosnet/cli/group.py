@@ -29,6 +29,11 @@ COMMANDS = (
 )
 
 
+for command in COMMANDS:
+    command.options_metavar = _("[OPTIONS]")
+    options.language(command)
+
+
 class _Group(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -36,7 +41,7 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[options.language(command) for command in COMMANDS],
+    commands=COMMANDS,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
     options_metavar=_("[OPTIONS]"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from torosnet.core import spoken
-from torosnet.core.rules import Rules, SideName, score
+from torosnet.core.rules import Attempt, Rules, SideName, score
 from torosnet.errors import TorosnetError
 from torosnet.side import events
 from torosnet.side.views import View
@@ -142,7 +142,7 @@ def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
                 name=called[event.guesser],
                 attempt=event.attempt,
                 guess=event.guess,
-                answer=f"{event.bulls}T{event.cows}V",
+                answer=Attempt(event.guess, event.bulls, event.cows).answer,
             )
         case events.GaveUp():
             yield _("{name} gives up this round.", name=called[event.side])

@@ -1,0 +1,30 @@
+import json
+
+import msgspec
+import pytest
+
+import torosnet
+from tests.support.vectors import FOLDER, all_vectors
+
+INDEX = json.loads((FOLDER / "index.json").read_text())
+
+
+@pytest.mark.parametrize("file", INDEX)
+def test_the_referee_says_what_the_rules_say(file):
+    expected, verdict = INDEX[file], torosnet.verify(FOLDER / file)
+    findings = msgspec.to_builtins(verdict.findings)
+
+    for field in ("verdict", "winner", "cheater", "owes"):
+        assert getattr(verdict, field) == expected[field], field
+    assert [f["side"] for f in findings if f["kind"] == "conflict"] == expected["conflicts"]
+    if "proof" in expected:
+        assert findings[0].items() >= expected["proof"].items()
+        assert findings[0]["key"] == verdict.players[expected["cheater"]].key
+    if "cause" in expected:
+        assert (findings[0]["line"], findings[0]["cause"]) == (expected["line"], expected["cause"])
+
+
+def test_the_vectors_are_frozen():
+    made = {file: (data, expected) for file, data, expected in all_vectors()}
+    kept = {path.name: (path.read_bytes(), INDEX[path.name]) for path in FOLDER.glob("*.jsonl")}
+    assert made == kept
