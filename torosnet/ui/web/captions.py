@@ -1,0 +1,119 @@
+"""The sentences around the boards: where the match stands, and what has just happened."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from torosnet.core.rules import OTHER, SIDES
+from torosnet.side import events
+from torosnet.side.views import Update, View
+from torosnet.ui import sentences, verdicts
+from torosnet.ui.web import columns
+from torosnet.ui.words import _
+
+# The rest of the page shows these, so they are only for a screen reader to announce.
+_SPOKEN = events.Answer | events.GaveUp | events.Proposal | events.Team | events.Resumed
+_SHOWN = events.Error | events.RoundOver | events.Chat | events.Watchers
+
+
+class Notice(Struct, frozen=True):
+    event: str
+    text: str
+    is_shown: bool
+
+
+def notice(update: Update) -> Notice | None:
+    event, view = update.event, update.view
+    if isinstance(event, events.Error) and "path" in event.details:
+        return Notice(event.name, _("Something failed on the computer. See its screen."), True)
+    if not isinstance(event, _SPOKEN | _SHOWN):
+        return None
+    if isinstance(event, events.Chat) and (event.side, event.sender) == (view.side, view.name):
+        return None
+    return Notice(event.name, " ".join(sentences.news(event, view)), isinstance(event, _SHOWN))
+
+
+def stage(view: View) -> str:
+    parts = [_("Friendly match")] if view.friendly else []
+    round = columns.round_on_show(view)
+    if view.rules and round and view.rules.rounds > 1:
+        parts.append(_("Round {round} of {rounds}", round=round.round, rounds=view.rules.rounds))
+    return " · ".join(parts)
+
+
+def status(view: View) -> str:
+    if view.phase == "gathering":
+        return _("Waiting for the rest of the team…")
+    if view.phase == "waiting":
+        return _("Waiting for an opponent…") if view.side == "host" else _("Looking for the game…")
+    if view.phase == "paused":
+        return " ".join(sentences.news(events.Paused(), view))
+    if view.side in view.rematch:
+        return _("Waiting for the other side to agree to a rematch…")
+    if view.rematch:
+        return " ".join(sentences.news(events.RematchOffered(), view))
+    return _whose_move(view)
+
+
+def farewell(ending: events.MatchOver | None) -> str:
+    if ending and ending.reason == "timeout":
+        return _("The other side took too long, so we stopped waiting.")
+    if ending and ending.resumable:
+        return _("Nothing is lost. To carry on, resume the match on the computer.")
+    return _("The game has ended on the computer.")
+
+
+def outcome(view: View) -> list[str]:
+    """The verdict and what stands behind it, or else how the round on show ended."""
+    if view.verdict:
+        tally = [sentences.tally(view)] if sum(view.tally.values()) > 1 else []
+        return [verdicts.headline(view.verdict), *verdicts.details(view.verdict), *tally]
+    round = view.previous
+    if not round or round is not columns.round_on_show(view):
+        return []
+    winner = None if round.winner == "draw" else round.winner
+    attempts = {side: len(round.hand(side).attempts) or None for side in SIDES}
+    over = events.RoundOver(round.round, winner, {}, attempts)
+    return [sentences.round_result(over, verdicts.names(view.players))]
+
+
+def warning(view: View) -> str | None:
+    if not (view.key_changed and view.side and view.players):
+        return None
+    return _(
+        "You know {name} by another key. This may be a new machine, or someone else.",
+        name=view.players[OTHER[view.side]].name,
+    )
+
+
+def facts(view: View) -> Iterator[str]:
+    """Who plays, and by which rules."""
+    if view.match and view.rules:
+        started = events.MatchStarted(view.match, view.side, None, view.rules, view.players)
+        yield from sentences.news(started, view)
+    elif view.rules:
+        yield sentences.rules(view.rules)
+    if view.team_size > 1:
+        yield from sentences.news(events.Team(tuple(each.name for each in view.team)), view)
+    if view.watchers:
+        yield from sentences.news(events.Watchers(view.watchers), view)
+
+
+def _whose_move(view: View) -> str:
+    turn = view.turn
+    if "secret" in view.actions and view.rules:
+        return _(
+            "Type a secret of {digits} different digits, or draw one.", digits=view.rules.digits
+        )
+    if not turn:
+        return ""
+    name = verdicts.names(view.players)[turn.side]
+    if turn.due == "commit":
+        return _("{name} is choosing a secret…", name=name)
+    if turn.due != "guess":
+        return _("Waiting for {name}…", name=name)
+    if turn.side != view.side or "propose" not in view.actions:
+        return _("{name} is thinking…", name=name)
+    if view.last_chance:
+        return _("Last attempt to draw.")
+    return _("Your team's turn.") if len(view.team) > 1 else _("Your turn.")

@@ -1,0 +1,83 @@
+"""Opens a table's seats to phones, and leads each phone to the place that its token names."""
+
+import asyncio
+import socket
+from collections.abc import Awaitable, Iterator
+
+import msgspec
+
+from torosnet.errors import N_, NoGameError, TorosnetError
+from torosnet.match.table import Table
+from torosnet.net import addresses, web
+from torosnet.net.channel import Channel
+from torosnet.side import events
+from torosnet.side.machine import Machine
+from torosnet.side.relay import Relay
+from torosnet.side.side import Side
+from torosnet.ui.web import files
+from torosnet.ui.web.phone import Hello, Phone
+from torosnet.ui.web.place import Place, TeammatePlace
+
+PREFERRED_PORT = 4272
+
+
+def open_seats(table: Table[Machine], bind: str | None, ours: bool) -> None:
+    """Offer phones an opposite side that has no bot, and with `ours` this side's seats too."""
+    sock = addresses.listen(bind, None, PREFERRED_PORT)
+    table.errands.append(_Door(table, list(_places(table, ours)), sock, bind).run)
+
+
+def _places(table: Table[Machine], ours: bool) -> Iterator[Place]:
+    machine = table.machine
+    if ours and isinstance(machine, Side):
+        yield Place(table, "captain")
+        yield from (TeammatePlace(table, machine, n) for n in range(1, machine.team.size))
+    elif ours:
+        yield Place(table, "teammate" if isinstance(machine, Relay) else "spectator")
+    if table.opposite and not table.opposite.has_bot:
+        yield Place(table.opposite, "opponent")
+
+
+class _Door:
+    def __init__(
+        self, table: Table[Machine], places: list[Place], sock: socket.socket, bind: str | None
+    ) -> None:
+        self._table, self._places, self._sock = table, places, sock
+        self._pages = _pages(addresses.reachable_at(bind), sock.getsockname()[1])
+
+    async def run(self) -> None:
+        async with web.serving(self._sock, files.load(), self._admit):
+            for place in self._places:
+                url, *others = (f"{page}#{place.token}" for page in self._pages)
+                self._table.announce(events.WebOpen(url, tuple(others), place.kind))
+            try:
+                await asyncio.Event().wait()
+            finally:
+                await asyncio.gather(*(place.close() for place in self._places))
+
+    def _admit(self, first: bytes, channel: Channel) -> Awaitable[None] | None:
+        try:
+            hello = msgspec.json.decode(first, type=Hello)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            return None
+        phone = Phone(channel, hello.language)
+        try:
+            return self._place_for(hello.token).take(phone, hello.name)
+        except TorosnetError as refusal:
+            phone.turn_away(refusal)
+            return None
+
+    def _place_for(self, token: str) -> Place:
+        for place in self._places:
+            if place.is_opened_by(token):
+                return place
+        raise NoGameError(
+            "bad_token",
+            N_("This address is old or incomplete. Scan the code on the computer again."),
+        )
+
+
+def _pages(hosts: tuple[str, ...], port: int) -> list[str]:
+    # No browser opens a link-local IPv6 address.
+    usable = [host for host in hosts if not host.startswith("fe80:")] or ["127.0.0.1"]
+    return [f"http://{addresses.Endpoint(host, port)}/" for host in usable]

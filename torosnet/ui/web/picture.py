@@ -1,0 +1,94 @@
+"""All that the page is told: a seat's view and news, worked out and put into words.
+
+So the page needs no rule, and nothing reaches it that is not named here.
+"""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from torosnet.core.rules import OTHER, SIDES, Rules
+from torosnet.side import events
+from torosnet.side.actions import Note
+from torosnet.side.views import Member, Role, Update, View
+from torosnet.ui import verdicts
+from torosnet.ui.web import captions, columns
+from torosnet.ui.web.columns import Column, Draft
+from torosnet.ui.words import as_text
+
+LONGEST_DRAFT = 16
+
+
+class Score(Struct, frozen=True):
+    name: str
+    wins: int
+
+
+class Line(Struct, frozen=True):
+    """A line of chat."""
+
+    name: str
+    text: str
+    is_ours: bool
+    is_for_team: bool
+
+
+class Picture(Struct, frozen=True, kw_only=True):
+    role: Role
+    actions: tuple[str, ...]
+    match: str | None
+    round: int | None
+    digits: int
+    scores: list[Score]
+    stage: str
+    status: str
+    warning: str | None
+    outcome: list[str]
+    verdict: str | None
+    facts: list[str]
+    columns: list[Column]
+    draft: Draft
+    team: list[Member]
+    notes: tuple[Note, ...]
+    chat: list[Line]
+    notices: list[captions.Notice]
+    # Our own secret, in the one picture that answers a `peek`.
+    secret: str | None
+    # The sitting is over, and no picture follows.
+    is_last: bool
+
+
+def of(view: View, news: Sequence[Update], typed: str, farewell: str | None) -> Picture:
+    """`typed` is the page's draft. Only the last picture has a `farewell`."""
+    rules = view.rules or Rules()
+    draft = columns.draft(typed, rules)
+    called = verdicts.names(view.players)
+    sides = (view.side, OTHER[view.side]) if view.side else SIDES
+    peeked = (each.event.secret for each in news if isinstance(each.event, events.SecretShown))
+    team = view.team if len(view.team) > 1 else ()
+    return Picture(
+        role=view.role,
+        actions=() if farewell else view.actions,
+        match=view.match,
+        round=view.round.round if view.round else None,
+        digits=rules.digits,
+        scores=[Score(called[side], view.wins[side]) for side in sides if view.round],
+        stage=captions.stage(view),
+        status=farewell or captions.status(view),
+        warning=captions.warning(view),
+        outcome=captions.outcome(view),
+        verdict=view.verdict.verdict if view.verdict else None,
+        facts=list(captions.facts(view)),
+        columns=columns.both(view, draft.kept),
+        draft=draft,
+        team=[Member(as_text(each.name), each.proposal) for each in team],
+        notes=view.notes,
+        chat=[_line(said, view) for said in view.chat],
+        notices=list(filter(None, map(captions.notice, news))),
+        secret=next(peeked, None),
+        is_last=farewell is not None,
+    )
+
+
+def _line(said: events.Chat, view: View) -> Line:
+    return Line(as_text(said.sender), as_text(said.text), said.side == view.side, said.to == "team")
