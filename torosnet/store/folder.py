@@ -6,7 +6,7 @@ from typing import Literal
 
 DATABASE = "torosnet.sqlite"
 
-Preference = Literal["name", "language"]
+Preference = Literal["name", "language", "theme"]
 
 
 def location() -> Path:

@@ -1,0 +1,99 @@
+"""The application: its looks, its window, and the way from the front door to a table and back."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+
+from torosnet.errors import TorosnetError
+from torosnet.store.home import Home
+from torosnet.ui.screen import looks
+from torosnet.ui.words import _, as_text
+
+if TYPE_CHECKING:
+    from torosnet.match.table import Table
+    from torosnet.match.tables import Choices
+    from torosnet.side.machine import Machine
+    from torosnet.ui.screen.sitting import Lay, Sitting
+
+_KEEP_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
+
+
+class TorosApp(App[None]):
+    """`laid` is a table to open at, with the way to lay it again. Without it: the front door."""
+
+    CSS_PATH = "screen.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
+    # Each screen gets the class of the last threshold that it reaches.
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (looks.MIN_WIDTH, "-usual"), (116, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-flat"), (looks.MIN_HEIGHT, "-low"), (32, "-tall")]  # noqa: RUF012
+
+    def __init__(
+        self, home: Home, choices: "Choices", laid: "tuple[Lay, Table[Machine]] | None"
+    ) -> None:
+        super().__init__(ansi_color=True if looks.is_colourless() else None)
+        self.home, self.choices = home, choices
+        self.sitting: Sitting | None = None
+        self.failure: Exception | None = None
+        self.was_interrupted = False
+        self._laid = laid
+        self._window_title = ""
+        for theme in looks.THEMES:
+            self.register_theme(theme)
+        self.theme = looks.first_theme()
+
+    def on_mount(self) -> None:
+        self._tell_terminal(_KEEP_TITLE)
+        self.name_window()
+        if self._laid:
+            self.run_worker(self._play_and_exit(*self._laid))
+        else:
+            from torosnet.ui.screen.door import FrontDoor
+
+            self.push_screen(FrontDoor())
+
+    def on_unmount(self) -> None:
+        # A terminal that keeps no stack of titles is left with none, rather than with "Your turn".
+        self._tell_terminal(f"\x1b]2;\x07{_RESTORE_TITLE}")
+
+    def name_window(self, news: str | None = None) -> None:
+        title = " · ".join(filter(None, [news, _("Toros y Vacas")]))
+        if title != self._window_title:
+            self._window_title = title
+            self._tell_terminal(f"\x1b]2;{as_text(title)}\x07")
+
+    def switch_theme(self) -> None:
+        if not looks.is_colourless():
+            self.theme = looks.other_theme(self.theme)
+            try:
+                self.home.remember("theme", self.theme)
+            except TorosnetError:
+                self.bell()
+
+    def interrupt(self) -> None:
+        self.was_interrupted = True
+        self.exit()
+
+    async def action_quit(self) -> None:
+        """In mid-match, the first Ctrl-C asks what to do with the match."""
+        if not getattr(self.screen, "asks_before_quitting", lambda: False)():
+            self.interrupt()
+
+    async def _play_and_exit(self, lay: "Lay", table: "Table[Machine]") -> None:
+        from torosnet.ui.screen.visit import visit
+
+        try:
+            await visit(self, lay, table)
+        except TorosnetError as error:
+            self.failure = error
+        self.exit()
+
+    def _tell_terminal(self, sequence: str) -> None:
+        if self._driver:
+            self._driver.write(sequence)
+
+    def _handle_exception(self, error: Exception) -> None:
+        # Textual's own report prints every local variable, and one of them may be the secret.
+        self.failure = self.failure or getattr(error, "error", error)
+        self.panic()

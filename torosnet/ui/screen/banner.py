@@ -1,0 +1,50 @@
+"""The top line: the score, the round and the state of the link."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Static
+
+from torosnet.side.views import View
+from torosnet.ui.screen import standing
+from torosnet.ui.screen.parts import FAINT, TORO, VACA, text
+from torosnet.ui.words import _, ngettext
+
+
+class Banner(Horizontal):
+    def __init__(self) -> None:
+        super().__init__()
+        self._score = Static(id="score")
+        self._link = Static(id="link")
+
+    def compose(self) -> ComposeResult:
+        yield Static(Content.assemble(("Toros", TORO), " y ", ("Vacas", VACA)), id="brand")
+        yield self._score
+        yield self._link
+
+    def show(self, view: View) -> None:
+        if not (view.match and view.rules):
+            return
+        left, right = standing.sides(view)
+        is_wide = self.screen.has_class("-wide")
+        names = standing.names(view, 20 if is_wide else 10)
+        wins = f" {view.wins.get(left, 0)} – {view.wins.get(right, 0)} "
+        parts = [Content.assemble(text(names[left]), (wins, "bold"), text(names[right]))]
+        if view.rules.rounds > 1:
+            number, rounds = standing.round_on_show(view).round, view.rules.rounds
+            parts.append(text(_("round {round} of {rounds}", round=number, rounds=rounds), FAINT))
+        self._score.update(Content("   ").join(parts), layout=False)
+        self._link.update(_link(view))
+
+
+def _link(view: View) -> Content:
+    if view.phase == "over":
+        return Content()
+    if view.phase == "paused":
+        return text(_("○ paused"), "bold $warning")
+    if view.friendly:
+        return text(_("friendly match"), FAINT)
+    if view.watchers:
+        watching = ngettext("● {count} watching", "● {count} watching", len(view.watchers))
+        return text(watching, "$success")
+    return text(_("● connected"), "$success")

@@ -1,0 +1,68 @@
+"""The end of a match: the verdict, and what to do next."""
+
+from collections.abc import Iterator
+
+from textual.content import Content
+
+from torosnet.side import events
+from torosnet.side.views import Update, View
+from torosnet.ui import sentences, verdicts
+from torosnet.ui.screen.parts import FAINT, Clickable, pressing, stacked, text
+from torosnet.ui.words import _, ngettext
+
+DETAILS_SHOWN = 2
+
+
+class Ending(Clickable):
+    def __init__(self) -> None:
+        super().__init__()
+        self._over: events.MatchOver | None = None
+
+    @property
+    def is_final(self) -> bool:
+        return not (self._over and self._over.resumable)
+
+    def hear(self, update: Update) -> None:
+        if isinstance(update.event, events.MatchOver):
+            self._over = update.event
+
+    def show(self, view: View, choices: dict[str, str]) -> None:
+        assert view.verdict
+        winner = view.verdict.winner
+        self.border_title = text(_cheer(view))
+        self.set_class(winner is not None and winner == view.side, "-won")
+        self.set_class(view.verdict.cheater is not None, "-foul")
+        buttons = Content("   ").join(
+            pressing(key, text(f" {key}  {does} ", "bold reverse $primary"))
+            for key, does in choices.items()
+        )
+        headline = text(verdicts.headline(view.verdict), "bold")
+        self.update(stacked([headline, *self._remarks(view), Content(), buttons]))
+
+    def _remarks(self, view: View) -> Iterator[Content]:
+        assert view.verdict
+        if self._over and self._over.reason == "timeout":
+            yield text(_("The other side took too long, so we stopped waiting."))
+        details = list(verdicts.details(view.verdict))
+        yield from map(text, details[:DETAILS_SHOWN])
+        if (more := len(details) - DETAILS_SHOWN) > 0:
+            yield text(
+                ngettext("The review has {count} more.", "The review has {count} more.", more)
+            )
+        if not self.is_final:
+            yield text(_("Nothing is lost: this match can be continued."))
+        if sum(view.tally.values()) > 1:
+            yield text(sentences.tally(view), FAINT)
+        if view.rematch and "rematch" in view.actions:
+            yield text(_("The other side wants a rematch."), "bold $accent")
+        elif view.side in view.rematch and view.actions:
+            yield text(_("Waiting for the other side to agree to a rematch…"), "$accent")
+
+
+def _cheer(view: View) -> str:
+    assert view.verdict
+    if view.side and view.verdict.winner == view.side:
+        return _("★ You win! ★")
+    if view.verdict.verdict == "verified" and not view.verdict.winner:
+        return _("A draw")
+    return _("End of the match")

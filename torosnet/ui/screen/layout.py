@@ -1,0 +1,76 @@
+"""A table as it is seen: which widgets show, and what each is given."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from torosnet.side.views import Update, View
+from torosnet.ui.screen import menus, standing
+from torosnet.ui.screen.banner import Banner
+from torosnet.ui.screen.board import Board
+from torosnet.ui.screen.draft import Draft, is_secret
+from torosnet.ui.screen.ending import Ending
+from torosnet.ui.screen.lobby import Lobby
+from torosnet.ui.screen.notes import Notes
+from torosnet.ui.screen.parts import Keys
+from torosnet.ui.screen.prompt import Prompt
+from torosnet.ui.screen.talk import Talk, Team
+
+
+class Layout(Vertical):
+    def __init__(self, lobby: Lobby) -> None:
+        super().__init__()
+        self.lobby, self.notes, self.talk, self.ending = lobby, Notes(), Talk(), Ending()
+        self.boards = (Board("left"), Board("right"))
+        self.shows_what_if = True
+        # Our secret while the player is looking at it: empty, if it is still being typed.
+        self.glimpse: str | None = None
+        self._banner, self._prompt, self._team, self._keys = Banner(), Prompt(), Team(), Keys()
+
+    def compose(self) -> ComposeResult:
+        yield self._banner
+        yield self.lobby
+        yield Horizontal(*self.boards, self.notes, id="boards")
+        yield self._prompt
+        yield self.ending
+        yield Horizontal(self.talk, self._team, id="talking")
+        yield self._keys
+
+    def hear(self, update: Update) -> None:
+        self.lobby.hear(update.event, update.view)
+        self.talk.hear(update)
+        self.ending.hear(update)
+
+    def show(self, view: View, draft: Draft) -> None:
+        self.set_class(view.match is not None and not view.verdict, "-playing")
+        self.set_class(view.verdict is not None, "-over")
+        self.set_class(view.team_size > 1, "-team")
+        self._banner.show(view)
+        self.talk.show(view)
+        self._team.show(view)
+        if view.match:
+            self._show_match(view, draft)
+        else:
+            self.lobby.show(view)
+        if self.talk.audience:
+            self._keys.show(menus.chat_keys(view))
+        else:
+            self._keys.show(menus.keys(view))
+
+    def _show_match(self, view: View, draft: Draft) -> None:
+        assert view.rules
+        if self.lobby.display:
+            self.lobby.close()
+        is_tried = self.shows_what_if and view.rules.allows(draft.digits) and not is_secret(view)
+        what_if = draft.digits if is_tried else None
+        (left, right), (left_side, right_side) = self.boards, standing.sides(view)
+        left.show(
+            view, left_side, what_if=what_if if view.round == standing.round_on_show(view) else None
+        )
+        right.show(view, right_side, secret=self.glimpse)
+        self.notes.display = view.side is not None and not view.verdict
+        left.set_class(self.notes.display, "-beside-notes")
+        if view.verdict:
+            self.ending.show(view, menus.ending_keys(view, is_final=self.ending.is_final))
+        else:
+            self.notes.show(view)
+            self._prompt.show(view, draft, is_masked=self.glimpse is None, what_if=what_if)

@@ -1,0 +1,137 @@
+"""The wait before a match: how others get here, and who else is waiting."""
+
+from collections.abc import Iterator
+
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import Static
+
+from torosnet.net.lookout import Game
+from torosnet.side import events
+from torosnet.side.views import View
+from torosnet.ui import sentences
+from torosnet.ui.screen import games
+from torosnet.ui.screen.parts import FAINT, Menu, clipped, stacked, text
+from torosnet.ui.words import _
+
+
+class Lobby(VerticalScroll, can_focus=False):
+    class Chosen(Message):
+        """The player would rather join this game than go on waiting."""
+
+        def __init__(self, game: Game) -> None:
+            super().__init__()
+            self.game = game
+
+    def __init__(self, bind: str | None, our_key: str) -> None:
+        super().__init__()
+        self._bind_address, self._our_key = bind, our_key
+        self._words = Static()
+        self._menu = Menu()
+        self._listening: events.Listening | None = None
+        self._team_open: events.TeamOpen | None = None
+        self._trouble: events.Looking | events.Error | None = None
+        self.other_hosts: list[Game] = []
+
+    def compose(self) -> ComposeResult:
+        self._menu.display = False
+        self._menu.border_title = text(_("Also waiting for an opponent"))
+        yield self._words
+        yield self._menu
+
+    def hear(self, event: events.Event, view: View) -> None:
+        match event:
+            case events.Listening():
+                is_open_to_all = not (event.code or view.match or view.team_size > 1)
+                if is_open_to_all and not self._listening:
+                    self.run_worker(games.follow(self._bind_address, self._show_games))
+                self._listening = event
+            case events.TeamOpen():
+                self._team_open = event
+            case events.Looking() | events.Error():
+                self._trouble = event
+
+    def show(self, view: View) -> None:
+        self._words.update(stacked(self._lines(view)))
+
+    def close(self) -> None:
+        self.workers.cancel_node(self)
+        self.display, self.other_hosts = False, []
+        self.screen.set_focus(None)
+
+    def directions(self) -> list[Content]:
+        """The codes and addresses, for whoever has to come back in mid-match."""
+        return [*self._for_opponents(), *self._for_teammates()]
+
+    def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
+        for game in self.other_hosts:
+            if games.option_id(game) == event.option_id:
+                self.post_message(self.Chosen(game))
+
+    def _show_games(self, found: list[Game]) -> None:
+        assert self._listening
+        ours = (self._our_key, self._listening.port)
+        self.other_hosts = [
+            game
+            for game in found
+            if game.state == "waiting" and not game.needs_code
+            if (game.key, game.endpoint.port) != ours
+        ]
+        self._menu.offer(map(games.option_for, self.other_hosts), self._menu.chosen)
+        self._menu.display = bool(self.other_hosts)
+        self.screen.set_focus(self._menu if self.other_hosts else None)
+
+    def _lines(self, view: View) -> Iterator[Content]:
+        yield text(_heading(view), "bold $accent")
+        if view.rules:
+            yield text(sentences.rules(view.rules), FAINT)
+        yield Content()
+        if view.phase == "gathering":
+            yield from self._for_teammates()
+        elif self._listening:
+            name = clipped(view.name, 20)
+            yield text(
+                _("On the other machine, run torosnet and choose “Play with {name}”.", name=name)
+            )
+            yield from self._for_opponents()
+        if self._trouble:
+            yield from (text(line, "$warning") for line in sentences.news(self._trouble, view))
+
+    def _for_opponents(self) -> Iterator[Content]:
+        if listening := self._listening:
+            if listening.code:
+                yield text(_("The code of this game is:"))
+                yield _to_copy(listening.code)
+            yield text(_("If the game does not show up there, type this address:"))
+            likely = [host for host in listening.addresses if not host.startswith("fe80:")]
+            for host in (likely or listening.addresses)[:3]:
+                yield _to_copy(sentences.address(host, listening.port))
+
+    def _for_teammates(self) -> Iterator[Content]:
+        if team := self._team_open:
+            yield text(_("Your teammates choose “Play in a team”, and type this code:"))
+            yield _to_copy(team.code)
+            yield text(_("If it is not found, they add this address:"))
+            yield _to_copy(sentences.address(team.addresses[0], team.port))
+
+
+def _heading(view: View) -> str:
+    if view.role == "teammate" and view.phase == "paused":
+        return sentences.news(events.Paused(), view)[0]
+    if view.phase == "gathering":
+        return _("Waiting for the rest of the team…")
+    if view.side == "host":
+        return _("Waiting for an opponent…")
+    if view.role == "teammate" and not view.team:
+        return _("Looking for your captain…")
+    return (
+        _("Waiting for a game to watch…")
+        if view.role == "spectator"
+        else _("Looking for the game…")
+    )
+
+
+def _to_copy(words: str) -> Content:
+    return text(words, "bold $primary").pad_left(4)

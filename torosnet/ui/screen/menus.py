@@ -1,0 +1,73 @@
+"""What can be done at a table, as keys and as a menu."""
+
+from typing import Literal
+
+from torosnet.side import actions
+from torosnet.side.views import View
+from torosnet.ui.screen import standing
+from torosnet.ui.screen.dialogs import Choose
+from torosnet.ui.screen.draft import is_secret, is_wanted
+from torosnet.ui.words import _
+
+Errand = Literal["stay", "get_up", "directions", "phones", "theme"]
+Choice = actions.Action | Errand
+
+
+def keys(view: View) -> dict[str, str]:
+    can, is_conferring = view.actions, standing.is_conferring(view)
+    is_guessing = is_wanted(view) and not is_secret(view)
+    enter = _("accept") if is_secret(view) else _("propose") if is_conferring else _("play")
+    possible = (
+        ("enter", _("start without them"), "start" in can),
+        ("enter", enter, is_wanted(view)),
+        ("p", _("play now"), is_conferring and "guess" in can),
+        ("i", _("what if"), is_guessing and not is_conferring),
+        ("s", _("see secret"), is_secret(view) or "peek" in can),
+        ("c", _("chat"), can_chat(view)),
+        ("question_mark", _("help"), True),
+        ("escape", _("menu") if view.match else _("back"), True),
+    )
+    return {key: does for key, does, is_possible in possible if is_possible}
+
+
+def chat_keys(view: View) -> dict[str, str]:
+    switch = {"tab": _("team or everyone")} if standing.is_conferring(view) else {}
+    return {"enter": _("send"), **switch, "escape": _("back")}
+
+
+def ending_keys(view: View, *, is_final: bool) -> dict[str, str]:
+    rematch = {"r": _("Rematch")} if "rematch" in view.actions else {}
+    return rematch | ({"v": _("See the review")} if is_final else {}) | {"q": _("Quit")}
+
+
+def can_chat(view: View) -> bool:
+    return "chat" in view.actions and bool(view.match or view.team_size > 1)
+
+
+def menu(view: View, *, has_directions: bool, has_phones: bool) -> Choose[Choice]:
+    can = view.actions
+    possible: tuple[tuple[str, Choice, bool], ...] = (
+        (_("Back to the table"), "stay", True),
+        (_("Stop for now, and keep the match for later"), "get_up", "leave" in can),
+        (_("Leave the table"), "get_up", "leave" not in can),
+        (_("Give up this round"), actions.GiveUp(), "give_up" in can),
+        (_("Resign, and lose the match"), actions.Resign(), "resign" in can),
+        (
+            _("Stop waiting, and end the match as it stands"),
+            actions.Leave(),
+            "leave" in can and view.phase == "paused",
+        ),
+        (_("Show the address and the codes"), "directions", has_directions),
+        (_("Show the code for the phone"), "phones", has_phones),
+        (_("Switch between light and dark"), "theme", True),
+    )
+    return Choose(_("Menu"), [(label, choice) for label, choice, is_so in possible if is_so])
+
+
+def before_quitting(view: View) -> Choose[Choice]:
+    choices: list[tuple[str, Choice]] = [
+        (_("Stop for now, and keep the match for later"), "get_up")
+    ]
+    if "resign" in view.actions:
+        choices.append((_("Resign, and lose the match"), actions.Resign()))
+    return Choose(_("The match is not over"), [*choices, (_("Back to the table"), "stay")])

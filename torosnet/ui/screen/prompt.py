@@ -1,0 +1,107 @@
+"""The number being typed, in boxes, beside what the match needs now."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Static
+
+from torosnet.core.rules import score
+from torosnet.side import events
+from torosnet.side.views import View
+from torosnet.ui import sentences
+from torosnet.ui.screen import standing
+from torosnet.ui.screen.draft import Draft, is_secret, is_wanted
+from torosnet.ui.screen.parts import FAINT, stacked, text
+from torosnet.ui.words import _
+
+
+class Prompt(Horizontal):
+    def __init__(self) -> None:
+        super().__init__()
+        self._boxes = Static(id="boxes")
+        self._status = Static(id="status")
+
+    def compose(self) -> ComposeResult:
+        yield self._boxes
+        yield self._status
+
+    def show(self, view: View, draft: Draft, *, is_masked: bool, what_if: str | None) -> None:
+        assert view.rules
+        digits = "•" * len(draft.digits) if is_masked and is_secret(view) else draft.digits
+        is_called = call_for(view) is not None
+        self._boxes.display = is_wanted(view)
+        self._boxes.update(_boxes(digits, view.rules.digits, is_called))
+        style = "bold $warning" if view.phase == "paused" else "bold $accent" if is_called else ""
+        advice = text(_advice(view, what_if), FAINT)
+        if draft.objection:
+            advice = text(sentences.error(draft.objection), "bold $error")
+        self._status.update(stacked([text(_status(view), style), advice]), layout=False)
+
+
+def call_for(view: View) -> str | None:
+    """What this seat is being waited for, in a few words."""
+    if view.phase != "playing":
+        return None
+    if is_secret(view):
+        return _("Choose your secret")
+    return _("Your turn") if view.side and standing.guesser(view) == view.side else None
+
+
+def _boxes(digits: str, length: int, is_called: bool) -> Content:
+    rows = [Content()] * 3
+    for place in range(length):
+        top, side, bottom = (
+            ("┏━━━┓", "┃", "┗━━━┛") if place == len(digits) else ("╭───╮", "│", "╰───╯")
+        )
+        edge = "$accent" if is_called else FAINT
+        digit = (f" {digits[place : place + 1] or ' '} ", "bold")
+        box = (
+            text(top, edge),
+            Content.assemble((side, edge), digit, (side, edge)),
+            text(bottom, edge),
+        )
+        rows = [row + part for row, part in zip(rows, box, strict=True)]
+    return stacked(rows)
+
+
+def _status(view: View) -> str:
+    assert view.rules
+    if view.phase == "paused":
+        return sentences.news(events.Paused(), view)[0]
+    if is_secret(view):
+        return _("Choose your secret: {digits} different digits.", digits=view.rules.digits)
+    if view.turn is None or view.turn.due not in ("commit", "guess"):
+        return _("One moment…")
+    name = standing.names(view, 16)[view.turn.side]
+    if view.turn.due == "commit":
+        return _("{name} is choosing a secret…", name=name)
+    if view.turn.side != view.side:
+        return _("{name} is thinking…", name=name)
+    if view.last_chance:
+        return _("Last attempt to draw.")
+    return _("Your team's turn.") if standing.is_conferring(view) else _("Your turn.")
+
+
+def _advice(view: View, what_if: str | None) -> str:
+    assert view.rules and view.round
+    if is_secret(view):
+        return _("Type it, or just press Enter to draw one at random.")
+    if not view.side or not is_wanted(view) or view.phase == "paused":
+        return ""
+    attempts = view.round.hand(view.side).attempts
+    if what_if and attempts:
+        misfits = [n for n, each in enumerate(attempts, 1) if score(what_if, each.guess) != each]
+        if misfits:
+            return _(
+                "{number} does not fit attempt {attempt}.", number=what_if, attempt=misfits[-1]
+            )
+        return _("{number} fits every answer so far.", number=what_if)
+    if standing.is_conferring(view):
+        return _("A guess is played when everyone backs it.")
+    if ready := standing.our_proposal(view):
+        return _("{number} will be played on your turn.", number=ready)
+    if standing.guesser(view) != view.side:
+        return _("You can type your next guess while you wait.")
+    if attempts:
+        return _("T: right digit, right place. V: right digit, wrong place.")
+    return _("Type {digits} different digits, and press Enter.", digits=view.rules.digits)

@@ -1,0 +1,50 @@
+"""Taking the terminal, and giving it back with a word on how the match stands."""
+
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from torosnet.core.verdict import EXIT_CODES
+from torosnet.errors import TorosnetError
+from torosnet.store.home import Home
+from torosnet.ui import output
+from torosnet.ui.screen.app import TorosApp
+from torosnet.ui.signals import INTERRUPTED, stopping_on_signals
+from torosnet.ui.words import _
+
+if TYPE_CHECKING:
+    from torosnet.match.tables import Choices
+    from torosnet.ui.screen.sitting import Lay
+
+
+async def run(home: Home, choices: "Choices", lay: "Lay | None" = None) -> int:
+    """Open at the front door, or at the table that `lay` lays. Give the exit status."""
+    app = TorosApp(home, choices, (lay, lay()) if lay else None)
+    with stopping_on_signals(app.interrupt):
+        try:
+            await app.run_async()
+        finally:
+            if app.sitting:
+                await app.sitting.end()
+    _say_farewell(app)
+    failure = app.failure or (app.sitting.failure if lay and app.sitting else None)
+    if isinstance(failure, TorosnetError):
+        raise failure
+    if not lay and not failure:
+        return 0
+    if app.sitting and app.sitting.verdict:
+        return app.sitting.verdict.exit_code
+    return INTERRUPTED if app.was_interrupted else EXIT_CODES["unfinished"]
+
+
+def _say_farewell(app: TorosApp) -> None:
+    # After a hang-up there is no terminal left to speak to.
+    with suppress(OSError):
+        if app.failure and not isinstance(app.failure, TorosnetError):
+            apology = _(
+                "The screen failed ({cause}). If it happens again, play with --plain.",
+                cause=repr(app.failure),
+            )
+            output.say(apology, file=sys.stderr)
+        if app.sitting:
+            output.say(*app.sitting.farewell())

@@ -1,0 +1,100 @@
+"""Table talk: the chat, with the match's news between its lines, and what the team proposes."""
+
+from collections import deque
+
+from textual.app import ComposeResult
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.widgets import Static
+
+from torosnet.side import actions, events
+from torosnet.side.messages import MAX_CHAT
+from torosnet.side.views import Update, View
+from torosnet.ui import sentences
+from torosnet.ui.screen import standing
+from torosnet.ui.screen.parts import FAINT, Clickable, Line, key_hint, stacked, text
+from torosnet.ui.words import _
+
+LINES_KEPT = 60
+_NEWS = (
+    events.MatchStarted,
+    events.GaveUp,
+    events.RoundOver,
+    events.Resumed,
+    events.Team,
+    events.Watchers,
+)
+
+
+class Talk(Vertical):
+    def __init__(self) -> None:
+        super().__init__()
+        self.line = Line(most=MAX_CHAT)
+        self.audience: actions.Audience | None = None
+        self._said: deque[Content] = deque(maxlen=LINES_KEPT)
+        self._words = Static()
+        self._scroller = VerticalScroll(self._words, can_focus=False)
+        self._has_news = False
+
+    def compose(self) -> ComposeResult:
+        yield self._scroller
+        yield self.line
+
+    def hear(self, update: Update) -> None:
+        event, view = update.event, update.view
+        if isinstance(event, events.Chat):
+            style = "$primary" if event.side == view.side else "bold"
+        elif isinstance(event, events.Error):
+            style = "bold $error"
+        elif isinstance(event, _NEWS):
+            style = FAINT
+        else:
+            return
+        self._said.extend(text(line, style) for line in sentences.news(event, view))
+        self._has_news = True
+
+    def show(self, view: View) -> None:
+        titles = {
+            None: _("Chat") if "chat" in view.actions else _("News"),
+            "all": _("Chat: to everyone"),
+            "team": _("Chat: to your team alone"),
+        }
+        self.border_title = text(titles[self.audience])
+        if self._has_news:
+            self._has_news = False
+            self._words.update(stacked(self._said))
+            self._scroller.anchor()
+
+    def open(self, audience: actions.Audience) -> None:
+        self.audience = audience
+        self.add_class("-open")
+        self.screen.set_focus(self.line)
+
+    def close(self) -> actions.Chat | None:
+        """Close the line, and give what was written in it."""
+        written = actions.Chat(self.line.value, self.audience or "all")
+        self.audience, self.line.value = None, ""
+        self.remove_class("-open")
+        self.screen.set_focus(None)
+        return written if written.text.strip() else None
+
+    def turn_page(self, step: int) -> None:
+        self._scroller.scroll_relative(y=step * self._scroller.size.height, animate=False)
+
+
+class Team(Clickable):
+    """Who is here, and what each backs."""
+
+    def show(self, view: View) -> None:
+        self.display = view.team_size > 1
+        self.border_title = text(_("Your team"))
+        keys = {member.name: key for key, member in standing.teammates(view).items()}
+        rows = []
+        for member in view.team:
+            row = text(member.name).truncate(10, ellipsis=True, pad=True) + " "
+            row += text(member.proposal, "bold") if member.proposal else text("…", FAINT)
+            if member.name in keys and member.proposal not in (None, standing.our_proposal(view)):
+                row = Content.assemble(row, "  ", key_hint(keys[member.name], _("back it")))
+            rows.append(row)
+        empty = [text(_("(free seat)"), FAINT)] * (view.team_size - len(view.team))
+        self.update(stacked(rows + empty), layout=False)

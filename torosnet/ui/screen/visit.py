@@ -1,0 +1,57 @@
+"""One visit to a table, from sitting down to getting up."""
+
+from typing import TYPE_CHECKING
+
+from torosnet.errors import NoGameError
+from torosnet.match import tables
+from torosnet.match.seeking import SeveralGames
+from torosnet.match.table import Table
+from torosnet.net.lookout import Game
+from torosnet.side.machine import Machine
+from torosnet.ui import choosing
+from torosnet.ui.screen.dialogs import Choose
+from torosnet.ui.screen.sitting import Lay, Sitting
+from torosnet.ui.screen.table import TableScreen
+from torosnet.ui.words import _
+
+if TYPE_CHECKING:
+    from torosnet.ui.screen.app import TorosApp
+
+# Seconds. If two hosts go to each other's game at once, the less patient one hosts again.
+SHORT_PATIENCE, LONG_PATIENCE = 2.0, 6.0
+
+
+async def visit(app: "TorosApp", lay: Lay, table: Table[Machine]) -> None:
+    try:
+        while other_host := await _sit(app, table):
+            if await _go_over_to(app, other_host):
+                return
+            table = lay()
+    except SeveralGames as several:
+        games = [(choosing.line_for(game), game) for game in several.games]
+        if game := await app.push_screen_wait(Choose(_("Which game?"), games)):
+            await _sit(app, lay(str(game.endpoint)))
+
+
+async def _go_over_to(app: "TorosApp", game: Game) -> bool:
+    patience = SHORT_PATIENCE if app.home.key.public < game.key else LONG_PATIENCE
+    try:
+        await _sit(app, tables.join(app.home, app.choices, str(game.endpoint), wait=patience))
+    except NoGameError:
+        return False
+    return True
+
+
+async def _sit(app: "TorosApp", table: Table[Machine]) -> Game | None:
+    """Stay until the player gets up. Give the game that they got up to join, if any."""
+    depth = len(app.screen_stack)
+    sitting = app.sitting = Sitting(table)
+    screen = TableScreen(sitting)
+    await app.push_screen(screen)
+    other_host = await screen.attend()
+    await sitting.end()
+    while len(app.screen_stack) > depth:
+        await app.pop_screen()
+    if sitting.failure:
+        raise sitting.failure
+    return other_host
