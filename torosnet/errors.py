@@ -3,6 +3,9 @@
 import re
 from collections.abc import Mapping
 
+# The exit status after Ctrl-C, when there is no verdict to give one.
+INTERRUPTED = 130
+
 
 def N_(template: str) -> str:
     """Mark a sentence for the catalogues. The interface that shows it translates it."""

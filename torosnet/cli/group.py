@@ -65,6 +65,6 @@ def torosnet(context: click.Context, bind: str | None) -> int | None:
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         click.echo(context.get_help())
         return 0
-    from torosnet.cli import sitting
+    from torosnet.cli.door import front_door
 
-    return sitting.front_door(bind)
+    return front_door(bind)

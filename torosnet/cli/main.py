@@ -6,11 +6,9 @@ import os
 import sys
 from itertools import pairwise
 
-from torosnet.errors import TorosnetError
+from torosnet.errors import INTERRUPTED, TorosnetError
 from torosnet.store import folder
 from torosnet.ui import words
-
-INTERRUPTED = 130
 
 
 def main() -> None:

@@ -1,31 +1,29 @@
 """From a playing command's flags to a running table, with the interface that they ask for."""
 
 import asyncio
-import signal
 import sys
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from torosnet.bots import levels, runner
-from torosnet.cli.main import INTERRUPTED
+from torosnet.cli.loop import run as run
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import EXIT_CODES
-from torosnet.errors import N_, InputError, TorosnetError
+from torosnet.errors import INTERRUPTED, N_, InputError, TorosnetError
 from torosnet.match.seeking import SeveralGames
 from torosnet.match.table import Table
 from torosnet.match.tables import PHONE, Choices
-from torosnet.net import addresses
 from torosnet.side import events
 from torosnet.side.machine import Machine
 from torosnet.store import folder
 from torosnet.store.home import Home
-from torosnet.ui import choosing, jsonlines, output, plain, words
+from torosnet.ui import choosing, jsonlines, output, plain
+from torosnet.ui.signals import stopping_on_signals
 from torosnet.ui.terminal import Lines
 
-Result = TypeVar("Result")
 # Given a home and the choices, and perhaps the address of the game that the player picked.
 Lay = Callable[..., Table[Machine]]
 
@@ -34,22 +32,6 @@ def rules_in(flags: dict[str, Any]) -> Callable[[], Rules]:
     """Take the rules out of the flags. They are checked later, where an error can be shown."""
     chosen = {name: flags.pop(name) for name in ("digits", "rounds", "turns", "max_attempts")}
     return partial(Rules, **chosen, leading_zero=not flags.pop("no_leading_zero"))
-
-
-def front_door(bind: str | None) -> int:
-    from torosnet.ui import screen
-
-    addresses.check_bind(bind)
-    with closing(Home()) as home:
-        if "--lang" in " ".join(sys.argv):
-            home.remember("language", words.current())
-        return run(screen.run(home, Choices(bind=bind, rematch=True)))
-
-
-def run(work: Coroutine[Any, Any, Result]) -> Result:
-    # Windows' default loop can stop reading UDP after an error.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop:
-        return loop.run(work)
 
 
 @dataclass(frozen=True)
@@ -90,7 +72,7 @@ class Flags:
         async def serve(home: Home, bot: str) -> int:
             new_bot = partial(runner.load, bot, self.seed)
             host = StandingHost(home, self._choices(None), rules(), new_bot, **how)
-            with _stopping_on_signals(host.stop):
+            with stopping_on_signals(host.stop):
                 await host.run(jsonlines.show if self.as_json else plain.show)
             return 0
 
@@ -157,7 +139,7 @@ class Flags:
         heard = None if is_unread else lines
         seat = table.sit()
         running = asyncio.create_task(table.run())
-        with _stopping_on_signals(table.quit) as signals:
+        with stopping_on_signals(table.quit) as signals:
             try:
                 if self.as_json:
                     await jsonlines.attend(table, seat, heard)
@@ -173,24 +155,3 @@ class Flags:
 
 def _is_at_a_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
-
-
-@contextmanager
-def _stopping_on_signals(stop: Callable[[], None]) -> Iterator[list[int]]:
-    """`signal.signal` works on every system; the loop's own handlers do not."""
-    loop = asyncio.get_running_loop()
-    received: list[int] = []
-
-    def handle(number: int, frame: object) -> None:
-        received.append(number)
-        loop.call_soon_threadsafe(stop)
-
-    wanted = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
-    # Under nohup, SIGHUP is ignored on purpose.
-    wanted = [s for s in wanted if s.name != "SIGHUP" or signal.getsignal(s) != signal.SIG_IGN]
-    earlier = {number: signal.signal(number, handle) for number in wanted}
-    try:
-        yield received
-    finally:
-        for number, handler in earlier.items():
-            signal.signal(number, handler)

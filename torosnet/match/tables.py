@@ -1,15 +1,15 @@
 """Laying a table for each way to play. Whatever can be refused is refused here, before it runs."""
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from torosnet.bots import runner
 from torosnet.core import spoken
 from torosnet.core.entries import MAX_NAME
-from torosnet.core.rules import LENGTHS, Rules, SideName, score, tidy
+from torosnet.core.rules import LENGTHS, Rules, tidy
 from torosnet.errors import N_, InputError
 from torosnet.match import local
 from torosnet.match.bot_seat import seat_bot
+from torosnet.match.choices import Choices as Choices
 from torosnet.match.hosting import TableVenue
 from torosnet.match.keeper import Keeper
 from torosnet.match.seeking import Quest, Role, Seeker
@@ -18,50 +18,13 @@ from torosnet.net import addresses
 from torosnet.side.effects import Saved
 from torosnet.side.machine import Machine
 from torosnet.side.relay import Relay
-from torosnet.side.setup import Scorer, Setup, read_name
+from torosnet.side.setup import Setup
 from torosnet.side.side import Side
 from torosnet.side.watcher import Watcher
 from torosnet.store.home import Home
 from torosnet.store.matches import Arrangement, Summary
 
 PHONE = "phone"
-# The other side's clock starts a little after ours does.
-GRACE = 5.0
-
-
-class Choices(Struct, frozen=True, kw_only=True):
-    """What every way to play has in common."""
-
-    name: str | None = None
-    record: str | None = None
-    bind: str | None = None
-    secret: str | None = None
-    bot: runner.Bot | None = None
-    seed: int | None = None
-    move_time: float | None = None
-    team_size: int = 1
-    # A person is offered a rematch; a program ends with its match.
-    rematch: bool = False
-    scorer: Scorer = score
-
-    def setup(self, home: Home, side: SideName, rules: Rules | None) -> Setup:
-        return Setup(
-            side,
-            self.name_in(home),
-            rules,
-            team_size=self.team_size,
-            first_secret=rules.read(self.secret)
-            if rules and self.secret is not None
-            else self.secret,
-            # A bot's time is kept by whoever runs it.
-            our_time=None if self.bot else self.move_time,
-            their_time=self.move_time + GRACE if self.move_time else None,
-            offers_rematch=self.rematch and not self.bot,
-            scorer=self.scorer,
-        )
-
-    def name_in(self, home: Home) -> str:
-        return read_name(home.name if self.name is None else self.name)
 
 
 def host(

@@ -6,13 +6,13 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 
 from torosnet.errors import TorosnetError
+from torosnet.match.choices import Choices
 from torosnet.store.home import Home
 from torosnet.ui.screen import looks
 from torosnet.ui.words import _, as_text
 
 if TYPE_CHECKING:
     from torosnet.match.table import Table
-    from torosnet.match.tables import Choices
     from torosnet.side.machine import Machine
     from torosnet.ui.screen.sitting import Lay, Sitting
 
@@ -30,7 +30,7 @@ class TorosApp(App[None]):
     VERTICAL_BREAKPOINTS = [(0, "-flat"), (looks.MIN_HEIGHT, "-low"), (32, "-tall")]  # noqa: RUF012
 
     def __init__(
-        self, home: Home, choices: "Choices", laid: "tuple[Lay, Table[Machine]] | None"
+        self, home: Home, choices: Choices, laid: "tuple[Lay, Table[Machine]] | None"
     ) -> None:
         super().__init__(ansi_color=True if looks.is_colourless() else None)
         self.home, self.choices = home, choices

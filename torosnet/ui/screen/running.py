@@ -5,19 +5,19 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from torosnet.core.verdict import EXIT_CODES
-from torosnet.errors import TorosnetError
+from torosnet.errors import INTERRUPTED, TorosnetError
+from torosnet.match.choices import Choices
 from torosnet.store.home import Home
 from torosnet.ui import output
 from torosnet.ui.screen.app import TorosApp
-from torosnet.ui.signals import INTERRUPTED, stopping_on_signals
+from torosnet.ui.signals import stopping_on_signals
 from torosnet.ui.words import _
 
 if TYPE_CHECKING:
-    from torosnet.match.tables import Choices
     from torosnet.ui.screen.sitting import Lay
 
 
-async def run(home: Home, choices: "Choices", lay: "Lay | None" = None) -> int:
+async def run(home: Home, choices: Choices, lay: "Lay | None" = None) -> int:
     """Open at the front door, or at the table that `lay` lays. Give the exit status."""
     app = TorosApp(home, choices, (lay, lay()) if lay else None)
     with stopping_on_signals(app.interrupt):

@@ -1,0 +1,18 @@
+"""`torosnet` alone. It loads no network, so that the front door opens at once."""
+
+import sys
+from contextlib import closing
+
+from torosnet.cli.loop import run
+from torosnet.match.choices import Choices
+from torosnet.net import addresses
+from torosnet.store.home import Home
+from torosnet.ui import screen, words
+
+
+def front_door(bind: str | None) -> int:
+    addresses.check_bind(bind)
+    with closing(Home()) as home:
+        if "--lang" in " ".join(sys.argv):
+            home.remember("language", words.current())
+        return run(screen.run(home, Choices(bind=bind, rematch=True)))
