@@ -1,9 +1,13 @@
-"""The front door: the network's games, and every other way to begin."""
+"""The front door: the network's games, and every other way to begin.
+
+What lies beyond it is imported on the way there, so that the door opens at once.
+"""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
+from msgspec.structs import replace
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -13,10 +17,11 @@ from textual.widgets import Static
 from textual.widgets.option_list import Option
 
 from torosnet.errors import TorosnetError
+from torosnet.side.setup import read_name
 from torosnet.store import folder
 from torosnet.ui import sentences, words
 from torosnet.ui.screen import games, pages
-from torosnet.ui.screen.dialogs import Notice
+from torosnet.ui.screen.dialogs import Ask, Notice
 from torosnet.ui.screen.parts import (
     FAINT,
     TORO,
@@ -30,8 +35,7 @@ from torosnet.ui.screen.parts import (
     text,
     with_answers_coloured,
 )
-from torosnet.ui.screen.ways import Ways
-from torosnet.ui.words import _, ngettext
+from torosnet.ui.words import _
 
 if TYPE_CHECKING:
     from torosnet.net.lookout import Game
@@ -41,7 +45,6 @@ _LOGO = (
     (" █  █ █ █▀▄ █ █ ▀▀█", "▀█▀", "█ █ █▀█ █   █▀█ ▀▀█"),
     (" ▀  ▀▀▀ ▀ ▀ ▀▀▀ ▀▀▀", "▀▀ ", " ▀  ▀ ▀ ▀▀▀ ▀ ▀ ▀▀▀"),
 )
-Way = Callable[[], Awaitable[object]]
 
 
 class FrontDoor(Room[None]):
@@ -55,10 +58,8 @@ class FrontDoor(Room[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self._ways = Ways(self.game)
         self._menu = Menu()
-        self._games: list[Game] = []
-        self._offered: dict[str, Way] = {}
+        self._games: dict[str, Game] = {}
         self._has_moved = False
         self._is_away = False
 
@@ -78,7 +79,7 @@ class FrontDoor(Room[None]):
 
     def on_mount(self) -> None:
         self._draw()
-        if self.game.choices.name or folder.preference("name"):
+        if self._player:
             self.call_after_refresh(self._look)
         else:
             self.action_name()
@@ -87,14 +88,14 @@ class FrontDoor(Room[None]):
         self._has_moved |= event.key in ("up", "down", "home", "end", "pageup", "pagedown")
 
     def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
-        if way := self._offered.get(event.option_id or ""):
-            self._go(way)
+        if way := event.option_id:
+            self._go(partial(self._take, self._games.get(way, way)))
 
     def action_language(self) -> None:
         self._go(self._switch_language)
 
     def action_name(self) -> None:
-        self._go(self._ways.name)
+        self._go(self._ask_the_name)
 
     def action_theme(self) -> None:
         self.game.switch_theme()
@@ -102,23 +103,39 @@ class FrontDoor(Room[None]):
     def action_rules(self) -> None:
         self.app.push_screen(pages.rules())
 
+    @property
+    def _player(self) -> str | None:
+        return self.game.choices.name or folder.preference("name")
+
+    async def _take(self, way: "str | Game") -> None:
+        from torosnet.ui.screen.ways import Ways
+
+        await Ways(self.game).take(way)
+
+    async def _ask_the_name(self) -> None:
+        game, question = self.game, _("What is your name? The other players will see it.")
+        asking = Ask(_("Toros y Vacas"), question, read_name, self._player or game.home.name)
+        if name := await game.push_screen_wait(asking):
+            game.choices = replace(game.choices, name=name)
+            game.home.remember("name", name)
+
     async def _switch_language(self) -> None:
         words.use(_other_language())
         self.game.home.remember("language", words.current())
 
-    def _go(self, way: Way) -> None:
+    def _go(self, way: Callable[[], Awaitable[None]]) -> None:
         if not self._is_away:
             self._is_away = True
             self.workers.cancel_group(self, "lookout")
             self.run_worker(self._go_and_return(way))
 
-    async def _go_and_return(self, way: Way) -> None:
+    async def _go_and_return(self, way: Callable[[], Awaitable[None]]) -> None:
         try:
             await way()
         except TorosnetError as error:
             notice = Notice(_("That did not work"), [text(sentences.error(error))])
             await self.app.push_screen_wait(notice)
-        self._is_away, self._games = False, []
+        self._is_away, self._has_moved, self._games = False, False, {}
         self.game.name_window()
         self._draw()
         self._look()
@@ -129,19 +146,11 @@ class FrontDoor(Room[None]):
             self.run_worker(following, group="lookout", exclusive=True)
 
     def _show_games(self, found: "list[Game]") -> None:
-        self._games = found
+        self._games = {games.option_id(game): game for game in found}
         self._draw_menu()
 
     def _draw(self) -> None:
-        name, size = clipped(self._ways.our_name, 20), self.game.choices.team_size
-        greeting = _("Hello, {name}. Crack their secret before they crack yours.", name=name)
-        if size > 1:
-            greeting = ngettext(
-                "Hello, {name}. You will captain {count} teammate: now create or join a game.",
-                "Hello, {name}. You will captain {count} teammates: now create or join a game.",
-                size - 1,
-                name=name,
-            )
+        greeting = _greeting(self._player, self.game.choices.team_size)
         self.query_one("#greeting", Static).update(text(greeting))
         example = self.query_one("#example", Static)
         example.border_title = text(_("How to play"))
@@ -160,29 +169,33 @@ class FrontDoor(Room[None]):
         )
 
     def _draw_menu(self) -> None:
-        ways = self._ways
-        fixed: list[tuple[str, Way]] = [
-            (_("Create a game"), ways.create),
-            (_("Create a game with other rules…"), ways.create_with_rules),
-            (_("Play the machine…"), ways.play_the_machine),
-            (_("Play a phone…"), ways.play_a_phone),
-            (_("Play in a team…"), ways.team),
-            (_("Type an address or a code…"), ways.join_by_typing),
-            (_("Continue a match…"), ways.resume),
-            (_("Past matches…"), ways.look_back),
-        ]
-        self._offered = {games.option_id(game): partial(ways.enter, game) for game in self._games}
-        self._offered |= {way.__name__: way for _label, way in fixed}
-        found = [games.option_for(game) for game in self._games]
+        ways = {
+            "create": _("Create a game"),
+            "rules": _("Create a game with other rules…"),
+            "machine": _("Play the machine…"),
+            "phone": _("Play a phone…"),
+            "team": _("Play in a team…"),
+            "address": _("Type an address or a code…"),
+            "resume": _("Continue a match…"),
+            "past": _("Past matches…"),
+        }
+        found = [games.option_for(game) for game in self._games.values()]
         none_yet = Option(text(_("None yet. Looking…"), FAINT), disabled=True)
         # Until the player moves it, the cursor rests on what they most likely came for.
-        waiting = [games.option_id(game) for game in self._games if game.state == "waiting"]
-        likely = [*waiting, ways.create.__name__]
-        stays = self._menu.chosen in (self._offered if self._has_moved else waiting)
+        waiting = [name for name, game in self._games.items() if game.state == "waiting"]
+        stays = self._menu.chosen in ([*ways, *self._games] if self._has_moved else waiting)
         self._menu.offer(
-            [*(found or [none_yet]), None, *(Option(text(says), w.__name__) for says, w in fixed)],
-            self._menu.chosen if stays else likely[0],
+            [*(found or [none_yet]), None, *(Option(text(ways[way]), way) for way in ways)],
+            self._menu.chosen if stays else next(iter(waiting), "create"),
         )
+
+
+def _greeting(player: str | None, team_size: int) -> str:
+    if team_size > 1:
+        return _("You captain a team of {size}. Now create a game, or join one.", size=team_size)
+    if not player:
+        return _("Crack their secret before they crack yours.")
+    return _("Hello, {name}. Crack their secret before they crack yours.", name=clipped(player, 20))
 
 
 def _other_language() -> str:
@@ -190,15 +203,16 @@ def _other_language() -> str:
 
 
 def _example() -> Content:
-    secret, guess = "4271", "1234"
     styles = (VACA, TORO, "", VACA)
-    marked = Content(" ").join(map(text, guess, styles))
+    rows = {
+        _("secret"): text("4 2 7 1"),
+        _("guess"): Content(" ").join(map(text, "1234", styles)),
+        "": Content(" ").join(map(text, "VT V", styles)),
+        _("answer"): with_answers_coloured(text("1T2V")),
+    }
     return stacked(
         [
-            Content.assemble((f"{_('secret'):<9}", FAINT), " ".join(secret)),
-            Content.assemble((f"{_('guess'):<9}", FAINT), marked),
-            Content.assemble(" " * 9, Content(" ").join(map(text, "VT V", styles))),
-            Content.assemble((f"{_('answer'):<9}", FAINT), with_answers_coloured(text("1T2V"))),
+            *(Content.assemble((f"{label:<10}", FAINT), row) for label, row in rows.items()),
             Content(),
             text(_("T, a toro: a right digit in the right place.")).stylize(TORO, 0, 1),
             Content(),

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from textual.content import Content
 
 from torosnet.side import events
 from torosnet.side.views import Update, View
 from torosnet.ui import sentences, verdicts
 from torosnet.ui.screen.parts import FAINT, Clickable, pressing, stacked, text
-from torosnet.ui.words import _, ngettext
+from torosnet.ui.words import _
 
 DETAILS_SHOWN = 2
 
@@ -43,12 +44,12 @@ class Ending(Clickable):
         assert view.verdict
         if self._over and self._over.reason == "timeout":
             yield text(_("The other side took too long, so we stopped waiting."))
-        details = list(verdicts.details(view.verdict))
+        # Whoever plays the machine knows that both sides are on it.
+        findings = tuple(found for found in view.verdict.findings if found.kind != "same_key")
+        details = list(verdicts.details(replace(view.verdict, findings=findings)))
         yield from map(text, details[:DETAILS_SHOWN])
-        if (more := len(details) - DETAILS_SHOWN) > 0:
-            yield text(
-                ngettext("The review has {count} more.", "The review has {count} more.", more)
-            )
+        if len(details) > DETAILS_SHOWN:
+            yield text(_("There is more in the review."))
         if not self.is_final:
             yield text(_("Nothing is lost: this match can be continued."))
         if sum(view.tally.values()) > 1:

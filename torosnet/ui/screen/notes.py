@@ -96,7 +96,7 @@ class Notes(Static):
     def _draw(self) -> None:
         width = 4 if self.screen.has_class("-wide") else 3
         self.border_title = text(_("Notes"))
-        self.border_subtitle = text(_("Space · x · u") if self._cursor else "← ↑ ↓ →")
+        self.border_subtitle = text(_("Space") if self._cursor else "← ↑ ↓ →")
         places = "".join(_("#{place}", place=place).center(width) for place in self._places)
         rows = (self._row(digit, width) for digit in range(len(DIGITS)))
         self.update(stacked([text(f"  {places}", FAINT), *rows]))

@@ -63,12 +63,13 @@ class Talk(Vertical):
         if self._has_news:
             self._has_news = False
             self._words.update(stacked(self._said))
-            self._scroller.anchor()
+            self._scroller.scroll_end(animate=False)
 
     def open(self, audience: actions.Audience) -> None:
         self.audience = audience
         self.add_class("-open")
         self.screen.set_focus(self.line)
+        self._has_news = True
 
     def close(self) -> actions.Chat | None:
         """Close the line, and give what was written in it."""
