@@ -3,7 +3,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.lan import Lan
 from tests.support.peers import Peers
+from tests.support.tables import Club
 from torosnet.ui import words
 
 settings.register_profile(
@@ -28,6 +30,19 @@ def own_home(tmp_path, monkeypatch):
 def peers(tmp_path):
     with Peers(tmp_path) as started:
         yield started
+
+
+@pytest.fixture
+async def club(tmp_path):
+    opened = Club(tmp_path)
+    yield opened
+    await opened.close()
+
+
+@pytest.fixture
+def lan():
+    with Lan(3) as made:
+        yield made
 
 
 @pytest.hookimpl(wrapper=True)

@@ -359,6 +359,15 @@ def conflicts():
     )
     twice = under_way().close("host").close("host", "resign").close("guest")
     yield "two-closes", twice, verified("guest") | conflict("host")
+    forge = Forge(rounds=2).start()
+    early, reused = forge.fork(), forge.commitment("host")
+    forge.play(GUEST_WINS).reveals().next_round().move("host", "commit", commitment=reused)
+    early.close("host")
+    yield (
+        "old-close-opens-no-new-commitment",
+        forge.close("guest", "resign", opens=False),
+        unfinished(host="reveal") | conflict("host"),
+    )
 
 
 def damage():

@@ -25,9 +25,10 @@ class Referee(Chain):
         """The round in play, with any secret that a close has opened."""
         round = self.position.round
         for node, close in self._closes():
-            commitment = node.position.round.hand(close.side).commitment
-            if close.opening and not node.foul and commitment == round.hand(close.side).commitment:
-                round = opened(round, close.side, close.opening)
+            seen, side = node.position.round, close.side
+            is_the_same = seen.hand(side).commitment == round.hand(side).commitment
+            if close.opening and not node.foul and is_the_same and seen.round == round.round:
+                round = opened(round, side, close.opening)
         return round
 
     def has_closed(self, side: SideName) -> bool:

@@ -5,7 +5,7 @@ import re
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
-from ipaddress import IPv4Address, IPv6Address, ip_address
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 import ifaddr
 from msgspec import Struct
@@ -13,6 +13,8 @@ from msgspec import Struct
 from torosnet.errors import N_, InputError
 
 DEFAULT_PORT = 4271
+# Reserved for documentation, so only the default route leads there.
+_ANYWHERE = "203.0.113.1"
 # Adapters that lead to containers, virtual machines or tunnels, and seldom to the next room.
 _VIRTUAL = re.compile(
     "docker|br-|veth|virbr|vmnet|vbox|lx[cd]|cni|podman|u?tun|wg|tailscale|zt"
@@ -44,19 +46,20 @@ class Interface(Struct, frozen=True):
 def interfaces(bind: str | None = None) -> list[Interface]:
     """The addresses to use, with the likeliest to be on the home network first."""
     found = [
-        Interface(
-            adapter.nice_name,
-            adapter.index or 0,
-            ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0]),
-        )
+        Interface(adapter.nice_name, adapter.index or 0, ip)
         for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
+        for each in adapter.ips
+        if _is_up(
+            ip := ip_address(each.ip if isinstance(each.ip, str) else each.ip[0]),
+            each.network_prefix,
+        )
     ]
     if bind and not ip_address(bind).is_unspecified:
         chosen = ip_address(bind.partition("%")[0])
         # Any address in 127.0.0.0/8 works, though the adapter lists only one.
         return [each for each in found if each.ip == chosen][:1] or [Interface("", 0, chosen)]
-    return sorted(filter(_is_up, found), key=_unlikeliness)
+    outward = _source_towards(_ANYWHERE)
+    return sorted(found, key=lambda interface: _unlikeliness(interface, outward))
 
 
 def reachable_at(bind: str | None) -> tuple[str, ...]:
@@ -142,22 +145,23 @@ def _needs_scope(address: str) -> bool:
     return address.startswith("fe80:") and "%" not in address
 
 
-def _is_up(interface: Interface) -> bool:
-    """Whether there is a route from this address. Connecting a UDP socket sends nothing."""
-    family = socket.AF_INET if interface.ip.version == 4 else socket.AF_INET6
-    scope = f"%{interface.index}" if _needs_scope(str(interface.ip)) else ""
-    try:
-        own = socket.getaddrinfo(f"{interface.ip}{scope}", 0, family)[0][4]
-        with socket.socket(family, socket.SOCK_DGRAM) as probe:
-            probe.bind(own)
-            if interface.ip.version == 4 and not interface.ip.is_loopback:
-                probe.connect(("224.0.0.251", 5353))
-    except OSError:
-        return False
-    return True
+def _is_up(ip: IPv4Address | IPv6Address, prefix: int) -> bool:
+    """An adapter that is down may keep its IPv4 address, but not the route to its neighbours."""
+    if ip.version == 6 or ip.is_loopback or prefix > 30:
+        return True
+    network = ip_network((ip, prefix), strict=False)
+    source = _source_towards(str(network[2] if network[1] == ip else network[1]))
+    return source is not None and source in network
 
 
-def _unlikeliness(interface: Interface) -> tuple[object, ...]:
+def _source_towards(destination: str) -> IPv4Address | None:
+    """Our address on the route to somewhere. Connecting a UDP socket sends nothing."""
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect((destination, 9))
+        return IPv4Address(probe.getsockname()[0])
+    return None
+
+
+def _unlikeliness(interface: Interface, outward: IPv4Address | None) -> tuple[object, ...]:
     ip = interface.ip
-    is_homely = str(ip).startswith("192.168.")
-    return ip.is_loopback, interface.is_virtual, ip.is_link_local, ip.version, not is_homely
+    return ip.is_loopback, interface.is_virtual, ip.is_link_local, ip != outward, ip.version

@@ -31,7 +31,7 @@ class Plain:
         self._status: str | None = None
 
     async def attend(self) -> None:
-        reading = asyncio.create_task(self._feeder.read(self._command)) if self._lines else None
+        reading = asyncio.create_task(self._read()) if self._lines else None
         try:
             async for update in self._seat.updates():
                 self._show(update)
@@ -44,6 +44,13 @@ class Plain:
             self._end_prompt()
             if reading:
                 reading.cancel()
+
+    async def _read(self) -> None:
+        if not self._is_terminal:
+            # Until we sit down, a piped line may be the answer to "which game?".
+            seat = self._seat
+            await self._table.until(lambda: seat.view.match or seat.view.team_size > 1)
+        await self._feeder.read(self._command)
 
     def _show(self, update: Update) -> None:
         event, view = update.event, update.view

@@ -1,0 +1,40 @@
+"""Joins a real game and lies about its first answer, so that you can see it caught.
+
+python examples/cheater.py ADDRESS [--bind ADDRESS]
+
+The public API cannot lie, so this reaches inside torosnet. It plays under a throwaway key.
+"""
+
+import argparse
+import asyncio
+import sys
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from torosnet import TorosnetError
+from torosnet.bots import runner
+from torosnet.match import tables
+from torosnet.match.choices import Choices
+from torosnet.match.demo import lying_once
+from torosnet.store.home import Home
+from torosnet.ui import verdicts
+
+
+async def cheat(address: str, bind: str | None) -> int:
+    choices = Choices(name="cheater", bind=bind, bot=runner.load("medium"), scorer=lying_once())
+    with TemporaryDirectory() as folder, closing(Home(Path(folder))) as home:
+        verdict = await tables.join(home, choices, address, wait=30).run()
+    print(verdicts.headline(verdict), *verdicts.details(verdict), sep="\n")
+    return verdict.exit_code
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("address")
+    parser.add_argument("--bind")
+    try:
+        sys.exit(asyncio.run(cheat(**vars(parser.parse_args()))))
+    except TorosnetError as error:
+        print(error, file=sys.stderr)
+        sys.exit(error.exit_code)

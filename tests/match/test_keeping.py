@@ -1,0 +1,169 @@
+"""What is stored, and what happens when it cannot be."""
+
+import asyncio
+import shutil
+import sqlite3
+import stat
+import sys
+from contextlib import closing
+
+import pytest
+
+from torosnet.core.rules import Rules
+from torosnet.core.verdict import Player
+from torosnet.errors import InputError, StorageError
+from torosnet.match import tables
+from torosnet.side import actions, events
+from torosnet.store.home import Home
+
+
+async def test_both_sides_stop_and_resume_with_the_whole_board_and_the_notes(club):
+    host, guest = await club.under_way()
+    await guest.guess("1234")
+    await host.guess("5678")
+    await guest.expect(events.YourTurn)
+    await guest.seat.act(actions.Note(1, 1, "no"))
+    for player in (host, guest):
+        player.table.quit()
+        assert (await player.verdict()).verdict == "unfinished"
+    guest, host = club.resume("eva"), club.resume("ana")
+    assert (await guest.expect(events.YourTurn)).history[0].answer == "1T2V"
+    assert guest.view.notes == (actions.Note(1, 1, "no"),)
+    await club.finish(host, guest)
+    with pytest.raises(InputError, match="No match is waiting"):
+        club.resume("ana")
+
+
+async def test_a_second_resume_of_a_running_match_is_refused(club):
+    await club.under_way()
+    with pytest.raises(InputError, match="another window"):
+        club.resume("ana")
+
+
+async def test_two_terminals_share_one_folder_and_each_resumes_its_own_side(club):
+    host = await club.host(secret="4271")
+    guest = club.join(host.address, "ana", secret="9305", name="eva")
+    await guest.expect(events.YourTurn)
+    for player in (host, guest):
+        player.table.quit()
+        await player.verdict()
+    sitters = {sitter.view.side: sitter for sitter in (club.resume("ana"), club.resume("ana"))}
+    await club.finish(sitters["host"], sitters["guest"])
+
+
+async def test_a_folder_restored_from_a_backup_catches_up(club, tmp_path):
+    host, guest = await club.under_way()
+    with closing(sqlite3.connect(tmp_path / "backup")) as backup:
+        club.home("eva")._database.backup(backup)
+    await guest.guess("1234")
+    await host.guess("5678")
+    await guest.expect(events.YourTurn)
+    guest.table.quit()
+    await guest.verdict()
+    (tmp_path / "restored").mkdir()
+    shutil.copy(tmp_path / "backup", tmp_path / "restored" / "torosnet.sqlite")
+    shutil.copy(tmp_path / "eva" / "identity.key", tmp_path / "restored")
+    guest = club.resume("restored")
+    assert (await guest.expect(events.YourTurn)).attempt == 2
+    await club.finish(host, guest)
+    assert (await guest.verdict()).findings == ()
+
+
+async def test_a_disk_that_takes_no_more_gives_a_clear_error_sends_nothing_and_resumes(club):
+    host, guest = await club.under_way()
+    database = club.home("eva")._database
+    database.execute("PRAGMA query_only = ON")
+    await guest.guess("1234")
+    with pytest.raises(StorageError, match="Check that the disk has room") as failure:
+        await guest.verdict()
+    assert failure.value.exit_code == 3
+    await host.expect(events.Paused)
+    assert host.view.turn.due == "guess" and not host.view.round.guest.attempts
+    database.execute("PRAGMA query_only = OFF")
+    await club.finish(host, club.resume("eva"))
+
+
+async def test_a_record_that_cannot_go_where_it_was_asked_goes_to_the_data_folder(club, tmp_path):
+    host, guest = await club.under_way(record=str(tmp_path / "usb" / "r.jsonl"))
+    (tmp_path / "usb").rmdir()
+    (tmp_path / "usb").write_text("now a file")
+    await club.finish(host, guest)
+    assert (await host.expect(events.Error)).code == "storage"
+    assert str(tmp_path / "ana" / "records") in (await host.expect(events.MatchOver)).record
+
+
+async def test_a_match_against_a_bot_resumes_and_is_listed_once(club):
+    table = tables.against(club.home("ana"), club.choices("ana", secret="4271"), Rules(), "easy")
+    first = club.seat(table)
+    await first.guess("0123")
+    await first.expect(events.Answer, guesser="guest")
+    table.quit()
+    await first.verdict()
+    again = club.resume("ana", bot="medium")
+    verdict = await again.verdict()
+    assert (verdict.verdict, verdict.rounds[0].guest.attempts[0].guess) == ("verified", "0123")
+    assert len(club.home("ana").matches.recent()) == 1
+    assert club.home("ana").players.all() == []
+
+
+async def test_a_known_name_with_a_new_key_is_warned_of_until_it_is_accepted(club):
+    async def warnings(who, name):
+        host = await club.host(bot="medium")
+        await club.join(host.address, who, name=name, bot="medium").verdict()
+        await host.expect(events.MatchOver)
+        return sum(isinstance(event, events.KeyChanged) for event in host.events)
+
+    assert [
+        await warnings(*guest)
+        for guest in [("eva", "eva"), ("eva", "eva"), ("new", "Éva "), ("new", "eva")]
+    ] == [0, 0, 1, 1]
+    club.home("ana").players.trust("EVA")
+    assert [await warnings("new", "eva"), await warnings("eva", "eva")] == [0, 0]
+
+
+def test_names_stay_text_in_sql(tmp_path):
+    with closing(Home(tmp_path)) as home:
+        home.players.played(Player("'); DROP TABLE players; --", "a" * 64), None)
+        assert [known.name for known in home.players.all()] == ["'); DROP TABLE players; --"]
+        with pytest.raises(InputError):
+            home.matches.find("*")
+
+
+def test_the_key_and_the_database_are_for_their_owner_alone(tmp_path):
+    with closing(Home(tmp_path)) as home:
+        assert home.key.public == Home(tmp_path).key.public
+        assert home._database.execute("PRAGMA synchronous").fetchone() == (2,)
+        modes = {
+            stat.S_IMODE(path.stat().st_mode)
+            for path in [*tmp_path.glob("*.sqlite*"), tmp_path / "identity.key"]
+        }
+    assert modes == {0o600} or sys.platform == "win32"
+
+
+async def test_terminals_that_start_together_get_one_key(tmp_path):
+    keys = await asyncio.gather(
+        *(asyncio.to_thread(lambda: Home(tmp_path).key.public) for _ in range(8))
+    )
+    assert len(set(keys)) == 1
+
+
+def test_a_damaged_key_is_reported_and_kept(tmp_path):
+    (tmp_path / "identity.key").write_bytes(b"\xffnot a key")
+    with pytest.raises(StorageError, match="backup"):
+        _ = Home(tmp_path).key
+    assert (tmp_path / "identity.key").read_bytes() == b"\xffnot a key"
+
+
+def test_a_newer_database_is_refused_untouched(tmp_path):
+    with closing(sqlite3.connect(path := tmp_path / "torosnet.sqlite")) as newer:
+        newer.execute("PRAGMA user_version = 99")
+    before = path.read_bytes()
+    with pytest.raises(StorageError, match="newer torosnet"):
+        Home(tmp_path).matches.recent()
+    assert path.read_bytes() == before
+
+
+def test_a_file_that_is_no_database_is_reported(tmp_path):
+    (tmp_path / "torosnet.sqlite").write_text("junk" * 100)
+    with pytest.raises(StorageError, match="not a database"):
+        Home(tmp_path).matches.recent()

@@ -1,0 +1,69 @@
+import asyncio
+from contextlib import asynccontextmanager
+
+from torosnet.bots import runner
+from torosnet.core.rules import Rules
+from torosnet.match.standing import StandingHost
+from torosnet.side import actions, events
+
+
+@asynccontextmanager
+async def standing(club, new_bot=lambda: runner.load("medium"), port=0, max_matches=100, **choices):
+    choices = club.choices("casa", record=str(club.folder / "records"), **choices)
+    host = StandingHost(
+        club.home("casa"),
+        choices,
+        Rules(),
+        new_bot,
+        port=port,
+        advertise=False,
+        max_matches=max_matches,
+    )
+    host.address, host.told = f"127.0.0.1:{host.port}", asyncio.Queue()
+    running = asyncio.create_task(host.run(lambda update: host.told.put_nowait(update.event)))
+    yield host
+    host.stop()
+    await running
+
+
+async def told(host, kind):
+    async with asyncio.timeout(30):
+        while not isinstance(event := await host.told.get(), kind):
+            pass
+    return event
+
+
+async def test_many_guests_play_at_once_and_each_gets_a_record(club):
+    async with standing(club) as host:
+        guests = [club.join(host.address, name=f"../{n}", bot="medium") for n in range(12)]
+        verdicts = [await guest.verdict() for guest in guests]
+    assert {verdict.verdict for verdict in verdicts} == {"verified"}
+    assert {path.stem for path in (club.folder / "records").iterdir()} == {
+        v.match[:16] for v in verdicts
+    }
+
+
+async def test_a_full_host_says_so_and_an_idle_guest_makes_room(club, monkeypatch):
+    monkeypatch.setattr("torosnet.match.choices.GRACE", 0)
+    async with standing(club, max_matches=1, move_time=3) as host:
+        await club.join(host.address, "idle").expect(events.NeedSecret)
+        assert await club.join(host.address).refusal() == "busy"
+        assert (await told(host, events.MatchOver)).reason == "timeout"
+
+
+async def test_a_bot_that_fails_gives_up_and_the_host_goes_on(club):
+    async with standing(club, lambda: runner.FunctionBot(lambda board: "1111")) as host:
+        for _ in range(2):
+            assert (await club.join(host.address, bot="medium").verdict()).winner == "guest"
+        assert (await told(host, events.Error)).code == "bot_illegal"
+
+
+async def test_a_guest_gets_its_match_back_from_a_host_that_was_restarted(club):
+    async with standing(club) as host:
+        guest = club.join(host.address, secret="9305")
+        await guest.expect(events.YourTurn)
+    await guest.expect(events.Paused)
+    async with standing(club, port=host.port):
+        await guest.expect(events.Resumed)
+        await guest.seat.act(actions.GiveUp())
+        assert (await guest.verdict()).winner == "host"

@@ -1,0 +1,192 @@
+import asyncio
+
+import pytest
+
+from torosnet.core.rules import Rules
+from torosnet.errors import NoGameError
+from torosnet.net.channel import Channel
+from torosnet.side import actions, events, messages
+
+AN_ACTION = messages.write(messages.SeatAction({"do": "propose", "guess": "1234"}))
+
+
+async def refused_for(channel):
+    async with asyncio.timeout(30):
+        return [messages.decode(data) async for data in channel][-1]["reason"]
+
+
+async def test_a_late_spectator_sees_it_all_and_keeps_the_same_record(club, tmp_path):
+    host, guest = await club.under_way(record=str(tmp_path / "played"))
+    await guest.guess("1234")
+    await host.guess("1234")
+    spectator = club.watch(host.address, record=str(tmp_path / "watched"))
+    await spectator.expect(events.Answer, guesser="guest", attempt=1)
+    for player in (host, guest):
+        await player.expect(events.Watchers, names=("sol",))
+    await spectator.seat.act(actions.Chat("¡ánimo!"))
+    assert (await spectator.expect(events.Error)).code == "wrong_role"
+    assert spectator.view.actions == ()
+    await club.finish(host, guest)
+    assert (await spectator.verdict()).verdict == "verified"
+    assert (tmp_path / "watched").read_bytes() == (tmp_path / "played").read_bytes()
+
+
+async def test_spectators_can_be_refused(club):
+    host = await club.host(spectators=False)
+    assert await club.watch(host.address).refusal() == "no_spectators"
+
+
+@pytest.mark.parametrize("message", [AN_ACTION, messages.write(messages.Chat("sol", "es 4271"))])
+async def test_a_spectator_that_speaks_is_refused(club, message):
+    host, guest = await club.under_way()
+    (channel := await club.dial(host.address, "sol", "spectator")).send(message)
+    assert await refused_for(channel) == "wrong_role"
+    await club.finish(host, guest)
+
+
+async def test_a_teammate_that_sends_entries_is_refused(club):
+    host = await club.host(team_size=2)
+    code = (await host.expect(events.TeamOpen)).code
+    (channel := await club.dial(host.address, "bea", "teammate", code=code)).send(
+        b'{"entries":[],"type":"entries"}'
+    )
+    assert await refused_for(channel) == "wrong_role"
+
+
+@pytest.mark.parametrize("role", ["spectator", "teammate"])
+async def test_one_that_stops_reading_is_dropped_and_the_players_do_not_wait(club, role):
+    host = await club.host(rules=Rules(rounds=2), secret="4271", team_size=2)
+    code = (await host.expect(events.TeamOpen)).code
+    await host.seat.act(actions.Start())
+    stalled = await club.dial(host.address, "bea", role, code=code if role == "teammate" else None)
+    stalled._connection.transport.pause_reading()
+    guest = club.join(host.address, secret="9305")
+    await guest.guess("4271")
+    await host.guess("9305")
+    await host.expect(events.RoundOver)
+    await asyncio.wait_for(
+        host.table.until(lambda: not host.view.watchers and len(host.view.team) == 1), 30
+    )
+
+
+async def test_a_wrong_team_code_and_a_full_team_are_refused_with_the_reason(club):
+    host = await club.host(team_size=2)
+    opened = await host.expect(events.TeamOpen)
+    with pytest.raises(NoGameError, match="wrong"):
+        await club.dial(host.address, "mal", "teammate", code="1-a-b-c")
+    first = club.team(opened, "bea")
+    await host.expect(events.Team, members=("ana", "bea"))
+    assert await club.team(opened, "sol").refusal() == "team_full"
+    club.team(opened, "bea")
+    assert await first.refusal() == "replaced"
+
+
+async def test_two_against_one_with_a_bot_that_proposes(club, tmp_path):
+    host = await club.host(secret="4271", bot="medium")
+    captain = club.join(host.address, secret="9305", team_size=2)
+    mate = club.team(
+        await captain.expect(events.TeamOpen), "bot", bot="medium", record=str(tmp_path / "mate")
+    )
+    async for update in captain.seat.updates():
+        if isinstance(update.event, events.Proposal) and update.event.sender == "bot":
+            await captain.seat.act(actions.Propose(update.event.guess))
+    verdicts = [await each.verdict() for each in (host, captain, mate)]
+    assert verdicts[0] == verdicts[1] == verdicts[2]
+    assert (verdicts[0].verdict, verdicts[0].players["guest"].team) == ("verified", ("bot",))
+    assert (tmp_path / "mate").exists()
+
+
+async def test_a_teammate_who_returns_gets_the_board_and_the_notes(club):
+    host = await club.host(secret="4271")
+    captain = club.join(host.address, secret="9305", team_size=2)
+    opened = await captain.expect(events.TeamOpen)
+    mate = club.team(opened, "bea")
+    await mate.expect(events.YourTurn)
+    await mate.seat.act(actions.Note(3, 1, "maybe"))
+    await captain.expect(events.Notes)
+    mate.table.quit()
+    await captain.expect(events.Team, members=("eva",))
+    await captain.seat.act(actions.Propose("1234"))
+    await captain.expect(events.Answer)
+    again = club.team(opened, "bea")
+    await again.expect(events.MatchStarted)
+    assert (again.view.board.history[0].answer, again.view.notes) == (
+        "1T2V",
+        (actions.Note(3, 1, "maybe"),),
+    )
+
+
+@pytest.mark.parametrize("their_side", ["host", "guest"])
+async def test_no_secret_salt_or_team_talk_reaches_the_opponent_or_a_spectator(
+    club, peers, monkeypatch, their_side
+):
+    """The team runs in other processes. Every byte that this one receives is kept, decrypted."""
+    received, receive = [], Channel.receive
+
+    async def recording(channel):
+        received.append(data := await receive(channel))
+        return data
+
+    monkeypatch.setattr(Channel, "receive", recording)
+    team = ("--team-size", 2, "--secret", "427159")
+    if their_side == "host":
+        captain = peers.host("--digits", 6, *team)
+        address = await asyncio.to_thread(lambda: captain.address)
+        opponent = club.join(address, secret="930582")
+    else:
+        opponent = await club.host("eva", Rules(digits=6), secret="930582")
+        captain = peers.start("ana", "join", address := opponent.address, *team)
+    opened = await asyncio.to_thread(captain.expect, "team_open")
+    mate = peers.start("bea", "team", opened["code"], f"127.0.0.1:{opened['port']}")
+    spectator = club.watch(address)
+    await asyncio.to_thread(mate.expect, "match_started")
+    mate.send("chat", text="solo para el equipo", to="team")
+    mate.send("note", digit=8, place=1, mark="maybe")
+    mate.send("propose", guess="864203")
+    await asyncio.to_thread(captain.expect, "proposal")
+    captain.send("chat", text="para todos")
+    captain.guess("930582")
+    await opponent.table.until(lambda: "give_up" in opponent.view.actions)
+    await opponent.seat.act(actions.GiveUp())
+    verdict = await opponent.verdict()
+    assert await spectator.verdict() == verdict
+
+    hand = verdict.rounds[0].hand(their_side)
+    their_reveal = f'"opening":{{"salt":"{hand.salt}","secret":"427159"}}'.encode()
+    everything = b"\n".join(received)
+    assert everything.count(their_reveal) == 2
+    assert b"para todos" in everything
+    rest = everything.replace(their_reveal, b"")
+    for private in (
+        b'"427159"',
+        hand.salt.encode(),
+        b"equipo",
+        b'"864203"',
+        b"maybe",
+        opened["code"].encode(),
+    ):
+        assert private not in rest
+    assert all(b'"type":"reveal"' in data for data in received if their_reveal in data)
+    assert await asyncio.to_thread(mate.finish) == 0
+
+
+async def test_a_rematch_keeps_the_link_the_spectator_and_a_record_for_each_match(club, tmp_path):
+    host = await club.host(secret="4271", rematch=True, record=str(tmp_path / "r.jsonl"))
+    spectator, guest = (
+        club.watch(host.address),
+        club.join(host.address, secret="9305", rematch=True),
+    )
+    await host.expect(events.Watchers)
+    await guest.guess("4271")
+    await host.guess("9305")
+    link = host.table.link
+    for player in (host, guest):
+        await player.table.until(lambda player=player: "rematch" in player.view.actions)
+        await player.seat.act(actions.Rematch())
+    await host.expect(events.NeedSecret)
+    assert host.table.link is link
+    await host.seat.act(actions.Resign())
+    results = [await spectator.expect(events.MatchOver) for _ in range(2)]
+    assert [result.winner for result in results] == [None, "guest"]
+    await host.expect(events.MatchOver)
+    assert sorted(path.name for path in tmp_path.glob("r*.jsonl")) == ["r-2.jsonl", "r.jsonl"]

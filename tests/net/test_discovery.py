@@ -1,0 +1,178 @@
+import asyncio
+import secrets
+import socket
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from zeroconf.asyncio import AsyncServiceInfo
+
+from tests.support.tables import LOOPBACK
+from torosnet.core.verdict import Player
+from torosnet.errors import InputError
+from torosnet.match import seeking
+from torosnet.net import addresses, mdns
+from torosnet.net.addresses import Endpoint
+from torosnet.net.lookout import Lookout
+from torosnet.side import events
+
+
+def unique(text=""):
+    """Other tests advertise on loopback too."""
+    return secrets.token_hex(4) + text
+
+
+def named(name):
+    return Lookout(LOOPBACK, lambda advert: advert.text.get("name") == name)
+
+
+async def until(lookout, condition):
+    async with asyncio.timeout(30):
+        while not condition():
+            await lookout.change()
+
+
+@pytest.mark.parametrize(
+    ("typed", "endpoint"),
+    [
+        ("192.168.1.20", Endpoint("192.168.1.20", 4271)),
+        (" 192.168.1.20:5000 ", Endpoint("192.168.1.20", 5000)),
+        ("[fd00::1]:5000", Endpoint("fd00::1", 5000)),
+        ("fe80::1%eth0", Endpoint("fe80::1%eth0", 4271)),
+        ("kitchen.local", Endpoint("kitchen.local", 4271)),
+        ("localhost:9", Endpoint("localhost", 9)),
+        *((name, None) for name in ("kitchen", "J. R.", "ana: la buena", "7-toro-azul-luna")),
+    ],
+)
+def test_an_address_is_told_from_a_name(typed, endpoint):
+    assert addresses.read_endpoint(typed) == endpoint
+
+
+@pytest.mark.parametrize("typed", ["10.0.0.1:0", "10.0.0.1:65536", "10.0.0.1:", "10.0.0.1:x"])
+def test_a_bad_port_is_explained(typed):
+    with pytest.raises(InputError, match="port"):
+        addresses.read_endpoint(typed)
+
+
+def test_a_preferred_port_that_is_taken_gives_way_but_a_chosen_one_does_not():
+    with socket.create_server((LOOPBACK, 0)) as taken:
+        port = taken.getsockname()[1]
+        with addresses.listen(LOOPBACK, None, preferred=port) as other:
+            assert other.getsockname()[1] != port
+        with pytest.raises(InputError, match=f"port {port}"):
+            addresses.listen(LOOPBACK, port)
+
+
+async def test_any_name_of_forty_characters_works_twice_on_one_network(club):
+    name = unique("J. R.=\x1b/\\" + "🐂" * 23)
+    hosts = [await club.host(who, name=name, advertise=True) for who in ("ana", "bea")]
+    async with named(name) as lookout:
+        await until(lookout, lambda: len(lookout.games) == 2)
+        assert {str(game.endpoint) for game in lookout.games} == {host.address for host in hosts}
+        hosts[0].table.quit()
+        await until(lookout, lambda: len(lookout.games) == 1)
+
+
+async def test_twins_are_a_question_and_a_code_settles_it(club, monkeypatch):
+    monkeypatch.setattr(seeking, "SETTLE_TIME", 2)
+    codes = iter(["1-toro-azul-luna", "2-vaca-rojo-sol"])
+    monkeypatch.setattr("torosnet.core.spoken.new_code", lambda: next(codes))
+    name = unique("Íñigo")
+    hosts = [await club.host(who, name=name, advertise=True, code=True) for who in ("ana", "bea")]
+    asked, sure = (
+        club.join(name),
+        club.join(name.upper().replace("Í", "I"), "sol", code=hosts[1].code),
+    )
+    assert (await sure.expect(events.MatchStarted)).match == hosts[1].view.match
+    assert await asked.refusal() == "several_games"
+
+
+async def test_an_advertisement_holds_nothing_secret(club):
+    name, heard = unique(), []
+    host = await club.host(name=name, advertise=True, code=True, secret="4271")
+    async with Lookout(
+        LOOPBACK, lambda ad: ad.text.get("name") == name and not heard.append(ad)
+    ) as lookout:
+        await until(lookout, lambda: heard)
+    assert heard[0].text == {
+        **{"v": "1", "name": name, "state": "waiting", "key": club.home("ana").key.public[:16]},
+        **{"digits": "4", "rounds": "1", "turns": "alternate", "max_attempts": "50"},
+        **{"leading_zero": "1", "code": host.code.partition("-")[0]},
+    }
+
+
+async def test_a_stale_record_or_one_that_leads_to_another_game_is_not_listed(club):
+    name, other = unique(), await club.host()
+    stale = mdns.Advertiser(unique(), int(other.address.partition(":")[2]), LOOPBACK)
+    await stale.show({"name": name})
+    async with named(name) as lookout:
+        await until(lookout, lambda: lookout.unreachable)
+        assert (lookout.games, lookout.unreachable) == ([], (other.address,))
+    await stale.withdraw()
+
+
+async def test_play_by_address_works_when_mdns_cannot_start(club, monkeypatch):
+    def refused(*_):
+        raise OSError("port 5353 is refused")
+
+    monkeypatch.setattr(mdns, "AsyncZeroconf", refused)
+    await club.finish(*await club.under_way(advertise=True))
+
+
+async def test_the_address_that_worked_last_time_is_tried_when_mdns_finds_nothing(club):
+    name = unique()
+    host = await club.host(name=name, bot="medium")
+    club.home("eva").players.played(Player(name, club.home("ana").key.public), host.address)
+    assert (await club.join(name, bot="medium").verdict()).verdict == "verified"
+
+
+async def test_a_joiner_that_finds_nothing_gives_advice_and_keeps_looking(club, monkeypatch):
+    monkeypatch.setattr(seeking, "ADVICE_AFTER", 0.1)
+    guest = club.join(name := unique(), secret="9305")
+    await guest.expect(events.Looking)
+    await club.finish(await club.host(name=name, advertise=True, secret="4271"), guest)
+    assert await club.join(unique(), wait=0.2).refusal() == "no_game"
+
+
+@pytest.mark.parametrize("vanishes_at", ["connected", "receive"])
+async def test_a_joiner_whose_host_vanishes_before_the_start_goes_back_to_looking(
+    club, monkeypatch, vanishes_at
+):
+    monkeypatch.setattr(seeking, "ADVICE_AFTER", 0.1)
+    first = await club.host("bea", name=(name := unique()), advertise=True)
+    side, receive = first.table.machine, first.table.machine.receive
+    if vanishes_at == "connected":
+        side.connected = lambda *_, **__: side.quit()
+    else:
+        side.receive = lambda data, now: side.quit() if b'"accept"' in data else receive(data, now)
+    guest = club.join(name, secret="9305")
+    assert await first.verdict() is None
+    await club.finish(await club.host(name=name, advertise=True, secret="4271"), guest)
+    assert [held.verdict for held in club.home("eva").matches.recent()] == ["verified"]
+
+
+class CacheOf:
+    """Stands in for the cache alone: the TXT bytes go through zeroconf's own parser."""
+
+    def __init__(self, text):
+        self.text = text
+
+    def __call__(self, service, name):
+        info = AsyncServiceInfo(service, name, 1, properties=self.text, parsed_addresses=[LOOPBACK])
+        return type(
+            "Loaded",
+            (),
+            {"load_from_cache": lambda *_: True, "__getattr__": lambda _, n: getattr(info, n)},
+        )()
+
+
+@given(
+    st.binary(max_size=60)
+    | st.binary(max_size=20).map(lambda tail: b"\x09name=\xff\xfe\x00\x1b" + tail)
+)
+def test_any_txt_record_is_read_as_text(text):
+    heard = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(mdns, "AsyncServiceInfo", CacheOf(text))
+        mdns.Browser(None, heard.append)._look_up(None, f"game.{mdns.SERVICE}")
+    assert all(isinstance(part, str) for pair in heard[0].text.items() for part in pair)

@@ -1,0 +1,236 @@
+import asyncio
+import ssl
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from tests.support.inputs import json_values, mutated, mutated_bytes
+from torosnet.core import canonical
+from torosnet.errors import NoGameError, PeerError, TorosnetError
+from torosnet.net import hello, porch, tls
+from torosnet.net.channel import Channel
+from torosnet.net.handshake import MAX_WRONG_CODES
+from torosnet.side import events, messages
+
+HELLO = canonical.decode(messages.write(hello.ClientHello(key="1" * 64, name="x", role="opponent")))
+
+
+def raw(address, **options):
+    options = {
+        "ssl": tls.client_context(),
+        "subprotocols": [hello.SUBPROTOCOL],
+        "proxy": None,
+    } | options
+    return connect(f"wss://{address}", **options)
+
+
+async def last_words(address, *sent):
+    """The last thing that the host says before it hangs up."""
+    said = None
+    async with raw(address) as connection:
+        with suppress(ConnectionClosed):
+            for message in sent:
+                await connection.send(message, text=True)
+            async for said in connection:  # noqa: B007
+                pass
+    return said and canonical.decode(said.encode())
+
+
+async def test_a_code_is_typed_as_it_is_said(club):
+    host = await club.host(code=True, bot="medium")
+    said = host.code.upper().replace("-", " ").replace("A", "Á")
+    assert (await club.join(host.address, code=said, bot="medium").verdict()).verdict == "verified"
+
+
+async def test_a_wrong_or_missing_code_is_refused_and_the_game_stays_open(club):
+    host = await club.host(code=True, secret="4271")
+    assert await club.join(host.address, code="7-toro-azul-luna").refusal() == "wrong_code"
+    assert await club.join(host.address).refusal() == "code_needed"
+    assert await club.watch(host.address).refusal() == "code_needed"
+    await club.finish(host, club.join(host.address, code=host.code, secret="9305"))
+
+
+async def test_a_guest_with_a_code_refuses_a_host_that_asks_for_none(club):
+    host = await club.host()
+    assert await club.join(host.address, code="7-toro-azul-luna").refusal() == "code_not_asked"
+
+
+async def test_many_wrong_codes_withdraw_it_and_the_host_is_told(club):
+    host = await club.host(code=True)
+    for _ in range(MAX_WRONG_CODES):
+        with pytest.raises(NoGameError, match="wrong"):
+            await club.dial(host.address, "mal", "opponent", code="1-a-b-c")
+    assert await host.refusal() == "code_withdrawn"
+
+
+async def test_a_withdrawn_code_admits_nobody_new_but_the_opponent_comes_back(club):
+    host, guest = await club.under_way(code=True)
+    for code in ["1-a-b-c"] * MAX_WRONG_CODES + [host.code]:
+        with pytest.raises(NoGameError) as refused:
+            await club.dial(host.address, "mal", "spectator", code=code)
+    assert refused.value.code == (await host.expect(events.Error)).code == "code_withdrawn"
+    guest.table.link.hang_up()
+    await guest.expect(events.Resumed)
+    await club.finish(host, guest)
+
+
+async def test_a_relay_with_its_own_certificate_is_refused(club):
+    host = await club.host()
+
+    async def pump(reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                writer.write(data)
+        writer.close()
+
+    async def relay(reader, writer):
+        far = await asyncio.open_connection(*host.address.split(":"), ssl=tls.client_context())
+        await asyncio.gather(pump(reader, far[1]), pump(far[0], writer))
+
+    async with await asyncio.start_server(
+        relay, "127.0.0.1", 0, ssl=tls.server_context()[0]
+    ) as server:
+        port = server.sockets[0].getsockname()[1]
+        assert await club.join(f"127.0.0.1:{port}").refusal() == "bad_proof"
+    assert host.view.phase == "waiting"
+
+
+async def test_a_replayed_hello_and_proof_are_refused(club, monkeypatch):
+    host, sent, send = await club.host(), [], Channel.send
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            Channel, "send", lambda self, message: (sent.append(message), send(self, message))
+        )
+        await club.dial(host.address, "sol", "spectator")
+    their_hello, _, their_proof, *_ = sent
+    assert (await last_words(host.address, their_hello, their_proof))["reason"] == "bad_proof"
+
+
+async def test_a_stranger_cannot_resume_our_match(club):
+    host, guest = await club.under_way()
+    with pytest.raises(NoGameError, match="not playing this match"):
+        await club.dial(host.address, "mal", "opponent", match=host.view.match)
+    await club.finish(host, guest)
+
+
+async def test_a_new_connection_of_the_opponent_replaces_a_half_open_one(club):
+    host, guest = await club.under_way()
+    half_open = host.table.link
+    await club.dial(host.address, "eva", "opponent", match=host.view.match)
+    await host.table.until(lambda: host.table.link not in (half_open, None))
+    await guest.expect(events.Resumed)
+    await club.finish(host, guest)
+
+
+async def test_of_two_guests_at_once_one_plays_and_the_other_is_told(club):
+    host = await club.host()
+    guests = [club.join(host.address, who) for who in ("eva", "bea")]
+    (told,), _ = await asyncio.wait(
+        [g.running for g in guests], timeout=30, return_when="FIRST_COMPLETED"
+    )
+    assert told.exception().code == "taken"
+    (playing,) = (guest for guest in guests if guest.running is not told)
+    assert (await playing.expect(events.MatchStarted)).match == host.view.match
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"versions": [2]}, "version"),
+        ({"binding": "none"}, "version"),
+        ({"name": ""}, "bad_message"),
+        ({"role": "teammate"}, "no_team"),
+    ],
+    ids=str,
+)
+async def test_a_hello_that_we_cannot_take_is_refused_with_the_reason(club, change, reason):
+    host = await club.host()
+    assert (await last_words(host.address, messages.write(HELLO | change)))["reason"] == reason
+
+
+async def test_unknown_hello_fields_features_and_versions_are_ignored(club):
+    host = await club.host()
+    newer = HELLO | {"role": "probe", "versions": [1, 2], "features": ["jazz"], "mood": "good"}
+    assert (await last_words(host.address, messages.write(newer)))["state"] == "waiting"
+
+
+async def test_a_bad_spake2_point_is_our_own_error(club):
+    host = await club.host(code=True)
+    pake = messages.write(hello.Pake("41" + "ff" * 32))
+    assert (await last_words(host.address, messages.write(HELLO), pake))["reason"] == "bad_message"
+
+
+async def test_browsers_and_older_tls_are_turned_away(club):
+    host = await club.host()
+    with pytest.raises(InvalidStatus, match="403"):
+        await raw(host.address, origin="https://example.com")
+    older = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    older.check_hostname, older.verify_mode, older.maximum_version = (
+        False,
+        ssl.CERT_NONE,
+        ssl.TLSVersion.TLSv1_2,
+    )
+    with pytest.raises(OSError):
+        await raw(host.address, ssl=older)
+
+
+async def test_a_proxy_in_the_environment_is_not_used(club, monkeypatch):
+    monkeypatch.setenv("https_proxy", "http://127.0.0.1:9")
+    monkeypatch.setenv("no_proxy", "")
+    await club.finish(*await club.under_way())
+
+
+async def test_strangers_are_dropped_and_the_match_is_undisturbed(club):
+    host, guest = await club.under_way()
+    where = host.address.split(":")
+    idle = [await asyncio.open_connection(*where) for _ in range(porch.MAX_STRANGERS + 20)]
+    assert await asyncio.wait_for(idle[0][0].read(), 3) == b""
+    reader, writer = await asyncio.open_connection(*where)
+    writer.write(b"GET / HTTP/1.1\r\n\r\n")
+    assert b"HTTP" not in await reader.read()
+    assert await last_words(host.address, b"x" * (messages.MAX_MESSAGE_BYTES + 1)) is None
+    assert (await last_words(host.address, b"[" * 60_000))["reason"] == "bad_message"
+    await club.finish(host, guest)
+    await guest.expect(events.MatchOver)
+    assert events.Paused() not in guest.events
+    for _, each in [*idle, (reader, writer)]:
+        each.close()
+
+
+async def test_a_handshake_that_stalls_is_dropped(club, monkeypatch):
+    monkeypatch.setattr("torosnet.net.listener.HANDSHAKE_TIME", 0.2)
+    host = await club.host()
+    assert (await last_words(host.address, messages.write(HELLO)))["type"] == "hello"
+
+
+SAMPLES = [
+    HELLO,
+    {"type": "heads", "heads": ["a" * 64], "count": 1},
+    {"type": "chat", "name": "eva", "text": "hola"},
+    {"type": "entries", "entries": [{"body": {"type": "offer", "v": 1}, "sig": ""}]},
+    {"type": "refused", "reason": "taken"},
+]
+
+
+def encodable(value):
+    with suppress(UnicodeError, OverflowError):
+        return messages.write(value)
+    return b""
+
+
+@given(
+    (st.sampled_from(SAMPLES).flatmap(mutated) | json_values).map(encodable)
+    | st.sampled_from(SAMPLES).map(messages.write).flatmap(mutated_bytes)
+)
+def test_reading_a_message_raises_only_our_own_errors(data):
+    with suppress(TorosnetError):
+        assert hello.read(data, hello.ClientHello).name
+    with suppress(PeerError):
+        message = messages.read(data, messages.FROM_HOST)
+        assert message is None or isinstance(message, messages.FROM_HOST)
+        if isinstance(message, messages.Entries):
+            message.deliver(lambda entry: None)

@@ -1,0 +1,66 @@
+import re
+
+import click
+import pytest
+
+from scripts import catalogues
+from torosnet.cli.group import torosnet
+from torosnet.ui import words
+
+
+def slots(text):
+    return set(re.findall(r"\{(\w+)", text))
+
+
+@pytest.mark.parametrize("domain", catalogues.OWNERS)
+def test_every_sentence_is_translated_with_its_slots(domain):
+    spanish = [message for message in catalogues.read(domain) if message.id]
+    assert {message.id for message in spanish} == set(catalogues.sentences(domain)), (
+        "run scripts/catalogues.py"
+    )
+    for message in spanish:
+        assert catalogues.is_translated(message), message.id
+        english, ours = (
+            text[-1] if message.pluralizable else text for text in (message.id, message.string)
+        )
+        assert slots(english) == slots(ours), english
+
+
+@pytest.mark.parametrize("domain", [*catalogues.OWNERS, "click"])
+def test_the_compiled_catalogue_is_fresh(domain):
+    assert (catalogues.FOLDER / f"{domain}.mo").read_bytes() == catalogues.compiled(
+        catalogues.read(domain)
+    )
+
+
+def test_every_command_and_option_has_help():
+    for command in torosnet.commands.values():
+        assert command.help
+        assert all(each.help for each in command.params if isinstance(each, click.Option)), command
+
+
+def test_plurals_are_real():
+    words.use("es")
+    assert [words.ngettext("{count} round", "{count} rounds", n) for n in (1, 2)] == [
+        "1 ronda",
+        "2 rondas",
+    ]
+
+
+def test_the_language_comes_from_the_flag_then_memory_then_the_locale(peers, tmp_path):
+    spanish = {"LANGUAGE": "", "LC_ALL": "es_AR.UTF-8"}
+    assert peers.run("ana", env=spanish).stdout.startswith("Uso: torosnet [OPCIONES]")
+    (tmp_path / "ana").mkdir()
+    (tmp_path / "ana" / "language.txt").write_text("en\n")
+    assert "1234  1T2V  the 2 is in its place" in peers.run("ana", "rules", env=spanish).stdout
+    assert "No existe la opción" in peers.run("ana", "rules", "--lang=es", "--nada").stderr
+
+
+def test_the_version_and_the_shell_completion(peers):
+    assert re.fullmatch(r"torosnet \d+\.\d+\.\d+\n", peers.run("ana", "--version").stdout)
+    typing = {
+        "_TOROSNET_COMPLETE": "bash_complete",
+        "COMP_WORDS": "torosnet host --no-l",
+        "COMP_CWORD": "2",
+    }
+    assert peers.run("ana", env=typing).stdout == "plain,--no-leading-zero\n"

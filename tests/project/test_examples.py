@@ -1,0 +1,69 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.peers import LOOPBACK, ROOT
+from tests.support.vectors import FOLDER
+
+EXAMPLES = ROOT / "examples"
+
+
+def run(*command):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=60, env=os.environ | {"PATH": path}
+    )
+
+
+@pytest.fixture
+def ana(peers):
+    return peers.host("--bot", "medium", "--secret", "4271")
+
+
+@pytest.mark.parametrize(
+    "bot",
+    [
+        f"{EXAMPLES}/strategy.py:freshest",
+        pytest.param(
+            f"exec:node '{EXAMPLES}/bot.mjs'",
+            marks=pytest.mark.skipif(not shutil.which("node"), reason="needs Node"),
+        ),
+    ],
+    ids=["python", "javascript"],
+)
+def test_the_bots_crack_the_secret(peers, ana, bot):
+    eva = peers.start("eva", "join", ana.address, "--bot", bot)
+    assert eva.finish() == 0
+    assert eva.named("round_over")[0]["attempts"]["guest"]
+
+
+def test_the_async_peer(ana):
+    done = run(sys.executable, EXAMPLES / "async_peer.py", ana.address, *LOOPBACK)
+    assert (done.returncode, "guest 4271 4T0V" in done.stdout) == (0, True)
+    assert ana.expect("chat")["text"] == "¡Suerte!"
+
+
+@pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
+def test_the_piped_game(ana):
+    assert run("sh", EXAMPLES / "piped.sh", ana.address, *LOOPBACK).returncode == 0
+    assert ana.expect("round_over")["attempts"]["guest"] == 5
+
+
+def test_the_cheater_is_caught_and_named_and_the_proof_is_kept(peers, ana):
+    assert run(sys.executable, EXAMPLES / "cheater.py", ana.address, *LOOPBACK).returncode == 1
+    assert (ana.finish(), ana.outcome["cheater"], ana.outcome["winner"]) == (1, "guest", "host")
+    assert (
+        "cheater cheated, so ana wins." in peers.run("sol", "verify", ana.outcome["record"]).stdout
+    )
+
+
+def test_the_check_of_a_folder(tmp_path):
+    shutil.copy(FOLDER / "clean-play.alternate.jsonl", tmp_path)
+    assert run(sys.executable, EXAMPLES / "check_folder.py", tmp_path).returncode == 0
+    shutil.copy(FOLDER / "cheating.false-answer.jsonl", tmp_path)
+    done = run(sys.executable, EXAMPLES / "check_folder.py", tmp_path)
+    assert (done.returncode, "'ana' cheated" in done.stdout) == (1, True)

@@ -1,0 +1,42 @@
+"""protocol.md stays true: its figures are recomputed from its own text."""
+
+import json
+import re
+from hashlib import sha256
+
+from spake2.parameters.ed25519 import ParamsEd25519
+
+from scripts import schema
+from tests.support.forge import Forge
+from tests.support.matches import judge
+from tests.support.peers import ROOT
+from torosnet.core import crypto, spoken
+
+TEXT = (ROOT / "protocol.md").read_text("utf-8")
+
+
+def test_the_worked_example():
+    example = re.search(r"```jsonl\n(.*?)```", TEXT, re.DOTALL)[1].encode()
+    forge, verdict = Forge(max_attempts=1).whole_round("g1234 h9305"), judge(example)
+    assert example == forge.data
+    assert (verdict.verdict, verdict.winner) == ("verified", "host")
+    assert f"The match id is `{verdict.match}`" in TEXT
+    assert f"`{spoken.key_words(verdict.players['host'].key)}`" in TEXT
+    for side, seed in re.findall(r"^    (host|guest) +(\w{64})$", TEXT, re.MULTILINE):
+        assert crypto.SigningKey(bytes.fromhex(seed)).public == verdict.players[side].key
+    sealed = re.search(r'^    (\{"match".*)$', TEXT, re.MULTILINE)[1]
+    assert (
+        sha256(f"torosnet.v1.commitment\0{sealed}".encode()).hexdigest()
+        == verdict.rounds[0].host.commitment
+    )
+
+
+def test_the_constants():
+    assert f"M = {ParamsEd25519.M.to_bytes().hex()}" in TEXT
+    assert f"N = {ParamsEd25519.N.to_bytes().hex()}" in TEXT
+    assert int(re.search("`e` is `(0x\\w+)`", TEXT)[1], 16) in crypto._SMALL_ORDER
+    assert tuple(TEXT.partition("## 11. The words")[2].split()) == spoken.WORDS
+
+
+def test_the_schema_is_up_to_date():
+    assert json.loads(schema.PATH.read_text()) == schema.schema(), "run scripts/schema.py"

@@ -1,0 +1,133 @@
+"""Tables in this process, on real sockets and real databases."""
+
+import asyncio
+from contextlib import suppress
+
+from torosnet.bots import runner
+from torosnet.core.rules import Rules
+from torosnet.errors import TorosnetError
+from torosnet.match import tables
+from torosnet.net import hello
+from torosnet.net.addresses import read_endpoint
+from torosnet.net.dial import dial
+from torosnet.side import actions, events
+from torosnet.store.home import Home
+
+LOOPBACK = "127.0.0.1"
+PATIENCE = 40
+
+
+class Sitter:
+    """A running table, seen from its terminal's seat."""
+
+    def __init__(self, table):
+        self.table, self.seat, self.events = table, table.sit(), []
+        self.running = asyncio.create_task(table.run())
+        self._updates = self.seat.updates()
+
+    @property
+    def view(self):
+        return self.seat.view
+
+    async def expect(self, kind, **fields):
+        async with asyncio.timeout(PATIENCE):
+            async for update in self._updates:
+                self.events.append(event := update.event)
+                if isinstance(event, kind) and all(
+                    getattr(event, k) == v for k, v in fields.items()
+                ):
+                    return event
+        raise AssertionError(f"no {kind.__name__} after {self.events[-5:]}")
+
+    async def guess(self, *guesses):
+        for guess in guesses:
+            await self.table.until(lambda: "guess" in self.view.actions)
+            await self.seat.act(actions.Guess(guess))
+
+    async def verdict(self):
+        return await asyncio.wait_for(self.running, PATIENCE)
+
+    async def refusal(self):
+        try:
+            await self.verdict()
+        except TorosnetError as error:
+            return error.code
+        raise AssertionError("it was not refused")
+
+
+class Club:
+    """Lays tables, and clears them all away. `who` names the player and the data folder."""
+
+    def __init__(self, folder):
+        self.folder, self._homes, self._sitters, self._channels = folder, {}, [], []
+
+    def home(self, who):
+        return self._homes.setdefault(who, Home(self.folder / who))
+
+    def choices(self, who, bot=None, **rest):
+        bot = runner.load(bot) if bot else None
+        return tables.Choices(**{"name": who, "bind": LOOPBACK, "bot": bot} | rest)
+
+    def seat(self, table):
+        self._sitters.append(Sitter(table))
+        return self._sitters[-1]
+
+    async def host(
+        self, who="ana", rules=None, *, code=False, advertise=False, spectators=True, **choices
+    ):
+        how = {"code": code, "port": 0, "advertise": advertise, "spectators": spectators}
+        host = self.seat(
+            tables.host(self.home(who), self.choices(who, **choices), rules or Rules(), **how)
+        )
+        listening = await host.expect(events.Listening)
+        host.address, host.code = f"{LOOPBACK}:{listening.port}", listening.code
+        return host
+
+    def join(self, game, who="eva", *, code=None, wait=None, **choices):
+        return self.seat(
+            tables.join(self.home(who), self.choices(who, **choices), game, code=code, wait=wait)
+        )
+
+    def watch(self, game, who="sol", *, code=None, **choices):
+        return self.seat(
+            tables.watch(self.home(who), self.choices(who, **choices), game, code=code)
+        )
+
+    def team(self, opened, who, **choices):
+        typed = f"{opened.code} {LOOPBACK}:{opened.port}"
+        return self.seat(tables.team(self.home(who), self.choices(who, **choices), typed))
+
+    def resume(self, who, **choices):
+        return self.seat(tables.resume(self.home(who), self.choices(who, **choices)))
+
+    async def under_way(self, **how):
+        """A host that keeps 4271 and a guest that keeps 9305, with the guest to guess."""
+        host = await self.host(secret="4271", **how)
+        guest = self.join(host.address, secret="9305", code=host.code)
+        await guest.expect(events.YourTurn)
+        return host, guest
+
+    async def finish(self, host, guest):
+        await guest.guess("4271")
+        await host.guess("9305")
+        assert (await host.verdict()).verdict == (await guest.verdict()).verdict == "verified"
+
+    async def dial(self, address, who, role, *, code=None, **fields):
+        """A bare connection that has shaken hands."""
+        key = self.home(who).key
+        ours = hello.ClientHello(key=key.public, name=who, role=role, **fields)
+        channel, _ = await dial(
+            read_endpoint(address), LOOPBACK, key, ours, code=code, server_key=None
+        )
+        self._channels.append(channel)
+        return channel
+
+    async def close(self):
+        await asyncio.gather(*(channel.close() for channel in self._channels))
+        for sitter in self._sitters:
+            sitter.table.quit()
+        for sitter in self._sitters:
+            with suppress(TorosnetError):
+                await sitter.running
+        for home in self._homes.values():
+            home.close()
