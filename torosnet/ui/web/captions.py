@@ -1,8 +1,9 @@
 """The sentences around the boards: where the match stands, and what has just happened."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from torosnet.core.rules import OTHER, SIDES
 from torosnet.side import events
@@ -11,9 +12,9 @@ from torosnet.ui import sentences, verdicts
 from torosnet.ui.web import columns
 from torosnet.ui.words import _
 
+_TOLD = events.Error | events.Chat | events.Watchers
 # The rest of the page shows these, so they are only for a screen reader to announce.
-_SPOKEN = events.Answer | events.GaveUp | events.Proposal | events.Team | events.Resumed
-_SHOWN = events.Error | events.RoundOver | events.Chat | events.Watchers
+_SEEN = events.Answer | events.GaveUp | events.Proposal | events.Team | events.Resumed
 
 
 class Notice(Struct, frozen=True):
@@ -22,15 +23,16 @@ class Notice(Struct, frozen=True):
     is_shown: bool
 
 
-def notice(update: Update) -> Notice | None:
-    event, view = update.event, update.view
-    if isinstance(event, events.Error) and "path" in event.details:
-        return Notice(event.name, _("Something failed on the computer. See its screen."), True)
-    if not isinstance(event, _SPOKEN | _SHOWN):
-        return None
-    if isinstance(event, events.Chat) and (event.side, event.sender) == (view.side, view.name):
-        return None
-    return Notice(event.name, " ".join(sentences.news(event, view)), isinstance(event, _SHOWN))
+def notices(news: Iterable[Update], now: View) -> Iterator[Notice]:
+    for update in news:
+        event, view = update.event, update.view
+        if isinstance(event, events.Error) and "path" in event.details:
+            yield Notice(event.name, _("Something failed on the computer. See its screen."), True)
+        elif isinstance(event, events.RoundOver):
+            # Bots start the next round at once.
+            yield Notice(event.name, _said(event, view), not outcome(now))
+        elif isinstance(event, _TOLD | _SEEN) and not _is_own_chat(event, view):
+            yield Notice(event.name, _said(event, view), isinstance(event, _TOLD))
 
 
 def stage(view: View) -> str:
@@ -47,11 +49,11 @@ def status(view: View) -> str:
     if view.phase == "waiting":
         return _("Waiting for an opponent…") if view.side == "host" else _("Looking for the game…")
     if view.phase == "paused":
-        return " ".join(sentences.news(events.Paused(), view))
+        return _("The other computer cannot be reached. Nothing is lost while we wait.")
     if view.side in view.rematch:
         return _("Waiting for the other side to agree to a rematch…")
     if view.rematch:
-        return " ".join(sentences.news(events.RematchOffered(), view))
+        return _said(events.RematchOffered(), view)
     return _whose_move(view)
 
 
@@ -66,8 +68,11 @@ def farewell(ending: events.MatchOver | None) -> str:
 def outcome(view: View) -> list[str]:
     """The verdict and what stands behind it, or else how the round on show ended."""
     if view.verdict:
+        # Of course both sides share a key when they share this machine.
+        findings = tuple(found for found in view.verdict.findings if found.kind != "same_key")
+        verdict = replace(view.verdict, findings=findings)
         tally = [sentences.tally(view)] if sum(view.tally.values()) > 1 else []
-        return [verdicts.headline(view.verdict), *verdicts.details(view.verdict), *tally]
+        return [verdicts.headline(verdict), *verdicts.details(verdict), *tally]
     round = view.previous
     if not round or round is not columns.round_on_show(view):
         return []
@@ -78,7 +83,10 @@ def outcome(view: View) -> list[str]:
 
 
 def warning(view: View) -> str | None:
-    if not (view.key_changed and view.side and view.players):
+    if not (view.key_changed and view.side and view.round):
+        return None
+    # It gives way to the attempts, and comes back with the verdict.
+    if view.round.hand(view.side).attempts and not view.verdict:
         return None
     return _(
         "You know {name} by another key. This may be a new machine, or someone else.",
@@ -102,9 +110,7 @@ def facts(view: View) -> Iterator[str]:
 def _whose_move(view: View) -> str:
     turn = view.turn
     if "secret" in view.actions and view.rules:
-        return _(
-            "Type a secret of {digits} different digits, or draw one.", digits=view.rules.digits
-        )
+        return _("Choose a secret: {digits} different digits.", digits=view.rules.digits)
     if not turn:
         return ""
     name = verdicts.names(view.players)[turn.side]
@@ -117,3 +123,11 @@ def _whose_move(view: View) -> str:
     if view.last_chance:
         return _("Last attempt to draw.")
     return _("Your team's turn.") if len(view.team) > 1 else _("Your turn.")
+
+
+def _said(event: events.Event, view: View) -> str:
+    return " ".join(sentences.news(event, view))
+
+
+def _is_own_chat(event: events.Event, view: View) -> bool:
+    return isinstance(event, events.Chat) and (event.side, event.sender) == (view.side, view.name)

@@ -66,7 +66,8 @@ def both(view: View, supposing: str) -> list[Column]:
 def _column(view: View, round: Round, side: SideName, supposing: str) -> Column:
     called, other = verdicts.names(view.players), OTHER[side]
     turn = view.turn if round is view.round else None
-    is_tried = side == view.side and "propose" in view.actions
+    # Beside a finished round the draft may be the next secret, which must not be shown.
+    is_tried = turn and side == view.side and "propose" in view.actions
     rows = _rows(view, round, side, supposing if is_tried else "")
     if turn and turn.side == other and turn.guess:
         rows.append(Row(turn.guess))

@@ -41,6 +41,7 @@ class Picture(Struct, frozen=True, kw_only=True):
     digits: int
     scores: list[Score]
     stage: str
+    is_asked: bool
     status: str
     warning: str | None
     outcome: list[str]
@@ -74,6 +75,7 @@ def of(view: View, news: Sequence[Update], typed: str, farewell: str | None) -> 
         digits=rules.digits,
         scores=[Score(called[side], view.wins[side]) for side in sides if view.round],
         stage=captions.stage(view),
+        is_asked=not farewell and _is_asked(view),
         status=farewell or captions.status(view),
         warning=captions.warning(view),
         outcome=captions.outcome(view),
@@ -84,9 +86,19 @@ def of(view: View, news: Sequence[Update], typed: str, farewell: str | None) -> 
         team=[Member(as_text(each.name), each.proposal) for each in team],
         notes=view.notes,
         chat=[_line(said, view) for said in view.chat],
-        notices=list(filter(None, map(captions.notice, news))),
+        notices=list(captions.notices(news, view)),
         secret=next(peeked, None),
         is_last=farewell is not None,
+    )
+
+
+def _is_asked(view: View) -> bool:
+    """Whether the others are waiting for this seat."""
+    is_our_guess = view.turn is not None and (view.turn.side, view.turn.due) == (view.side, "guess")
+    return (
+        "secret" in view.actions
+        or ("propose" in view.actions and is_our_guess and view.phase == "playing")
+        or ("rematch" in view.actions and bool(view.rematch))
     )
 
 

@@ -16,8 +16,10 @@ export function drawBoards({ picture, peeked }) {
     target.hidden = isPeekable;
     drawTarget(target, column.target, column.secret, picture.digits);
     const state = column.state ? [make("li", "state", column.state)] : [];
-    fill(section.querySelector("ol"), [...heading(column, picture), ...column.rows.map(row), ...state]);
+    fill(section.querySelector("ol"), [...column.rows.map(row), ...state]);
   });
+  const isSupposing = $("supposing").checked && picture.columns[0]?.rows[0]?.supposed;
+  write($("supposition"), isSupposing ? _("if {draft}", { draft: picture.draft.kept }) : "");
   $("peek").hidden = !canPeek;
   drawTarget($("peek"), peeked ? _("Hide my secret") : _("See my secret"), peeked, picture.digits);
 }
@@ -26,11 +28,6 @@ function drawTarget(target, caption, secret, digits) {
   write(target.firstElementChild, caption);
   write(target.lastElementChild, secret ?? "•".repeat(digits));
   target.lastElementChild.setAttribute("aria-hidden", !secret);
-}
-
-function heading(column, picture) {
-  if (!$("supposing").checked || !column.rows[0]?.supposed) return [];
-  return [make("li", "heading", _("if {draft}", { draft: picture.draft.kept }))];
 }
 
 function row({ guess, answer, supposed, fits, lie }, i) {

@@ -17,10 +17,12 @@ export function write(element, text) {
 // Leaving the same children alone also keeps the focus, and the tap that is under way.
 export function fill(element, children) {
   const old = element.children;
+  if (children.length === old.length && children.every((child, i) => child.isEqualNode(old[i])))
+    return;
   const isLonger = children.length > old.length;
-  if (children.length === old.length && children.every((child, i) => child.isEqualNode(old[i]))) return;
+  const wasAtEnd = element.scrollTop + element.clientHeight >= element.scrollHeight - 2;
   element.replaceChildren(...children);
-  if (isLonger) scrollToEnd(element);
+  if (isLonger || wasAtEnd) scrollToEnd(element);
 }
 
 export function scrollToEnd(element) {

@@ -9,11 +9,10 @@ const TITLE = document.title;
 export function draw(state) {
   const { picture, isLinked } = state;
   const can = (action) => picture.actions.includes(action);
-  const isAsked = can("secret") || can("guess") || (can("propose") && picture.columns[0].is_on_turn);
   Object.assign($("game").dataset, { tab: state.tab, role: picture.role, digits: picture.digits });
-  $("game").classList.toggle("asked", isLinked && isAsked);
+  $("game").classList.toggle("asked", isLinked && picture.is_asked);
   $("game").classList.toggle("unlinked", !isLinked);
-  document.title = isAsked ? `▶ ${TITLE}` : TITLE;
+  document.title = picture.is_asked ? `▶ ${TITLE}` : TITLE;
   drawHeader(picture);
   drawTabs(state, can);
   drawChat(picture, can);
@@ -24,7 +23,11 @@ export function draw(state) {
 
 function drawHeader({ scores: [first, second], stage }) {
   const score = first
-    ? [make("bdi", "", first.name), make("b", "", `${first.wins} – ${second.wins}`), make("bdi", "", second.name)]
+    ? [
+        make("bdi", "", first.name),
+        make("b", "", `${first.wins} – ${second.wins}`),
+        make("bdi", "", second.name),
+      ]
     : [make("b", "", TITLE)];
   fill($("score"), score);
   write($("stage"), stage);
@@ -39,11 +42,15 @@ function drawTabs({ tab, hasUnread }, can) {
 }
 
 function drawChat({ chat, team }, can) {
-  fill($("lines"), chat.map(({ name, text, is_ours, is_for_team }) => {
-    const sender = is_for_team ? _("{name}, to the team", { name }) : name;
-    return make("li", is_ours ? "ours" : "", make("small", "", sender), make("bdi", "", text));
-  }));
+  fill(
+    $("lines"),
+    chat.map(({ name, text, is_ours, is_for_team }) => {
+      const sender = is_for_team ? _("{name}, to the team", { name }) : name;
+      return make("li", is_ours ? "ours" : "", make("small", "", sender), make("bdi", "", text));
+    }),
+  );
   $("chat-form").hidden = !can("chat");
+  $("chat-form").classList.toggle("team", team.length > 0);
   $("send-team").hidden = !team.length;
   write($("send-all"), team.length ? _("To everyone") : _("Send"));
 }
@@ -52,9 +59,16 @@ function drawCaptions({ picture, isLinked }) {
   const lost = _("The computer does not answer. Trying again…");
   write($("status"), isLinked ? picture.status : lost);
   write($("warning"), picture.warning);
-  fill($("outcome"), picture.outcome.map((sentence) => make("p", "", sentence)));
+  fill(
+    $("outcome"),
+    picture.outcome.map((sentence) => make("p", "", sentence)),
+  );
   $("outcome").dataset.verdict = picture.verdict ?? "";
-  for (const id of ["facts", "lobby"]) fill($(id), picture.facts.map((fact) => make("li", "", fact)));
+  for (const id of ["facts", "lobby"])
+    fill(
+      $(id),
+      picture.facts.map((fact) => make("li", "", fact)),
+    );
   $("lobby").hidden = picture.columns.length > 0;
 }
 
@@ -66,21 +80,35 @@ function drawControls({ picture, draft, isLinked, isResting }, can) {
     $(id).hidden = !isShown;
     $(id).disabled = !isShown || !isReady || !isLinked || isResting;
   };
-  $("trust").hidden = !isSecret;
+  $("trust").hidden = !isSecret || picture.outcome.length > 0;
   $("keypad").hidden = !isSecret && !can("propose");
   for (const key of $("keypad").querySelectorAll(".digit")) {
     // Dimmed keys would give a secret away to whoever sits nearby.
     key.classList.toggle("spent", !isSecret && !picture.draft.next.includes(key.value));
   }
   const typed = [...draft].map((digit) => (isSecret ? "•" : digit));
-  fill($("draft"), Array.from({ length: picture.digits }, (unused, i) => make("span", "", typed[i] ?? "")));
+  fill(
+    $("draft"),
+    Array.from({ length: picture.digits }, (unused, i) => make("span", "", typed[i] ?? "")),
+  );
 
-  fill($("proposals"), isSecret ? [] : picture.team.filter((member) => member.proposal).map(proposal));
+  fill(
+    $("proposals"),
+    isSecret ? [] : picture.team.filter((member) => member.proposal).map(proposal),
+  );
   offer("propose", hasTeam && can("propose") && !isSecret, isWhole);
-  offer("submit", !$("keypad").hidden && picture.role === "captain", isSecret ? isWhole || !draft : isWhole && can("guess"));
-  write($("submit"), !isSecret ? _("Play") : draft ? _("Use this secret") : _("Draw a secret for me"));
+  offer(
+    "submit",
+    !$("keypad").hidden && picture.role === "captain",
+    isSecret ? isWhole || !draft : isWhole && can("guess"),
+  );
+  write(
+    $("submit"),
+    !isSecret ? _("Play") : draft ? _("Use this secret") : _("Draw a secret for me"),
+  );
   $("propose").classList.toggle("primary", $("submit").hidden);
-  for (const button of document.querySelectorAll("[data-do]")) offer(button.id, can(button.dataset.do));
+  for (const button of document.querySelectorAll("[data-do]"))
+    offer(button.id, can(button.dataset.do));
   offer("finish", can("quit") && picture.verdict);
   offer("quit", can("quit") && !picture.verdict);
 }

@@ -12,8 +12,19 @@ const REST_MS = 400;
 const NOTICE_MS = 5000;
 const PEEK_MS = 5000;
 
-const state = { picture: null, isLinked: false, isResting: false, hasUnread: false, tab: "board", draft: "", peeked: null };
-const link = new Link({ token: location.hash.slice(1), language }, { onPicture, onRefusal, onLoss });
+const state = {
+  picture: null,
+  isLinked: false,
+  isResting: false,
+  hasUnread: false,
+  tab: "board",
+  draft: "",
+  peeked: null,
+};
+const link = new Link(
+  { token: location.hash.slice(1), language },
+  { onPicture, onRefusal, onLoss },
+);
 const timers = {};
 
 const can = (action) => state.picture?.actions.includes(action);
@@ -32,14 +43,18 @@ function later(name, delay, work) {
 
 function onPicture(picture) {
   const before = state.picture;
-  const step = (shown) => [shown.match, shown.round, shown.actions.includes("secret"), shown.verdict].join();
+  const step = (shown) =>
+    [shown.match, shown.round, shown.actions.includes("secret"), shown.verdict].join();
   const isNewStep = !before || step(before) !== step(picture);
-  const wasAsked = $("game").classList.contains("asked");
   $("gate").hidden = true;
   $("game").hidden = false;
-  if (isNewStep) Object.assign(state, { draft: "", peeked: null, tab: state.tab === "chat" ? "chat" : "board" });
-  if (isNewStep || !state.isLinked) link.send({ draft: state.draft });
-  else if (picture.draft.typed === state.draft && picture.draft.objection) {
+  const isWriting = state.tab === "chat" && $("message").value;
+  if (isNewStep) {
+    Object.assign(state, { draft: "", peeked: null, tab: isWriting ? "chat" : "board" });
+  }
+  if (isNewStep || !state.isLinked) {
+    link.send({ draft: state.draft });
+  } else if (picture.draft.typed === state.draft && picture.draft.objection) {
     toast(picture.draft.objection);
     speak(picture.draft.objection);
     setDraft(picture.draft.kept);
@@ -50,9 +65,8 @@ function onPicture(picture) {
   }
   picture.notices.forEach(announce);
   change({ picture, isLinked: true });
-  if (!wasAsked && $("game").classList.contains("asked") && navigator.userActivation?.hasBeenActive) {
-    navigator.vibrate?.(60);
-  }
+  const isNewlyAsked = picture.is_asked && !before?.is_asked;
+  if (isNewlyAsked && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(60);
 }
 
 function onRefusal({ refused, message }) {
@@ -95,8 +109,9 @@ function setDraft(draft) {
 }
 
 function type(digit) {
-  write($("toast"), "");
-  if (!$("keypad").hidden && state.draft.length < state.picture.digits) setDraft(state.draft + digit);
+  toast("");
+  if (!$("keypad").hidden && state.draft.length < state.picture.digits)
+    setDraft(state.draft + digit);
 }
 
 function act(action) {
@@ -113,8 +128,8 @@ function putForward(action) {
 }
 
 function showTab(tab) {
+  toast("");
   change({ tab, hasUnread: state.hasUnread && tab !== "chat" });
-  document.querySelectorAll("ol").forEach(scrollToEnd);
 }
 
 function onKey({ key, target, ctrlKey, metaKey, altKey }) {
@@ -124,13 +139,17 @@ function onKey({ key, target, ctrlKey, metaKey, altKey }) {
     if (target.matches("button")) target.blur();
     type(key);
   } else if (key === "Backspace") $("erase").click();
-  else if (key === "Enter" && !target.matches("button")) $($("propose").hidden ? "submit" : "propose").click();
+  else if (key === "Enter" && !target.matches("button"))
+    $($("propose").hidden ? "submit" : "propose").click();
   else return false;
   return true;
 }
 
 for (const digit of "1234567890") {
-  const key = Object.assign(make("button", "digit", digit), { value: digit, onclick: () => type(digit) });
+  const key = Object.assign(make("button", "digit", digit), {
+    value: digit,
+    onclick: () => type(digit),
+  });
   $("keypad").append(key);
 }
 for (const button of document.querySelectorAll("[data-do]")) {
@@ -140,14 +159,15 @@ for (const button of document.querySelectorAll("[data-do]")) {
     showTab("board");
   };
 }
-for (const button of document.querySelectorAll("nav button")) button.onclick = () => showTab(button.dataset.tab);
+for (const button of document.querySelectorAll("nav button"))
+  button.onclick = () => showTab(button.dataset.tab);
 $("erase").onclick = () => setDraft(state.draft.slice(0, -1));
 $("submit").onclick = () => putForward(can("secret") ? "secret" : "guess");
 $("propose").onclick = () => putForward("propose");
 $("proposals").onclick = ({ target }) => setDraft(target.closest("button")?.value ?? state.draft);
 $("peek").onclick = () => (state.peeked ? change({ peeked: null }) : link.send({ do: "peek" }));
 $("supposing").onchange = () => change({});
-$("toast").onclick = () => write($("toast"), "");
+$("toast").onclick = () => toast("");
 $("retry").onclick = () => link.dial();
 $("name-form").onsubmit = (event) => {
   event.preventDefault();
@@ -162,6 +182,8 @@ $("chat-form").onsubmit = (event) => {
   $("message").value = "";
 };
 addEventListener("keydown", (event) => !$("game").hidden && onKey(event) && event.preventDefault());
+const resizes = new ResizeObserver((lists) => lists.forEach(({ target }) => scrollToEnd(target)));
+for (const list of document.querySelectorAll("ol")) resizes.observe(list);
 // Scanning a new code may change only the token, which loads nothing.
 addEventListener("hashchange", () => location.reload());
 

@@ -12,22 +12,30 @@ let rows = [];
 
 export function drawNotes({ picture }, send) {
   if (rows[0]?.length !== picture.digits) build(picture.digits, send);
-  rows.forEach((cells, digit) => cells.forEach((cell, i) => {
-    const place = i + 1;
-    const mark = picture.notes.find((note) => note.digit === digit && note.place === place)?.mark ?? "none";
-    cell.dataset.mark = mark;
-    write(cell, SIGNS[mark]);
-    cell.setAttribute("aria-label", _("{digit} in place {place}: {mark}", { digit, place, mark: NAMES[mark] }));
-  }));
+  rows.forEach((cells, digit) =>
+    cells.forEach((cell, i) => {
+      const place = i + 1;
+      const mark =
+        picture.notes.find((note) => note.digit === digit && note.place === place)?.mark ?? "none";
+      cell.dataset.mark = mark;
+      write(cell, SIGNS[mark]);
+      cell.setAttribute(
+        "aria-label",
+        _("{digit} in place {place}: {mark}", { digit, place, mark: NAMES[mark] }),
+      );
+    }),
+  );
 }
 
 function build(places, send) {
   const note = (digit, i, mark) => send({ do: "note", digit, place: i + 1, mark });
-  rows = range(10).map((digit) => range(places).map((i) => {
-    const cell = make("button");
-    cell.onclick = () => note(digit, i, NEXT[cell.dataset.mark]);
-    return cell;
-  }));
+  rows = range(10).map((digit) =>
+    range(places).map((i) => {
+      const cell = make("button");
+      cell.onclick = () => note(digit, i, NEXT[cell.dataset.mark]);
+      return cell;
+    }),
+  );
   const lines = rows.map((cells, digit) => {
     const head = make("button", "digit", digit);
     head.setAttribute("aria-label", _("Cross out every {digit}", { digit }));
