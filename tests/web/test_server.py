@@ -1,0 +1,275 @@
+"""The server's guards, and what a phone is told, without a browser."""
+
+import asyncio
+import json
+import socket
+from contextlib import AsyncExitStack, closing
+from urllib.parse import urlsplit
+
+import pytest
+from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from torosnet.bots import runner
+from torosnet.core.rules import Rules
+from torosnet.errors import StorageError
+from torosnet.match import tables
+from torosnet.net import addresses, web
+from torosnet.side import actions, events
+from torosnet.store.home import Home
+from torosnet.ui.web import open_seats, phone, place
+
+LOOPBACK = "127.0.0.1"
+
+
+class Computer:
+    """A running table whose seats are open to phones."""
+
+    def __init__(self, table, stack, ours):
+        open_seats(table, LOOPBACK, ours)
+        self.table, self.seat, self._stack = table, table.sit(), stack
+        self.running = asyncio.create_task(table.run())
+        self.offers = []
+
+    async def hear_offers(self, count):
+        async for update in self.seat.updates():
+            if isinstance(update.event, events.WebOpen):
+                self.offers.append(update.event)
+                if len(self.offers) == count:
+                    break
+        self.host = urlsplit(self.offers[0].url).netloc
+        self.port = urlsplit(self.offers[0].url).port
+
+    async def dial(self, **how):
+        how = {"origin": f"http://{self.host}", "proxy": None, "close_timeout": 0} | how
+        return await self._stack.enter_async_context(connect(f"ws://{self.host}/seat", **how))
+
+    async def phone(self, offer=0, how=None, **hello):
+        link = await self.dial(**how or {})
+        await link.send(json.dumps({"token": urlsplit(self.offers[offer].url).fragment} | hello))
+        return link
+
+    async def get(self, path, host=None):
+        reader, writer = await asyncio.open_connection(LOOPBACK, self.port)
+        with closing(writer):
+            writer.write(f"GET {path} HTTP/1.1\r\nHost: {host or self.host}\r\n\r\n".encode())
+            return (await reader.read()).decode()
+
+    async def stop(self):
+        self.table.quit()
+        await asyncio.wait([self.running])
+
+
+@pytest.fixture
+async def computer(tmp_path):
+    async with AsyncExitStack() as stack:
+        home = stack.enter_context(closing(Home(tmp_path)))
+
+        async def start(against="easy", *, offers=1, ours=True, rounds=1, **chosen):
+            choices = tables.Choices(name="ana", bind=LOOPBACK, **chosen)
+            table = tables.against(home, choices, Rules(rounds=rounds), against)
+            started = Computer(table, stack, ours)
+            stack.push_async_callback(started.stop)
+            await started.hear_offers(offers)
+            return started
+
+        yield start
+
+
+async def picture(link, is_wanted=lambda _: True):
+    async for message in link:
+        if (told := json.loads(message)) and is_wanted(told):
+            return told
+    raise AssertionError("the computer hung up")
+
+
+async def rest_of(link):
+    messages = []
+    try:
+        while True:
+            messages.append(await link.recv())
+    except ConnectionClosed:
+        return messages
+
+
+def can(action):
+    return lambda told: action in told["actions"]
+
+
+def has_notice(told):
+    return any(notice["event"] == "error" for notice in told["notices"])
+
+
+async def test_the_page_comes_with_a_strict_policy(computer):
+    here = await computer()
+    page = await here.get("/?from=camera")
+    assert page.startswith("HTTP/1.1 200")
+    assert (
+        f"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src ws://{here.host};"
+        in page
+    )
+    assert "unsafe" not in page
+    assert urlsplit(here.offers[0].url).fragment not in page
+
+
+async def test_only_the_pages_files_are_served_and_only_by_address(computer):
+    here = await computer()
+    for path in ("/../door.py", "/page/main.js", "/%2e%2e/door.py"):
+        assert (await here.get(path)).startswith("HTTP/1.1 404")
+    for host in ("example.test", "127.0.0.1.example.test", f"{here.host}; script-src *"):
+        assert (await here.get("/", host)).startswith("HTTP/1.1 421")
+    assert (await here.get("/", f"[::1]:{here.port}")).startswith("HTTP/1.1 200")
+
+
+@pytest.mark.parametrize("origin", [None, "null", "http://example.test", "http://127.0.0.1:1"])
+async def test_only_our_page_may_open_the_socket(computer, origin):
+    with pytest.raises(InvalidStatus, match="403"):
+        await (await computer()).dial(origin=origin)
+
+
+async def test_a_stranger_learns_nothing(computer, monkeypatch):
+    here = await computer()
+    for hello in ("[]", '{"token":7}', '{"token":"\\ud800"}', b'{"token":"\xff"}', "[" * 8000):
+        await (link := await here.dial()).send(hello)
+        assert await rest_of(link) == []
+    (refusal,) = await rest_of(await here.phone(token="ñ", language="es"))
+    assert "Vuelve a escanear" in json.loads(refusal)["message"]
+    monkeypatch.setattr(web, "HELLO_TIME", 0.01)
+    assert await rest_of(await here.dial()) == []
+
+
+async def test_without_web_only_the_opponent_is_offered_a_seat(computer):
+    here = await computer(tables.PHONE, ours=False, secret="9087")
+    assert here.offers[0].seat == "opponent"
+    link = await here.phone()
+    await link.send('{"do":"secret","secret":"4271"}')
+    await link.send('{"do":"peek"}')
+    assert (await picture(link, lambda told: told["secret"]))["secret"] == "4271"
+
+
+async def test_the_code_holds_the_likeliest_address(computer, monkeypatch):
+    found = ("192.168.1.20", "2001:db8::7", "fe80::1", "172.17.0.1")
+    monkeypatch.setattr(addresses, "reachable_at", lambda bind: found)
+    (offer,) = (await computer()).offers
+    urls = [urlsplit(url) for url in (offer.url, *offer.others)]
+    assert [url.hostname for url in urls] == ["192.168.1.20", "2001:db8::7", "172.17.0.1"]
+    assert len({url.fragment for url in urls}) == 1
+
+
+async def test_bad_input_gets_advice_and_costs_nothing(computer):
+    link = await (await computer(secret="9087")).phone()
+    await picture(link, can("guess"))
+    for message in ("", "[" * 8000, b"\xff", '{"draft":7}', '{"do":"guess","guess":"1111"}'):
+        await link.send(message)
+        told = await picture(link, has_notice)
+        assert "guess" in told["actions"]
+        assert told["columns"][0]["rows"] == []
+
+
+async def test_a_guess_that_arrives_twice_is_played_once(computer):
+    here = await computer(tables.PHONE, offers=2, secret="9087")
+    ana, rival = await here.phone(0), await here.phone(1)
+    guess = '{"do":"guess","guess":"1234","attempt":1}'
+    await rival.send('{"do":"secret","secret":"4271"}')
+    for link in (ana, rival):
+        await picture(link, can("guess"))
+        await link.send(guess)
+    await picture(ana, lambda told: can("guess")(told) and told["columns"][1]["rows"])
+    await ana.send(guess)
+    told = await picture(ana, has_notice)
+    assert told["columns"][0]["rows"] == [{"guess": "1234", "answer": "1T2V"}]
+
+
+@pytest.mark.parametrize("flood", [["x" * 9000], ['{"draft":"1"}'] * 2000], ids=["size", "rate"])
+async def test_a_flood_is_cut_off_and_the_seat_is_kept(computer, flood):
+    here = await computer(secret="9087")
+    link = await here.phone()
+    with pytest.raises(ConnectionClosed):
+        for message in flood:
+            await link.send(message)
+        while True:
+            await link.recv()
+    assert await picture(await here.phone(), can("guess"))
+
+
+async def test_a_teammate_gives_a_name_and_leaves_after_a_while(computer, monkeypatch):
+    monkeypatch.setattr(place, "KEPT_FOR", 0)
+    here = await computer(offers=3, team_size=3)
+    team = here.table.machine.team
+    assert [offer.seat for offer in here.offers] == ["captain", "teammate", "teammate"]
+    assert (await picture(await here.phone(1)))["refused"] == "name_needed"
+    assert (await picture(await here.phone(1, name=" ")))["refused"] == "bad_name"
+    first, second = await here.phone(1, name="luis"), await here.phone(2, name="luis")
+    await picture(first, lambda told: len(told["team"]) == 3)
+    assert team.names == ("ana", "luis", "luis 2")
+    await second.close()
+    await here.table.until(lambda: len(team.names) == 2)
+
+    team.size = 2
+    assert (await picture(await here.phone(2)))["refused"] == "team_full"
+    team.size = 3
+    assert (await picture(await here.phone(2)))["role"] == "teammate"
+
+
+async def test_beside_a_bot_a_phone_only_looks_on(computer):
+    here = await computer(tables.PHONE, offers=2, bot=runner.load("easy"))
+    told = await picture(await here.phone(0), lambda told: told["match"])
+    assert "chat" in told["actions"]
+    assert not {"secret", "guess", "propose"} & set(told["actions"])
+
+
+async def test_a_phone_is_not_told_where_files_are(computer):
+    here = await computer()
+    link = await here.phone()
+    await picture(link, can("secret"))
+    trouble = StorageError("storage", "Cannot use {path}.", path="/home/ana/matches")
+    here.table.machine.play.news.append(events.Error.of(trouble))
+    here.table.step()
+    here.table.fail(trouble)
+    told = "".join(await rest_of(link))
+    assert "Something failed on the computer." in told
+    assert '"is_last":true' in told
+    assert "/home/ana" not in told
+    with pytest.raises(StorageError):
+        await here.running
+
+
+async def test_the_last_picture_arrives_before_the_port_closes(computer):
+    here = await computer(secret="9087")
+    link = await here.phone()
+    await picture(link, can("guess"))
+    await here.stop()
+    last = json.loads((await rest_of(link))[-1])
+    assert last["status"].startswith("Nothing is lost.")
+    assert (last["verdict"], last["actions"], last["is_last"]) == ("unfinished", [], True)
+    with pytest.raises(ConnectionRefusedError):
+        await here.get("/")
+
+
+async def test_a_phone_that_stops_reading_delays_nobody(computer, monkeypatch):
+    listen = addresses.listen
+
+    def with_little_room(*where):
+        sock = listen(*where)
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1)
+        return sock
+
+    monkeypatch.setattr(addresses, "listen", with_little_room)
+    monkeypatch.setattr(phone, "READ_TIME", 3600)
+    here = await computer(secret="9087")
+    sock = socket.socket()
+    sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
+    sock.connect((LOOPBACK, here.port))
+    link = await here.phone(how={"sock": sock})
+    await picture(link, can("guess"))
+    link.transport.pause_reading()
+    for _ in range(10):
+        await here.seat.act(actions.Chat("🐂" * 500))
+    # Each is answered with a picture of 20 kB, and the buffers hold about two.
+    for _ in range(10):
+        await link.send('{"draft":"1"}')
+        await asyncio.sleep(phone.DRAW_EVERY)
+    await here.seat.act(actions.Resign())
+    assert (await here.running).winner == "host"
+    link.transport.resume_reading()
+    assert '"is_last":true' not in "".join(await rest_of(link))
