@@ -1,5 +1,6 @@
 """`torosnet` alone. It loads no network, so that the front door opens at once."""
 
+import gc
 import sys
 from contextlib import closing
 
@@ -7,10 +8,15 @@ from torosnet.cli.loop import run
 from torosnet.match.choices import Choices
 from torosnet.net import addresses
 from torosnet.store.home import Home
-from torosnet.ui import screen, words
+from torosnet.ui import words
 
 
 def front_door(bind: str | None) -> int:
+    # Starting Textual makes many objects and little garbage: the usual pace of collection would
+    # take a seventh of the time.
+    gc.set_threshold(100_000)
+    from torosnet.ui import screen
+
     addresses.check_bind(bind)
     with closing(Home()) as home:
         if "--lang" in " ".join(sys.argv):

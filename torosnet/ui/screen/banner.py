@@ -3,22 +3,21 @@
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.widgets import Static
 
 from torosnet.side.views import View
 from torosnet.ui.screen import standing
-from torosnet.ui.screen.parts import FAINT, TORO, VACA, text
+from torosnet.ui.screen.parts import FAINT, TORO, VACA, Words, text
 from torosnet.ui.words import _, ngettext
 
 
 class Banner(Horizontal):
     def __init__(self) -> None:
         super().__init__()
-        self._score = Static(id="score")
-        self._link = Static(id="link")
+        self._score = Words(id="score")
+        self._link = Words(id="link")
 
     def compose(self) -> ComposeResult:
-        yield Static(Content.assemble(("Toros", TORO), " y ", ("Vacas", VACA)), id="brand")
+        yield Words(Content.assemble(("Toros", TORO), " y ", ("Vacas", VACA)), id="brand")
         yield self._score
         yield self._link
 
@@ -33,8 +32,8 @@ class Banner(Horizontal):
         if view.rules.rounds > 1:
             number, rounds = standing.round_on_show(view).round, view.rules.rounds
             parts.append(text(_("round {round} of {rounds}", round=number, rounds=rounds), FAINT))
-        self._score.update(Content("   ").join(parts), layout=False)
-        self._link.update(_link(view))
+        self._score.write(Content("   ").join(parts))
+        self._link.write(_link(view))
 
 
 def _link(view: View) -> Content:

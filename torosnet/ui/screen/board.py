@@ -5,14 +5,22 @@ from collections.abc import Iterator
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
-from textual.widgets import Static
 
 from torosnet.core.rules import OTHER, Attempt, SideName, score
 from torosnet.core.verdict import Finding, Round
 from torosnet.side.views import View
 from torosnet.ui import verdicts
 from torosnet.ui.screen import standing
-from torosnet.ui.screen.parts import FAINT, TORO, VACA, stacked, text, with_answers_coloured
+from torosnet.ui.screen.parts import (
+    FAINT,
+    TORO,
+    VACA,
+    Words,
+    entitle,
+    stacked,
+    text,
+    with_answers_coloured,
+)
 from torosnet.ui.words import _
 
 _NOTED = {"no": f"strike {FAINT}", "yes": f"underline {TORO}"}
@@ -21,8 +29,8 @@ _NOTED = {"no": f"strike {FAINT}", "yes": f"underline {TORO}"}
 class Board(Vertical):
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
-        self._heading = Static(classes="heading")
-        self._rows = Static()
+        self._heading = Words(classes="heading")
+        self._rows = Words()
         self._scroller = VerticalScroll(self._rows, can_focus=False)
         self._latest: object = None
 
@@ -31,7 +39,8 @@ class Board(Vertical):
         yield self._scroller
 
     def turn_page(self, step: int) -> None:
-        self._scroller.scroll_relative(y=step * (self._scroller.size.height - 1), animate=False)
+        rows = step * (self._scroller.size.height - 1)
+        self._scroller.scroll_relative(y=rows, animate=False, immediate=True)
 
     def show(
         self, view: View, side: SideName, *, secret: str | None = None, what_if: str | None = None
@@ -39,13 +48,13 @@ class Board(Vertical):
         """`secret` is the one being cracked, if we may see it. `what_if` is tried against it."""
         sheet = _Sheet(view, side, is_roomy=self.screen.has_class("-wide"))
         name = standing.names(view, 16)[side]
-        self.border_title = text(
-            _("Your attempts") if side == view.side else _("Attempts of {name}", name=name)
+        entitle(
+            self, _("Your attempts") if side == view.side else _("Attempts of {name}", name=name)
         )
         self.set_class(standing.guesser(view) == side, "-to-move")
-        self._heading.update(sheet.heading(secret, what_if), layout=False)
+        self._heading.write(sheet.heading(secret, what_if))
         rows = list(sheet.rows(what_if))
-        self._rows.update(stacked(rows))
+        self._rows.write(stacked(rows))
         latest = (len(rows), what_if, view.phase, self.screen.size)
         if latest != self._latest:
             self._latest = latest

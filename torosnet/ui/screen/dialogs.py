@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 
 
 class Dialog(ModalScreen[Result | None]):
+    CSS_PATH = "dialogs.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
 
     def __init__(self, heading: str) -> None:

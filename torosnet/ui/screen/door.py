@@ -22,6 +22,7 @@ from torosnet.store import folder
 from torosnet.ui import sentences, words
 from torosnet.ui.screen import games, pages
 from torosnet.ui.screen.dialogs import Ask, Notice
+from torosnet.ui.screen.example import Example
 from torosnet.ui.screen.parts import (
     FAINT,
     TORO,
@@ -33,13 +34,14 @@ from torosnet.ui.screen.parts import (
     clipped,
     stacked,
     text,
-    with_answers_coloured,
 )
 from torosnet.ui.words import _
 
 if TYPE_CHECKING:
     from torosnet.net.lookout import Game
 
+# Seconds. Loading the network at once would hold up the first paint.
+LOOK_AFTER = 0.1
 _LOGO = (
     ("▀█▀ █▀█ █▀█ █▀█ █▀▀", "█ █", "█ █ ▄▀▄ █▀▀ ▄▀▄ █▀▀"),
     (" █  █ █ █▀▄ █ █ ▀▀█", "▀█▀", "█ █ █▀█ █   █▀█ ▀▀█"),
@@ -73,14 +75,14 @@ class FrontDoor(Room[None]):
             yield Static(id="greeting")
             with Horizontal():
                 yield self._menu
-                yield Static(id="example")
+                yield Example()
         yield Keys()
         yield TooSmall()
 
     def on_mount(self) -> None:
         self._draw()
         if self._player:
-            self.call_after_refresh(self._look)
+            self.set_timer(LOOK_AFTER, self._look)
         else:
             self.action_name()
 
@@ -152,9 +154,7 @@ class FrontDoor(Room[None]):
     def _draw(self) -> None:
         greeting = _greeting(self._player, self.game.choices.team_size)
         self.query_one("#greeting", Static).update(text(greeting))
-        example = self.query_one("#example", Static)
-        example.border_title = text(_("How to play"))
-        example.update(_example())
+        self.query_one(Example).show()
         self._menu.border_title = text(_("Games on this network"))
         self._draw_menu()
         self.query_one(Keys).show(
@@ -200,22 +200,3 @@ def _greeting(player: str | None, team_size: int) -> str:
 
 def _other_language() -> str:
     return next(language for language in words.LANGUAGES if language != words.current())
-
-
-def _example() -> Content:
-    styles = (VACA, TORO, "", VACA)
-    rows = {
-        _("secret"): text("4 2 7 1"),
-        _("guess"): Content(" ").join(map(text, "1234", styles)),
-        "": Content(" ").join(map(text, "VT V", styles)),
-        _("answer"): with_answers_coloured(text("1T2V")),
-    }
-    return stacked(
-        [
-            *(Content.assemble((f"{label:<10}", FAINT), row) for label, row in rows.items()),
-            Content(),
-            text(_("T, a toro: a right digit in the right place.")).stylize(TORO, 0, 1),
-            Content(),
-            text(_("V, a vaca: a right digit in a wrong place.")).stylize(VACA, 0, 1),
-        ]
-    )

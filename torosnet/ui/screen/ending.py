@@ -8,7 +8,7 @@ from textual.content import Content
 from torosnet.side import events
 from torosnet.side.views import Update, View
 from torosnet.ui import sentences, verdicts
-from torosnet.ui.screen.parts import FAINT, Clickable, pressing, stacked, text
+from torosnet.ui.screen.parts import FAINT, Clickable, entitle, pressing, stacked, text
 from torosnet.ui.words import _
 
 DETAILS_SHOWN = 2
@@ -30,7 +30,7 @@ class Ending(Clickable):
     def show(self, view: View, choices: dict[str, str]) -> None:
         assert view.verdict
         winner = view.verdict.winner
-        self.border_title = text(_cheer(view))
+        entitle(self, _cheer(view))
         self.set_class(winner is not None and winner == view.side, "-won")
         self.set_class(view.verdict.cheater is not None, "-foul")
         buttons = Content("   ").join(
@@ -38,7 +38,7 @@ class Ending(Clickable):
             for key, does in choices.items()
         )
         headline = text(verdicts.headline(view.verdict), "bold")
-        self.update(stacked([headline, *self._remarks(view), Content(), buttons]))
+        self.write(stacked([headline, *self._remarks(view), Content(), buttons]))
 
     def _remarks(self, view: View) -> Iterator[Content]:
         assert view.verdict

@@ -4,12 +4,13 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal
+from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Static
 
 from torosnet.side import events
 from torosnet.ui.screen.dialogs import Dialog
 from torosnet.ui.screen.parts import stacked, text
+from torosnet.ui.web import invitation
 from torosnet.ui.words import _
 
 
@@ -21,11 +22,14 @@ class Invitation(Dialog[None]):
         self._event = event
 
     def body(self) -> ComposeResult:
-        from torosnet.ui.web import invitation
-
-        with Horizontal():
-            yield Static(stacked(map(text, invitation.qr(self._event.url))), id="code")
-            yield Static(stacked(map(text, invitation.sentences(self._event))), id="about")
+        said = invitation.sentences(self._event)
+        # Addresses go beneath the code, where there is room to keep them in one piece.
+        beside = said.index(self._event.url)
+        with VerticalScroll():
+            with Horizontal():
+                yield Static(stacked(map(text, invitation.qr(self._event.url))), id="code")
+                yield Static(stacked(map(text, said[:beside])), id="about")
+            yield Static(stacked(map(text, said[beside:])))
 
     def keys(self) -> dict[str, str]:
         return {"enter": _("done")}

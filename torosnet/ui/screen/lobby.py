@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from textual.app import ComposeResult
-from textual.containers import VerticalScroll
+from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.message import Message
-from textual.widgets import Static
 
 from torosnet.net.lookout import Game
 from torosnet.side import events
 from torosnet.side.views import View
 from torosnet.ui import sentences
 from torosnet.ui.screen import games
-from torosnet.ui.screen.parts import FAINT, Menu, clipped, stacked, text
+from torosnet.ui.screen.example import Example
+from torosnet.ui.screen.parts import FAINT, Menu, Words, clipped, stacked, text
 from torosnet.ui.words import _
 
 
-class Lobby(VerticalScroll, can_focus=False):
+class Lobby(Horizontal):
     class Chosen(Message):
         """The player would rather join this game than go on waiting."""
 
@@ -28,7 +28,7 @@ class Lobby(VerticalScroll, can_focus=False):
     def __init__(self, bind: str | None, our_key: str) -> None:
         super().__init__()
         self._bind_address, self._our_key = bind, our_key
-        self._words = Static()
+        self._words = Words()
         self._menu = Menu()
         self._listening: events.Listening | None = None
         self._team_open: events.TeamOpen | None = None
@@ -38,8 +38,8 @@ class Lobby(VerticalScroll, can_focus=False):
     def compose(self) -> ComposeResult:
         self._menu.display = False
         self._menu.border_title = text(_("Also waiting for an opponent"))
-        yield self._words
-        yield self._menu
+        yield VerticalScroll(self._words, self._menu, can_focus=False)
+        yield Example()
 
     def hear(self, event: events.Event, view: View) -> None:
         match event:
@@ -54,7 +54,7 @@ class Lobby(VerticalScroll, can_focus=False):
                 self._trouble = event
 
     def show(self, view: View) -> None:
-        self._words.update(stacked(self._lines(view)))
+        self._words.write(stacked(self._lines(view)))
 
     def close(self) -> None:
         self.workers.cancel_node(self)
@@ -95,6 +95,7 @@ class Lobby(VerticalScroll, can_focus=False):
             yield text(
                 _("On the other machine, run torosnet and choose “Play with {name}”.", name=name)
             )
+            yield Content()
             yield from self._for_opponents()
         if self._trouble:
             yield from (text(line, "$warning") for line in sentences.news(self._trouble, view))

@@ -6,7 +6,7 @@ from textual.theme import Theme
 
 from torosnet.store import folder
 
-MIN_WIDTH, MIN_HEIGHT = 78, 22
+MIN_WIDTH, MIN_HEIGHT = 78, 23
 
 # A toro is `success`, a vaca is `warning`, and `secondary` is for what may be overlooked.
 DARK = Theme(

@@ -4,12 +4,11 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 from textual.style import Style
-from textual.widgets import Static
 
 from torosnet.core.rules import DIGITS
 from torosnet.side.actions import Mark, Note
 from torosnet.side.views import View
-from torosnet.ui.screen.parts import FAINT, stacked, text
+from torosnet.ui.screen.parts import FAINT, Words, entitle, stacked, text
 from torosnet.ui.words import _
 
 _SIGNS: dict[Mark, tuple[str, str]] = {
@@ -22,7 +21,7 @@ _NEXT: dict[Mark, Mark] = {"none": "no", "no": "maybe", "maybe": "yes", "yes": "
 STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1), "tab": (0, 1)}
 
 
-class Notes(Static):
+class Notes(Words):
     ALLOW_SELECT = False
 
     class Pencilled(Message):
@@ -95,11 +94,12 @@ class Notes(Static):
 
     def _draw(self) -> None:
         width = 4 if self.screen.has_class("-wide") else 3
-        self.border_title = text(_("Notes"))
-        self.border_subtitle = text(_("Space") if self._cursor else "← ↑ ↓ →")
+        entitle(self, _("Notes"))
+        if self.border_subtitle != (hint := _("Space") if self._cursor else "← ↑ ↓ →"):
+            self.border_subtitle = hint
         places = "".join(_("#{place}", place=place).center(width) for place in self._places)
         rows = (self._row(digit, width) for digit in range(len(DIGITS)))
-        self.update(stacked([text(f"  {places}", FAINT), *rows]))
+        self.write(stacked([text(f"  {places}", FAINT), *rows]))
 
     def _row(self, digit: int, width: int) -> Content:
         cells = [

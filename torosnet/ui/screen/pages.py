@@ -16,7 +16,7 @@ def rules() -> Page:
     return Page(_("How to play"), list(_rules()))
 
 
-def help(*, has_team: bool) -> Page:
+def keys_and_rules(*, has_team: bool) -> Page:
     keys = {
         "0-9": _("type a guess or a secret, even while you wait"),
         "Enter": _("play it; out of turn, it waits for your turn"),
@@ -36,8 +36,8 @@ def help(*, has_team: bool) -> Page:
             "a b": _("back a teammate's proposal"),
             "p": _("as the captain, play without waiting for agreement"),
         }
-    rows = [Content.assemble((f"{key:>10}  ", "bold $accent"), does) for key, does in keys.items()]
-    return Page(_("How to play"), [*_rules(), Content(), *rows])
+    rows = [Content.assemble((f"{key:>11}  ", "bold $accent"), does) for key, does in keys.items()]
+    return Page(_("How to play"), [*rows, Content(), *_rules()])
 
 
 class Review(Page):
@@ -69,4 +69,4 @@ def _rules() -> Iterator[Content]:
 
 
 def _coloured(line: str) -> Content:
-    return with_answers_coloured(text(line))
+    return with_answers_coloured(text(line)).highlight_regex("[█-▏]+", style="$primary")

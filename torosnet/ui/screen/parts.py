@@ -8,6 +8,7 @@ from textual import events
 from textual.content import Content
 from textual.screen import Screen
 from textual.style import Style
+from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
@@ -53,7 +54,21 @@ def key_hint(key: str, does: str) -> Content:
     return pressing(key, Content.assemble((name, "bold $accent"), " ", text(does)))
 
 
-class Clickable(Static):
+class Words(Static):
+    """Text that is laid out and painted again only when it has changed."""
+
+    def write(self, content: Content) -> None:
+        if not (isinstance(self.content, Content) and content.is_same(self.content)):
+            self.update(content)
+
+
+def entitle(widget: Widget, title: str) -> None:
+    """Setting a title repaints the whole widget, even if it is the same title."""
+    if widget.border_title != text(title).markup:
+        widget.border_title = text(title)
+
+
+class Clickable(Words):
     """Text in which a click on a key's label presses that key."""
 
     ALLOW_SELECT = False
@@ -68,7 +83,7 @@ class Keys(Clickable):
     """The bottom line: the keys that do something now."""
 
     def show(self, keys: dict[str, str]) -> None:
-        self.update(Content("   ").join(key_hint(*each) for each in keys.items()), layout=False)
+        self.write(Content("   ").join(key_hint(*each) for each in keys.items()))
 
 
 class Menu(OptionList):
@@ -77,6 +92,12 @@ class Menu(OptionList):
     @property
     def chosen(self) -> str | None:
         return self.highlighted_option.id if self.highlighted_option else None
+
+    def get_visual_style(self, *component_classes: str, partial: bool = False) -> Style:
+        # Without colour the cursor is reversed, which a stylesheet cannot ask of an option.
+        style = super().get_visual_style(*component_classes, partial=partial)
+        is_reversed = self.app.no_color and "option-list--option-highlighted" in component_classes
+        return style + Style(reverse=True) if is_reversed else style
 
     def offer(self, options: Iterable[Option | None], cursor: str | None = None) -> None:
         self.set_options(options)

@@ -3,23 +3,22 @@
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.widgets import Static
 
-from torosnet.core.rules import score
+from torosnet.core.rules import OTHER, score
 from torosnet.side import events
 from torosnet.side.views import View
 from torosnet.ui import sentences
 from torosnet.ui.screen import standing
 from torosnet.ui.screen.draft import Draft, is_secret, is_wanted
-from torosnet.ui.screen.parts import FAINT, stacked, text
-from torosnet.ui.words import _
+from torosnet.ui.screen.parts import FAINT, Words, stacked, text
+from torosnet.ui.words import _, ngettext
 
 
 class Prompt(Horizontal):
     def __init__(self) -> None:
         super().__init__()
-        self._boxes = Static(id="boxes")
-        self._status = Static(id="status")
+        self._boxes = Words(id="boxes")
+        self._status = Words(id="status")
 
     def compose(self) -> ComposeResult:
         yield self._boxes
@@ -30,12 +29,12 @@ class Prompt(Horizontal):
         digits = "•" * len(draft.digits) if is_masked and is_secret(view) else draft.digits
         is_called = call_for(view) is not None
         self._boxes.display = is_wanted(view)
-        self._boxes.update(_boxes(digits, view.rules.digits, is_called))
+        self._boxes.write(_boxes(digits, view.rules.digits, is_called))
         style = "bold $warning" if view.phase == "paused" else "bold $accent" if is_called else ""
         advice = text(_advice(view, what_if), FAINT)
         if draft.objection:
             advice = text(sentences.error(draft.objection), "bold $error")
-        self._status.update(stacked([text(_status(view), style), advice]), layout=False)
+        self._status.write(stacked([text(_status(view), style), advice]))
 
 
 def call_for(view: View) -> str | None:
@@ -86,9 +85,14 @@ def _advice(view: View, what_if: str | None) -> str:
     assert view.rules and view.round
     if is_secret(view):
         return _("Type it, or just press Enter to draw one at random.")
-    if not view.side or not is_wanted(view) or view.phase == "paused":
+    if not view.side or view.phase == "paused":
         return ""
-    attempts = view.round.hand(view.side).attempts
+    hand = view.round.hand(view.side)
+    if hand.state == "cracked":
+        return _("You cracked it! The round ends when they finish.")
+    if not is_wanted(view):
+        return ""
+    attempts = hand.attempts
     if what_if and attempts:
         misfits = [n for n, each in enumerate(attempts, 1) if score(what_if, each.guess) != each]
         if misfits:
@@ -102,6 +106,12 @@ def _advice(view: View, what_if: str | None) -> str:
         return _("{number} will be played on your turn.", number=ready)
     if standing.guesser(view) != view.side:
         return _("You can type your next guess while you wait.")
+    if (theirs := view.round.hand(OTHER[view.side])).state == "cracked":
+        return ngettext(
+            "They cracked yours in {count} attempt.",
+            "They cracked yours in {count} attempts.",
+            len(theirs.attempts),
+        )
     if attempts:
-        return _("T: right digit, right place. V: right digit, wrong place.")
+        return _("T: in its place. V: in another place.")
     return _("Type {digits} different digits, and press Enter.", digits=view.rules.digits)

@@ -39,6 +39,11 @@ def unanswered(view: View, side: SideName) -> str | None:
     return view.team[0].proposal if side == view.side and len(view.team) == 1 else None
 
 
+def is_guess_on_its_way(view: View) -> bool:
+    """Our guess is played, and only waits for the link to come back."""
+    return view.role == "captain" and guesser(view) == view.side and "guess" not in view.actions
+
+
 def is_conferring(view: View) -> bool:
     return len(view.team) > 1
 

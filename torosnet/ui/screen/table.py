@@ -33,6 +33,7 @@ _PAGES = {"pageup": -1, "pagedown": 1}
 
 
 class TableScreen(Room[None]):
+    CSS_PATH = "table.tcss"
     AUTO_FOCUS = ""
 
     def __init__(self, sitting: Sitting) -> None:
@@ -172,7 +173,7 @@ class TableScreen(Room[None]):
     async def _enter(self, view: View) -> None:
         if is_secret(view) and not self._draft.digits:
             await self._act(actions.Secret())
-        elif number := self._draft.take(view):
+        elif not standing.is_guess_on_its_way(view) and (number := self._draft.take(view)):
             # A lone player is a team of one, whose proposal is played as soon as it may be.
             await self._act(actions.Secret(number) if is_secret(view) else actions.Propose(number))
         if is_secret(view):
@@ -215,7 +216,7 @@ class TableScreen(Room[None]):
             for board in table.boards:
                 board.turn_page(_PAGES[key])
         elif key == "question_mark":
-            self.app.push_screen(pages.help(has_team=view.team_size > 1))
+            self.app.push_screen(pages.keys_and_rules(has_team=view.team_size > 1))
         elif key in ("escape", "q"):
             self._open_menu(view) if view.match else self._get_up()
         else:
@@ -232,7 +233,6 @@ class TableScreen(Room[None]):
         elif event.key in _PAGES:
             talk.turn_page(_PAGES[event.key])
         elif event.is_printable and event.character:
-            # It was on its way here before the line had the focus.
             talk.line.insert_text_at_cursor(event.character)
         else:
             return False

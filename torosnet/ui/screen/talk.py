@@ -2,17 +2,17 @@
 
 from collections import deque
 
+from textual import events as terminal
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
-from textual.widgets import Static
 
 from torosnet.side import actions, events
 from torosnet.side.messages import MAX_CHAT
 from torosnet.side.views import Update, View
 from torosnet.ui import sentences
 from torosnet.ui.screen import standing
-from torosnet.ui.screen.parts import FAINT, Clickable, Line, key_hint, stacked, text
+from torosnet.ui.screen.parts import FAINT, Clickable, Line, Words, entitle, key_hint, stacked, text
 from torosnet.ui.words import _
 
 LINES_KEPT = 60
@@ -20,19 +20,27 @@ _NEWS = (
     events.MatchStarted,
     events.GaveUp,
     events.RoundOver,
+    events.Paused,
     events.Resumed,
     events.Team,
     events.Watchers,
 )
 
 
+class _ChatLine(Line):
+    def on_key(self, event: terminal.Key) -> None:
+        # The screen types for us, so no letter is lost or misread while the focus moves.
+        event.prevent_default()
+
+
 class Talk(Vertical):
     def __init__(self) -> None:
         super().__init__()
-        self.line = Line(most=MAX_CHAT)
+        self.line = _ChatLine(most=MAX_CHAT)
+        self.line.select_on_focus = False
         self.audience: actions.Audience | None = None
         self._said: deque[Content] = deque(maxlen=LINES_KEPT)
-        self._words = Static()
+        self._words = Words()
         self._scroller = VerticalScroll(self._words, can_focus=False)
         self._has_news = False
 
@@ -59,10 +67,10 @@ class Talk(Vertical):
             "all": _("Chat: to everyone"),
             "team": _("Chat: to your team alone"),
         }
-        self.border_title = text(titles[self.audience])
+        entitle(self, titles[self.audience])
         if self._has_news:
             self._has_news = False
-            self._words.update(stacked(self._said))
+            self._words.write(stacked(self._said))
             self._scroller.scroll_end(animate=False)
 
     def open(self, audience: actions.Audience) -> None:
@@ -80,7 +88,8 @@ class Talk(Vertical):
         return written if written.text.strip() else None
 
     def turn_page(self, step: int) -> None:
-        self._scroller.scroll_relative(y=step * self._scroller.size.height, animate=False)
+        rows = step * self._scroller.size.height
+        self._scroller.scroll_relative(y=rows, animate=False, immediate=True)
 
 
 class Team(Clickable):
@@ -88,7 +97,7 @@ class Team(Clickable):
 
     def show(self, view: View) -> None:
         self.display = view.team_size > 1
-        self.border_title = text(_("Your team"))
+        entitle(self, _("Your team"))
         keys = {member.name: key for key, member in standing.teammates(view).items()}
         rows = []
         for member in view.team:
@@ -98,4 +107,4 @@ class Team(Clickable):
                 row = Content.assemble(row, "  ", key_hint(keys[member.name], _("back it")))
             rows.append(row)
         empty = [text(_("(free seat)"), FAINT)] * (view.team_size - len(view.team))
-        self.update(stacked(rows + empty), layout=False)
+        self.write(stacked(rows + empty))

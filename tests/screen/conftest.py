@@ -1,0 +1,18 @@
+import pytest
+
+from tests.screen.stage import Stage
+from torosnet.ui import words
+
+
+@pytest.fixture
+async def stage(tmp_path, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.delenv("COLORFGBG", raising=False)
+    async with Stage(tmp_path, monkeypatch) as opened:
+        yield opened
+
+
+@pytest.fixture(params=words.LANGUAGES)
+def language(request, own_home):
+    words.use(request.param)
+    return request.param

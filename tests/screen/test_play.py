@@ -1,0 +1,216 @@
+"""The play screen and the end screen, against a real peer."""
+
+from tests.screen.stage import hidden_host, until
+from torosnet import verify
+from torosnet.core.rules import Attempt, Rules, score
+from torosnet.match import tables
+from torosnet.side import actions, events
+from torosnet.ui.screen import table
+from torosnet.ui.words import _
+
+
+async def test_a_whole_match_and_its_rematch(stage, language, capsys):
+    ana, eva = await stage.match()
+    ana.enter("9035")
+    await ana.sees({"en": "Your turn.", "es": "Te toca."}[language])
+    ana.enter("1234")
+    await ana.sees("1 1234 1T2V", _("{name} is thinking…", name="eva"))
+    await eva.guesses("5678")
+    await ana.sees("1 5678 0T1V", _("Your turn."))
+    ana.enter("4271")
+    await eva.guesses("9012")
+    await eva.does(actions.GiveUp())
+    await ana.sees(_("★ You win! ★"), "ana 1 – 0 eva", _("Rematch"))
+    assert ana.shows(_("{winner} wins, and the scoring is verified.", winner="ana"))
+    assert ana.shows(_("secret") + " 4271") and ana.shows(_("your secret") + " 9035")
+
+    ana.press("v")
+    await ana.sees(_("Review"), "█", "5678")
+    ana.press("escape")
+    await eva.does(actions.Rematch())
+    await ana.sees(_("The other side wants a rematch."))
+    ana.press("r")
+    await ana.sees(_("Choose your secret: {digits} different digits.", digits=4), "ana 0 – 0 eva")
+    assert not ana.shows("1234 1T2V") and not ana.shows(_("Connected again."))
+    await eva.does(actions.Resign())
+    tally = "Matches won: {host} {host_wins}, {guest} {guest_wins}."
+    await ana.sees(_(tally, host="eva", host_wins=0, guest="ana", guest_wins=2), _("Rematch"))
+
+    await eva.goes_away()
+    await ana.loses_sight_of(_("Rematch"))
+    assert ana.shows(_("★ You win! ★"))
+    ana.press("q")
+    assert await ana.status() == 0
+    records = list(ana.home.records.iterdir())
+    assert [verify(record).winner for record in records] == ["guest", "guest"]
+    said = capsys.readouterr().out
+    assert sum(str(record) in said for record in records) == 1
+
+
+async def test_a_pause_and_its_recovery(stage, language):
+    ana, eva = await stage.match()
+    address = await eva.address()
+    ana.enter("9035")
+    await ana.sees(_("Your turn."))
+    await eva.goes_away()
+    await ana.sees(
+        _("○ paused"),
+        _("Not connected. Nothing is lost: play goes on as soon as the link is back."),
+    )
+    ana.enter("1234")
+    ana.enter("5678")
+    await ana.sees("1 1234 …", "5 6 7 8")
+    stage.rival("eva", tables.resume, port=int(address.split(":")[1]))
+    await ana.sees(_("● connected"), _("Connected again."), "1 1234 1T2V")
+
+
+async def test_a_lie_is_marked_on_its_row(stage, language):
+    def lying_about_5678(secret, guess):
+        return Attempt(guess, 0, 1) if guess == "5678" else score(secret, guess)
+
+    ana, eva = await stage.match(Rules(rounds=2, turns="classic"), scorer=lying_about_5678)
+    ana.enter("9035")
+    await ana.sees(_("Your turn."))
+    ana.enter("1234")
+    await ana.sees("1 1234 1T2V")
+    ana.enter("5678")
+    await ana.sees("2 5678 0T1V", _("Your turn."))
+    ana.press("escape")
+    await ana.choose(_("Give up this round"))
+    await eva.does(actions.GiveUp())
+    await ana.sees(_("{loser} cheated, so {winner} wins.", loser="eva", winner="ana"))
+    assert ana.shows("2 5678 0T1V " + _("✗ lie: it was {true}", true="1T0V"))
+    assert ana.text.count("✗") == 1 and not ana.shows(_("Rematch"))
+    ana.press("q")
+    assert await ana.status() == 1
+
+
+async def test_the_secret_is_masked_until_asked_for(stage, monkeypatch):
+    ana, _eva = await stage.match()
+    ana.press(*"903")
+    await until(lambda: ana.text.count("•") == 4 + 3, lambda: ana.text)
+    assert not ana.shows("9 0 3")
+    ana.press("s")
+    await ana.sees("9 0 3")
+    ana.enter("5")
+    await ana.sees("Your turn.", "your secret ••••")
+    ana.press("s")
+    await ana.sees("your secret 9035")
+    monkeypatch.setattr(table, "GLIMPSE_TIME", 0.01)
+    ana.press("s", "s")
+    await ana.sees("your secret ••••")
+
+
+async def test_the_draft_takes_only_what_the_rules_allow(stage):
+    ana, eva = await stage.match(Rules(leading_zero=False))
+    ana.enter("")
+    await ana.sees("Your turn.")
+    ana.press("0")
+    await ana.sees("cannot start with 0")
+    ana.press(*"121")
+    await ana.sees("A digit is repeated.")
+    ana.enter("9")
+    await ana.sees("Type 4 digits, not 3.")
+    ana.press("backspace")
+    ana.enter("３45")
+    assert (await eva.hears(events.Answer)).guess == "1234"
+
+
+async def test_what_if_and_a_guess_left_ready(stage):
+    ana, eva = await stage.match()
+    ana.enter("9035")
+    await ana.sees("Your turn.")
+    assert ana.app._window_title == "Your turn · Toros y Vacas"
+    ana.enter("1234")
+    await ana.sees("eva is thinking…")
+    assert ana.app._window_title == "Toros y Vacas"
+    ana.press(*"2148")
+    await ana.sees("if 2148", "1234 1T2V 0T3V ✗", "2148 does not fit attempt 1.")
+    ana.press("delete", *"1348")
+    await ana.sees("1234 1T2V 1T2V ✓", "1348 fits every answer")
+    ana.press("i")
+    await ana.loses_sight_of("if 1348")
+    ana.press("enter")
+    await ana.sees("1348 will be played on your turn.")
+    await eva.guesses("5678")
+    await ana.sees("2 1348 0T2V")
+
+
+async def test_a_turn_after_a_wait_rings_and_the_last_chance_is_said(stage, monkeypatch):
+    ana = stage.screen("ana", hidden_host, Rules(), choices={"secret": "9035"})
+    eva = stage.rival("eva", tables.join, await ana.address(), choices={"secret": "4271"})
+    await ana.sees("eva is thinking…")
+    monkeypatch.setattr(table, "BELL_AFTER", 0)
+    await eva.guesses("9035")
+    await ana.sees("Last attempt to draw.", "They cracked yours in 1 attempt.")
+    assert ana.bells == 1
+    ana.enter("4271")
+    await ana.sees("It is a draw")
+
+
+async def test_a_round_stays_in_sight_while_the_next_secret_is_chosen(stage):
+    ana, eva = await stage.match(Rules(rounds=2))
+    ana.enter("9035")
+    await ana.sees("Your turn.")
+    ana.enter("4271")
+    await ana.sees("You cracked it!")
+    await eva.guesses("1234", "9035")
+    await ana.sees("ana wins round 1", "Choose your secret", "1 4271 4T0V", "ana 1 – 0 eva")
+    ana.enter("")
+    await eva.does(actions.Secret())
+    await ana.sees("round 2 of 2", "secret ????")
+    assert not ana.shows("4271 4T0V")
+
+
+async def test_notes_by_key_and_mouse_survive_quitting(stage, capsys):
+    ana, eva = await stage.match()
+    ana.enter("9035")
+    await ana.sees("Your turn.")
+    ana.press("down", "down", "right", "space", "space", "down", "x", "down", "space", "u")
+    await ana.sees("1 · ? · ·", "2 ✗ ✗ ✗ ✗", "3 · · · ·")
+    await ana.click("7  ·", offset=3)
+    await ana.sees("7 ✗ · · ·")
+    ana.press("ctrl+c")
+    await ana.choose("keep the match for later")
+    assert await ana.status() == 3
+    assert "torosnet resume" in capsys.readouterr().out
+
+    again = stage.screen("ana", tables.resume, address=await eva.address())
+    await again.sees("Your turn.", "1 · ? · ·", "2 ✗ ✗ ✗ ✗", "7 ✗ · · ·")
+    again.press("ctrl+c")
+    await again.choose("Resign")
+    await again.sees("ana resigned, so eva wins")
+
+
+async def test_chat_takes_the_keys_while_it_is_open(stage, language):
+    ana, eva = await stage.match()
+    ana.enter("9035")
+    await ana.sees(_("Your turn."))
+    await ana.click("c " + _("chat"))
+    await ana.sees(_("Chat: to everyone"))
+    ana.enter("suerte 12")
+    await eva.hears(events.Chat, text="suerte 12")
+    await eva.does(actions.Chat("igualmente"))
+    await ana.sees(_("{name} says: {text}", name="eva", text="igualmente"))
+    ana.press("c", *"sq1")
+    await ana.sees("sq1")
+    ana.press("escape", "?")
+    await ana.sees(_("How to play"), _("undo your last mark"))
+    ana.press("end")
+    await ana.sees("9012 0T2V")
+    ana.press("escape")
+    await ana.sees(_("your secret") + " ••••")
+    assert not ana.shows("sq1")
+
+
+async def test_a_long_board_of_six_digits_shows_its_end_and_scrolls(stage):
+    ana, _eva = await stage.match(Rules(digits=6, turns="classic"))
+    ana.enter("")
+    for attempt in range(1, 14):
+        await ana.sees(f"{attempt} ______")
+        ana.enter("563842")
+    ana.press(*"563842")
+    await ana.sees("if 563842", "13 563842 0T2V 6T0V ✗", "14 ______")
+    assert not ana.shows("│ 1 563842")
+    ana.press("pageup")
+    await ana.sees("│ 1 563842")

@@ -1,0 +1,109 @@
+"""Hostile text, small windows, and failures."""
+
+import pytest
+from rich.cells import cell_len
+
+from tests.screen.stage import hidden_host
+from torosnet.core.rules import Rules
+from torosnet.errors import InputError, NoGameError
+from torosnet.match import tables
+from torosnet.side import actions
+from torosnet.ui.screen.board import Board
+from torosnet.ui.words import _
+
+
+def frames(lines):
+    """The columns at which each row of the boards has a frame."""
+    rows = lines[2:14]
+    return {tuple(cell_len(row[:at]) for at, sign in enumerate(row) if sign == "│") for row in rows}
+
+
+@pytest.mark.parametrize(
+    "name", ["x[/]\x1b[2J\x1b]2;x\x07\n\u202e[b]$a", "牛" * 40], ids=["codes", "wide"]
+)
+async def test_hostile_names_and_chat_stay_text(stage, name):
+    ana, eva = await stage.match(names=("[red]ana", name))
+    await eva.does(actions.Chat(f"[@click=app.quit]{name}[/]"))
+    await ana.sees("[red]ana 0 – 0", "[@click=app.quit]")
+    assert len(frames(ana.lines)) == 1
+    assert {cell_len(line) for line in ana.lines} == {80}
+    assert all(line.isprintable() for line in ana.lines)
+    await eva.does(actions.Resign())
+    await ana.sees("★ You win! ★")
+    assert all(line.isprintable() for line in ana.lines)
+
+
+async def test_a_small_window_says_so_and_keeps_the_match(stage, language):
+    ana, _eva = await stage.match()
+    ana.enter("9035")
+    await ana.sees(_("Your turn."))
+    ana.press(*"12")
+    for size in ((40, 30), (100, 8)):
+        ana.resize(*size)
+        await ana.sees("78×23")
+        assert not ana.shows(_("Notes"))
+        ana.resize(78, 23)
+        await ana.sees(_("Your turn."), "9 · · · ·", "Esc " + _("menu"))
+    ana.resize(140, 40)
+    ana.enter("34")
+    await ana.sees("1 2 3 4 1T2V ●○○")
+
+
+async def test_an_error_in_the_screen_keeps_the_match_and_the_secret(stage, monkeypatch, capsys):
+    ana, eva = await stage.match()
+    ana.enter("9035")
+    await ana.sees("Your turn.")
+    with monkeypatch.context() as broken:
+        broken.setattr(Board, "show", lambda *_, **__: 1 / 0)
+        ana.press("s")
+        assert await ana.status() == 3
+    said = capsys.readouterr()
+    assert "The screen failed (ZeroDivisionError" in said.err and "Traceback" not in said.err
+    assert "torosnet resume" in said.out and "9035" not in said.err
+
+    again = stage.screen("ana", tables.resume, address=await eva.address())
+    await again.sees("Your turn.")
+    again.enter("1234")
+    await again.sees("1 1234 1T2V")
+
+
+async def test_a_wrong_call_fails_before_the_terminal_is_taken(stage):
+    ana = stage.screen("ana", hidden_host, Rules(), choices={"secret": "1123"})
+    with pytest.raises(InputError, match="repeated"):
+        await ana.status()
+    assert ana.app is None
+
+
+async def test_a_refusal_is_raised_after_the_terminal_is_given_back(stage):
+    eva = stage.rival("eva", hidden_host, Rules(), code=True)
+    ana = stage.screen("ana", tables.join, await eva.address())
+    with pytest.raises(NoGameError, match="needs a code"):
+        await ana.status()
+    assert not ana.app.is_running
+
+
+async def test_ctrl_c_before_a_match_is_an_interruption(stage):
+    ana = stage.screen("ana", hidden_host, Rules())
+    await ana.sees("Waiting for an opponent…")
+    ana.press("ctrl+c")
+    assert await ana.status() == 130
+
+
+async def test_of_several_games_the_player_picks_one(stage):
+    for digits in (3, 6):
+        stage.rival("twin", tables.host, Rules(digits=digits), port=0)
+    ana = stage.screen("ana", tables.join, "twin")
+    await ana.sees("Which game?")
+    await ana.choose("6 digits")
+    await ana.sees("Choose your secret: 6 different digits.")
+
+
+async def test_a_known_name_with_a_new_key_is_a_warning(stage):
+    ana, eva = await stage.match()
+    await eva.does(actions.Resign())
+    await ana.sees("★ You win! ★")
+    ana.press("q")
+    await ana.status()
+    other = stage.rival("other", hidden_host, Rules(), choices={"name": "eva"})
+    again = stage.screen("ana", tables.join, await other.address())
+    await again.sees("you know eva by another key")
