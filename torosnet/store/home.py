@@ -2,10 +2,9 @@
 
 import getpass
 import sqlite3
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-
-from filelock import FileLock
 
 from torosnet.core.crypto import SigningKey
 from torosnet.core.entries import MAX_NAME
@@ -76,7 +75,9 @@ class Home:
         with files.reporting(self.path):
             self.path.mkdir(0o700, parents=True, exist_ok=True)
 
-    def _setting_up(self) -> FileLock:
+    def _setting_up(self) -> AbstractContextManager[object]:
         """Two terminals that start together must end up with one key and one database."""
+        from filelock import FileLock  # Slow to load, and the front door needs no lock.
+
         self._create()
         return FileLock(self.path / "setup.lock", timeout=30)

@@ -4,10 +4,9 @@ import re
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
-from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from torosnet.core import entries
@@ -17,6 +16,9 @@ from torosnet.core.verdict import Outcome, Player
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.side.effects import Conclude, Pencil, Save, Saved, Standing
 from torosnet.store import files
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 
 class Arrangement(Struct, frozen=True, omit_defaults=True):
@@ -121,6 +123,8 @@ class StoredMatch:
         return True
 
     def hold(self) -> None:
+        from filelock import FileLock, Timeout  # Slow to load, and only playing needs it.
+
         with files.reporting(self._lock_path.parent):
             self._lock_path.parent.mkdir(exist_ok=True)
             lock = FileLock(self._lock_path)
