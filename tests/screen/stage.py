@@ -17,6 +17,7 @@ from torosnet.side import actions, events
 from torosnet.store.home import Home
 from torosnet.ui import screen
 from torosnet.ui.screen.app import TorosApp
+from torosnet.ui.screen.door import FrontDoor
 from torosnet.ui.screen.parts import Menu
 
 LOOPBACK = "127.0.0.1"
@@ -87,14 +88,23 @@ class Player:
         self.press(*typed, "enter")
 
     async def choose(self, label):
+        def menus():
+            found = self.app.screen.query(Menu)
+            return [m for m in found if any(label in each.prompt.plain for each in m.options)]
+
         await self.sees(label)
-        menu = self.app.screen.query_one(Menu)
-        for _ in range(30):
+        (menu,) = await self._until(menus, f"no menu offers {label!r}")
+        prompts = [each.prompt.plain for each in menu.options]
+        wanted = min((prompt for prompt in prompts if label in prompt), key=len)
+        # At the door, a cursor that has not been moved goes to any game that turns up.
+        may_stop = not isinstance(menu.screen, FrontDoor)
+        for _ in range(40):
             option = menu.highlighted_option
-            if label in option.prompt.plain:
+            if may_stop and option.prompt.plain == wanted:
                 return self.press("enter")
             self.press("down")
-            await self._until(lambda: menu.highlighted_option is not option, "the cursor is stuck")  # noqa: B023
+            await self._until(lambda was=option.id or option: _cursor(menu) != was, "it is stuck")
+            may_stop = True
         raise AssertionError(f"the cursor never reached {label!r}\n{self.text}")
 
     async def click(self, words, offset=0):
@@ -207,6 +217,10 @@ class Stage(AsyncExitStack):
 def hidden_host(home, choices, rules, **options):
     """A host that only its address finds, so that tests cannot meet each other."""
     return tables.host(home, choices, rules, port=0, advertise=False, **options)
+
+
+def _cursor(menu):
+    return menu.highlighted_option.id or menu.highlighted_option
 
 
 def _choices(name, others):

@@ -115,7 +115,8 @@ async def test_a_refusal_is_shown_and_the_player_stays(stage):
     ana.enter(await eva.address())
     await ana.sees("That game is taken.")
     ana.press("enter")
-    await ana.sees("Hello, ana.")
+    await ana.loses_sight_of("That game is taken.")
+    await ana.sees("Type an address or a code…")
 
 
 async def test_a_captain_and_a_teammate_start_at_the_door(stage):
@@ -138,4 +139,4 @@ async def test_a_phone_is_invited_with_a_code_that_fits_the_screen(stage):
     await ana.sees(_("Scan this with the phone"), "http://127.0.0.1")
     assert all(row in ana.text for row in invitation.qr(ana.app.screen._event.url))
     ana.press("enter")
-    await ana.sees(_("friendly match"))
+    await ana.sees(_("friendly match"), _("Notes"))

@@ -79,7 +79,7 @@ async def test_a_lie_is_marked_on_its_row(stage, language):
     await ana.choose(_("Give up this round"))
     await eva.does(actions.GiveUp())
     await ana.sees(_("{loser} cheated, so {winner} wins.", loser="eva", winner="ana"))
-    assert ana.shows("2 5678 0T1V " + _("✗ lie: it was {true}", true="1T0V"))
+    assert ana.shows("2 5678 0T1V " + _("✗ it was {true}!", true="1T0V"))
     assert ana.text.count("✗") == 1 and not ana.shows(_("Rematch"))
     ana.press("q")
     assert await ana.status() == 1

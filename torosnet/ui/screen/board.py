@@ -96,7 +96,7 @@ class _Sheet:
         for number, attempt in enumerate(self._hand.attempts, 1):
             row = self._row(number, attempt)
             if lie := self.lies.get(number):
-                told = _("✗ lie: it was {true}", true=lie.true) if lie.true else _("✗ impossible")
+                told = _("✗ it was {true}!", true=lie.true) if lie.true else _("✗ impossible")
                 row = Content.assemble(row, "  ", text(told, "bold reverse $error"))
             elif what_if:
                 supposed = score(what_if, attempt.guess)

@@ -13,7 +13,7 @@ from torosnet.side.views import View
 from torosnet.ui import sentences
 from torosnet.ui.screen import games
 from torosnet.ui.screen.example import Example
-from torosnet.ui.screen.parts import FAINT, Menu, Words, clipped, stacked, text
+from torosnet.ui.screen.parts import FAINT, Menu, Words, clipped, key_hint, stacked, text
 from torosnet.ui.words import _
 
 
@@ -38,6 +38,7 @@ class Lobby(Horizontal):
     def compose(self) -> ComposeResult:
         self._menu.display = False
         self._menu.border_title = text(_("Also waiting for an opponent"))
+        self._menu.border_subtitle = key_hint("enter", _("choose"))
         yield VerticalScroll(self._words, self._menu, can_focus=False)
         yield Example()
 
