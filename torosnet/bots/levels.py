@@ -8,6 +8,7 @@ import random
 from collections.abc import Callable
 from functools import partial
 
+from torosnet.bots.relabelling import tree_guess
 from torosnet.core.board import Board
 from torosnet.errors import N_, InputError
 
@@ -15,6 +16,7 @@ Strategy = Callable[[Board], str]
 
 LEVELS = ("easy", "medium", "hard", "optimal")
 
+# How likely `easy` is to think of each answer before the last.
 _RECALL = 0.25
 
 
@@ -26,7 +28,7 @@ def bot(level: str, seed: int | None = None) -> Strategy:
             N_("There is no level called {level}. Choose easy, medium, hard or optimal."),
             level=level,
         )
-    return partial(_easy if level == "easy" else _medium, seed)
+    return partial((_easy, _medium, _hard, _optimal)[LEVELS.index(level)], seed)
 
 
 def _easy(seed: int | None, board: Board) -> str:
@@ -39,6 +41,27 @@ def _easy(seed: int | None, board: Board) -> str:
 def _medium(seed: int | None, board: Board) -> str:
     """Any guess that fits every answer."""
     return _any_fit(board, board, _chance(seed, board))
+
+
+def _hard(seed: int | None, board: Board) -> str:
+    """The guess that can be expected to teach most."""
+    if not board.history or board.count <= 2:
+        return _medium(seed, board)
+    from torosnet.bots import thinking  # NumPy is slow to load, so only those who need it do.
+
+    return thinking.most_informative(board)
+
+
+def _optimal(seed: int | None, board: Board) -> str:
+    """The guess that leads to the least total of attempts."""
+    if board.count <= 2:
+        return _medium(seed, board)
+    disguise = random.Random(None if seed is None else f"relabelling {seed} {board.round}")
+    if guess := tree_guess(board, disguise):
+        return guess
+    from torosnet.bots import thinking
+
+    return thinking.quickest(board)
 
 
 def _any_fit(known: Board, board: Board, chance: random.Random) -> str:

@@ -1,0 +1,147 @@
+"""How every possible guess would split a set of secrets, counted all at once.
+
+Up to 64 secrets are the bits of one word, and the guesses form a grid: a row for each order of
+the places, a column for each choice of digits. Sums are in integers and ties go to the earlier
+guess, so a ranking is the same on any machine.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import combinations, permutations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from torosnet.core.rules import DIGITS
+
+Integers = NDArray[np.integer[Any]]
+
+# Doubts are fixed-point numbers, with this as 1.
+UNIT = 256
+WORD = 64
+
+_ILLEGAL = 1 << 30
+# Rows are counted a few at a time, so that the work stays in the processor's cache.
+_BLOCK_BYTES = 48_000
+_SAMPLED_ORDERS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The guesses that put each column of `choices` in each of the `orders`."""
+
+    choices: Integers
+    orders: Integers
+    leading_zero: bool
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.orders), self.choices.shape[1]
+
+    @cached_property
+    def illegal(self) -> Integers:
+        return np.flatnonzero((self.choices[self.orders[:, 0]] == 0) & (not self.leading_zero))
+
+    @cached_property
+    def sample(self) -> "Grid":
+        """Every choice of digits, in a few orders that are far apart."""
+        # The step is a prime, so the orders differ in every place.
+        rows = np.arange(_SAMPLED_ORDERS) * 307 % len(self.orders)
+        return replace(self, orders=self.orders[rows])
+
+    def narrowed(self, secrets: Sequence[str], columns: int) -> "Grid":
+        """Only the choices of digits that split these secrets best in the `sample`."""
+        if columns >= self.shape[1]:
+            return self
+        doubts = self.sample.doubts(self.sample.sizes(secrets)).reshape(self.sample.shape)
+        best = np.argsort(doubts.min(axis=0), kind="stable")[:columns]
+        return replace(self, choices=np.ascontiguousarray(self.choices[:, best]))
+
+    def guess(self, index: int) -> str:
+        row, column = divmod(index, self.shape[1])
+        return "".join(map(str, self.choices[self.orders[row], column].tolist()))
+
+    def ranked(self, secrets: Sequence[str], bonus: int) -> Iterator[str]:
+        """Guesses by the doubt that they leave, less a `bonus` for those that could crack.
+
+        Of several whose parts have the same sizes, only the first is given.
+        """
+        sizes = self.sizes(secrets)
+        doubts = self.doubts(sizes) - sizes[-1].astype(np.int64) * bonus
+        doubts, indexes = np.divmod(
+            np.sort(doubts * len(doubts) + np.arange(len(doubts))), len(doubts)
+        )
+        indexes = indexes[doubts < _ILLEGAL]
+        blocks = (indexes[start : start + 256] for start in range(0, len(indexes), 256))
+        seen = set()
+        for block in blocks:
+            for index, parts in zip(block.tolist(), columns_of(sizes[:, block]), strict=True):
+                if parts not in seen:
+                    seen.add(parts)
+                    yield self.guess(index)
+
+    def sizes(self, secrets: Sequence[str]) -> Integers:
+        """How many secrets give each answer (a row) to each guess. The last row is the crack."""
+        answers = math.comb(len(self.choices) + 2, 2)
+        sizes = np.zeros((answers, *self.shape), np.min_scalar_type(len(secrets)))
+        for start in range(0, len(secrets), WORD):
+            self._count(secrets[start : start + WORD], sizes)
+        return sizes.reshape(answers, -1)
+
+    def doubts(self, sizes: Integers) -> Integers:
+        """For each guess, the sum of m·ln m over its parts: the less, the more it teaches."""
+        weights = _weights(1 << int(sizes.max()).bit_length())
+        doubts: Integers = weights.take(sizes[0])
+        for row in sizes[1:]:
+            doubts += weights.take(row)
+        doubts[self.illegal] = _ILLEGAL
+        return doubts
+
+    def _count(self, secrets: Sequence[str], sizes: Integers) -> None:
+        everyone = (1 << len(secrets)) - 1
+        placed = [dict.fromkeys(DIGITS, 0) for _ in self.choices]
+        for bit, secret in enumerate(secrets):
+            for place, digit in zip(placed, secret, strict=True):
+                place[digit] |= 1 << bit
+        words = np.array([[*place.values()] for place in placed], np.min_scalar_type(everyone))
+        chosen = words.take(self.choices, axis=1)
+        # How many digits a secret shares with a guess does not depend on their order.
+        sharing = _in_exactly(np.bitwise_or.reduce(chosen), everyone)[:, None]
+        places = np.arange(len(placed))[:, None]
+        step = _BLOCK_BYTES // chosen[0, 0].nbytes
+        for first in range(0, len(self.orders), step):
+            rows = slice(first, first + step)
+            by_bulls = _in_exactly(chosen[places, self.orders[rows].T], everyone)
+            answer = 0
+            for bulls, members in enumerate(by_bulls):
+                by_cows = np.bitwise_count(members & sharing[bulls:])
+                sizes[answer : answer + len(by_cows), rows] += by_cows
+                answer += len(by_cows)
+
+
+@cache
+def all_guesses(digits: int, leading_zero: bool) -> Grid:
+    choices = np.array(list(combinations(range(len(DIGITS)), digits))).T.copy()
+    return Grid(choices, np.array(list(permutations(range(digits)))), leading_zero)
+
+
+def columns_of(table: Integers) -> Iterator[bytes]:
+    """Each column as a value that a set can hold."""
+    return map(bytes, np.ascontiguousarray(table.T))
+
+
+def _in_exactly(sets: Integers, everyone: int) -> Integers:
+    """Who is in none of the sets, in exactly one, in exactly two, and so on."""
+    at_least = np.zeros((len(sets) + 2, *sets.shape[1:]), sets.dtype)
+    at_least[0] = everyone
+    for seen, members in enumerate(sets, 1):
+        at_least[1 : seen + 1] |= at_least[:seen] & members
+    return at_least[:-1] ^ at_least[1:]
+
+
+@cache
+def _weights(limit: int) -> Integers:
+    return np.array([round(UNIT * m * math.log(m or 1)) for m in range(limit)], np.int32)

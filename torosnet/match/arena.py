@@ -1,0 +1,123 @@
+"""A tournament: every bot meets every other on the same secrets, through the real referee.
+
+The rounds are cut into short matches. Each has bots of its own, seeded by its place in the
+tournament, so it does not matter which process plays it, or when.
+"""
+
+import multiprocessing
+import os
+import random
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from itertools import combinations
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from torosnet.bots import runner
+from torosnet.bots.standings import Result
+from torosnet.core.board import Board
+from torosnet.core.entries import MAX_NAME
+from torosnet.core.rules import SIDES, Rules
+from torosnet.errors import BotError
+from torosnet.match.duel import Duellist, play_out
+from torosnet.side.setup import read_name
+from torosnet.store import records
+
+_ROUNDS_A_MATCH = 20
+
+
+class Arena(Struct, frozen=True):
+    bots: tuple[str, ...]
+    rules: Rules
+    rounds: int
+    seed: int
+    move_time: float | None = None
+    shelf: records.Shelf | None = None
+
+
+class _Fixture(Struct, frozen=True):
+    entrants: tuple[int, int]
+    rounds: range
+
+
+def check(arena: Arena) -> None:
+    """Fail before the first round if a bot cannot be loaded, or a record could not be written."""
+    for spelling in dict.fromkeys(arena.bots):
+        runner.load(spelling).close()
+    if arena.shelf:
+        arena.shelf.check()
+
+
+def play(arena: Arena, jobs: int | None = None) -> Iterator[list[Result]]:
+    """The results of each match as it ends. By default, every core plays."""
+    fixtures = [
+        _Fixture(pair, range(first, min(first + _ROUNDS_A_MATCH, arena.rounds)))
+        for first in range(0, arena.rounds, _ROUNDS_A_MATCH)
+        for pair in combinations(range(len(arena.bots)), 2)
+    ]
+    jobs = min(jobs or _cores(), len(fixtures))
+    if jobs == 1:
+        yield from map(partial(_play_match, arena), fixtures)
+        return
+    # A forked process could inherit a lock that one of our threads holds.
+    with multiprocessing.get_context("spawn").Pool(jobs, _leave_stopping_to_the_parent) as pool:
+        yield from pool.imap_unordered(partial(_play_match, arena), fixtures)
+
+
+def _play_match(arena: Arena, fixture: _Fixture) -> list[Result]:
+    # Both sides keep the same secret, so neither has the easier one to crack.
+    secrets = [arena.rules.draw(random.Random(f"secret {arena.seed} {n}")) for n in fixture.rounds]
+    with ExitStack() as stack:
+        duellists = []
+        for entrant in fixture.entrants:
+            seed = random.Random(f"bot {arena.seed} {entrant} {fixture.rounds[0]}").getrandbits(48)
+            bot = _load(arena.bots[entrant], seed)
+            stack.callback(bot.close)
+            name = read_name(arena.bots[entrant].strip()[-MAX_NAME:])
+            duellists.append(Duellist(name, bot, lambda round: secrets[round - 1]))
+        host, guest = duellists
+        rules = replace(arena.rules, rounds=len(secrets))
+        referee, faults = play_out(host, guest, rules, arena.move_time)
+    verdict = referee.verdict()
+    if arena.shelf and verdict.match:
+        records.write(arena.shelf.place_for(verdict.match), referee)
+    errors = {(fault.side, fault.round): fault.error for fault in faults}
+    return [
+        Result(
+            entrant,
+            secret,
+            len(round.hand(side).attempts) if round.hand(side).state == "cracked" else None,
+            "draw" if round.winner == "draw" else "win" if round.winner == side else "loss",
+            errors.get((side, round.round)),
+        )
+        for secret, round in zip(fixture.rounds, verdict.rounds, strict=True)
+        for side, entrant in zip(SIDES, fixture.entrants, strict=True)
+    ]
+
+
+def _load(spelling: str, seed: int) -> runner.Bot:
+    """A bot that loaded at the start, and now does not, forfeits this match alone."""
+    try:
+        return runner.load(spelling, seed)
+    except BotError as error:
+        return runner.Bot(partial(_forfeit, error))
+
+
+def _forfeit(error: BotError, board: Board) -> str:
+    raise error
+
+
+def _leave_stopping_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Unwinding, unlike dying, also ends the processes of this one's bots.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
