@@ -64,8 +64,18 @@ def play(arena: Arena, jobs: int | None = None) -> Iterator[list[Result]]:
         yield from map(partial(_play_match, arena), fixtures)
         return
     # A forked process could inherit a lock that one of our threads holds.
-    with multiprocessing.get_context("spawn").Pool(jobs, _leave_stopping_to_the_parent) as pool:
-        yield from pool.imap_unordered(partial(_play_match, arena), fixtures)
+    context = multiprocessing.get_context("spawn")
+    with context.Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        yield from pool.imap_unordered(partial(_play_in_worker, arena), fixtures)
+
+
+def _play_in_worker(arena: Arena, fixture: _Fixture) -> list[Result]:
+    # If it is stopped in mid-match, a worker unwinds, so that its bots' processes end too.
+    usual = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
+    try:
+        return _play_match(arena, fixture)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 def _play_match(arena: Arena, fixture: _Fixture) -> list[Result]:
@@ -109,12 +119,6 @@ def _load(spelling: str, seed: int) -> runner.Bot:
 
 def _forfeit(error: BotError, board: Board) -> str:
     raise error
-
-
-def _leave_stopping_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Unwinding, unlike dying, also ends the processes of this one's bots.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
 
 
 def _cores() -> int:
