@@ -17,6 +17,7 @@ from textual.pilot import Pilot
 
 from torosnet.core.rules import Rules
 from torosnet.match import tables
+from torosnet.match.choices import Choices
 from torosnet.match.seat import Seat
 from torosnet.side import actions, events
 from torosnet.store.home import Home
@@ -63,8 +64,8 @@ async def play_as_ana(app: TorosApp, pilot: Pilot[None]) -> None:
 
 async def take_picture(folder: Path) -> str:
     with closing(Home(folder / "eva")) as theirs, closing(Home(folder / "ana")) as ours:
-        eva = tables.Choices(name="eva", secret="4271", bind=LOOPBACK)
-        ana = tables.Choices(name="ana", secret="9035", bind=LOOPBACK)
+        eva = Choices(name="eva", secret="4271", bind=LOOPBACK)
+        ana = Choices(name="ana", secret="9035", bind=LOOPBACK)
         host = tables.host(theirs, eva, Rules(rounds=3), port=0, advertise=False)
         port: asyncio.Future[int] = asyncio.Future()
         hosting = asyncio.gather(play_as_eva(host.sit(), port), host.run())

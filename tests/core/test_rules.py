@@ -115,4 +115,4 @@ def test_a_board_refuses_what_is_no_answer(answer):
 
 def test_the_first_impossible_answer_is_found():
     nothing = [Attempt("1234", 0, 0), Attempt("5678", 0, 0), Attempt("9012", 0, 0)]
-    assert [first_impossible(Rules(), nothing[:n]) for n in range(4)] == [None, None, 2, 2]
+    assert [first_impossible(Rules(), tuple(nothing[:n])) for n in range(4)] == [None, None, 2, 2]

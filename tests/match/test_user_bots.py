@@ -45,7 +45,8 @@ def test_a_strategy_that_fails_gives_up_that_round_and_plays_the_next(
     tmp_path, capfd, mistake, code
 ):
     (file := tmp_path / "mine.py").write_text(
-        f"import os, re, sys\ndef play(board):\n print('thinking')\n if board.round == 1:\n  {mistake}\n return board.candidates[0]\n"
+        f"import os, re, sys\ndef play(board):\n print('thinking')\n"
+        f" if board.round == 1:\n  {mistake}\n return board.candidates[0]\n"
     )
     outcome = against_medium(runner.load(f"{file}:play"), 2 if code == "bot_timeout" else 20)
     assert outcome == (["gave_up", "cracked"], [code])
@@ -92,7 +93,8 @@ def test_a_program_that_fails_gives_up(program, code):
 
 def test_a_program_runs_without_a_shell_and_never_hears_its_own_secret(tmp_path):
     (file := tmp_path / "a bot.py").write_text(
-        "import sys\nlog = open(sys.argv[1], 'w')\nprint(sys.argv[2:], file=log)\nfor line in sys.stdin:\n"
+        "import sys\nlog = open(sys.argv[1], 'w')\nprint(sys.argv[2:], file=log)\n"
+        "for line in sys.stdin:\n"
         " print(line, end='', file=log, flush=True)\n"
         " if 'your_turn' in line: print('{\"do\":\"give_up\"}', flush=True)\n"
     )

@@ -95,9 +95,16 @@ async def test_an_advertisement_holds_nothing_secret(club):
     ) as lookout:
         await until(lookout, lambda: heard)
     assert heard[0].text == {
-        **{"v": "1", "name": name, "state": "waiting", "key": club.home("ana").key.public[:16]},
-        **{"digits": "4", "rounds": "1", "turns": "alternate", "max_attempts": "50"},
-        **{"leading_zero": "1", "code": host.code.partition("-")[0]},
+        "v": "1",
+        "name": name,
+        "state": "waiting",
+        "key": club.home("ana").key.public[:16],
+        "digits": "4",
+        "rounds": "1",
+        "turns": "alternate",
+        "max_attempts": "50",
+        "leading_zero": "1",
+        "code": host.code.partition("-")[0],
     }
 
 

@@ -1,4 +1,5 @@
 import asyncio
+import socket
 import ssl
 from contextlib import suppress
 
@@ -7,12 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.server import ServerProtocol
 
 from tests.support.inputs import json_values, mutated, mutated_bytes
 from torosnet.core import canonical
 from torosnet.errors import NoGameError, PeerError, TorosnetError
 from torosnet.net import hello, porch, tls
+from torosnet.net.addresses import Endpoint
 from torosnet.net.channel import Channel
+from torosnet.net.dial import probe
 from torosnet.net.handshake import MAX_WRONG_CODES
 from torosnet.side import events, messages
 
@@ -234,3 +238,25 @@ def test_reading_a_message_raises_only_our_own_errors(data):
         assert message is None or isinstance(message, messages.FROM_HOST)
         if isinstance(message, messages.Entries):
             message.deliver(lambda entry: None)
+
+
+async def test_a_connection_that_ends_as_it_opens_is_an_ordinary_failure_of_the_network():
+    """After packet loss, the end of a connection can arrive together with its beginning."""
+
+    def upgrade_and_leave(listening):
+        with tls.server_context()[0].wrap_socket(listening.accept()[0], server_side=True) as stream:
+            server = ServerProtocol(subprotocols=[hello.SUBPROTOCOL])
+            server.receive_data(stream.recv(4096))
+            server.send_response(server.accept(server.events_received()[0]))
+            server.send_close(1011)
+            stream.sendall(b"".join(server.data_to_send()))
+            stream.setblocking(False)
+            with suppress(OSError):
+                stream.unwrap()
+
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        for _ in range(5):
+            serving = asyncio.create_task(asyncio.to_thread(upgrade_and_leave, listening))
+            with pytest.raises(OSError):
+                await probe(Endpoint(*listening.getsockname()), "127.0.0.1")
+            await serving

@@ -39,4 +39,6 @@ def test_the_constants():
 
 
 def test_the_schema_is_up_to_date():
-    assert json.loads(schema.PATH.read_text()) == schema.schema(), "run scripts/schema.py"
+    assert schema.PATH.read_text() == json.dumps(schema.schema(), indent=1) + "\n", (
+        "run scripts/schema.py"
+    )

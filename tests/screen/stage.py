@@ -13,6 +13,7 @@ from textual.pilot import Pilot
 
 from torosnet.core.rules import Rules
 from torosnet.match import tables
+from torosnet.match.choices import Choices
 from torosnet.side import actions, events
 from torosnet.store.home import Home
 from torosnet.ui import screen
@@ -224,7 +225,7 @@ def _cursor(menu):
 
 
 def _choices(name, others):
-    return tables.Choices(**{"name": name, "bind": LOOPBACK, "rematch": True, **dict(others)})
+    return Choices(**{"name": name, "bind": LOOPBACK, "rematch": True, **dict(others)})
 
 
 async def _close(player):

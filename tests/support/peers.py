@@ -66,7 +66,7 @@ class Peer:
     def expect(self, name, seconds=PATIENCE, **fields):
         """Read on to the next event of this name that has these fields."""
         deadline = time.monotonic() + seconds
-        while event := self._next(deadline):
+        while event := self.next_event(deadline):
             if event["event"] == name and fields.items() <= event.items():
                 return event
         raise AssertionError(f"no {name} {fields} after {self.events[-5:]}\n{self.stderr}")
@@ -74,7 +74,7 @@ class Peer:
     def finish(self, seconds=PATIENCE):
         """Read to the end, and give the exit status."""
         deadline = time.monotonic() + seconds
-        while self._next(deadline):
+        while self.next_event(deadline):
             pass
         status = self.process.wait(max(deadline - time.monotonic(), 1))
         assert "torosnet/" not in self.stderr.partition("Traceback")[2], self.stderr
@@ -112,7 +112,7 @@ class Peer:
                 self._lines.put(line)
         self._lines.put(None)
 
-    def _next(self, deadline):
+    def next_event(self, deadline):
         try:
             line = self._lines.get(timeout=max(0, deadline - time.monotonic()))
         except queue.Empty:

@@ -7,6 +7,7 @@ from torosnet.bots import runner
 from torosnet.core.rules import Rules
 from torosnet.errors import TorosnetError
 from torosnet.match import tables
+from torosnet.match.choices import Choices
 from torosnet.net import hello
 from torosnet.net.addresses import read_endpoint
 from torosnet.net.dial import dial
@@ -66,7 +67,7 @@ class Club:
 
     def choices(self, who, bot=None, **rest):
         bot = runner.load(bot) if bot else None
-        return tables.Choices(**{"name": who, "bind": LOOPBACK, "bot": bot} | rest)
+        return Choices(**{"name": who, "bind": LOOPBACK, "bot": bot} | rest)
 
     def seat(self, table):
         self._sitters.append(Sitter(table))

@@ -3,8 +3,8 @@
 from functools import partial
 
 from torosnet.cli.main import main
-from torosnet.match import tables
+from torosnet.match import choices
 from torosnet.match.demo import lying_once
 
-tables.Choices = partial(tables.Choices, scorer=lying_once())
+choices.Choices = partial(choices.Choices, scorer=lying_once())
 main()

@@ -14,6 +14,7 @@ from torosnet.bots import runner
 from torosnet.core.rules import Rules
 from torosnet.errors import StorageError
 from torosnet.match import tables
+from torosnet.match.choices import Choices
 from torosnet.net import addresses, web
 from torosnet.side import actions, events
 from torosnet.store.home import Home
@@ -66,7 +67,7 @@ async def computer(tmp_path):
         home = stack.enter_context(closing(Home(tmp_path)))
 
         async def start(against="easy", *, offers=1, ours=True, rounds=1, **chosen):
-            choices = tables.Choices(name="ana", bind=LOOPBACK, **chosen)
+            choices = Choices(name="ana", bind=LOOPBACK, **chosen)
             table = tables.against(home, choices, Rules(rounds=rounds), against)
             started = Computer(table, stack, ours)
             stack.push_async_callback(started.stop)

@@ -1,6 +1,5 @@
 """`torosnet` alone. It loads no network, so that the front door opens at once."""
 
-import gc
 import sys
 from contextlib import closing
 
@@ -12,9 +11,6 @@ from torosnet.ui import words
 
 
 def front_door(bind: str | None) -> int:
-    # Starting Textual makes many objects and little garbage: the usual pace of collection would
-    # take a seventh of the time.
-    gc.set_threshold(100_000)
     from torosnet.ui import screen
 
     addresses.check_bind(bind)

@@ -1,5 +1,6 @@
 """The entry point: chooses the language, runs a command, and turns an error into a sentence."""
 
+import gc
 import gettext
 import io
 import os
@@ -12,6 +13,9 @@ from torosnet.ui import words
 
 
 def main() -> None:
+    # Starting up makes many objects and little garbage: the usual pace of collection would take
+    # a seventh of the time.
+    gc.set_threshold(100_000, 1, 1)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

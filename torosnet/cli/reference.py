@@ -16,7 +16,7 @@ def rules() -> None:
 @click.command(help=_("Watch a fair match, then a liar caught."))
 @options.bind
 def demo(bind: str | None) -> int:
-    from torosnet.cli.sitting import run
+    from torosnet.cli.loop import run
     from torosnet.core.rules import score
     from torosnet.match import demo
     from torosnet.side.views import Update

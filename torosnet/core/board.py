@@ -4,7 +4,6 @@ A set of secrets is one integer, with a bit for each secret. An answer then narr
 in a few dozen bitwise operations.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from itertools import compress, permutations
@@ -116,12 +115,11 @@ def is_answer(rules: Rules, bulls: int, cows: int) -> bool:
     return type(bulls) is type(cows) is int and min(bulls, cows, rules.digits - bulls - cows) >= 0
 
 
-def first_impossible(rules: Rules, history: Iterable[Attempt]) -> int | None:
+def first_impossible(rules: Rules, history: tuple[Attempt, ...]) -> int | None:
     """The number of the first attempt after which no secret fits, if there is one."""
-    attempts = tuple(history)
-    if not attempts or Board(rules, attempts).count:
+    if not history or _fitting(secrets := _secrets(rules.digits, rules.leading_zero), history):
         return None
-    return next(n for n in range(1, len(attempts) + 1) if not Board(rules, attempts[:n]).count)
+    return next(n for n in range(1, len(history) + 1) if not _fitting(secrets, history[:n]))
 
 
 # Live play asks about each history just after its prefix, so each answer is applied once.

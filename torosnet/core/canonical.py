@@ -14,12 +14,12 @@ encode = msgspec.json.Encoder(order="sorted").encode
 def is_allowed(value: object, depth: int = MAX_DEPTH) -> bool:
     """Whether a parsed value has no float, huge integer, non-ASCII key or deep nesting."""
     if isinstance(value, dict):
-        return all(key.isascii() for key in value) and is_allowed(list(value.values()), depth)
+        if not "".join(value).isascii():
+            return False
+        value = list(value.values())
     if isinstance(value, list):
-        return depth > 0 and all(type(item) is str or is_allowed(item, depth - 1) for item in value)
-    if isinstance(value, int):
-        return abs(value) <= MAX_INTEGER
-    return not isinstance(value, float)
+        return depth > 0 and all(is_allowed(v, depth - 1) for v in value if type(v) is not str)
+    return abs(value) <= MAX_INTEGER if isinstance(value, int) else not isinstance(value, float)
 
 
 def decode(data: bytes) -> Any:

@@ -4,6 +4,7 @@ Fair play makes a single chain. Closes, fouls and conflicts hang off it, so in g
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -43,7 +44,6 @@ class Chain:
         self.fouls: list[Node] = []
         self.heads: dict[str, None] = {}
         self._keys: dict[SideName, PublicKey] = {}
-        self._followed: tuple[Node, bool] | None = None
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -78,15 +78,15 @@ class Chain:
         self._attach(node)
         return True
 
-    @property
+    @cached_property
     def tip(self) -> Node:
         """The last entry of the branch that counts."""
-        return self._follow()[0]
+        return self._choose_branches()[0]
 
-    @property
+    @cached_property
     def is_split(self) -> bool:
         """Whether the tip is a conflict whose branches the other side has built on, both."""
-        return self._follow()[1]
+        return self._choose_branches()[1]
 
     def in_order(self) -> list[Entry]:
         """The entries as a record has them: the chain, then any strays, then the closes."""
@@ -140,16 +140,13 @@ class Chain:
         self.nodes[node.entry.hash] = node
         self.heads.pop(node.entry.parent or "", None)
         self.heads[node.entry.hash] = None
-        if node.parent is None or self._followed == (node.parent, False):
-            if node.is_legal:
-                self._followed = (node, False)
-        else:
-            self._followed = None
-
-    def _follow(self) -> tuple[Node, bool]:
-        if self._followed is None:
-            self._followed = self._choose_branches()
-        return self._followed
+        # Only an entry elsewhere than at the tip can change which branch counts.
+        cache = vars(self)
+        if node.parent is not cache.get("tip") or cache.get("is_split", node.parent is not None):
+            cache.pop("tip", None)
+            cache.pop("is_split", None)
+        elif node.is_legal:
+            self.tip, self.is_split = node, False
 
     def _choose_branches(self) -> tuple[Node, bool]:
         signers_after: dict[Node, set[SideName]] = {node: set() for node in self.nodes.values()}

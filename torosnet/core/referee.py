@@ -16,6 +16,10 @@ from torosnet.core.verdict import Debt, Finding, Outcome, Round, Verdict
 class Referee(Chain):
     """Judges the entries that it has been given. All but `verdict` need the offer first."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._proofs: tuple[int, list[Finding]] = (0, [])
+
     @property
     def position(self) -> Position:
         return self.tip.position
@@ -32,7 +36,7 @@ class Referee(Chain):
         return round
 
     def has_closed(self, side: SideName) -> bool:
-        return any(node.side == side for node in self.closes)
+        return bool(self.closes) and any(node.side == side for node in self.closes)
 
     def has_ended(self, side: SideName) -> bool:
         """Whether the side has written its last entry: its last reveal, or a close."""
@@ -45,20 +49,9 @@ class Referee(Chain):
 
     def proofs(self) -> list[Finding]:
         """Every proof of cheating, the earliest first."""
-        false_answers = [*self.position.past_lies, *self._lies_in_play()]
-        if not false_answers and not self.fouls:
-            return []
-        answers = {
-            (body.side, body.round, body.attempt): node.place
-            for node in self.tip.path()
-            if isinstance(body := node.entry.body, Answer)
-        }
-        placed = [(node.place, self._finding_for(node)) for node in self.fouls]
-        for lie in false_answers:
-            assert lie.side and lie.round and lie.attempt
-            placed.append((answers[lie.side, lie.round, lie.attempt], lie))
-        placed.sort(key=lambda proof: (proof[0], proof[1].side == "guest"))
-        return [self._with_key(finding) for _, finding in placed]
+        if self._proofs[0] != len(self.nodes):
+            self._proofs = (len(self.nodes), self._find_proofs())
+        return self._proofs[1]
 
     def verdict(self, damage: Sequence[Finding] = ()) -> Verdict:
         """The verdict so far. `damage` is what a reader found wrong after these entries."""
@@ -88,6 +81,22 @@ class Referee(Chain):
             findings=(*proofs, *damage, *map(self._with_key, self._remarks())),
         )
 
+    def _find_proofs(self) -> list[Finding]:
+        false_answers = [*self.position.past_lies, *self._lies_in_play()]
+        if not false_answers and not self.fouls:
+            return []
+        answers = {
+            (body.side, body.round, body.attempt): node.place
+            for node in self.tip.path()
+            if isinstance(body := node.entry.body, Answer)
+        }
+        placed = [(node.place, self._finding_for(node)) for node in self.fouls]
+        for lie in false_answers:
+            assert lie.side and lie.round and lie.attempt
+            placed.append((answers[lie.side, lie.round, lie.attempt], lie))
+        placed.sort(key=lambda proof: (proof[0], proof[1].side == "guest"))
+        return [self._with_key(finding) for _, finding in placed]
+
     def _closes(self) -> Iterator[tuple[Node, Close]]:
         for node in self.closes:
             assert isinstance(node.entry.body, Close)
@@ -97,7 +106,8 @@ class Referee(Chain):
         return {close.side for _, close in self._closes() if close.reason == "resign"}
 
     def _made_last_reveal(self, side: SideName) -> bool:
-        return self.position.is_last_round and self.position.round.hand(side).secret is not None
+        position = self.tip.position
+        return position.round.hand(side).secret is not None and position.is_last_round
 
     def _lies_in_play(self) -> Iterator[Finding]:
         round = self.round

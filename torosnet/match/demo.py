@@ -10,6 +10,7 @@ from torosnet.bots import runner
 from torosnet.core.rules import Attempt, Rules, score
 from torosnet.core.verdict import Verdict
 from torosnet.match import tables
+from torosnet.match.choices import Choices
 from torosnet.match.judging import judge_files
 from torosnet.side import events
 from torosnet.side.setup import Scorer
@@ -42,12 +43,8 @@ async def play(guest_scorer: Scorer, show: Callable[[Update], None]) -> Verdict:
         closing(Home(Path(folder, "guest"))) as guest_home,
     ):
         record = Path(folder, "record.jsonl")
-        ours = tables.Choices(
-            name="ana", bind=LOOPBACK, bot=runner.load("medium"), record=str(record)
-        )
-        theirs = tables.Choices(
-            name="eva", bind=LOOPBACK, bot=runner.load("medium"), scorer=guest_scorer
-        )
+        ours = Choices(name="ana", bind=LOOPBACK, bot=runner.load("medium"), record=str(record))
+        theirs = Choices(name="eva", bind=LOOPBACK, bot=runner.load("medium"), scorer=guest_scorer)
         host = tables.host(host_home, ours, Rules(), port=0, advertise=False)
         seat = host.sit()
         peers = [asyncio.create_task(host.run())]

@@ -94,5 +94,5 @@ async def seat_opponent(
     key_changed = home.players.familiarity(guest) == "changed"
     channel.send(WELCOME)
     # Where it would be, if it hosted.
-    address = str(Endpoint(channel.remote_host, DEFAULT_PORT))
+    address = str(Endpoint(channel.remote_address[0].removeprefix("::ffff:"), DEFAULT_PORT))
     await table.attend(channel, guest, address, key_changed=key_changed)

@@ -13,6 +13,7 @@ from torosnet.core.rules import Rules
 from torosnet.core.verdict import Verdict
 from torosnet.errors import N_, InputError
 from torosnet.match import tables
+from torosnet.match.choices import Choices
 from torosnet.match.seat import Seat
 from torosnet.match.table import Table
 from torosnet.side.side import Side
@@ -33,7 +34,7 @@ def host(
     record: Place | None = None,
 ) -> AbstractAsyncContextManager[Seat]:
     """Offer a game. The `listening` event gives its port, its addresses and its code."""
-    choices = tables.Choices(name=name, secret=secret, bind=bind, record=_as_text(record))
+    choices = Choices(name=name, secret=secret, bind=bind, record=_as_text(record))
     return _seated(
         lambda home: tables.host(
             home, choices, rules or Rules(), code=code, port=port, advertise=advertise
@@ -52,7 +53,7 @@ def join(
     record: Place | None = None,
 ) -> AbstractAsyncContextManager[Seat]:
     """Join a game by its host's name or its address; or, given neither, the only one."""
-    choices = tables.Choices(name=name, secret=secret, bind=bind, record=_as_text(record))
+    choices = Choices(name=name, secret=secret, bind=bind, record=_as_text(record))
     return _seated(lambda home: tables.join(home, choices, game, code=code, wait=wait))
 
 
@@ -76,7 +77,7 @@ def play(
     """
     if host is not None and (not isinstance(host, Rules) or join or code):
         raise InputError("bad_call", N_("To host, give host=Rules(...), and no join or code."))
-    choices = tables.Choices(
+    choices = Choices(
         name=name,
         secret=secret,
         bind=bind,

@@ -12,10 +12,11 @@ from torosnet.core import spoken
 from torosnet.core.rules import Rules
 from torosnet.errors import TorosnetError
 from torosnet.match.bot_seat import play_with
+from torosnet.match.choices import Choices
 from torosnet.match.hosting import seat_opponent
 from torosnet.match.keeper import Keeper
 from torosnet.match.table import Table
-from torosnet.match.tables import Choices, seated
+from torosnet.match.tables import seated
 from torosnet.match.venue import Venue, is_guest_of
 from torosnet.net import addresses, hello
 from torosnet.net.channel import Channel

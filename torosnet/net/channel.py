@@ -8,6 +8,7 @@ from typing import Any
 
 from websockets.asyncio.connection import Connection, broadcast
 from websockets.exceptions import ConnectionClosed
+from websockets.protocol import State
 
 from torosnet.side.messages import MAX_MESSAGE_BYTES
 
@@ -30,10 +31,19 @@ MAX_BACKLOG_BYTES = 4 * 1024 * 1024
 
 
 class Channel:
+    """The connection may have ended already: after packet loss, its end can come with its start."""
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._closing: asyncio.Task[None] | None = None
-        self.remote_host: str = connection.remote_address[0].removeprefix("::ffff:")
+        self.remote_address = self._about("peername")
+
+    @property
+    def certificate(self) -> bytes:
+        """The server's, in DER."""
+        if tls := self._about("ssl_object"):
+            return bytes(tls.getpeercert(binary_form=True))
+        raise ConnectionError("closed")
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         """Each message, until the connection ends, however it does."""
@@ -53,8 +63,8 @@ class Channel:
 
     def send_or_drop(self, message: bytes) -> None:
         """Send to someone whom the players will not wait for."""
-        if self._connection.transport.get_write_buffer_size() > MAX_BACKLOG_BYTES:
-            self._connection.transport.abort()
+        if self._is_up and self._connection.transport.get_write_buffer_size() > MAX_BACKLOG_BYTES:
+            self.abort()
         else:
             self.send(message)
 
@@ -74,10 +84,22 @@ class Channel:
         assert self._closing
         await asyncio.shield(self._closing)
 
+    def abort(self) -> None:
+        if self._is_up:
+            self._connection.transport.abort()
+
+    @property
+    def _is_up(self) -> bool:
+        """Once it is not, a TLS transport answers nothing, and may raise."""
+        return self._connection.state is not State.CLOSED
+
+    def _about(self, name: str) -> Any:
+        return self._connection.transport.get_extra_info(name) if self._is_up else None
+
     async def _close(self) -> None:
         try:
             # close_timeout does not cover a write that a stalled reader blocks.
             async with asyncio.timeout(1):
                 await self._connection.close()
         except TimeoutError:
-            self._connection.transport.abort()
+            self.abort()

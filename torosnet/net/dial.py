@@ -23,7 +23,7 @@ CONNECT_TIME = 2.0
 
 async def probe(endpoint: Endpoint, bind: str | None) -> hello.ServerHello:
     """What the game at an endpoint says of itself: a hint, but a fresh one."""
-    async with _opening(endpoint, bind) as (channel, _):
+    async with _opening(endpoint, bind) as channel:
         # A probe proves nothing, so it names nobody.
         channel.send(messages.write(hello.ClientHello(key="0" * 64, name="?", role="probe")))
         greeting = hello.read(await channel.receive(), hello.ServerHello)
@@ -41,7 +41,7 @@ async def dial(
     server_key: str | None,
 ) -> tuple[Channel, hello.ServerHello]:
     """A connection that we were welcomed on. A known `server_key` makes up for a missing code."""
-    async with _opening(endpoint, bind) as (channel, certificate):
+    async with _opening(endpoint, bind) as channel:
         channel.send(sent := messages.write(ours))
         theirs = hello.read(received := await channel.receive(), hello.ServerHello)
         if not theirs.is_compatible:
@@ -52,23 +52,23 @@ async def dial(
             raise refusal("code_needed")
         if code is not None and not theirs.code and not server_key:
             raise refusal("code_not_asked")
-        handshake = Handshake(channel, sent, received, certificate)
+        handshake = Handshake(channel, sent, received, channel.certificate)
         await handshake.as_client(key, theirs.key, code if theirs.code else None)
         return channel, theirs
 
 
 @asynccontextmanager
-async def _opening(endpoint: Endpoint, bind: str | None) -> AsyncIterator[tuple[Channel, bytes]]:
-    """A new connection and its certificate. Any failure of the network is an `OSError`."""
+async def _opening(endpoint: Endpoint, bind: str | None) -> AsyncIterator[Channel]:
+    """A new connection. Any failure of the network is an `OSError`."""
     async with asyncio.timeout(HANDSHAKE_TIME):
         connection = await _websocket(await _connected(endpoint, bind))
+        channel = Channel(connection)
         try:
             if connection.subprotocol != hello.SUBPROTOCOL:
                 raise ConnectionError("not torosnet")
-            certificate = connection.transport.get_extra_info("ssl_object").getpeercert(True)
-            yield Channel(connection), certificate
+            yield channel
         except BaseException:
-            connection.transport.abort()
+            channel.abort()
             raise
 
 

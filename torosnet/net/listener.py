@@ -58,7 +58,7 @@ async def listening(sock: socket.socket, key: SigningKey, door: Door) -> AsyncIt
                 async with asyncio.timeout(HANDSHAKE_TIME):
                     visitor = await shake_hands(channel)
                 if visitor:
-                    porch.let_in(connection.remote_address)
+                    porch.let_in(channel.remote_address)
                     await door.serve(visitor, channel)
             except (NoGameError, PeerError) as error:
                 channel.send(messages.write(messages.Refused(error.code)))

@@ -61,7 +61,7 @@ class Lookout:
 
     async def __aexit__(self, *_: object) -> None:
         self._wanted = None
-        tasks = [self._watching, *(lead.knocking for lead in self._leads.values() if lead.knocking)]
+        tasks = self._tasks
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
@@ -97,6 +97,14 @@ class Lookout:
             async with asyncio.timeout(seconds):
                 await self._changed.wait()
         self._changed.clear()
+        # A task that died in silence would leave a game out of sight for ever.
+        for task in self._tasks:
+            if task.done():
+                task.result()
+
+    @property
+    def _tasks(self) -> list[asyncio.Task[None]]:
+        return [self._watching, *(lead.knocking for lead in self._leads.values() if lead.knocking)]
 
     async def _watch(self) -> None:
         while True:

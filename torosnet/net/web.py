@@ -6,6 +6,7 @@ import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from http import HTTPStatus
+from typing import Any
 
 from msgspec import Struct
 from websockets.asyncio.server import ServerConnection, serve
@@ -20,7 +21,11 @@ OPEN_TIME = 5.0
 HELLO_TIME = 5.0
 MAX_MESSAGE_BYTES = 8 * 1024
 # A phone's radio dozes, so it gets longer to answer than a computer does.
-_SETTINGS = SETTINGS | {"max_size": MAX_MESSAGE_BYTES, "ping_interval": 5, "ping_timeout": 10}
+_SETTINGS: dict[str, Any] = SETTINGS | {
+    "max_size": MAX_MESSAGE_BYTES,
+    "ping_interval": 5,
+    "ping_timeout": 10,
+}
 # Another site can point a name of its own at this machine, but cannot have an address for a name.
 _BY_ADDRESS = re.compile(r"(localhost|[0-9]{1,3}(\.[0-9]{1,3}){3}|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
 # Safari before 15.4 does not count a websocket as 'self'.
@@ -51,7 +56,7 @@ async def serving(
             async with asyncio.timeout(HELLO_TIME):
                 hello = await channel.receive()
             if visit := admit(hello, channel):
-                porch.let_in(connection.remote_address)
+                porch.let_in(channel.remote_address)
                 await visit
         await channel.close()
 

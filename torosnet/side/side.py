@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from torosnet.core.crypto import SigningKey
 from torosnet.core.referee import Referee
-from torosnet.core.rules import OTHER, SIDES, SideName
+from torosnet.core.rules import OTHER
 from torosnet.core.verdict import Player
 from torosnet.errors import N_, InputError, PeerError
 from torosnet.side import actions, events, messages, narration, permissions
@@ -17,6 +17,7 @@ from torosnet.side.exchange import Exchange
 from torosnet.side.play import Play
 from torosnet.side.rate import Rate
 from torosnet.side.seats import Occupant, Seats
+from torosnet.side.series import Series
 from torosnet.side.setup import Setup
 from torosnet.side.team import Team
 from torosnet.side.views import Phase, View, showing
@@ -35,10 +36,7 @@ class Side:
         self._pencil = saved.pencil
         self._pending: list[Effect] = []
         self._watchers: tuple[str, ...] = ()
-        self._tally = dict.fromkeys(SIDES, 0)
-        self._rematch: tuple[SideName, ...] = ()
-        self._previous: Play | None = None
-        self._guess_under_debate: tuple[int, int] | None = None
+        self._series = Series()
         self._idle_messages = Rate(burst=200, per_second=50)
         self._key_changed = False
         self._is_paused = False
@@ -87,14 +85,14 @@ class Side:
         self.play.exchange = None
         if not self.referee.match:
             self._key_changed = False
-            if self._previous or self.setup.side == "guest":
+            if self._series.previous or self.setup.side == "guest":
                 self.start_over()
 
     def start_over(self) -> None:
         """Give up a match that has not begun: go back to looking, or call the rematch off."""
         if self.referee.match:
             self._pending.append(Discard())
-        self.play = self._previous or Play(self.setup, self._key, Saved())
+        self.play = self._series.previous or Play(self.setup, self._key, Saved())
         self.play.exchange = None
 
     def watched_by(self, names: tuple[str, ...]) -> None:
@@ -129,10 +127,10 @@ class Side:
 
     def effects(self, now: float) -> list[Effect]:
         effects = self._advance(now)
-        if self.deadline is not None and now >= self.deadline:
+        if (deadline := self.deadline) is not None and now >= deadline:
             self.play.time_out() if self.play.has_begun else self._hang_up()
             effects += self._advance(now)
-        if len(self._rematch) == len(SIDES) and self.play.exchange:
+        if self._series.is_agreed and self.play.exchange:
             self._start_rematch(self.play.exchange.peer)
             effects += self._advance(now)
         return effects
@@ -161,10 +159,7 @@ class Side:
     def _play_what_is_agreed(self) -> bool:
         if not self.play.has_begun:
             return False
-        debated = (self.play.round_number, self._next_attempt)
-        if debated != self._guess_under_debate:
-            self._guess_under_debate = debated
-            self.team.start_afresh()
+        self.team.turn_to((self.referee.match, self.play.round_number, self._next_attempt))
         if self.team.agreed and isinstance(self.play.question, events.YourTurn):
             self.play.choose_guess(self.team.agreed)
             return True
@@ -179,10 +174,8 @@ class Side:
         self._is_paused = is_paused
 
     def _start_rematch(self, peer: Player) -> None:
-        if self.play.verdict and (winner := self.play.verdict.winner):
-            self._tally = {**self._tally, winner: self._tally[winner] + 1}
-        self._previous, self._rematch, self._pencil = self.play, (), Pencil()
-        self._guess_under_debate = None
+        self._series.move_on_from(self.play)
+        self._pencil = Pencil()
         self.play = Play(replace(self.setup, first_secret=None), self._key, Saved())
         self.connected(peer)
 
@@ -201,8 +194,8 @@ class Side:
                 line = events.Chat(sender, other, "all", message.text)
                 if self._conversation.hear(line, now):
                     play.news.append(line)
-            case messages.Rematch() if play.verdict and other not in self._rematch:
-                self._rematch += (other,)
+            case messages.Rematch() if play.verdict and other not in self._series.asking:
+                self._series.ask(other)
                 play.news.append(events.RematchOffered())
             case messages.Watchers():
                 self.watched_by(message.names)
@@ -252,7 +245,7 @@ class Side:
             case actions.Start():
                 self.is_ready = True
             case actions.Rematch():
-                self._rematch += (self.setup.side,)
+                self._series.ask(self.setup.side)
                 self._send(messages.Rematch())
 
     def _put_forward(self, action: actions.Guess | actions.Propose, seat: Occupant) -> None:
@@ -297,7 +290,7 @@ class Side:
         return "waiting" if self.is_ready else "gathering"
 
     def _allowed(self, seat: Occupant) -> tuple[str, ...]:
-        has_asked = self.setup.side in self._rematch
+        has_asked = self.setup.side in self._series.asking
         return permissions.allowed(
             seat.role,
             self.play,
@@ -306,9 +299,7 @@ class Side:
         )
 
     def _view_for(self, seat: Occupant) -> View:
-        play, tally = self.play, self._tally
-        if play.verdict and (winner := play.verdict.winner) and play is not self._previous:
-            tally = {**tally, winner: tally[winner] + 1}
+        play = self.play
         view = View(
             role=seat.role,
             name=seat.name,
@@ -316,13 +307,13 @@ class Side:
             phase=self._phase,
             actions=self._allowed(seat),
             rules=self.setup.rules,
-            tally=tally,
+            tally=self._series.tally(play),
             team_size=self.team.size,
             team=self.team.members,
             notes=notes_for(self._pencil, play.round_number),
             chat=tuple(self._conversation.lines),
             watchers=self._watchers,
-            rematch=self._rematch,
+            rematch=self._series.asking,
             friendly=self.setup.friendly,
             key_changed=self._key_changed,
         )

@@ -11,6 +11,7 @@ class Team:
         self.size = size
         self._teammates: dict[Player, str] = {}
         self._proposals: dict[str, str] = {}
+        self._attempt: object = None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -43,5 +44,7 @@ class Team:
     def propose(self, name: str, guess: str) -> None:
         self._proposals[name] = guess
 
-    def start_afresh(self) -> None:
-        self._proposals.clear()
+    def turn_to(self, attempt: object) -> None:
+        """Say which attempt is under debate. Proposals for an earlier one are dropped."""
+        if attempt != self._attempt:
+            self._attempt, self._proposals = attempt, {}

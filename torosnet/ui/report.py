@@ -51,6 +51,9 @@ def lines(case: Case, *, explain: bool) -> Iterator[str]:
             )
         )
         yield f"  {said}"
+    for found in verdict.findings:
+        if found.kind == "same_key":
+            yield f"  {verdicts.finding(found, called)}"
     if explain:
         yield from _walk_through(case, called)
     elif verdict.rounds:

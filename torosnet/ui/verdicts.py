@@ -87,11 +87,12 @@ def headline(verdict: Verdict) -> str:
 
 
 def details(verdict: Verdict) -> Iterator[str]:
-    """What stands behind the headline."""
+    """What stands behind the headline. That both sides share a key is no news to them."""
     called = names(verdict.players)
     for found in verdict.findings:
         # A side that closes in reply to the end has not walked off.
-        if found.kind != "left" or verdict.verdict == "unfinished":
+        is_routine = found.kind == "left" and verdict.verdict != "unfinished"
+        if not is_routine and found.kind != "same_key":
             yield finding(found, called)
     for side, debt in verdict.owes.items():
         yield _(_DEBTS[debt], name=called.get(side, ""))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import replace
 from textual.content import Content
 
 from torosnet.side import events
@@ -44,9 +43,7 @@ class Ending(Clickable):
         assert view.verdict
         if self._over and self._over.reason == "timeout":
             yield text(_("The other side took too long, so we stopped waiting."))
-        # Whoever plays the machine knows that both sides are on it.
-        findings = tuple(found for found in view.verdict.findings if found.kind != "same_key")
-        details = list(verdicts.details(replace(view.verdict, findings=findings)))
+        details = list(verdicts.details(view.verdict))
         yield from map(text, details[:DETAILS_SHOWN])
         if len(details) > DETAILS_SHOWN:
             yield text(_("There is more in the review."))

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from torosnet.core.rules import OTHER, SIDES
 from torosnet.side import events
@@ -68,11 +67,8 @@ def farewell(ending: events.MatchOver | None) -> str:
 def outcome(view: View) -> list[str]:
     """The verdict and what stands behind it, or else how the round on show ended."""
     if view.verdict:
-        # Of course both sides share a key when they share this machine.
-        findings = tuple(found for found in view.verdict.findings if found.kind != "same_key")
-        verdict = replace(view.verdict, findings=findings)
         tally = [sentences.tally(view)] if sum(view.tally.values()) > 1 else []
-        return [verdicts.headline(verdict), *verdicts.details(verdict), *tally]
+        return [verdicts.headline(view.verdict), *verdicts.details(view.verdict), *tally]
     round = view.previous
     if not round or round is not columns.round_on_show(view):
         return []

@@ -1,0 +1,87 @@
+"""A host among 500 strangers, and a standing host with 100 guests at once over 2,000 matches.
+
+python -m benchmarks.crowds
+"""
+
+import asyncio
+import os
+import socket
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from benchmarks.common import fresh_peers, megabytes
+from tests.support.tables import Club
+from torosnet.bots import runner
+from torosnet.match import tables
+from torosnet.side import actions, events
+
+BOT = ("--bot", "medium")
+
+
+def peak_megabytes(process):
+    return (
+        int(Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()[0])
+        * 1024
+        / 1e6
+    )
+
+
+def strangers():
+    with fresh_peers() as peers, ExitStack() as crowd:
+        ana = peers.host("--secret", "4271", *BOT)
+        host, port = ana.address.split(":")
+
+        def five_hundred():
+            for number in range(500):
+                stranger = crowd.enter_context(socket.create_connection((host, port)))
+                with suppress(OSError):
+                    stranger.send(
+                        [b"", b"\x16\x03\x01", b"GET / HTTP/1.1\r\n", os.urandom(4000)][number % 4]
+                    )
+
+        five_hundred()
+        eva = peers.start("eva", "join", ana.address, "--secret", "9305")
+        eva.expect("your_turn")
+        five_hundred()
+        eva.guess("1234")
+        eva.expect("your_turn")
+        peak = peak_megabytes(ana.process)
+        eva.guess("4271")
+        statuses = ana.finish(), eva.finish()
+        print(
+            f"500 strangers before the match and 500 during it: exits {statuses}, "
+            f"{len(eva.named('paused'))} pauses, peak {peak:.0f} MB; target 150 MB"
+        )
+
+
+async def standing():
+    with fresh_peers() as peers:
+        casa = peers.host("--forever", *BOT)
+        club, verified = Club(peers.folder), 0
+
+        async def guest(all_seated):
+            table = tables.join(club.home("eva"), club.choices("eva", secret="9305"), casa.address)
+            seat, bot = table.sit(), runner.load("medium")
+            running = asyncio.create_task(table.run())
+            async for update in seat.updates():
+                if isinstance(update.event, events.MatchStarted):
+                    await asyncio.wait_for(all_seated.wait(), 120)
+                elif isinstance(update.event, events.YourTurn):
+                    await seat.act(actions.Guess(bot.move(update.view.board)))
+            return (await running).verdict == "verified"
+
+        for wave in range(1, 21):
+            all_seated = asyncio.Barrier(100)
+            verified += sum(await asyncio.gather(*(guest(all_seated) for _ in range(100))))
+            if wave in (1, 2, 5, 10, 15, 20):
+                print(
+                    f"{verified} of {wave * 100} verified, 100 at once; the host holds "
+                    f"{megabytes(casa.process):.0f} MB",
+                    flush=True,
+                )
+        await club.close()
+
+
+if __name__ == "__main__":
+    strangers()
+    asyncio.run(standing())
