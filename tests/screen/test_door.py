@@ -7,6 +7,7 @@ from torosnet.core.rules import Rules
 from torosnet.match import tables
 from torosnet.side import actions, events
 from torosnet.store import folder
+from torosnet.ui import sentences
 from torosnet.ui.web import invitation
 from torosnet.ui.words import _
 
@@ -51,16 +52,26 @@ async def test_playing_the_machine_stopping_continuing_and_looking_back(stage, l
     ana.press("escape")
     await ana.choose(_("Stop for now, and keep the match for later"))
 
-    await ana.choose(_("Continue a match…"))
-    await ana.choose(_("Against {name}: waiting to go on.", name="medium"))
+    machine = sentences.local_opponent("medium")
+    await ana.sees(_("The match is kept. To go on, choose “Continue with {name}”.", name=machine))
+    assert ana.app.screen._menu.chosen != "continue"
+    if language == "es":
+        await ana.choose(_("Continue with {name}", name=machine))
+    else:
+        await ana.choose(_("Continue a match…"))
+        await ana.choose(_("Against {name}: waiting to go on.", name=machine))
     await ana.sees(_("your secret") + " •••")
     ana.press("escape")
-    await ana.choose(_("Resign, and lose the match"))
+    await ana.choose(_("Resign: end the whole match now, and lose it…"))
+    await ana.choose(_("Yes, resign"))
     await ana.click("q  " + _("Quit"))
 
+    await ana.sees(_("Past matches…"))
+    await ana.loses_sight_of(_("Continue with {name}", name=machine))
     await ana.choose(_("Past matches…"))
-    await ana.choose(_("You lost to {name}.", name="medium"))
-    await ana.sees(_("Review"), _("{name} resigned.", name="ana"))
+    await ana.sees("│ " + _("You lost to {name}.", name=machine))
+    ana.press("enter")
+    await ana.sees(_("Review"), {"en": "ana resigned", "es": "ana abandonó"}[language])
 
 
 async def test_games_come_and_go_and_one_is_joined(stage, language):

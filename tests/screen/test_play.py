@@ -1,11 +1,11 @@
 """The play screen and the end screen, against a real peer."""
 
-from tests.screen.stage import hidden_host, until
+from tests.screen.stage import PATIENCE, hidden_host, until
 from torosnet import verify
 from torosnet.core.rules import Attempt, Rules, score
 from torosnet.match import tables
 from torosnet.side import actions, events
-from torosnet.ui.screen import table
+from torosnet.ui.screen import prose, table
 from torosnet.ui.words import _
 
 
@@ -37,8 +37,8 @@ async def test_a_whole_match_and_its_rematch(stage, language, capsys):
     await ana.sees(_(tally, host="eva", host_wins=0, guest="ana", guest_wins=2), _("Rematch"))
 
     await eva.goes_away()
-    await ana.loses_sight_of(_("Rematch"))
-    assert ana.shows(_("★ You win! ★"))
+    await ana.sees(_("{name} has gone, so there is no rematch.", name="eva"))
+    assert ana.shows(_("★ You win! ★")) and not ana.shows(_("Rematch"))
     ana.press("q")
     assert await ana.status() == 0
     records = list(ana.home.records.iterdir())
@@ -55,7 +55,8 @@ async def test_a_pause_and_its_recovery(stage, language):
     await eva.goes_away()
     await ana.sees(
         _("○ paused"),
-        _("Not connected. Nothing is lost: play goes on as soon as the link is back."),
+        _("{name} has stopped the match.", name="eva"),
+        _("Continue with {name}", name="ana"),
     )
     ana.enter("1234")
     ana.enter("5678")
@@ -76,10 +77,11 @@ async def test_a_lie_is_marked_on_its_row(stage, language):
     ana.enter("5678")
     await ana.sees("2 5678 0T1V", _("Your turn."))
     ana.press("escape")
-    await ana.choose(_("Give up this round"))
+    await ana.choose(_("Give up this round only"))
     await eva.does(actions.GiveUp())
     await ana.sees(_("{loser} cheated, so {winner} wins.", loser="eva", winner="ana"))
     assert ana.shows("2 5678 0T1V " + _("✗ it was {true}!", true="1T0V"))
+    assert ana.shows(_("You gave up.")) and ana.shows(_("Gave up."))
     assert ana.text.count("✗") == 1 and not ana.shows(_("Rematch"))
     ana.press("q")
     assert await ana.status() == 1
@@ -94,6 +96,12 @@ async def test_the_secret_is_masked_until_asked_for(stage, monkeypatch):
     await ana.sees("9 0 3")
     ana.enter("5")
     await ana.sees("Your turn.", "your secret ••••")
+    ana.press("s")
+    await ana.sees("your secret 9035")
+    monkeypatch.setattr(prose, "PAUSE", PATIENCE)
+    ana.press(*"hola, eres extra lento", "enter", "7")
+    await ana.sees("To chat, press c first.", "│ 7 │", "your secret ••••", "0 · · · ·")
+    monkeypatch.setattr(prose, "PAUSE", 0)
     ana.press("s")
     await ana.sees("your secret 9035")
     monkeypatch.setattr(table, "GLIMPSE_TIME", 0.01)
@@ -116,7 +124,8 @@ async def test_the_draft_takes_only_what_the_rules_allow(stage):
     assert (await eva.hears(events.Answer)).guess == "1234"
 
 
-async def test_what_if_and_a_guess_left_ready(stage):
+async def test_what_if_and_a_guess_left_ready(stage, monkeypatch):
+    monkeypatch.setattr(prose, "PAUSE", 0)
     ana, eva = await stage.match()
     ana.enter("9035")
     await ana.sees("Your turn.")
@@ -124,7 +133,10 @@ async def test_what_if_and_a_guess_left_ready(stage):
     ana.enter("1234")
     await ana.sees("eva is thinking…")
     assert ana.app._window_title == "Toros y Vacas"
-    ana.press(*"2148")
+    assert not ana.shows("i hide")
+    ana.press("i", *"1234")
+    await ana.sees("You already tried 1234, in attempt 1.", "i hide")
+    ana.press("delete", *"2148")
     await ana.sees("if 2148", "1234 1T2V 0T3V ✗", "2148 does not fit attempt 1.")
     ana.press("delete", *"1348")
     await ana.sees("1234 1T2V 1T2V ✓", "1348 fits every answer")
@@ -142,10 +154,13 @@ async def test_a_turn_after_a_wait_rings_and_the_last_chance_is_said(stage, monk
     await ana.sees("eva is thinking…")
     monkeypatch.setattr(table, "BELL_AFTER", 0)
     await eva.guesses("9035")
-    await ana.sees("Last attempt to draw.", "They cracked yours in 1 attempt.")
+    await ana.sees("Last attempt to draw.", "eva cracked yours in 1 attempt.")
     assert ana.bells == 1
-    ana.enter("4271")
-    await ana.sees("It is a draw")
+    ana.enter("1234")
+    await ana.sees("You can no longer win or draw this round.", "To give up, press Esc.")
+    ana.press("escape")
+    await ana.choose("Give up, and see the secret")
+    await ana.sees("eva wins", "secret 4271")
 
 
 async def test_a_round_stays_in_sight_while_the_next_secret_is_chosen(stage):
@@ -153,7 +168,7 @@ async def test_a_round_stays_in_sight_while_the_next_secret_is_chosen(stage):
     ana.enter("9035")
     await ana.sees("Your turn.")
     ana.enter("4271")
-    await ana.sees("You cracked it!")
+    await ana.sees("You cracked it! The round ends when eva finishes.")
     await eva.guesses("1234", "9035")
     await ana.sees("ana wins round 1", "Choose your secret", "1 4271 4T0V", "ana 1 – 0 eva")
     ana.enter("")
@@ -179,6 +194,7 @@ async def test_notes_by_key_and_mouse_survive_quitting(stage, capsys):
     await again.sees("Your turn.", "1 · ? · ·", "2 ✗ ✗ ✗ ✗", "7 ✗ · · ·")
     again.press("ctrl+c")
     await again.choose("Resign")
+    await again.choose("Yes, resign")
     await again.sees("ana resigned, so eva wins")
 
 
@@ -192,6 +208,9 @@ async def test_chat_takes_the_keys_while_it_is_open(stage, language):
     await eva.hears(events.Chat, text="suerte 12")
     await eva.does(actions.Chat("igualmente"))
     await ana.sees(_("{name} says: {text}", name="eva", text="igualmente"))
+    ana.press("c")
+    ana.enter("muy " * 20 + "largo")
+    await ana.sees("muy largo")
     ana.press("c", *"sq1")
     await ana.sees("sq1")
     ana.press("escape", "?")

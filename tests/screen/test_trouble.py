@@ -9,6 +9,7 @@ from torosnet.errors import InputError, NoGameError
 from torosnet.match import tables
 from torosnet.side import actions
 from torosnet.ui.screen.board import Board
+from torosnet.ui.screen.lobby import Lobby
 from torosnet.ui.words import _
 
 
@@ -84,7 +85,8 @@ async def test_a_refusal_is_raised_after_the_terminal_is_given_back(stage):
 
 async def test_ctrl_c_before_a_match_is_an_interruption(stage):
     ana = stage.screen("ana", hidden_host, Rules())
-    await ana.sees("Waiting for an opponent…")
+    await ana.sees("Waiting for an opponent…", "run torosnet and type")
+    assert not [worker for worker in ana.app.workers if isinstance(worker.node, Lobby)]
     ana.press("ctrl+c")
     assert await ana.status() == 130
 

@@ -106,9 +106,10 @@ class _Sheet:
         yield from self._last_row()
 
     def _last_row(self) -> Iterator[Content]:
+        is_ours = self._side == self._view.side
         endings = {
             "cracked": text(_("Cracked!"), TORO),
-            "gave_up": text(_("Gave up."), FAINT),
+            "gave_up": text(_("You gave up.") if is_ours else _("Gave up."), FAINT),
             "out_of_attempts": text(_("Out of attempts."), FAINT),
         }
         if self._hand.state in endings:

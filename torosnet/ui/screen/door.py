@@ -4,6 +4,7 @@ What lies beyond it is imported on the way there, so that the door opens at once
 """
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -16,9 +17,12 @@ from textual.content import Content
 from textual.widgets import Static
 from textual.widgets.option_list import Option
 
+from torosnet.core.rules import OTHER
 from torosnet.errors import TorosnetError
 from torosnet.side.setup import read_name
 from torosnet.store import folder
+from torosnet.store.home import Home
+from torosnet.store.matches import Summary
 from torosnet.ui import sentences, words
 from torosnet.ui.screen import games, pages
 from torosnet.ui.screen.dialogs import Ask, Notice
@@ -62,6 +66,7 @@ class FrontDoor(Room[None]):
         super().__init__()
         self._menu = Menu()
         self._games: dict[str, Game] = {}
+        self._kept: Summary | None = None
         self._has_moved = False
         self._is_away = False
 
@@ -90,7 +95,9 @@ class FrontDoor(Room[None]):
         self._has_moved |= event.key in ("up", "down", "home", "end", "pageup", "pagedown")
 
     def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
-        if way := event.option_id:
+        if self._kept and event.option_id == "continue":
+            self._go(partial(self._take, self._kept))
+        elif way := event.option_id:
             self._go(partial(self._take, self._games.get(way, way)))
 
     def action_language(self) -> None:
@@ -109,7 +116,7 @@ class FrontDoor(Room[None]):
     def _player(self) -> str | None:
         return self.game.choices.name or folder.preference("name")
 
-    async def _take(self, way: "str | Game") -> None:
+    async def _take(self, way: "str | Game | Summary") -> None:
         from torosnet.ui.screen.ways import Ways
 
         await Ways(self.game).take(way)
@@ -139,11 +146,12 @@ class FrontDoor(Room[None]):
             await self.app.push_screen_wait(notice)
         self._is_away, self._has_moved, self._games = False, False, {}
         self.game.name_window()
-        self._draw()
         self._look()
 
     def _look(self) -> None:
         if not self._is_away:
+            self._kept = _latest_open_match(self.game.home)
+            self._draw()
             following = games.follow(self.game.choices.bind, self._show_games)
             self.run_worker(following, group="lookout", exclusive=True)
 
@@ -152,8 +160,7 @@ class FrontDoor(Room[None]):
         self._draw_menu()
 
     def _draw(self) -> None:
-        greeting = _greeting(self._player, self.game.choices.team_size)
-        self.query_one("#greeting", Static).update(text(greeting))
+        self.query_one("#greeting", Static).update(self._greeting())
         self.query_one(Example).show()
         self._menu.border_title = text(_("Games on this network"))
         self._draw_menu()
@@ -168,8 +175,26 @@ class FrontDoor(Room[None]):
             }
         )
 
+    def _greeting(self) -> Content:
+        kept, sitting, size = self._kept, self.game.sitting, self.game.choices.team_size
+        if size > 1:
+            return text(
+                _("You captain a team of {size}. Now create a game, or join one.", size=size)
+            )
+        if kept and sitting and sitting.seat.view.match == kept.match:
+            said = _(
+                "The match is kept. To go on, choose “Continue with {name}”.", name=_rival(kept)
+            )
+            return text(said, "bold $accent")
+        if not self._player:
+            return text(_("Crack their secret before they crack yours."))
+        name = clipped(self._player, 20)
+        return text(_("Hello, {name}. Crack their secret before they crack yours.", name=name))
+
     def _draw_menu(self) -> None:
-        ways = {
+        kept = self._kept
+        ways = {"continue": _("Continue with {name}", name=_rival(kept))} if kept else {}
+        ways |= {
             "create": _("Create a game"),
             "rules": _("Create a game with other rules…"),
             "machine": _("Play the machine…"),
@@ -190,12 +215,16 @@ class FrontDoor(Room[None]):
         )
 
 
-def _greeting(player: str | None, team_size: int) -> str:
-    if team_size > 1:
-        return _("You captain a team of {size}. Now create a game, or join one.", size=team_size)
-    if not player:
-        return _("Crack their secret before they crack yours.")
-    return _("Hello, {name}. Crack their secret before they crack yours.", name=clipped(player, 20))
+def _latest_open_match(home: Home) -> Summary | None:
+    """Looking creates no database, and a damaged one is reported by whatever needs it."""
+    with suppress(TorosnetError, OSError):
+        if (home.path / folder.DATABASE).exists():
+            return next(iter(home.matches.recent(1, only_open=True)), None)
+    return None
+
+
+def _rival(match: Summary) -> str:
+    return clipped(match.players[OTHER[match.side]].name, 20)
 
 
 def _other_language() -> str:

@@ -32,6 +32,9 @@ class Draft:
     def clear(self) -> None:
         self.digits, self.objection = "", None
 
+    def is_whole_guess(self, view: View) -> bool:
+        return bool(view.rules and view.rules.allows(self.digits)) and not is_secret(view)
+
     def take(self, view: View) -> str | None:
         """The whole number, which leaves the draft; or None, with the objection to it."""
         assert view.rules

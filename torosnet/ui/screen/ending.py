@@ -7,6 +7,7 @@ from textual.content import Content
 from torosnet.side import events
 from torosnet.side.views import Update, View
 from torosnet.ui import sentences, verdicts
+from torosnet.ui.screen import standing
 from torosnet.ui.screen.parts import FAINT, Clickable, entitle, pressing, stacked, text
 from torosnet.ui.words import _
 
@@ -16,7 +17,9 @@ DETAILS_SHOWN = 2
 class Ending(Clickable):
     def __init__(self) -> None:
         super().__init__()
+        self.is_table_closed = False
         self._over: events.MatchOver | None = None
+        self._could_rematch = False
 
     @property
     def is_final(self) -> bool:
@@ -24,7 +27,8 @@ class Ending(Clickable):
 
     def hear(self, update: Update) -> None:
         if isinstance(update.event, events.MatchOver):
-            self._over = update.event
+            self._over, self._could_rematch = update.event, False
+        self._could_rematch |= "rematch" in update.view.actions
 
     def show(self, view: View, choices: dict[str, str]) -> None:
         assert view.verdict
@@ -51,7 +55,10 @@ class Ending(Clickable):
             yield text(_("Nothing is lost: this match can be continued."))
         if sum(view.tally.values()) > 1:
             yield text(sentences.tally(view), FAINT)
-        if view.rematch and "rematch" in view.actions:
+        if self.is_table_closed and self._could_rematch:
+            gone = _("{name} has gone, so there is no rematch.", name=standing.rival(view))
+            yield text(gone, "$accent")
+        elif view.rematch and "rematch" in view.actions:
             yield text(_("The other side wants a rematch."), "bold $accent")
         elif view.side in view.rematch and view.actions:
             yield text(_("Waiting for the other side to agree to a rematch…"), "$accent")

@@ -7,7 +7,7 @@ from torosnet.side.views import Update, View
 from torosnet.ui.screen import menus, standing
 from torosnet.ui.screen.banner import Banner
 from torosnet.ui.screen.board import Board
-from torosnet.ui.screen.draft import Draft, is_secret
+from torosnet.ui.screen.draft import Draft
 from torosnet.ui.screen.ending import Ending
 from torosnet.ui.screen.lobby import Lobby
 from torosnet.ui.screen.notes import Notes
@@ -54,13 +54,13 @@ class Layout(Vertical):
         if self.talk.audience:
             self._keys.show(menus.chat_keys(view))
         else:
-            self._keys.show(menus.keys(view))
+            is_whole = draft.is_whole_guess(view)
+            self._keys.show(menus.keys(view, can_suppose=is_whole, is_supposing=self.shows_what_if))
 
     def _show_match(self, view: View, draft: Draft) -> None:
-        assert view.rules
         if self.lobby.display:
             self.lobby.close()
-        is_tried = self.shows_what_if and view.rules.allows(draft.digits) and not is_secret(view)
+        is_tried = self.shows_what_if and draft.is_whole_guess(view)
         what_if = draft.digits if is_tried else None
         (left, right), (left_side, right_side) = self.boards, standing.sides(view)
         left.show(

@@ -25,9 +25,10 @@ class Lobby(Horizontal):
             super().__init__()
             self.game = game
 
-    def __init__(self, bind: str | None, our_key: str) -> None:
+    def __init__(self, bind: str | None, our_key: str, *, is_advertised: bool) -> None:
         super().__init__()
         self._bind_address, self._our_key = bind, our_key
+        self._is_advertised = is_advertised
         self._words = Words()
         self._menu = Menu()
         self._listening: events.Listening | None = None
@@ -46,7 +47,7 @@ class Lobby(Horizontal):
         match event:
             case events.Listening():
                 is_open_to_all = not (event.code or view.match or view.team_size > 1)
-                if is_open_to_all and not self._listening:
+                if self._is_advertised and is_open_to_all and not self._listening:
                     self.run_worker(games.follow(self._bind_address, self._show_games))
                 self._listening = event
             case events.TeamOpen():
@@ -92,11 +93,12 @@ class Lobby(Horizontal):
         if view.phase == "gathering":
             yield from self._for_teammates()
         elif self._listening:
-            name = clipped(view.name, 20)
-            yield text(
-                _("On the other machine, run torosnet and choose “Play with {name}”.", name=name)
-            )
-            yield Content()
+            if self._is_advertised:
+                how = _(
+                    "On the other machine, run torosnet and choose “Play with {name}”.",
+                    name=clipped(view.name, 20),
+                )
+                yield from (text(how), Content())
             yield from self._for_opponents()
         if self._trouble:
             yield from (text(line, "$warning") for line in sentences.news(self._trouble, view))
@@ -106,7 +108,11 @@ class Lobby(Horizontal):
             if listening.code:
                 yield text(_("The code of this game is:"))
                 yield _to_copy(listening.code)
-            yield text(_("If the game does not show up there, type this address:"))
+            yield text(
+                _("If the game does not show up there, type this address:")
+                if self._is_advertised
+                else _("On the other machine, run torosnet and type this address:")
+            )
             likely = [host for host in listening.addresses if not host.startswith("fe80:")]
             for host in (likely or listening.addresses)[:3]:
                 yield _to_copy(sentences.address(host, listening.port))

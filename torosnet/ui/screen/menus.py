@@ -9,19 +9,18 @@ from torosnet.ui.screen.dialogs import Choose
 from torosnet.ui.screen.draft import is_secret, is_wanted
 from torosnet.ui.words import _
 
-Errand = Literal["stay", "get_up", "directions", "phones", "theme"]
+Errand = Literal["stay", "get_up", "resign", "directions", "phones", "theme"]
 Choice = actions.Action | Errand
 
 
-def keys(view: View) -> dict[str, str]:
+def keys(view: View, *, can_suppose: bool, is_supposing: bool) -> dict[str, str]:
     can, is_conferring = view.actions, standing.is_conferring(view)
-    is_guessing = is_wanted(view) and not is_secret(view)
     enter = _("accept") if is_secret(view) else _("propose") if is_conferring else _("play")
     possible = (
         ("enter", _("start without them"), "start" in can),
         ("enter", enter, is_wanted(view)),
         ("p", _("play now"), is_conferring and "guess" in can),
-        ("i", _("what if"), is_guessing and not is_conferring),
+        ("i", _("hide “if”") if is_supposing else _("what if"), can_suppose and not is_conferring),
         ("s", _("see secret"), is_secret(view) or "peek" in can),
         ("c", _("chat"), can_chat(view)),
         ("question_mark", _("help"), True),
@@ -50,8 +49,8 @@ def menu(view: View, *, has_directions: bool, has_phones: bool) -> Choose[Choice
         (_("Back to the table"), "stay", True),
         (_("Stop for now, and keep the match for later"), "get_up", "leave" in can),
         (_("Leave the table"), "get_up", "leave" not in can),
-        (_("Give up this round"), actions.GiveUp(), "give_up" in can),
-        (_("Resign, and lose the match"), actions.Resign(), "resign" in can),
+        (_giving_up(view), actions.GiveUp(), "give_up" in can),
+        (_("Resign: end the whole match now, and lose it…"), "resign", "resign" in can),
         (
             _("Stop waiting, and end the match as it stands"),
             actions.Leave(),
@@ -69,5 +68,22 @@ def before_quitting(view: View) -> Choose[Choice]:
         (_("Stop for now, and keep the match for later"), "get_up")
     ]
     if "resign" in view.actions:
-        choices.append((_("Resign, and lose the match"), actions.Resign()))
+        choices.append((_("Resign: end the whole match now, and lose it…"), "resign"))
     return Choose(_("The match is not over"), [*choices, (_("Back to the table"), "stay")])
+
+
+def before_resigning() -> Choose[Choice]:
+    choices: list[tuple[str, Choice]] = [
+        (_("Back to the table"), "stay"),
+        (_("Yes, resign"), actions.Resign()),
+    ]
+    return Choose(_("Resign, and lose the match?"), choices)
+
+
+def _giving_up(view: View) -> str:
+    assert view.rules and view.round
+    if view.round.round < view.rules.rounds:
+        return _("Give up this round only")
+    if view.round.hand(standing.sides(view)[1]).state == "guessing":
+        return _("Give up: stop guessing, and let {name} finish", name=standing.rival(view))
+    return _("Give up, and see the secret")

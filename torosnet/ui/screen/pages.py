@@ -19,7 +19,7 @@ def rules() -> Page:
 def keys_and_rules(*, has_team: bool) -> Page:
     keys = {
         "0-9": _("type a guess or a secret, even while you wait"),
-        "Enter": _("play it; out of turn, it waits for your turn"),
+        _("Enter"): _("play it; out of turn, it waits for your turn"),
         "i": _("show or hide what your attempts would have scored if it were the secret"),
         "s": _("see your secret for a moment"),
         "← ↑ ↓ →": _("move over the notes, which only you fill in"),
@@ -32,7 +32,7 @@ def keys_and_rules(*, has_team: bool) -> Page:
     }
     if has_team:
         keys |= {
-            "Enter": _("propose it; it is played when everyone backs it"),
+            _("Enter"): _("propose it; it is played when everyone backs it"),
             "a b": _("back a teammate's proposal"),
             "p": _("as the captain, play without waiting for agreement"),
         }

@@ -22,7 +22,6 @@ Result = TypeVar("Result")
 
 FAINT = "$secondary"
 TORO, VACA = "bold $success", "bold $warning"
-_KEY_NAMES = {"escape": "Esc", "enter": "Enter", "question_mark": "?", "tab": "Tab"}
 
 
 def text(words: str, style: str = "") -> Content:
@@ -50,7 +49,8 @@ def pressing(key: str, label: Content) -> Content:
 
 
 def key_hint(key: str, does: str) -> Content:
-    name = _("Space") if key == "space" else _KEY_NAMES.get(key, key)
+    names = {"enter": _("Enter"), "escape": "Esc", "question_mark": "?", "tab": "Tab"}
+    name = names.get(key, key)
     return pressing(key, Content.assemble((name, "bold $accent"), " ", text(does)))
 
 

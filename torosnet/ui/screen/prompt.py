@@ -10,7 +10,7 @@ from torosnet.side.views import View
 from torosnet.ui import sentences
 from torosnet.ui.screen import standing
 from torosnet.ui.screen.draft import Draft, is_secret, is_wanted
-from torosnet.ui.screen.parts import FAINT, Words, stacked, text
+from torosnet.ui.screen.parts import FAINT, Words, clipped, stacked, text
 from torosnet.ui.words import _, ngettext
 
 
@@ -34,6 +34,8 @@ class Prompt(Horizontal):
         advice = text(_advice(view, what_if), FAINT)
         if draft.objection:
             advice = text(sentences.error(draft.objection), "bold $error")
+        elif warning := _repetition(view, draft):
+            advice = text(warning, "bold $warning")
         self._status.write(stacked([text(_status(view), style), advice]))
 
 
@@ -65,6 +67,8 @@ def _boxes(digits: str, length: int, is_called: bool) -> Content:
 
 def _status(view: View) -> str:
     assert view.rules
+    if standing.is_stopped(view):
+        return _("{name} has stopped the match.", name=standing.rival(view))
     if view.phase == "paused":
         return sentences.news(events.Paused(), view)[0]
     if is_secret(view):
@@ -76,20 +80,37 @@ def _status(view: View) -> str:
         return _("{name} is choosing a secret…", name=name)
     if view.turn.side != view.side:
         return _("{name} is thinking…", name=name)
+    if standing.is_round_lost(view):
+        return _("You can no longer win or draw this round.")
     if view.last_chance:
         return _("Last attempt to draw.")
     return _("Your team's turn.") if standing.is_conferring(view) else _("Your turn.")
 
 
+def _repetition(view: View, draft: Draft) -> str | None:
+    if view.round and view.side and not is_secret(view):
+        for number, attempt in enumerate(view.round.hand(view.side).attempts, 1):
+            if attempt.guess == draft.digits:
+                return _(
+                    "You already tried {number}, in attempt {attempt}.",
+                    number=attempt.guess,
+                    attempt=number,
+                )
+    return None
+
+
 def _advice(view: View, what_if: str | None) -> str:
     assert view.rules and view.round
+    if standing.is_stopped(view):
+        us = clipped(view.players[standing.sides(view)[0]].name, 20)
+        return _("It is kept, and goes on when they choose “Continue with {name}”.", name=us)
     if is_secret(view):
         return _("Type it, or just press Enter to draw one at random.")
     if not view.side or view.phase == "paused":
         return ""
     hand = view.round.hand(view.side)
     if hand.state == "cracked":
-        return _("You cracked it! The round ends when they finish.")
+        return _("You cracked it! The round ends when {name} finishes.", name=standing.rival(view))
     if not is_wanted(view):
         return ""
     attempts = hand.attempts
@@ -100,6 +121,8 @@ def _advice(view: View, what_if: str | None) -> str:
                 "{number} does not fit attempt {attempt}.", number=what_if, attempt=misfits[-1]
             )
         return _("{number} fits every answer so far.", number=what_if)
+    if standing.is_round_lost(view) and "give_up" in view.actions:
+        return _("Keep guessing if you like. To give up, press Esc.")
     if standing.is_conferring(view):
         return _("A guess is played when everyone backs it.")
     if ready := standing.our_proposal(view):
@@ -108,9 +131,10 @@ def _advice(view: View, what_if: str | None) -> str:
         return _("You can type your next guess while you wait.")
     if (theirs := view.round.hand(OTHER[view.side])).state == "cracked":
         return ngettext(
-            "They cracked yours in {count} attempt.",
-            "They cracked yours in {count} attempts.",
+            "{name} cracked yours in {count} attempt.",
+            "{name} cracked yours in {count} attempts.",
             len(theirs.attempts),
+            name=standing.rival(view),
         )
     if attempts:
         return _("T: in its place. V: in another place.")

@@ -16,6 +16,24 @@ def names(view: View, width: int) -> dict[SideName, str]:
     return {side: clipped(name, width) for side, name in verdicts.names(view.players).items()}
 
 
+def rival(view: View) -> str:
+    return names(view, 16)[sides(view)[1]]
+
+
+def is_stopped(view: View) -> bool:
+    """The other side stopped for now, rather than lost the link."""
+    return view.paused_by == "stopped" and view.side is not None
+
+
+def is_round_lost(view: View) -> bool:
+    """We may go on guessing, but the other side cracked ours in no more attempts than we used."""
+    if not (view.round and view.side):
+        return False
+    ours, theirs = map(view.round.hand, sides(view))
+    is_racing = ours.state == "guessing" and theirs.state == "cracked"
+    return is_racing and len(ours.attempts) >= len(theirs.attempts)
+
+
 def guesser(view: View) -> SideName | None:
     """The side that must guess now."""
     return view.turn.side if view.turn and view.turn.due == "guess" else None

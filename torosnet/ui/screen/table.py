@@ -23,6 +23,7 @@ from torosnet.ui.screen.lobby import Lobby
 from torosnet.ui.screen.notes import STEPS, Notes
 from torosnet.ui.screen.parts import Room, TooSmall, text
 from torosnet.ui.screen.prompt import call_for
+from torosnet.ui.screen.prose import Prose
 from torosnet.ui.screen.sitting import Sitting
 from torosnet.ui.words import _
 
@@ -40,8 +41,9 @@ class TableScreen(Room[None]):
         super().__init__()
         self._sitting = sitting
         self._seen = sitting.seat.view
-        self._table = Layout(Lobby(self.game.choices.bind, self.game.home.key.public))
-        self._draft = Draft()
+        bind, our_key = self.game.choices.bind, self.game.home.key.public
+        self._table = Layout(Lobby(bind, our_key, is_advertised=sitting.is_advertised))
+        self._draft, self._prose = Draft(), Prose()
         self._invitations: list[events.WebOpen] = []
         self._glimpse_timer: Timer | None = None
         self._last_key_time = monotonic()
@@ -59,7 +61,7 @@ class TableScreen(Room[None]):
         with suppress(TorosnetError):
             async for update in self._sitting.updates():
                 self._hear(update)
-            self._has_ended = True
+            self._has_ended = self._table.ending.is_table_closed = True
             if self._view.verdict:
                 self._redraw()
                 await self._got_up.wait()
@@ -85,7 +87,7 @@ class TableScreen(Room[None]):
             case events.YourTurn() | events.NeedSecret():
                 if monotonic() - self._last_key_time > BELL_AFTER:
                     self.app.bell()
-            case events.SecretShown(secret):
+            case events.SecretShown(secret) if not self._prose.is_flowing:
                 self._glimpse(secret)
             case events.RoundOver() | events.MatchOver():
                 self._glimpse(None)
@@ -121,6 +123,9 @@ class TableScreen(Room[None]):
         self._draft.follow(view)
         if self._table.talk.audience:
             is_taken = await self._chat_key(event, view)
+        elif self._prose.takes(event, has_digits=bool(self._draft.digits)):
+            self._prose.go_on()
+            is_taken = True
         else:
             key = event.key.lower()
             is_taken = (
@@ -128,6 +133,7 @@ class TableScreen(Room[None]):
                 or self._notes_key(key, view)
                 or await self._ending_key(key, view)
                 or await self._table_key(key, view)
+                or self._stray_key(event.character or "", view)
             )
         if is_taken:
             event.stop().prevent_default()
@@ -204,7 +210,7 @@ class TableScreen(Room[None]):
         table = self._table
         if key == "enter" and "start" in view.actions:
             await self._act(actions.Start())
-        elif key == "i":
+        elif key == "i" and self._draft.is_whole_guess(view):
             table.shows_what_if = not table.shows_what_if
         elif key == "s" and (table.glimpse is not None or is_secret(view)):
             self._glimpse("" if table.glimpse is None else None)
@@ -221,6 +227,16 @@ class TableScreen(Room[None]):
             self._open_menu(view) if view.match else self._get_up()
         else:
             return False
+        return True
+
+    def _stray_key(self, character: str, view: View) -> bool:
+        if not (character.isalpha() and view.match and view.side and view.actions):
+            return False
+        self._prose.go_on()
+        # The sentence may have begun with an s.
+        self._glimpse(None)
+        if menus.can_chat(view):
+            self._table.talk.say_how_to_chat()
         return True
 
     async def _chat_key(self, event: terminal.Key, view: View) -> bool:
@@ -248,6 +264,8 @@ class TableScreen(Room[None]):
             await self._act(choice)
         elif choice == "get_up":
             self._get_up()
+        elif choice == "resign":
+            self.app.push_screen(menus.before_resigning(), self._carry_out)
         elif choice == "theme":
             self.game.switch_theme()
         elif choice == "directions":

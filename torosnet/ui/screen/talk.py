@@ -50,6 +50,9 @@ class Talk(Vertical):
 
     def hear(self, update: Update) -> None:
         event, view = update.event, update.view
+        lines = sentences.news(event, view)
+        if isinstance(event, events.Paused) and standing.is_stopped(view):
+            lines = [_("{name} has stopped the match.", name=standing.rival(view))]
         if isinstance(event, events.Chat):
             style = "$primary" if event.side == view.side else "bold"
         elif isinstance(event, events.Error):
@@ -58,7 +61,7 @@ class Talk(Vertical):
             style = FAINT
         else:
             return
-        self._said.extend(text(line, style) for line in sentences.news(event, view))
+        self._said.extend(text(line, style) for line in lines)
         self._has_news = True
 
     def show(self, view: View) -> None:
@@ -71,7 +74,14 @@ class Talk(Vertical):
         if self._has_news:
             self._has_news = False
             self._words.write(stacked(self._said))
-            self._scroller.scroll_end(animate=False)
+            # An anchor holds while lines wrap and the panel changes size; a scroll would not.
+            self._scroller.anchor()
+
+    def say_how_to_chat(self) -> None:
+        hint = text(_("To chat, press c first."), "bold $warning")
+        if not self._said or self._said[-1] != hint:
+            self._said.append(hint)
+        self._has_news = True
 
     def open(self, audience: actions.Audience) -> None:
         self.audience = audience

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from torosnet.errors import NoGameError
 from torosnet.match import tables
-from torosnet.match.seeking import SeveralGames
+from torosnet.match.finding import SeveralGames
 from torosnet.match.table import Table
 from torosnet.net.lookout import Game
 from torosnet.side.machine import Machine

@@ -1,6 +1,7 @@
 """Where each choice at the front door leads."""
 
 from collections.abc import Awaitable, Callable
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,7 @@ from torosnet.net.addresses import read_endpoint
 from torosnet.net.lookout import Game
 from torosnet.side.machine import Machine
 from torosnet.store.matches import Summary
-from torosnet.ui import history, web
+from torosnet.ui import history, sentences, web
 from torosnet.ui.screen import form, pages
 from torosnet.ui.screen.app import TorosApp
 from torosnet.ui.screen.dialogs import Ask, Choose, Notice
@@ -34,7 +35,7 @@ class Ways:
         self._alone = replace(app.choices, team_size=1)
         self._ask = app.push_screen_wait
 
-    async def take(self, way: str | Game) -> None:
+    async def take(self, way: str | Game | Summary) -> None:
         ways: dict[str, Callable[[], Awaitable[None]]] = {
             "create": partial(self._create, Rules()),
             "rules": self._create_with_rules,
@@ -45,7 +46,12 @@ class Ways:
             "resume": self._resume,
             "past": self._look_back,
         }
-        await (self._enter(way) if isinstance(way, Game) else ways[way]())
+        if isinstance(way, Game):
+            await self._enter(way)
+        elif isinstance(way, Summary):
+            await self._continue(way)
+        else:
+            await ways[way]()
 
     async def _enter(self, game: Game) -> None:
         await self._knock(
@@ -61,12 +67,15 @@ class Ways:
 
     async def _play_the_machine(self) -> None:
         if chosen := await self._ask(form.for_the_machine()):
-            await self._sit(partial(tables.against, self._home, self._alone, **chosen))
+            await self._play_here(**chosen)
 
     async def _play_a_phone(self) -> None:
         if chosen := await self._ask(form.for_a_phone()):
-            rules = chosen["rules"]
-            await self._sit(partial(tables.against, self._home, self._alone, rules, tables.PHONE))
+            await self._play_here(chosen["rules"], tables.PHONE)
+
+    async def _play_here(self, rules: Rules, opponent: str) -> None:
+        lay = partial(tables.against, self._home, self._alone, rules, opponent)
+        await self._sit(partial(lay, called=sentences.local_opponent(opponent)))
 
     async def _play_in_a_team(self) -> None:
         sizes = [
@@ -91,7 +100,10 @@ class Ways:
     async def _resume(self) -> None:
         waiting = self._home.matches.recent(MATCHES_LISTED, only_open=True)
         if held := await self._pick(_("Continue a match"), waiting, _("No match is waiting.")):
-            await self._sit(partial(tables.resume, self._home, self._alone, held.match))
+            await self._continue(held)
+
+    async def _continue(self, held: Summary) -> None:
+        await self._sit(partial(tables.resume, self._home, self._alone, held.match))
 
     async def _look_back(self) -> None:
         past = [s for s in self._home.matches.recent(MATCHES_LISTED) if s.standing != "open"]
@@ -102,7 +114,7 @@ class Ways:
         if not matches:
             await self._ask(Notice(heading, [text(if_none)]))
             return None
-        return await self._ask(Choose(heading, [(history.line_for(s), s) for s in matches]))
+        return await self._ask(Choose(heading, [(_line_for(s), s) for s in matches]))
 
     async def _knock(self, lay: Lay, game: str | None, code: str | None = None) -> None:
         """Join or watch, and ask for the game's code if it turns out to need one."""
@@ -124,6 +136,11 @@ class Ways:
         if table.opposite and not table.opposite.has_bot:
             web.open_seats(table, self._choices.bind, ours=False)
         await visit(self._app, lay, table)
+
+
+def _line_for(match: Summary) -> str:
+    started = datetime.fromisoformat(match.started).astimezone()
+    return f"{history.outcome(match):<50}  {started:%Y-%m-%d %H:%M}"
 
 
 def _game_and_code(typed: str) -> tuple[str | None, str | None]:
