@@ -2,7 +2,8 @@
 
 python -m benchmarks.chaos [MATCHES [AT_ONCE]]
 
-A killed peer is started again as a person would: with `resume`, or afresh if it had no match yet.
+A killed peer is started again as a person would: with `resume`, or afresh if it had no match yet,
+or is told that its accept never reached the host.
 """
 
 import json
@@ -26,11 +27,11 @@ class Match:
         self.lan, self.peers, self.answers_shown = lan, peers, set()
         self.running = {who: self.start(who) for who in HOSTS}
 
-    def start(self, who):
+    def start(self, who, *, afresh=False):
         has_match = (self.peers.folder / who).exists() and json.loads(
             self.peers.run(who, "history", "--json").stdout
         )
-        call = ("resume", "last") if has_match else FIRST_CALL[who]
+        call = ("resume", "last") if has_match and not afresh else FIRST_CALL[who]
         record = self.peers.folder / f"{who}.jsonl"
         return self.peers.start(
             who, *call, "--bot", "medium", "--record", record, on=self.lan.on(HOSTS[who])
@@ -73,10 +74,10 @@ class Match:
             assert time.monotonic() < deadline, f"never finished: {statuses}"
             time.sleep(1)
             for who, status in statuses.items():
-                assert status in (None, 0, 3), self.running[who].stderr
-                if status == 3 or (status == 0 and self._is_alone_for_long(who)):
+                assert status in (None, 0, 3, 5), self.running[who].stderr
+                if status in (3, 5) or (status == 0 and self._is_alone_for_long(who)):
                     self.end(who, 10)
-                    self.running[who], resumed = self.start(who), resumed + 1
+                    self.running[who], resumed = self.start(who, afresh=status == 5), resumed + 1
         for who in HOSTS:
             self.end(who, 10)
         return resumed

@@ -5,7 +5,7 @@ import pytest
 from torosnet.bots.standings import Result, margin, standings
 from torosnet.core.rules import Rules
 from torosnet.match.arena import Arena, play
-from torosnet.match.judging import judge_files
+from torosnet.match.checking import judge_files
 from torosnet.ui import words
 from torosnet.ui.coach.arena import lines
 

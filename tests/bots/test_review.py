@@ -9,7 +9,7 @@ from torosnet.bots.levels import bot
 from torosnet.bots.review import review
 from torosnet.core.board import Board
 from torosnet.core.rules import Attempt, Rules
-from torosnet.match.judging import judge_files
+from torosnet.match.checking import judge_files
 from torosnet.ui import words
 from torosnet.ui.coach.review import lines
 

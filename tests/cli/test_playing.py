@@ -72,7 +72,7 @@ def test_input_that_ends_leaves_the_match_resumable_and_a_kill_loses_nothing(pee
         {"guest": "guess"},
         True,
     )
-    ana.expect("paused")
+    assert ana.expect("paused")["reason"] == "stopped"
     assert "another window" in peers.run("ana", "resume", *LOOPBACK).stderr
     ana.kill()
 
@@ -171,6 +171,7 @@ def test_a_secret_that_does_not_fit_the_hosts_rules_is_refused_before_accepting(
         (["host", "--forever"], 2, "needs --bot"),
         (["host", "--move-time", "nan"], 2, "seconds above 0"),
         (["host", "--record", f"{__file__}/r.jsonl"], 2, "may write there"),
+        (["host", "--record", "\udcff.jsonl"], 2, "Cannot use"),
         (["join", "--bot", "genius"], 2, "no bot"),
         (["join", "127.0.0.1:1", "--wait", "0,3"], 5, "torosnet doctor"),
         (["resume", "abc"], 2, "torosnet history"),

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -89,6 +90,22 @@ def test_every_vector_is_explained_in_whole_harmless_sentences(language):
         (case,) = Docket([str(path)])
         for line in report.lines(case, explain=True):
             assert line.isprintable() and "{" not in line and "None" not in line, (path, line)
+
+
+def test_a_data_folder_that_cannot_be_read_does_not_stop_a_verdict(peers, tmp_path):
+    (tmp_path / "sol").mkdir()
+    (tmp_path / "sol" / "torosnet.sqlite").write_text("junk" * 100)
+    assert peers.run("sol", "verify", vector("alternate")).returncode == 0
+
+
+def test_output_that_nobody_reads_does_not_change_the_status():
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run(
+        [*TOROSNET, "verify", vector("alternate")], stdout=writing, stderr=subprocess.PIPE
+    )
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_a_missing_file_is_a_wrong_call_and_a_binary_one_is_invalid(peers):

@@ -1,6 +1,7 @@
 import json
 import tracemalloc
 from contextlib import suppress
+from functools import cache
 from itertools import repeat
 
 import pytest
@@ -177,3 +178,22 @@ def test_parsing_an_entry_raises_only_damage(value):
 @given(mutated_bytes(FAIR.encode()) | st.binary())
 def test_any_bytes_get_a_verdict_that_blames_nobody(data):
     assert judge(data).cheater is None
+
+
+@pytest.mark.parametrize("line", [3, 600, 1026, 1027, 1202])
+def test_in_a_long_record_checked_on_several_cores_the_first_damage_is_the_one_named(
+    tmp_path, line
+):
+    lines = long_record()[:]
+    lines[line - 1] = lines[line - 1].replace(b'"round":', b'"round":9')
+    (path := tmp_path / "long").write_bytes(b"".join(lines) + b"junk")
+    (found,) = torosnet.verify(path).findings
+    assert (found.line, found.cause) == (line, "bad_signature")
+
+
+@cache
+def long_record():
+    forge = Forge(rounds=200)
+    for number in range(200):
+        forge.whole_round("h- g-" if number % 2 else "g- h-")
+    return forge.lines

@@ -69,7 +69,7 @@ def test_no_edit_of_a_fair_record_blames_anyone(chance):
 @pytest.mark.parametrize(
     "forge",
     [
-        Forge(max_attempts=1).whole_round("g- h-"),
+        Forge(digits=3).whole_round("g- h-", host="427", guest="930"),
         Forge().close("host", "resign", opens=False).close("guest", opens=False),
     ],
     ids=["played out", "resigned"],

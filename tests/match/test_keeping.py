@@ -9,11 +9,15 @@ from contextlib import closing
 
 import pytest
 
+from tests.support.vectors import fair
+from torosnet.core import record
+from torosnet.core.referee import Referee
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import Player
 from torosnet.errors import InputError, StorageError
 from torosnet.match import tables
 from torosnet.side import actions, events
+from torosnet.store import records
 from torosnet.store.home import Home
 
 
@@ -167,3 +171,44 @@ def test_a_file_that_is_no_database_is_reported(tmp_path):
     (tmp_path / "torosnet.sqlite").write_text("junk" * 100)
     with pytest.raises(StorageError, match="not a database"):
         Home(tmp_path).matches.recent()
+
+
+async def test_a_paused_guest_is_told_of_a_new_game_and_spends_no_try_at_its_code(club):
+    host, guest = await club.under_way(code=True)
+    host.table.quit()
+    await host.verdict()
+    await club.host(code=True, port=int(host.address.partition(":")[2]))
+    assert (await guest.expect(events.Error)).code == "unknown_match"
+    assert guest.view.phase == "paused"
+
+
+async def test_resuming_never_trades_a_match_for_another_whatever_the_host_is_called(club):
+    host = await club.host(name="R2:0")
+    guest = club.join(host.address)
+    await guest.expect(events.NeedSecret)
+    for player in (guest, host):
+        player.table.quit()
+        await player.verdict()
+    await club.host(name="R2:0", port=int(host.address.partition(":")[2]))
+    assert await club.resume("eva").refusal() == "unknown_match"
+    assert [held.match for held in club.home("eva").matches.recent()] == [guest.view.match]
+
+
+async def test_a_bare_resume_delivers_a_resignation_made_while_paused(club):
+    host, guest = await club.under_way()
+    guest.table.quit()
+    await guest.verdict()
+    await host.expect(events.Paused)
+    await host.seat.act(actions.Resign())
+    await host.verdict()
+    for player in (club.resume("ana"), club.resume("eva")):
+        verdict = await player.verdict()
+        assert (verdict.verdict, verdict.winner) == ("verified", "guest")
+
+
+def test_a_shorter_copy_of_a_match_does_not_replace_a_longer(tmp_path):
+    whole, start = fair(), Referee()
+    record.read_into(start, [b"".join(whole.lines[:5]).decode()])
+    (path := tmp_path / "r").write_bytes(whole.data)
+    records.write(path, start)
+    assert path.read_bytes() == whole.data

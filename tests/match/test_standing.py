@@ -8,7 +8,9 @@ from torosnet.side import actions, events
 
 
 @asynccontextmanager
-async def standing(club, new_bot=lambda: runner.load("medium"), port=0, max_matches=100, **choices):
+async def standing(
+    club, new_bot=lambda: runner.load("medium"), port=0, code=False, max_matches=100, **choices
+):
     choices = club.choices("casa", record=str(club.folder / "records"), **choices)
     host = StandingHost(
         club.home("casa"),
@@ -16,6 +18,7 @@ async def standing(club, new_bot=lambda: runner.load("medium"), port=0, max_matc
         Rules(),
         new_bot,
         port=port,
+        code=code,
         advertise=False,
         max_matches=max_matches,
     )
@@ -59,11 +62,13 @@ async def test_a_bot_that_fails_gives_up_and_the_host_goes_on(club):
 
 
 async def test_a_guest_gets_its_match_back_from_a_host_that_was_restarted(club):
-    async with standing(club) as host:
-        guest = club.join(host.address, secret="9305")
+    async with standing(club, code=True) as host:
+        guest = club.join(
+            host.address, secret="9305", code=(await told(host, events.Listening)).code
+        )
         await guest.expect(events.YourTurn)
     await guest.expect(events.Paused)
-    async with standing(club, port=host.port):
+    async with standing(club, port=host.port, code=True):
         await guest.expect(events.Resumed)
         await guest.seat.act(actions.GiveUp())
         assert (await guest.verdict()).winner == "host"

@@ -2,10 +2,12 @@ import json
 import shlex
 import sys
 import threading
+from contextlib import closing
 
 import pytest
 
 from torosnet.bots import runner
+from torosnet.core.board import Board
 from torosnet.core.rules import Rules
 from torosnet.errors import BotError
 from torosnet.match.duel import Duellist, play_out
@@ -108,6 +110,20 @@ def test_a_program_runs_without_a_shell_and_never_hears_its_own_secret(tmp_path)
         "round_over",
     }
     assert not any('"4271"' in line for line in heard)
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ('{"guess":"0123"}', "Write only lines such as"),
+        ('{"do":"guess","guess":1234}', "A guess is a string"),
+        ('{"do":"guess","guess":"1123"}', "repeats a digit"),
+    ],
+)
+def test_a_bots_author_is_told_the_real_cause(line, advice):
+    bot = runner.load(f"exec:{PYTHON} -c {shlex.quote(f'print({line!r})')}")
+    with closing(bot), pytest.raises(BotError, match=advice):
+        bot.move(Board())
 
 
 def test_a_function_that_never_returns_is_left_behind():

@@ -1,11 +1,18 @@
 import asyncio
 
 import pytest
+from msgspec.structs import replace
 
+from tests.support.simulation import World
+from torosnet.bots import runner
 from torosnet.core.rules import Rules
-from torosnet.errors import NoGameError
+from torosnet.errors import NoGameError, PeerError
+from torosnet.match import tables
+from torosnet.match.visitors import Gallery
 from torosnet.net.channel import Channel
 from torosnet.side import actions, events, messages
+from torosnet.side.relay import Relay, as_message
+from torosnet.side.views import Member, Update
 
 AN_ACTION = messages.write(messages.SeatAction({"do": "propose", "guess": "1234"}))
 
@@ -190,3 +197,62 @@ async def test_a_rematch_keeps_the_link_the_spectator_and_a_record_for_each_matc
     assert [result.winner for result in results] == [None, "guest"]
     await host.expect(events.MatchOver)
     assert sorted(path.name for path in tmp_path.glob("r*.jsonl")) == ["r-2.jsonl", "r.jsonl"]
+
+
+async def test_spectators_who_come_and_go_do_not_flood_the_players(club):
+    host, guest = await club.under_way()
+    gallery, channel = Gallery(host.table), await club.dial(host.address, "sol", "spectator")
+    await channel.close()
+    async for _ in channel:
+        pass
+    for _ in range(300):
+        await gallery.serve("sol", channel)
+    await club.finish(host, guest)
+    await guest.expect(events.MatchOver)
+    assert not any(isinstance(event, events.Error | events.Paused) for event in guest.events)
+
+
+async def test_a_reader_whose_buffers_are_full_is_dropped_though_no_ping_gets_out(club):
+    host = await club.host()
+    flooding = await club.dial(host.address, "sol", "spectator")
+    await host.expect(events.Watchers, names=("sol",))
+    flooding._connection.transport.pause_reading()
+    flooding._connection.keepalive_task.cancel()
+    flooding._connection.transport.write(b"\x89\xfd\0\0\0\0".ljust(131, b"x") * 100_000)
+    await host.expect(events.Watchers, names=())
+
+
+async def test_a_teammate_keeps_its_seat_after_a_command_too_big_for_the_wire(club):
+    host = await club.host(team_size=2)
+    mate = club.team(await host.expect(events.TeamOpen), "bea")
+    await mate.expect(events.Team)
+    for action in (
+        actions.Propose("1234", 2**60),
+        actions.Chat("x" * 70_000),
+        actions.Chat("\ud800"),
+    ):
+        await mate.seat.act(action)
+        assert (await mate.expect(events.Error)).code == "too_long"
+    await mate.seat.act(actions.Chat("hola", "team"))
+    await host.expect(events.Chat, text="hola")
+
+
+async def test_a_teammate_bot_that_fails_does_not_block_its_team(club):
+    host = await club.host(bot="medium")
+    captain = club.join(host.address, secret="9305", team_size=2)
+    typed = "{0.code} 127.0.0.1:{0.port}".format(await captain.expect(events.TeamOpen))
+    broken = replace(club.choices("bot"), bot=runner.FunctionBot(lambda board: "1111"))
+    club.seat(tables.team(club.home("bot"), broken, typed))
+    await captain.expect(events.YourTurn)
+    await captain.seat.act(actions.Propose("1234"))
+    await captain.expect(events.Answer, guess="1234")
+
+
+def test_a_teammate_takes_nothing_from_its_captain_that_could_not_be_shown():
+    relay, view = Relay("bea"), World().begin().play("g1234").guest.view
+    relay.sit()
+    relay.receive(as_message(Update(events.TeamOpen("\x1b[2J", 1, ()), view)), 0)
+    assert [effect.update.event for effect in relay.effects(0)] == [events.Changed()]
+    for odd in (replace(view, players={}), replace(view, team=(Member("eva", "\x1b[2J"),))):
+        with pytest.raises(PeerError):
+            relay.receive(as_message(Update(events.Changed(), odd)), 0)

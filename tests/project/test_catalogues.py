@@ -36,7 +36,9 @@ def test_the_compiled_catalogue_is_fresh(domain):
 def test_every_command_and_option_has_help():
     for command in torosnet.commands.values():
         assert command.help
-        assert all(each.help for each in command.params if isinstance(each, click.Option)), command
+        assert all(
+            each.help or each.hidden for each in command.params if isinstance(each, click.Option)
+        ), command
 
 
 def test_plurals_are_real():

@@ -285,6 +285,16 @@ def test_an_opponent_that_keeps_breaking_the_protocol_stops_the_match_unblamed()
     assert (over(world.host).verdict, over(world.host).resumable) == ("unfinished", True)
 
 
+def test_faults_are_forgotten_once_the_match_moves_on():
+    world = World().begin()
+    for script in ("g1234 h1234", "g5678 h5678"):
+        for _ in range(play.MAX_PEER_FAULTS - 1):
+            world.host.receive(b"junk")
+            world.connect().deliver()
+        world.play(script)
+    assert world.host.view.phase == "playing"
+
+
 def test_unknown_messages_are_ignored_until_they_are_a_flood():
     world = World().begin()
     for _ in range(100):

@@ -1,6 +1,7 @@
 """Writes records as protocol.md describes them, fair or not, with none of torosnet's code."""
 
 import copy
+from functools import cache
 from hashlib import sha256
 
 import rfc8785
@@ -9,6 +10,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 OTHER = {"host": "guest", "guest": "host"}
 RULES = {"digits": 4, "rounds": 1, "turns": "alternate", "max_attempts": 50, "leading_zero": True}
 NAMES = {"host": "ana", "guest": "eva"}
+
+private_key = cache(Ed25519PrivateKey.from_private_bytes)
 
 
 def tagged(domain, value):
@@ -48,7 +51,7 @@ class Forge:
         return "guest" if self.round % 2 else "host"
 
     def key(self, side):
-        return Ed25519PrivateKey.from_private_bytes(self.seeds[side])
+        return private_key(self.seeds[side])
 
     def sign(self, side, body):
         signed = tagged("entry", body)

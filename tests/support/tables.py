@@ -74,9 +74,17 @@ class Club:
         return self._sitters[-1]
 
     async def host(
-        self, who="ana", rules=None, *, code=False, advertise=False, spectators=True, **choices
+        self,
+        who="ana",
+        rules=None,
+        *,
+        code=False,
+        advertise=False,
+        spectators=True,
+        port=0,
+        **choices,
     ):
-        how = {"code": code, "port": 0, "advertise": advertise, "spectators": spectators}
+        how = {"code": code, "port": port, "advertise": advertise, "spectators": spectators}
         host = self.seat(
             tables.host(self.home(who), self.choices(who, **choices), rules or Rules(), **how)
         )

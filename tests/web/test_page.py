@@ -94,7 +94,7 @@ def test_two_phones_play_each_other_and_then_a_rematch(start, scan):
     ana.enter("8765")
     rival.enter("1234", "Jugar")
     ana.enter("5678")
-    ana.reads("#outcome p", "phone wins, and the scoring is verified.")
+    ana.reads("#outcome p", "Phone wins, and the scoring is verified.")
     rival.sees("Gana phone", within="#outcome")
     assert ana.misfits() == rival.misfits() == []
 

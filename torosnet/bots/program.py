@@ -15,6 +15,7 @@ import msgspec
 from msgspec.structs import replace
 
 from torosnet.bots import runner
+from torosnet.bots.threads import in_thread
 from torosnet.core.board import Board
 from torosnet.errors import N_, BotError
 from torosnet.side import events
@@ -40,8 +41,8 @@ class _Process:
         self._inbox: SimpleQueue[bytes] = SimpleQueue()
         self._outbox: Queue[bytes] = Queue(maxsize=64)
         self._is_stopped = False
-        runner.in_thread(self._write)
-        runner.in_thread(self._read)
+        in_thread(self._write)
+        in_thread(self._read)
 
     def tell(self, event: events.Event) -> None:
         self._inbox.put(msgspec.json.encode(event) + b"\n")
@@ -58,7 +59,7 @@ class _Process:
         with suppress(ValueError, RecursionError):
             if isinstance(command := json.loads(line), dict):
                 return command
-        raise runner.illegal(line.decode(errors="replace").strip())
+        raise runner.not_a_command(line.decode(errors="replace").strip())
 
     def stop(self, grace: float = 0) -> None:
         self._is_stopped = True
@@ -134,8 +135,10 @@ class ProgramBot(runner.Bot):
                         raise runner.crashed(cause)
                     case {"do": "secret" | "chat"}:
                         continue
+                    case {"do": "guess", "guess": guess}:
+                        raise runner.not_a_string(guess)
                     case command:
-                        raise runner.illegal(command.get("guess", command))
+                        raise runner.not_a_command(json.dumps(command))
             raise Empty
         except (Empty, BotError) as fault:
             # Whatever it says next would answer the wrong question.

@@ -1,19 +1,14 @@
 """Bots of every kind behind one interface, with a limit on their time."""
 
 import logging
-from collections.abc import Callable
-from concurrent.futures import Future
-from threading import Thread
-from typing import TypeVar
 
 from torosnet.bots import levels
+from torosnet.bots.threads import in_thread
 from torosnet.core.board import Board
 from torosnet.errors import N_, BotError, InputError
 from torosnet.side import events
 
 MOVE_TIME = 30.0
-
-Result = TypeVar("Result")
 
 
 class Bot:
@@ -28,10 +23,12 @@ class Bot:
     def move(self, board: Board, seconds: float | None = None) -> str | None:
         """A legal guess, or None to give up the round. Any failure is a `BotError`."""
         guess = self._think(board, seconds or MOVE_TIME)
+        if guess is None:
+            return None
         try:
-            return None if guess is None else board.rules.read(guess)
+            return board.rules.read(guess)
         except InputError as error:
-            raise illegal(guess) from error
+            raise illegal(guess, error) from error
 
     def close(self) -> None:
         """Let go of whatever the bot holds, even in the middle of a move."""
@@ -43,6 +40,14 @@ class Bot:
 class FunctionBot(Bot):
     """A function of the program that imported torosnet. If it hangs, its thread is left behind."""
 
+    def move(self, board: Board, seconds: float | None = None) -> str | None:
+        try:
+            return super().move(board, seconds)
+        except BotError as fault:
+            traceback = fault.__cause__ if fault.code == "bot_crashed" else None
+            logging.getLogger("torosnet").warning("%s", fault, exc_info=traceback)
+            raise
+
     def _think(self, board: Board, seconds: float) -> str:
         thinking = in_thread(lambda: self._strategy(board))
         try:
@@ -50,10 +55,9 @@ class FunctionBot(Bot):
         except TimeoutError:
             raise too_slow(seconds) from None
         if error:
-            logging.getLogger("torosnet").warning("The strategy failed.", exc_info=error)
-            raise crashed(repr(error))
+            raise crashed(repr(error)) from error
         if not isinstance(guess := thinking.result(), str):
-            raise illegal(guess)
+            raise not_a_string(guess)
         return guess
 
 
@@ -75,26 +79,12 @@ def load(spelling: str, seed: int | None = None) -> Bot:
     )
 
 
-def in_thread(work: Callable[[], Result]) -> Future[Result]:
-    """Unlike an executor's, this thread cannot keep the process from exiting."""
-    future: Future[Result] = Future()
-    future.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    return future
-
-
 def too_slow(seconds: float) -> BotError:
     return BotError(
         "bot_timeout",
         N_(
-            "The bot took over {seconds} s, so it gives up this round. Allow more with --move-time."
+            "The bot took over {seconds} s, so it gives up this round. "
+            "Check that it flushes its output, or allow more with --move-time."
         ),
         seconds=f"{seconds:g}",
     )
@@ -106,9 +96,40 @@ def crashed(cause: str) -> BotError:
     )
 
 
-def illegal(guess: object) -> BotError:
+def illegal(guess: str, objection: InputError) -> BotError:
+    said = {
+        "repeated_digit": N_(
+            "The bot guessed {guess}, which repeats a digit, so it gives up this round."
+        ),
+        "leading_zero": N_(
+            "The bot guessed {guess}, but this match allows no leading zero, "
+            "so it gives up this round."
+        ),
+    }
+    wrong_form = N_(
+        "The bot guessed {guess}, which is not a number of this match's length, "
+        "so it gives up this round."
+    )
+    return BotError("bot_illegal", said.get(objection.code, wrong_form), guess=repr(guess)[:100])
+
+
+def not_a_string(guess: object) -> BotError:
     return BotError(
         "bot_illegal",
-        N_("The bot sent {guess}, which is no legal guess, so it gives up this round."),
+        N_(
+            "The bot guessed {guess}, so it gives up this round. "
+            'A guess is a string, such as "0123".'
+        ),
         guess=repr(guess)[:100],
+    )
+
+
+def not_a_command(line: str) -> BotError:
+    return BotError(
+        "bot_illegal",
+        N_(
+            "The bot wrote {line}, so it gives up this round. Write only lines such as "
+            '{"do":"guess","guess":"0123"}, and print anything else to standard error.'
+        ),
+        line=line[:100],
     )

@@ -3,8 +3,8 @@
 import sys
 from contextlib import closing
 
-from torosnet.cli.loop import run
 from torosnet.match.choices import Choices
+from torosnet.match.loop import run
 from torosnet.net import addresses
 from torosnet.store.home import Home
 from torosnet.ui import words

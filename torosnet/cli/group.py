@@ -54,15 +54,16 @@ class _Group(click.Group):
 @click.version_option(
     package_name="torosnet", message="torosnet %(version)s", help=_("Show the version and exit.")
 )
+@click.option("--plain", is_flag=True, help=_("Plain lines instead of the full screen."))
 @options.bind
 @options.language
 @click.pass_context
-def torosnet(context: click.Context, bind: str | None) -> int | None:
+def torosnet(context: click.Context, plain: bool, bind: str | None) -> int | None:
     if context.invoked_subcommand:
         # Given before the command, --bind must confine it all the same.
-        context.default_map = {context.invoked_subcommand: {"bind": bind}}
+        context.default_map = {context.invoked_subcommand: {"bind": bind, "plain": plain}}
         return None
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if plain or not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         click.echo(context.get_help())
         return 0
     from torosnet.cli.door import front_door

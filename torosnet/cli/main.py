@@ -11,6 +11,8 @@ from torosnet.errors import INTERRUPTED, TorosnetError
 from torosnet.store import folder
 from torosnet.ui import words
 
+OUR_OWN_FAULT = 70
+
 
 def main() -> None:
     # Starting up makes many objects and little garbage: the usual pace of collection would take
@@ -37,6 +39,10 @@ def main() -> None:
 
         output.say(sentences.error(error), file=sys.stderr)
         sys.exit(error.exit_code)
+    except Exception:
+        # Python's own status for this would be 1, which says that somebody cheated.
+        sys.excepthook(*sys.exc_info())
+        sys.exit(OUR_OWN_FAULT)
 
 
 def _language_in(arguments: list[str]) -> str | None:

@@ -1,6 +1,6 @@
 """The commands about stored matches and records."""
 
-import sys
+from collections import Counter
 from typing import Any
 
 import click
@@ -24,15 +24,19 @@ from torosnet.ui.words import _
 def verify(sources: tuple[str, ...], explain: bool, as_json: bool) -> int:
     from torosnet.core.verdict import EXIT_CODES
     from torosnet.match.judging import Docket
-    from torosnet.ui import output, report
+    from torosnet.ui import output, progress, report
 
-    outcomes = set()
-    for number, case in enumerate(Docket(sources)):
-        outcomes.add(case.verdict.verdict)
-        if as_json:
-            output.print_json(report.as_json(case))
-        else:
-            output.say(*[""] * bool(number), *report.lines(case, explain=explain))
+    docket = Docket(sources)
+    outcomes: Counter[str] = Counter()
+    with progress.bar(_("Checking"), docket.size, is_wanted=docket.size > 10e6) as advance:
+        for case in docket.cases(advance):
+            if as_json:
+                output.print_json(report.as_json(case))
+            else:
+                output.say(*[""] if outcomes else [], *report.lines(case, explain=explain))
+            outcomes[case.verdict.verdict] += 1
+    if len(docket) > 1 and not as_json:
+        output.say("", report.total(outcomes))
     return next(code for outcome, code in EXIT_CODES.items() if outcome in outcomes)
 
 
@@ -78,14 +82,17 @@ def history(everything: bool, as_json: bool) -> None:
     help=_("Write it here, and not to standard output."),
 )
 def export(match: str, output: str | None) -> None:
+    from pathlib import Path
+
     from torosnet.core import record
     from torosnet.match.judging import stored_referee
-    from torosnet.store import records
+    from torosnet.store import files, records
     from torosnet.store.home import Home
 
     referee = stored_referee(Home(), match)
     if output in (None, "-"):
-        sys.stdout.buffer.write(record.write(referee))
-        sys.stdout.flush()
+        # Past Python's own buffer, so that a failure is ours to report.
+        with files.reporting(Path("-")), open(1, "wb", closefd=False) as standard_output:
+            standard_output.write(record.write(referee))
     else:
         records.write(records.Shelf(output).place_for(referee.position.match), referee)

@@ -20,7 +20,7 @@ from torosnet.ui.words import _
 )
 @options.bind
 def list_games(as_json: bool, wait: float, bind: str | None) -> None:
-    from torosnet.cli.loop import run
+    from torosnet.match.loop import run
     from torosnet.net import addresses, diagnosis
     from torosnet.ui import choosing, output
 
@@ -51,7 +51,7 @@ def list_games(as_json: bool, wait: float, bind: str | None) -> None:
 @click.argument("address", required=False, metavar=_("[ADDRESS[:PORT]]"))
 @options.bind
 def doctor(address: str | None, bind: str | None) -> int:
-    from torosnet.cli.loop import run
+    from torosnet.match.loop import run
     from torosnet.net import addresses
     from torosnet.ui import doctor, output
 

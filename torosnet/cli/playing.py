@@ -71,10 +71,13 @@ def join(game: str | None, code: str | None, wait: float | None, **flags: Any) -
 def play(against: str, **flags: Any) -> int:
     from torosnet.cli.sitting import Flags, rules_in
     from torosnet.match import tables
+    from torosnet.ui import sentences
 
     rules = rules_in(flags)
     return Flags(**flags, against=against).sit(
-        lambda home, choices: tables.against(home, choices, rules(), against)
+        lambda home, choices: tables.against(
+            home, choices, rules(), against, called=sentences.local_opponent(against)
+        )
     )
 
 

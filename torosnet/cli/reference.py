@@ -14,11 +14,12 @@ def rules() -> None:
 
 
 @click.command(help=_("Watch a fair match, then a liar caught."))
-@options.bind
-def demo(bind: str | None) -> int:
-    from torosnet.cli.loop import run
+# It uses only loopback, whatever it is told.
+@click.option("--bind", hidden=True, expose_value=False)
+def demo() -> int:
     from torosnet.core.rules import score
     from torosnet.match import demo
+    from torosnet.match.loop import run
     from torosnet.side.views import Update
     from torosnet.ui import output, sentences
 

@@ -9,12 +9,12 @@ from functools import partial
 from typing import Any
 
 from torosnet.bots import levels, runner
-from torosnet.cli.loop import run
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import EXIT_CODES
 from torosnet.errors import INTERRUPTED, N_, InputError, TorosnetError
 from torosnet.match.choices import Choices
-from torosnet.match.seeking import SeveralGames
+from torosnet.match.finding import SeveralGames
+from torosnet.match.loop import run
 from torosnet.match.table import Table
 from torosnet.match.tables import PHONE
 from torosnet.side import events

@@ -54,7 +54,7 @@ class Chain:
     def add(self, entry: Entry, *, trusted: bool = False) -> bool:
         """Take an entry and say whether it is new, or raise `Damage` and change nothing.
 
-        `trusted` skips the signature check, for an entry that this process has just signed.
+        `trusted` skips the signature check, for a move or a close that is known to pass it.
         """
         if known := self.nodes.get(entry.hash):
             if entry.sig != known.entry.sig:
@@ -77,6 +77,17 @@ class Chain:
             self._try(node, parent)
         self._attach(node)
         return True
+
+    @property
+    def strays(self) -> int:
+        """How many entries are off the branch that counts."""
+        return len(self.nodes) - self.tip.place if self.nodes else 0
+
+    def is_well_signed(self, entry: Entry) -> bool:
+        """Whether a move or a close bears its side's signature. This changes nothing."""
+        body = entry.body
+        key = None if isinstance(body, Introduction) else self._keys.get(body.side)
+        return key is not None and key.signed("entry", entry.signed, entry.sig)
 
     @cached_property
     def tip(self) -> Node:

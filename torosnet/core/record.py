@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from torosnet.core import entries
@@ -17,6 +17,10 @@ MAX_RECORD_BYTES = MAX_ENTRIES * MAX_ENTRY_BYTES
 # One entry as it stands in a file, where it may be indented and escaped.
 MAX_ENTRY_TEXT = 64 * 1024
 
+# Like `map`, but free to use several cores.
+Spread = Callable[[Callable[[Entry], bool], Sequence[Entry]], Iterable[bool]]
+
+_BATCH = 1024
 _SPACE = re.compile(r"[ \t\r\n]*")
 
 
@@ -103,23 +107,50 @@ def match_of(chunks: Iterable[str]) -> str | None:
     return None
 
 
-def read_into(referee: Referee, chunks: Iterable[str], file: str | None = None) -> list[Finding]:
+def read_into(
+    referee: Referee, chunks: Iterable[str], file: str | None = None, spread: Spread = map
+) -> list[Finding]:
     """Give the referee a record's authentic part, and return the damage that ends it, if any."""
     reader = Reader(chunks)
     seen: set[str | None] = {None}
+    line = None
     try:
-        for entry in reader:
-            if entry.hash in seen:
-                raise Damage("repeated")
-            if len(seen) > MAX_ENTRIES:
-                raise Damage("too_large")
-            # Another file of this match may have supplied the parent, but each must be whole.
-            if entry.parent not in seen and entry.parent in referee.nodes:
-                raise Damage("out_of_place")
-            referee.add(entry)
-            seen.add(entry.hash)
+        for batch, lines in _batches(reader):
+            signed = spread(referee.is_well_signed, batch)
+            for entry, is_signed, line in zip(batch, signed, lines, strict=True):  # noqa: B007
+                _check_order(entry, seen, referee)
+                referee.add(entry, trusted=is_signed)
+                seen.add(entry.hash)
+            line = None
         if len(seen) == 1:
             raise Damage("empty")
     except Damage as damage:
-        return [Finding("damaged", cause=damage.cause, file=file, line=reader.line)]
+        return [Finding("damaged", cause=damage.cause, file=file, line=line or reader.line)]
     return []
+
+
+def _check_order(entry: Entry, seen: set[str | None], referee: Referee) -> None:
+    if entry.hash in seen:
+        raise Damage("repeated")
+    if len(seen) > MAX_ENTRIES:
+        raise Damage("too_large")
+    # Another file of this match may have supplied the parent, but each must be whole.
+    if entry.parent not in seen and entry.parent in referee.nodes:
+        raise Damage("out_of_place")
+
+
+def _batches(reader: Reader) -> Iterator[tuple[list[Entry], list[int]]]:
+    """Entries with their lines. One that brings a key ends its batch: the next ones need it."""
+    batch: list[Entry] = []
+    lines: list[int] = []
+    try:
+        for entry in reader:
+            batch.append(entry)
+            lines.append(reader.line)
+            if len(batch) == _BATCH or isinstance(entry.body, entries.Introduction):
+                yield batch, lines
+                batch, lines = [], []
+    except Damage:
+        yield batch, lines
+        raise
+    yield batch, lines

@@ -3,7 +3,8 @@
 import asyncio
 from functools import partial
 
-from torosnet.bots.runner import Bot, in_thread
+from torosnet.bots.runner import Bot
+from torosnet.bots.threads import in_thread
 from torosnet.errors import BotError
 from torosnet.match.seat import Seat
 from torosnet.match.table import Table
@@ -53,3 +54,6 @@ async def _respond(
             await seat.act(play(guess, event.attempt))
         elif not guess and "give_up" in view.actions:
             await seat.act(actions.GiveUp())
+        elif not guess and view.role == "teammate":
+            # It cannot give up, and its team must not wait for its proposal.
+            await seat.act(actions.Quit())

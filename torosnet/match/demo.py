@@ -10,8 +10,8 @@ from torosnet.bots import runner
 from torosnet.core.rules import Attempt, Rules, score
 from torosnet.core.verdict import Verdict
 from torosnet.match import tables
+from torosnet.match.checking import judge_files
 from torosnet.match.choices import Choices
-from torosnet.match.judging import judge_files
 from torosnet.side import events
 from torosnet.side.setup import Scorer
 from torosnet.side.views import Update

@@ -49,6 +49,10 @@ class TableVenue(Venue):
     def _is_returning(self, visitor: hello.ClientHello) -> bool:
         return is_guest_of(self._side.referee, visitor)
 
+    def _is_our_offer(self, offer: str | None) -> bool:
+        referee = self._side.referee
+        return not referee.match and offer in referee.nodes
+
     async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None:
         is_host = self._side.setup.side == "host"
         if visitor.role == "teammate":
@@ -70,7 +74,7 @@ class TableVenue(Venue):
         referee = self._side.referee
         if self._is_returning(visitor):
             return
-        if visitor.match and (referee.match or visitor.offer not in referee.nodes):
+        if visitor.match and not self._is_our_offer(visitor.offer):
             raise refusal("unknown_match")
         if referee.match or self._table.is_finished:
             raise refusal("taken")

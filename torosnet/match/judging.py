@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,14 +14,12 @@ from torosnet.core import record
 from torosnet.core.referee import Referee
 from torosnet.core.rules import SideName
 from torosnet.core.verdict import Finding, Verdict
-from torosnet.errors import N_, InputError
+from torosnet.errors import N_, InputError, StorageError
+from torosnet.match import checking
 from torosnet.store import folder, records
 
 if TYPE_CHECKING:
     from torosnet.store.home import Home
-
-# With fewer matches than this, starting other processes costs more than it saves.
-_WORTH_SHARING = 100
 
 
 class Case(Struct, frozen=True):
@@ -29,17 +28,6 @@ class Case(Struct, frozen=True):
     sources: tuple[str, ...]
     verdict: Verdict
     known: tuple[SideName, ...] = ()
-
-
-def judge_files(paths: Sequence[Path]) -> Verdict:
-    """One verdict on copies of one match."""
-    referee = Referee()
-    damage = [
-        finding
-        for path in paths
-        for finding in record.read_into(referee, records.text_of(path), _as_text(path))
-    ]
-    return referee.verdict(damage)
 
 
 class Docket:
@@ -61,23 +49,38 @@ class Docket:
     def __len__(self) -> int:
         return len(self._stored) + len(self._groups)
 
-    def __iter__(self) -> Iterator[Case]:
+    @property
+    def size(self) -> int:
+        """How many bytes there are to read."""
+        return sum(map(checking.size_of, self._groups))
+
+    def cases(self, advance: checking.Advance = lambda _: None) -> Iterator[Case]:
         yield from map(self._recognised, self._stored)
-        for group, verdict in zip(self._groups, _judge_each(self._groups), strict=True):
-            yield self._recognised(Case(tuple(map(_as_text, group)), verdict))
+        verdicts = checking.judge_each(self._groups, advance)
+        for group, verdict in zip(self._groups, verdicts, strict=True):
+            yield self._recognised(Case(tuple(map(checking.name_of, group)), verdict))
+
+    def __iter__(self) -> Iterator[Case]:
+        return self.cases()
 
     def _recognised(self, case: Case) -> Case:
-        if not self._home:
-            return case
-        known: list[SideName] = []
-        findings = case.verdict.findings
-        for side, player in case.verdict.players.items():
-            familiarity = self._home.players.familiarity(player)
-            if familiarity == "known" or player.key == self._home.key.public:
-                known.append(side)
-            elif familiarity == "changed":
-                findings += (Finding("changed_key", side, player.key),)
-        return Case(case.sources, replace(case.verdict, findings=findings), tuple(known))
+        """A record needs nothing else, so a data folder that cannot be read only knows nobody."""
+        with suppress(StorageError):
+            if self._home:
+                return _with_what_is_known(case, self._home)
+        return case
+
+
+def _with_what_is_known(case: Case, home: "Home") -> Case:
+    known: list[SideName] = []
+    findings = case.verdict.findings
+    for side, player in case.verdict.players.items():
+        familiarity = home.players.familiarity(player)
+        if familiarity == "known" or home.has_key(player.key):
+            known.append(side)
+        elif familiarity == "changed":
+            findings += (Finding("changed_key", side, player.key),)
+    return Case(case.sources, replace(case.verdict, findings=findings), tuple(known))
 
 
 def stored_referee(home: "Home", wanted: str) -> Referee:
@@ -93,7 +96,7 @@ def stored_referee(home: "Home", wanted: str) -> Referee:
 
 
 def _home_if_used() -> "Home | None":
-    if not os.path.exists(folder.location() / folder.DATABASE):  # noqa: PTH110
+    if not os.path.exists(Path(folder.location(), folder.DATABASE)):  # noqa: PTH110
         return None
     from torosnet.store.home import Home
 
@@ -102,10 +105,6 @@ def _home_if_used() -> "Home | None":
 
 def _is_match(source: str) -> bool:
     return bool(re.fullmatch("last|[0-9a-f]+", source, re.IGNORECASE))
-
-
-def _as_text(path: Path) -> str:
-    return str(path).encode(errors="replace").decode()
 
 
 def _records_in(directory: Path) -> list[Path]:
@@ -126,14 +125,3 @@ def _by_match(paths: list[Path]) -> list[list[Path]]:
         match = None if is_pipe else record.match_of(records.text_of(path))
         groups.setdefault(match or path, []).append(path)
     return list(groups.values())
-
-
-def _judge_each(groups: list[list[Path]]) -> Iterable[Verdict]:
-    if len(groups) < _WORTH_SHARING:
-        yield from map(judge_files, groups)
-        return
-    import multiprocessing
-    import signal
-
-    with multiprocessing.Pool(None, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield from pool.imap(judge_files, groups, chunksize=16)

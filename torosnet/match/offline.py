@@ -7,8 +7,8 @@ from torosnet.bots.levels import Strategy
 from torosnet.bots.runner import FunctionBot
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import Verdict
+from torosnet.match.checking import judge_files
 from torosnet.match.duel import Duellist, play_out
-from torosnet.match.judging import judge_files
 from torosnet.store import records
 
 

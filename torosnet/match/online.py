@@ -8,11 +8,12 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from typing import Any
 
 from torosnet.bots.levels import Strategy
-from torosnet.bots.runner import FunctionBot, in_thread
+from torosnet.bots.runner import FunctionBot
+from torosnet.bots.threads import in_thread
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import Verdict
 from torosnet.errors import N_, InputError
-from torosnet.match import tables
+from torosnet.match import loop, tables
 from torosnet.match.choices import Choices
 from torosnet.match.seat import Seat
 from torosnet.match.table import Table
@@ -125,7 +126,7 @@ def _block_on(work: Coroutine[Any, Any, Verdict]) -> Verdict:
         started.set_result(task := asyncio.create_task(work))
         return await task
 
-    finished = in_thread(lambda: asyncio.run(run()))
+    finished = in_thread(lambda: loop.run(run()))
     try:
         return finished.result()
     except KeyboardInterrupt:

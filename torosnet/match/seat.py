@@ -1,7 +1,11 @@
-"""A seat, as a screen, a bot or a program holds it."""
+"""A seat, as a screen, a bot or a program holds it.
+
+The class is public, so what only torosnet itself may use has an underscore.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -18,8 +22,11 @@ class Seat:
 
     view: View
 
-    def __init__(self, submit: Callable[[actions.Action | InputError], None], plays: bool) -> None:
-        self._submit = submit
+    def __init__(
+        self, number: int, submit: Callable[[int, actions.Action | InputError], None], plays: bool
+    ) -> None:
+        self._number = number
+        self._submit = partial(submit, number)
         # Beside a bot, a person's seat makes no moves.
         self._plays = plays
         self._updates: asyncio.Queue[Update | Exception | None] = asyncio.Queue()

@@ -7,7 +7,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from torosnet.bots.runner import Bot, in_thread
+from torosnet.bots.runner import Bot
+from torosnet.bots.threads import in_thread
 from torosnet.core import spoken
 from torosnet.core.rules import Rules
 from torosnet.errors import TorosnetError
@@ -26,7 +27,7 @@ from torosnet.side.refusals import refusal
 from torosnet.side.side import Side
 from torosnet.side.views import Update, View
 from torosnet.store.home import Home
-from torosnet.store.matches import Arrangement
+from torosnet.store.matches import Arrangement, Summary
 
 MAX_MATCHES = 128
 # Seconds that a guest may take over a move, or stay away, unless --move-time says otherwise.
@@ -103,7 +104,14 @@ class StandingHost(Venue):
         return next((t for t in self._tables if is_guest_of(t.machine.referee, visitor)), None)
 
     def _is_returning(self, visitor: hello.ClientHello) -> bool:
-        return self._table_of(visitor) is not None
+        return bool(self._table_of(visitor) or self._stored_match_of(visitor))
+
+    def _stored_match_of(self, visitor: hello.ClientHello) -> Summary | None:
+        with suppress(TorosnetError):
+            for held in self._home.matches.find(visitor.match) if visitor.match else ():
+                if held.arrangement.forever and held.players["guest"].key == visitor.key:
+                    return held
+        return None
 
     async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None:
         if visitor.role != "opponent":
@@ -119,25 +127,13 @@ class StandingHost(Venue):
         if len(self._tables) >= self._max_matches or self._stopping.is_set():
             raise refusal("busy")
         try:
-            table = self._lay(visitor)
+            keeper = Keeper(self._home, self._record, "host", Arrangement(forever=True))
+            table = seated(self._home, self._setup, keeper, self._stored_match_of(visitor))
         except TorosnetError as error:
-            if error.code == "unknown_match":
-                raise refusal("unknown_match") from error
             self._tell(events.Error.of(error))
             raise refusal("busy") from error
         self._tables[table] = asyncio.create_task(self._play(table))
         return table
-
-    def _lay(self, visitor: hello.ClientHello) -> Table[Side]:
-        """A table for a new match, or for a stored one whose guest has come back."""
-        held = None
-        if visitor.match:
-            sides = self._home.matches.find(visitor.match)
-            held = next((side for side in sides if side.side == "host"), None)
-            if not held or not held.arrangement.forever or held.players["guest"].key != visitor.key:
-                raise refusal("unknown_match")
-        keeper = Keeper(self._home, self._record, "host", Arrangement(forever=True))
-        return seated(self._home, self._setup, keeper, held)
 
     async def _play(self, table: Table[Side]) -> None:
         seat = table.sit()

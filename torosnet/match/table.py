@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
-from functools import partial
 from time import monotonic
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -43,8 +42,7 @@ class Table(Generic[AnyMachine]):
         # In a match with both sides on this machine, the other side's table.
         self.opposite: Table[Machine] | None = None
         self._keeper = keeper
-        self._seats: dict[Seat, int] = {}
-        self._numbered: dict[int, Seat] = {}
+        self._seats: dict[int, Seat] = {}
         self._at_terminal: list[Seat] = []
         self._waiters: list[tuple[Callable[[], object], asyncio.Future[None]]] = []
         self._alarm: asyncio.TimerHandle | None = None
@@ -63,16 +61,14 @@ class Table(Generic[AnyMachine]):
 
     def seat_at(self, number: int, *, plays: bool = True) -> Seat:
         """The seat that the machine has just given this number."""
-        seat = self._numbered[number] = Seat(partial(self._submit, number), plays)
-        self._seats[seat] = number
+        seat = self._seats[number] = Seat(number, self._submit, plays)
         self.step()
         return seat
 
     def stand(self, seat: Seat) -> None:
-        if (number := self._seats.pop(seat, None)) is not None:
-            del self._numbered[number]
+        if self._seats.pop(seat._number, None):
             seat._end()
-            self.machine.stand(number)
+            self.machine.stand(seat._number)
             self.step()
 
     def announce(self, event: events.Event) -> None:
@@ -81,7 +77,7 @@ class Table(Generic[AnyMachine]):
 
     def refuse(self, seat: Seat, error: InputError) -> None:
         """Tell a seat that what it sent could not be read, and ask its question again."""
-        self._submit(self._seats[seat], error)
+        self._submit(seat._number, error)
 
     def quit(self) -> None:
         self.machine.quit()
@@ -94,7 +90,7 @@ class Table(Generic[AnyMachine]):
             await self.until(lambda: False)
         finally:
             self.quit()
-            for seat in self._seats:
+            for seat in self._seats.values():
                 seat._end(self._failure)
             if self.link:
                 self.link.hang_up()
@@ -161,7 +157,7 @@ class Table(Generic[AnyMachine]):
                 if isinstance(update.event, events.MatchOver):
                     event = replace(update.event, record=str(self._keeper.record))
                     update = Update(event, update.view)
-                self._numbered[number]._tell(update)
+                self._seats[number]._tell(update)
             case effects.Send(message) if self.link:
                 self.link.send(message)
             case effects.Save(entries=entries):
@@ -182,7 +178,7 @@ class Table(Generic[AnyMachine]):
                 self.link = None
 
     def _submit(self, number: int, action: actions.Action | InputError) -> None:
-        if number not in self._numbered or self.is_finished:
+        if number not in self._seats or self.is_finished:
             return
         if isinstance(action, InputError):
             self.machine.refuse(number, action)

@@ -10,15 +10,15 @@ from torosnet.errors import N_, InputError
 from torosnet.match import local
 from torosnet.match.bot_seat import seat_bot
 from torosnet.match.choices import Choices as Choices
+from torosnet.match.finding import Quest, Role
 from torosnet.match.hosting import TableVenue
 from torosnet.match.keeper import Keeper
-from torosnet.match.seeking import Quest, Role, Seeker
-from torosnet.match.table import Table
+from torosnet.match.seeking import Guest, Seeker
+from torosnet.match.table import AnyMachine, Table
 from torosnet.net import addresses
 from torosnet.side.effects import Saved
-from torosnet.side.machine import Machine
 from torosnet.side.relay import Relay
-from torosnet.side.setup import Setup
+from torosnet.side.setup import Setup, read_name
 from torosnet.side.side import Side
 from torosnet.side.watcher import Watcher
 from torosnet.store.home import Home
@@ -67,8 +67,8 @@ def team(home: Home, choices: Choices, typed: str, wait: float | None = None) ->
     code = " ".join(part for part in parts if part != address)
     quest = _quest(home, choices, "teammate", address, code, wait)
     table = Table(Relay(quest.name), Keeper(home, choices.record))
-    _finish(table, home, choices, quest)
-    return table
+    table.errands.append(Seeker(table, home, quest).run)
+    return _with_its_bot(table, choices)
 
 
 def watch(
@@ -81,16 +81,22 @@ def watch(
 ) -> Table[Watcher]:
     quest = _quest(home, choices, "spectator", game, code, wait)
     table = Table(Watcher(quest.name), Keeper(home, choices.record))
-    _finish(table, home, choices, quest)
+    table.errands.append(Seeker(table, home, quest).run)
     return table
 
 
 def against(
-    home: Home, choices: Choices, rules: Rules, opponent: str, held: Summary | None = None
+    home: Home,
+    choices: Choices,
+    rules: Rules,
+    opponent: str,
+    held: Summary | None = None,
+    *,
+    called: str | None = None,
 ) -> Table[Side]:
     """A match with both sides on this machine. `opponent` is a bot's spelling, or `PHONE`."""
     how = Arrangement(against=opponent, record=held.arrangement.record if held else None)
-    names = {"guest": choices.name_in(home), "host": opponent[-MAX_NAME:]}
+    names = {"guest": choices.name_in(home), "host": read_name((called or opponent)[-MAX_NAME:])}
     if held:
         names = {side: player.name for side, player in held.players.items()}
     friendly = opponent == PHONE
@@ -109,8 +115,7 @@ def against(
     if not friendly:
         seat_bot(opposite, runner.load(opponent, choices.seed), choices.move_time, audience=table)
     local.join_up(table, opposite, home.key.public)
-    _finish(table, home, choices)
-    return table
+    return _with_its_bot(table, choices)
 
 
 def resume(
@@ -129,7 +134,7 @@ def resume(
     setup = choices.setup(home, held.side, held.rules)
     if held.side == "host":
         return _lay(home, choices, setup, how, held=held, port=port)
-    quest = _quest(home, choices, "opponent", address or held.players["host"].name, how.code, None)
+    quest = _quest(home, choices, "opponent", address, how.code, None)
     return _lay(home, choices, replace(setup, rules=None), how, held=held, quest=quest, port=port)
 
 
@@ -145,6 +150,9 @@ def leave(home: Home, choices: Choices, wanted: str | None = None) -> Table[Side
 def _free_side(home: Home, wanted: str | None) -> Summary:
     """The match asked for, or else the latest open one, from a side that nobody is playing."""
     held = home.matches.find(wanted) if wanted else home.matches.recent(50, only_open=True)
+    if not held:
+        # The other side may still lack the end of our last match.
+        held = [last for last in home.matches.recent(1) if last.standing == "undelivered"]
     if not held:
         raise InputError(
             "nothing_to_resume",
@@ -197,14 +205,12 @@ def _lay(
         venue = TableVenue(table, home, how, choices.bind, port)
         keeper.arrangement = replace(how, port=venue.port)
         table.errands.append(venue.run)
-    _finish(table, home, choices, quest)
-    return table
+    if quest:
+        table.errands.append(Guest(table, home, quest).run)
+    return _with_its_bot(table, choices)
 
 
-def _finish(
-    table: Table[Machine], home: Home, choices: Choices, quest: Quest | None = None
-) -> None:
+def _with_its_bot(table: Table[AnyMachine], choices: Choices) -> Table[AnyMachine]:
     if choices.bot:
         seat_bot(table, choices.bot, choices.move_time)
-    if quest:
-        table.errands.append(Seeker(table, home, quest).run)
+    return table

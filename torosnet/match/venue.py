@@ -52,6 +52,9 @@ class Venue(ABC):
     def _is_returning(self, visitor: hello.ClientHello) -> bool:
         """Whether this is our opponent in a match, whose key then takes the place of a code."""
 
+    def _is_our_offer(self, offer: str | None) -> bool:
+        return False
+
     @abstractmethod
     async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None: ...
 
@@ -61,6 +64,9 @@ class Venue(ABC):
             raise refusal("no_team")
         if visitor.role == "opponent" and self._is_returning(visitor):
             guard = None
+        elif visitor.match and not self._is_our_offer(visitor.offer):
+            # Before the code: a guest waiting for an earlier match must not use up its tries.
+            raise refusal("unknown_match")
         greeting = hello.ServerHello(
             key=self._key.public,
             name=self._name,

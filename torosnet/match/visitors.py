@@ -62,7 +62,7 @@ class Teammates:
                 if isinstance(update.event, events.MatchOver) and self._table.conclusion:
                     for batch in messages.carrying(self._table.conclusion.referee.in_order()):
                         await channel.send_in_turn(batch)
-                channel.send_or_drop(relay.as_message(update))
+                channel.send(relay.as_message(update))
             channel.send(END)
 
 
@@ -70,6 +70,7 @@ class Gallery:
     def __init__(self, table: Table[Side]) -> None:
         self._table = table
         self._names: list[str] = []
+        self._is_news_due = False
 
     async def serve(self, name: str, channel: Channel) -> None:
         if len(self._names) >= messages.MAX_WATCHERS:
@@ -90,8 +91,17 @@ class Gallery:
             self._publish()
 
     def _publish(self) -> None:
-        self._table.machine.watched_by(tuple(self._names))
-        self._table.step()
+        """Not at once, so that no coming and going can flood the players."""
+
+        def publish() -> None:
+            self._is_news_due = False
+            if not self._table.is_finished:
+                self._table.machine.watched_by(tuple(self._names))
+                self._table.step()
+
+        if not self._is_news_due:
+            self._is_news_due = True
+            asyncio.get_running_loop().call_later(FEED_EVERY, publish)
 
     async def _feed(self, channel: Channel) -> None:
         """A spectator has only a place in the saved entries, so a slow one costs no memory."""

@@ -27,7 +27,7 @@ SETTINGS: dict[str, Any] = {
     "compression": None,
     "logger": QUIET,
 }
-MAX_BACKLOG_BYTES = 4 * 1024 * 1024
+STUCK_TIME = 3
 
 
 class Channel:
@@ -37,6 +37,7 @@ class Channel:
         self._connection = connection
         self._closing: asyncio.Task[None] | None = None
         self.remote_address = self._about("peername")
+        self._check_backlog(0, 0)
 
     @property
     def certificate(self) -> bytes:
@@ -61,13 +62,6 @@ class Channel:
         """Never waits and never fails: only the other end's reply shows that something arrived."""
         broadcast([self._connection], message.decode())
 
-    def send_or_drop(self, message: bytes) -> None:
-        """Send to someone whom the players will not wait for."""
-        if self._is_up and self._connection.transport.get_write_buffer_size() > MAX_BACKLOG_BYTES:
-            self.abort()
-        else:
-            self.send(message)
-
     async def send_in_turn(self, message: bytes) -> None:
         """Send at the pace at which the other end reads."""
         try:
@@ -85,16 +79,29 @@ class Channel:
         await asyncio.shield(self._closing)
 
     def abort(self) -> None:
-        if self._is_up:
+        if self._connection.state is not State.CLOSED:
             self._connection.transport.abort()
 
     @property
     def _is_up(self) -> bool:
         """Once it is not, a TLS transport answers nothing, and may raise."""
-        return self._connection.state is not State.CLOSED
+        connection = self._connection
+        return connection.state is not State.CLOSED and not connection.transport.is_closing()
 
     def _about(self, name: str) -> Any:
         return self._connection.transport.get_extra_info(name) if self._is_up else None
+
+    def _check_backlog(self, before: int, seconds_stuck: int) -> None:
+        """Pings wait behind unsent bytes, so they cannot show that a reader has stalled."""
+        if self._is_up:
+            backlog = self._connection.transport.get_write_buffer_size()
+            seconds_stuck = seconds_stuck + 1 if 0 < before <= backlog else 0
+            if seconds_stuck >= STUCK_TIME:
+                self.abort()
+            else:
+                asyncio.get_running_loop().call_later(
+                    1, self._check_backlog, backlog, seconds_stuck
+                )
 
     async def _close(self) -> None:
         try:

@@ -69,7 +69,7 @@ class Advertiser:
 
     async def show(self, text: dict[str, str]) -> None:
         interfaces = addresses.interfaces(self._bind)
-        has_moved = interfaces != self._interfaces
+        has_moved = interfaces != self._interfaces or not self._zeroconfs
         if not has_moved and text == self._text:
             return
         if has_moved:
@@ -107,7 +107,8 @@ class Browser(RecordUpdateListener):
         self._interfaces: list[addresses.Interface] = []
 
     async def ask(self) -> None:
-        if (interfaces := addresses.interfaces(self._bind)) != self._interfaces:
+        interfaces = addresses.interfaces(self._bind)
+        if interfaces != self._interfaces or not self._zeroconfs:
             await self.close()
             # A question from another port than 5353 is answered at once, and to us alone.
             # A firewall may drop that answer, so the ordinary question is asked too.

@@ -9,6 +9,7 @@ from torosnet.core.verdict import Debt, Finding, Outcome, Player
 from torosnet.errors import TorosnetError
 from torosnet.side.actions import Audience, Note
 
+PauseReason = Literal["lost", "stopped"]
 Ending = Literal["finished", "quit", "timeout", "fault"]
 
 
@@ -110,7 +111,9 @@ class RoundOver(_Event, frozen=True, tag="round_over"):
 
 
 class Paused(_Event, frozen=True, tag="paused"):
-    """The connection is lost. Nothing else is."""
+    """The connection is lost, or the other side has stopped for now. The match is kept."""
+
+    reason: PauseReason = "lost"
 
 
 class Resumed(_Event, frozen=True, tag="resumed"):

@@ -78,6 +78,6 @@ class Exchange:
         if entry.hash not in referee:
             if isinstance(body, entries.Introduction) and not self._is_the_peers(body):
                 raise PeerError.because("the entry does not match the hello")
-            if referee.nodes and len(referee) - referee.tip.place >= MAX_STRAYS:
+            if referee.strays >= MAX_STRAYS:
                 raise PeerError.because("too many stray entries")
         self._ledger.take(entry)

@@ -65,7 +65,7 @@ class SeatAction(_Message, frozen=True, tag="action"):
 
 
 class End(_Message, frozen=True, tag="end"):
-    """Nothing more will follow, so there is no need to dial again."""
+    """The sender is stopping on purpose."""
 
 
 class Refused(_Message, frozen=True, tag="refused"):
@@ -75,7 +75,7 @@ class Refused(_Message, frozen=True, tag="refused"):
 Message = Heads | Entries | Chat | Rematch | Watchers | SeatUpdate | SeatAction | End | Refused
 Allowed = tuple[type[Message], ...]
 
-FROM_GUEST: Allowed = (Heads, Entries, Chat, Rematch, Refused)
+FROM_GUEST: Allowed = (Heads, Entries, Chat, Rematch, End, Refused)
 FROM_HOST: Allowed = (*FROM_GUEST, Watchers)
 FROM_TEAMMATE: Allowed = (SeatAction,)
 TO_TEAMMATE: Allowed = (SeatUpdate, Entries, End, Refused)

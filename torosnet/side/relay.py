@@ -1,9 +1,13 @@
 """A teammate's end of the link to its captain: actions go up, updates come down."""
 
+from contextlib import suppress
+
 import msgspec
 from msgspec.structs import replace
 
+from torosnet.core import canonical
 from torosnet.core.referee import Referee
+from torosnet.core.rules import SIDES
 from torosnet.core.verdict import Player, Verdict
 from torosnet.errors import N_, InputError, PeerError
 from torosnet.side import actions, events, messages, narration
@@ -11,6 +15,23 @@ from torosnet.side.effects import Conclude, Effect, Send
 from torosnet.side.refusals import refusal
 from torosnet.side.seats import Question, Seats
 from torosnet.side.views import Update, View
+
+_TOLD_ANY_TIME = (
+    events.Team | events.Chat | events.Watchers | events.Paused | events.Resumed | events.Error
+)
+_TOLD_IN_A_MATCH = (
+    _TOLD_ANY_TIME
+    | events.MatchStarted
+    | events.KeyChanged
+    | events.YourTurn
+    | events.Answer
+    | events.GaveUp
+    | events.RoundOver
+    | events.Proposal
+    | events.Notes
+    | events.RematchOffered
+    | events.MatchOver
+)
 
 
 def as_message(update: Update) -> bytes:
@@ -22,6 +43,28 @@ def as_message(update: Update) -> bytes:
         findings = verdict.findings[: narration.MAX_FINDINGS_TOLD]
         view = replace(view, verdict=replace(verdict, rounds=(), findings=findings))
     return messages.write(messages.SeatUpdate(event, view))
+
+
+def _carrying(action: actions.Action) -> bytes | None:
+    """None if the wire would not take it, and would drop us."""
+    with suppress(ValueError):
+        message = messages.write(messages.SeatAction(action))
+        if len(message) <= messages.MAX_MESSAGE_BYTES and canonical.decode(message):
+            return message
+    return None
+
+
+def _is_sound(view: View) -> bool:
+    """Whether the interfaces can show it: a captain's program may have been changed."""
+    if view.round is None:
+        return True
+    hands = [round.hand(side) for round in (view.round, view.previous) if round for side in SIDES]
+    numbers = [attempt.guess for hand in hands for attempt in hand.attempts]
+    numbers += filter(None, [*(h.secret for h in hands), *(m.proposal for m in view.team)])
+    is_whole = view.side and view.players.keys() == view.wins.keys() == view.tally.keys() == {
+        *SIDES
+    }
+    return bool(is_whole and view.rules and all(map(view.rules.allows, numbers)))
 
 
 class Relay:
@@ -49,8 +92,12 @@ class Relay:
     def act(self, seat: int, action: actions.Action, now: float) -> None:
         if isinstance(action, actions.Quit):
             self.quit()
+        elif not (message := _carrying(action)):
+            self.refuse(
+                seat, InputError("too_long", N_("That line is too long. Send a shorter one."))
+            )
         elif self._is_linked:
-            self._pending.append(Send(messages.write(messages.SeatAction(action))))
+            self._pending.append(Send(message))
         else:
             unheard = N_("Your captain cannot hear you now. Try again when you are reconnected.")
             self.refuse(seat, InputError("not_connected", unheard))
@@ -68,7 +115,7 @@ class Relay:
         if self._verdict:
             self.quit()
         elif not self.is_finished:
-            self._view = replace(self._view, phase="paused", actions=())
+            self._view = replace(self._view, phase="paused", paused_by="lost", actions=())
             self._news.append(events.Paused())
 
     def receive(self, data: bytes, now: float) -> None:
@@ -98,10 +145,14 @@ class Relay:
             view = msgspec.convert(message.view, View)
         except msgspec.ValidationError as error:
             raise PeerError.because("malformed view") from error
+        if not _is_sound(view):
+            raise PeerError.because("malformed view")
         try:
-            event: events.Event = msgspec.convert(message.event, events.Event)
+            event: events.Event = msgspec.convert(
+                message.event, _TOLD_IN_A_MATCH if view.round else _TOLD_ANY_TIME
+            )
         except msgspec.ValidationError:
-            # An event that a later version added.
+            # An event that a later version added, or that is not a teammate's to hear.
             event = events.Changed()
         if isinstance(event, events.MatchOver) and self._referee.match:
             self._verdict = self._referee.verdict()
@@ -113,7 +164,7 @@ class Relay:
         self._view = replace(view, verdict=self._verdict)
         if isinstance(event, events.YourTurn):
             self._question = event
-        elif isinstance(event, events.Error):
+        elif isinstance(event, events.Error) or not view.turn or view.turn.side != view.side:
             self._question = None
         if not isinstance(event, events.Changed | events.YourTurn):
             self._news.append(event)

@@ -39,7 +39,8 @@ class Side:
         self._series = Series()
         self._idle_messages = Rate(burst=200, per_second=50)
         self._key_changed = False
-        self._is_paused = False
+        self._paused_by: events.PauseReason | None = None
+        self._has_peer_stopped = False
         self._has_quit = False
 
     @property
@@ -105,7 +106,9 @@ class Side:
     def receive(self, data: bytes, now: float) -> None:
         try:
             allowed = messages.FROM_GUEST if self.setup.side == "host" else messages.FROM_HOST
-            if not self._hear(messages.read(data, allowed), now):
+            if self._hear(messages.read(data, allowed), now):
+                self.play.peer_faults = 0
+            else:
                 self._count_idle_message(now)
         except PeerError as error:
             self._refuse_peer(error)
@@ -122,6 +125,8 @@ class Side:
         self._seats[seat].refuse(events.Error.of(error))
 
     def quit(self) -> None:
+        if self.play.is_live and self.play.exchange:
+            self._send(messages.End())
         self.play.stop("quit")
         self._has_quit = True
 
@@ -168,10 +173,13 @@ class Side:
     def _notice_the_link(self) -> None:
         play = self.play
         is_paused = play.has_begun and not play.verdict and not play.is_linked
-        if is_paused != self._is_paused and not play.verdict:
-            news = events.Paused() if is_paused else events.Resumed()
-            play.news.insert(len(play.news) if is_paused else 0, news)
-        self._is_paused = is_paused
+        if is_paused and not self._paused_by:
+            self._paused_by = "stopped" if self._has_peer_stopped else "lost"
+            play.news.append(events.Paused(self._paused_by))
+        elif self._paused_by and not is_paused:
+            self._paused_by, self._has_peer_stopped = None, False
+            if play.is_linked:
+                play.news.insert(0, events.Resumed())
 
     def _start_rematch(self, peer: Player) -> None:
         self._series.move_on_from(self.play)
@@ -199,6 +207,8 @@ class Side:
                 play.news.append(events.RematchOffered())
             case messages.Watchers():
                 self.watched_by(message.names)
+            case messages.End():
+                self._has_peer_stopped = True
             case messages.Refused():
                 raise PeerError.because(message.reason)
         return False
@@ -286,7 +296,7 @@ class Side:
         if self.play.verdict:
             return "over"
         if self.play.has_begun:
-            return "paused" if self._is_paused else "playing"
+            return "paused" if self._paused_by else "playing"
         return "waiting" if self.is_ready else "gathering"
 
     def _allowed(self, seat: Occupant) -> tuple[str, ...]:
@@ -305,6 +315,7 @@ class Side:
             name=seat.name,
             side=self.setup.side,
             phase=self._phase,
+            paused_by=self._paused_by,
             actions=self._allowed(seat),
             rules=self.setup.rules,
             tally=self._series.tally(play),

@@ -11,7 +11,7 @@ from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, Rules, SideName
 from torosnet.core.verdict import Player, Round, Verdict
 from torosnet.side.actions import Note
-from torosnet.side.events import Chat, Event
+from torosnet.side.events import Chat, Event, PauseReason
 
 Role = Literal["captain", "teammate", "spectator"]
 Phase = Literal["gathering", "waiting", "playing", "paused", "over"]
@@ -27,6 +27,7 @@ class View(Struct, frozen=True):
     name: str
     side: SideName | None = None
     phase: Phase = "waiting"
+    paused_by: PauseReason | None = None
     actions: tuple[str, ...] = ()
     rules: Rules | None = None
     match: str | None = None

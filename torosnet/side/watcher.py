@@ -83,7 +83,8 @@ class Watcher:
             self.referee, self.verdict = Referee(), None
             self._narrator = narration.Narrator(self.referee)
         referee = self.referee
-        if referee.nodes and len(referee) - referee.tip.place > 2 * MAX_STRAYS:
+        # The host holds the strays that it took, and may add a close.
+        if referee.strays > MAX_STRAYS + 1:
             raise PeerError.because("too many stray entries")
         if self.verdict or not referee.add(entry) or not referee.match:
             return
@@ -107,4 +108,10 @@ class Watcher:
         if not self.referee.match:
             return View(seat.role, seat.name)
         phase: Phase = "over" if self.verdict else "paused" if self._is_paused else "playing"
-        return showing(View(seat.role, seat.name, phase=phase), self.referee, self.verdict)
+        return showing(
+            View(
+                seat.role, seat.name, phase=phase, paused_by="lost" if phase == "paused" else None
+            ),
+            self.referee,
+            self.verdict,
+        )

@@ -18,8 +18,9 @@ class Home:
     """Each part is made on first use, so a command that only reads creates nothing."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self.path = path or folder.location()
+        self.path = path or Path(folder.location())
         self.records = self.path / "records"
+        self._key_path = self.path / "identity.key"
         self._database_path = self.path / folder.DATABASE
 
     @property
@@ -32,11 +33,11 @@ class Home:
 
     def remember(self, which: folder.Preference, value: str) -> None:
         self._create()
-        files.write(folder.location() / f"{which}.txt", f"{value}\n".encode())
+        files.write(Path(folder.preference_file(which)), f"{value}\n".encode())
 
     @cached_property
     def key(self) -> SigningKey:
-        path = self.path / "identity.key"
+        path = self._key_path
         with files.reporting(self.path):
             if not path.exists():
                 with self._setting_up():
@@ -53,6 +54,9 @@ class Home:
                     ),
                     path=path,
                 ) from error
+
+    def has_key(self, key: str) -> bool:
+        return self._key_path.exists() and self.key.public == key
 
     @cached_property
     def matches(self) -> Matches:

@@ -45,6 +45,8 @@ class Shelf:
         """Fail now, rather than after a whole match."""
         folder = self._path if self._is_folder else self._path.parent
         with files.reporting(folder):
+            if any("\ud800" <= letter <= "\udfff" for letter in str(self._path)):
+                raise OSError(errno.EILSEQ, os.strerror(errno.EILSEQ))
             folder.mkdir(parents=True, exist_ok=True)
             if not os.access(self._path if self._path.exists() else folder, os.W_OK):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
@@ -63,4 +65,11 @@ class Shelf:
 
 
 def write(path: Path, referee: Referee) -> None:
-    files.write(path, record.write(referee))
+    """A longer copy of the same match, as a player in the same folder may have written, stays."""
+    data = record.write(referee)
+    with files.reporting(path):
+        if path.is_file() and path.stat().st_size > len(data):
+            with path.open("rb") as earlier:
+                if earlier.read(len(data)) == data:
+                    return
+    files.write(path, data)

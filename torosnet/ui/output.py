@@ -1,6 +1,7 @@
-"""Lines on standard output."""
+"""Lines on standard output. If nobody reads it any more, the work goes on and keeps its status."""
 
 import json
+import os
 import shutil
 import sys
 import textwrap
@@ -13,20 +14,29 @@ def say(*lines: str, file: TextIO | None = None) -> None:
     """Print lines, folded at spaces if they go to a terminal that is too narrow."""
     file = file or sys.stdout
     width = shutil.get_terminal_size().columns if file.isatty() else sys.maxsize
-    for line in lines:
-        indent = line[: len(line) - len(line.lstrip())]
-        if len(line) >= width:
-            line = textwrap.fill(
-                line,
-                width - 1,
-                subsequent_indent=indent,
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
-        print(line, file=file)
-    file.flush()
+    write("".join(f"{_folded(line, width)}\n" for line in lines), file)
 
 
 def print_json(value: object) -> None:
     """In ASCII, so that no code page and no terminal can misread it."""
-    print(json.dumps(msgspec.to_builtins(value), separators=(",", ":")), flush=True)
+    write(json.dumps(msgspec.to_builtins(value), separators=(",", ":")) + "\n")
+
+
+def write(text: str, file: TextIO | None = None) -> None:
+    file = file or sys.stdout
+    try:
+        file.write(text)
+        file.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), file.fileno())
+        if file is sys.stdout and not isinstance(error, BrokenPipeError):
+            write(f"torosnet: {error.strerror}\n", sys.stderr)
+
+
+def _folded(line: str, width: int) -> str:
+    if len(line) < width:
+        return line
+    indent = line[: len(line) - len(line.lstrip())]
+    return textwrap.fill(
+        line, width - 1, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator
 
 from torosnet.core.rules import OTHER, SIDES, SideName
+from torosnet.errors import N_, InputError
 from torosnet.match.seat import Seat
 from torosnet.match.table import Table
 from torosnet.side import actions, events
@@ -11,7 +12,7 @@ from torosnet.side.machine import Machine
 from torosnet.side.views import Update, View
 from torosnet.ui import sentences, typed, verdicts
 from torosnet.ui.feeder import Command, Feeder
-from torosnet.ui.output import say
+from torosnet.ui.output import say, write
 from torosnet.ui.terminal import Lines, set_echo
 from torosnet.ui.words import _
 
@@ -38,8 +39,9 @@ class Plain:
                 if self._is_terminal and isinstance(update.event, events.RoundOver):
                     self._feeder.forget_moves()
                 await self._feeder.release()
-                if not self._seat._has_more:
-                    self._ask()
+                self._ask_if_idle()
+            if self._seat.view.side in self._seat.view.rematch:
+                say(_("The other side has gone."))
         finally:
             self._end_prompt()
             if reading:
@@ -62,6 +64,10 @@ class Plain:
                 lines += _column(view, view.side)
             if view.last_chance:
                 lines.append(_("Last attempt to draw."))
+            elif _has_just_lost_the_round(view):
+                lines.append(
+                    _("You can no longer win this round. Play on for fun, or type /giveup.")
+                )
         if lines:
             self._end_prompt()
             say(*lines)
@@ -79,11 +85,11 @@ class Plain:
             if self._is_terminal and "secret" in view.actions:
                 self._is_masked = True
                 set_echo(False)
-            print(prompt, end=" " if self._is_terminal else "\n", flush=True)
+            write(prompt + (" " if self._is_terminal else "\n"))
 
     def _end_prompt(self, *, was_answered: bool = False) -> None:
         if self._prompt and self._is_terminal and (self._is_masked or not was_answered):
-            print(flush=True)
+            write("\n")
         if self._is_masked:
             set_echo(True)
         self._prompt, self._is_masked = None, False
@@ -104,12 +110,14 @@ class Plain:
             return typed.action(line)
         elif "rematch" in view.actions:
             return actions.Rematch() if word in typed.YES else actions.Quit()
+        elif word and not any(map(str.isdigit, word)):
+            raise InputError("not_digits", N_("Type a number. To chat, type /say and your words."))
         elif word or "secret" in view.actions or not self._is_terminal:
             return line
         return None
 
     def _ask_if_idle(self) -> None:
-        if not self._seat._has_more:
+        if not self._seat._has_more and not self._table.is_finished:
             self._ask()
 
 
@@ -152,6 +160,12 @@ def _notes(view: View) -> Iterator[str]:
             yield f"{digit:>4}   {' '.join(row)}"
 
 
+def _has_just_lost_the_round(view: View) -> bool:
+    assert view.round and view.side
+    theirs = view.round.hand(OTHER[view.side])
+    return theirs.state == "cracked" and len(theirs.attempts) == len(view.board.history)
+
+
 def _prompt_for(view: View) -> str | None:
     if "rematch" in view.actions:
         return _("Play again? (y/n, or /review)")
@@ -159,7 +173,7 @@ def _prompt_for(view: View) -> str | None:
         return None
     if "secret" in view.actions:
         return _(
-            "Round {round}. Your secret, {digits} different digits (Enter draws one):",
+            "Round {round}. Your secret, {digits} different digits, unseen (Enter draws one):",
             round=view.round.round,
             digits=view.rules.digits,
         )

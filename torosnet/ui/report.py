@@ -1,5 +1,6 @@
 """What `verify` prints about one match."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,7 +8,7 @@ import msgspec
 
 from torosnet.core import spoken
 from torosnet.core.rules import OTHER, SIDES, SideName, score
-from torosnet.core.verdict import Round
+from torosnet.core.verdict import EXIT_CODES, Round
 from torosnet.match.judging import Case
 from torosnet.ui import sentences, verdicts, words
 from torosnet.ui.words import _, as_text
@@ -72,6 +73,13 @@ def lines(case: Case, *, explain: bool) -> Iterator[str]:
     yield from (f"  {detail}" for detail in verdicts.details(verdict))
     if explain:
         yield from _limits()
+
+
+def total(outcomes: Counter[str]) -> str:
+    return _(
+        "Verified: {verified}. Cheated: {cheated}. Unfinished: {unfinished}. Invalid: {invalid}.",
+        **{outcome: outcomes[outcome] for outcome in EXIT_CODES},
+    )
 
 
 def _walk_through(case: Case, called: dict[SideName, str]) -> Iterator[str]:

@@ -19,6 +19,18 @@ def address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
+def local_opponent(spelling: str) -> str:
+    """What to call the other side of a match on this machine."""
+    known = {
+        "easy": _("Easy bot"),
+        "medium": _("Medium bot"),
+        "hard": _("Hard bot"),
+        "optimal": _("Optimal bot"),
+        "phone": _("Phone"),
+    }
+    return known.get(spelling, spelling)
+
+
 def rules(chosen: Rules) -> str:
     """The rules in a line: what differs from match to match."""
     parts = [
@@ -150,14 +162,27 @@ def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
             for side, secret in event.secrets.items():
                 yield _("The secret of {name} was {secret}.", name=called[side], secret=secret)
             yield round_result(event, called)
-        case events.MatchOver() if view.verdict:
-            if event.reason == "timeout":
-                yield _("The other side took too long, so we stopped waiting.")
-            yield verdicts.headline(view.verdict)
-            yield from verdicts.details(view.verdict)
-            if event.resumable and view.role == "captain":
-                match = (event.match or "")[:8]
-                yield _("Nothing is lost. Carry on with: torosnet resume {match}", match=match)
+        case events.MatchOver():
+            yield from _ending(event, view)
+
+
+def _ending(event: events.MatchOver, view: View) -> Iterator[str]:
+    if not view.verdict:
+        return
+    if event.reason == "timeout":
+        yield _("The other side took too long, so we stopped waiting.")
+    yield verdicts.headline(view.verdict)
+    yield from verdicts.details(view.verdict)
+    match = (event.match or "")[:8]
+    if view.role != "captain":
+        return
+    if event.resumable:
+        yield _("Nothing is lost. Carry on with: torosnet resume {match}", match=match)
+    elif "close" in event.owes.values() or "reveal" in event.owes.values():
+        yield _(
+            "If the other side comes back, finish the record with: torosnet resume {match}",
+            match=match,
+        )
 
 
 def round_result(event: events.RoundOver, called: dict[SideName, str]) -> str:
@@ -174,6 +199,10 @@ def round_result(event: events.RoundOver, called: dict[SideName, str]) -> str:
 
 def _at_the_table(event: events.Event) -> Iterator[str]:
     match event:
+        case events.Paused("stopped"):
+            yield _(
+                "The other side has stopped for now. Play goes on when they run: torosnet resume"
+            )
         case events.Paused():
             yield _("Not connected. Nothing is lost: play goes on as soon as the link is back.")
         case events.Resumed():

@@ -5,7 +5,7 @@ from torosnet.side import actions
 from torosnet.ui.words import _
 
 _BARE: dict[tuple[str, ...], actions.Action] = {
-    ("giveup", "paso"): actions.GiveUp(),
+    ("giveup", "rendirse"): actions.GiveUp(),
     ("resign", "abandonar"): actions.Resign(),
     ("leave", "dejar"): actions.Leave(),
     ("quit", "salir"): actions.Quit(),

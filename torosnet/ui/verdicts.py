@@ -92,6 +92,8 @@ def details(verdict: Verdict) -> Iterator[str]:
     for found in verdict.findings:
         # A side that closes in reply to the end has not walked off.
         is_routine = found.kind == "left" and verdict.verdict != "unfinished"
+        # The headline has said it.
+        is_routine |= found.kind == "resigned" and bool(verdict.winner) and not verdict.cheater
         if not is_routine and found.kind != "same_key":
             yield finding(found, called)
     for side, debt in verdict.owes.items():

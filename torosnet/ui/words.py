@@ -10,12 +10,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 
 from torosnet.errors import fill
 
 LANGUAGES = ("es", "en")
-CATALOGUES = Path(__file__).parent.parent / "locale"
+CATALOGUES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "locale")
 DOMAINS = ("torosnet", "coach", "screen", "web")
 
 _language = "en"

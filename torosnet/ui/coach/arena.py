@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import comb
 
 from msgspec.structs import asdict
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from torosnet.bots.standings import Result, Standing
 from torosnet.match.arena import Arena
+from torosnet.ui import progress
 from torosnet.ui.coach.layout import bar, columns, decimal, paragraph
 from torosnet.ui.words import _, as_text, ngettext
 
@@ -20,17 +19,12 @@ _CHART_ROWS = 14
 
 def follow(arena: Arena, matches: Iterable[list[Result]]) -> list[Result]:
     """Gather the results, with a progress bar on standard error if that is a terminal."""
-    console = Console(stderr=True)
-    title, progress_bar, _share, time_left = Progress.get_default_columns()
-    shown = (title, progress_bar, MofNCompleteColumn(), time_left)
     results: list[Result] = []
-    with Progress(
-        *shown, console=console, transient=True, disable=not console.is_terminal
-    ) as progress:
-        task = progress.add_task(_("Rounds"), total=arena.rounds * comb(len(arena.bots), 2))
+    # Each round gives a result for each of its two bots.
+    with progress.bar(_("Rounds"), 2 * arena.rounds * comb(len(arena.bots), 2)) as advance:
         for match in matches:
             results += match
-            progress.update(task, completed=len(results) // 2)
+            advance(len(match))
     return results
 
 

@@ -7,7 +7,7 @@ from rich.cells import cell_len, chop_cells
 
 from torosnet.ui import words
 
-WIDTH = 78
+WIDTH = 76
 
 
 def decimal(number: float, places: int = 1) -> str:
