@@ -51,7 +51,7 @@ def test_a_transcript_is_what_the_command_prints(peers, command, shown):
 
 @pytest.fixture
 def reader(peers, lan, tmp_path):
-    """Starts a command as the docs' reader: with `kitchen` on the network, and two matches played."""
+    """Starts a command where `kitchen` is hosting, and two matches have been played."""
     lan.ip(1, "address add 192.168.1.10/24 dev lan0")
     lan.ip(2, "address add 192.168.1.20/24 dev lan0")
     peers.start("kitchen", "host", "--forever", "--bot", "easy", on=lan.on(2)).expect("listening")

@@ -2,50 +2,13 @@
 
 import os
 import re
-import select
 import signal
-import subprocess
-from contextlib import suppress
 
-import pytest
-
-from tests.support.peers import LOOPBACK, PATIENCE, TOROSNET
+from tests.support.peers import PATIENCE
+from tests.support.terminal import Terminal
 from torosnet.store.home import Home
 
-pty = pytest.importorskip("pty", reason="this system has no pseudo-terminals")
-termios = pytest.importorskip("termios", reason="this system has no pseudo-terminals")
-
 LEAVE_THE_FULL_SCREEN = "\x1b[?1049l"
-
-
-class Terminal:
-    def __init__(self, *arguments, **environment):
-        self.ours, self.theirs = pty.openpty()
-        termios.tcsetwinsize(self.theirs, (24, 80))
-        self.modes = termios.tcgetattr(self.theirs)
-        self.shown = b""
-        self.process = subprocess.Popen(
-            [*TOROSNET, *arguments, *LOOPBACK],
-            stdin=self.theirs,
-            stdout=self.theirs,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"TERM": "xterm-256color", "PYTHONUTF8": "1"} | environment,
-        )
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.process.kill()
-        self.process.wait()
-        os.close(self.theirs)
-        with suppress(OSError):
-            os.close(self.ours)
-
-    def expect(self, words):
-        while words.encode() not in self.shown:
-            assert select.select([self.ours], [], [], PATIENCE)[0], (words, self.shown[-500:])
-            self.shown += os.read(self.ours, 65536)
 
 
 def test_sigterm_gives_the_terminal_back_and_keeps_the_match():
@@ -54,7 +17,7 @@ def test_sigterm_gives_the_terminal_back_and_keeps_the_match():
         terminal.process.terminate()
         terminal.expect("The record is in")
         assert terminal.process.wait(PATIENCE) == 3
-        assert termios.tcgetattr(terminal.theirs) == terminal.modes
+        assert terminal.is_as_it_was
     assert "torosnet resume" in terminal.shown.decode().partition(LEAVE_THE_FULL_SCREEN)[2]
 
 
