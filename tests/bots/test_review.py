@@ -73,7 +73,7 @@ def test_the_lines_tell_both_sides_of_the_round(shown):
     text = "\n".join(shown(Forge().whole_round(GAME)))
     assert "Round 1: ana cracked 9305 in 2 attempts." in text
     assert "Round 1: eva cracked 4271 in 5 attempts." in text
-    assert "Ruled out by attempt 1: 1234 would have got 0T0V, not 1T2V." in text
+    assert "Were it 5678, attempt 1 would have got 0T0V, not 1T2V." in text
     assert "5040  ██████████████" in text
 
 

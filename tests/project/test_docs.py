@@ -26,7 +26,15 @@ SHOWN = re.findall(
 SHOWN += re.findall(r"`torosnet ([^`]+)`", TEXT)
 # Those with a placeholder in capitals are patterns, not commands.
 COMMANDS = sorted({line.strip() for line in SHOWN if not re.search("[A-Z]{3}", line)})
-WAITS = ("host", "team", "watch", "play --against phone", "play --web", "resume")
+WAITS = (
+    "host",
+    "join --team-size",
+    "team",
+    "watch",
+    "play --against phone",
+    "play --web",
+    "resume",
+)
 
 
 def anchors(page):

@@ -76,7 +76,8 @@ def test_the_last_chance_to_draw_is_shown():
     world = World().begin().play("g1234 h1234")
     assert not world.host.view.last_chance
     assert world.play("g4271").host.view.last_chance
-    assert not world.play("h5678").host.view.last_chance
+    assert not world.host.view.round_lost
+    assert (world.play("h5678").host.view.last_chance, world.host.view.round_lost) == (False, True)
 
 
 def test_a_guess_made_while_paused_is_signed_only_after_catching_up_and_asked_only_once():

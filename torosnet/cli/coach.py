@@ -43,7 +43,7 @@ def review(source: str, only: int | None) -> int:
 @click.option(
     "--digits", type=int, metavar="N", help=_("Digits in the secret, if there is no clue yet.")
 )
-@click.option("--no-leading-zero", is_flag=True, help=_("No secret or guess may start with 0."))
+@options.no_leading_zero
 def hint(clues: tuple[str, ...], digits: int | None, no_leading_zero: bool) -> int:
     from torosnet.bots.hint import read_board
     from torosnet.ui import output
@@ -77,16 +77,9 @@ def hint(clues: tuple[str, ...], digits: int | None, no_leading_zero: bool) -> i
     help=_("Matches played at once; one for each core by default."),
 )
 @click.option("--records", metavar="DIR", help=_("Keep a record of every match in this folder."))
-@click.option(
-    "--digits", default=4, metavar="N", help=_("Digits in a secret: 3 to 6; 4 by default.")
-)
-@click.option("--no-leading-zero", is_flag=True, help=_("No secret or guess may start with 0."))
-@click.option(
-    "--max-attempts",
-    default=50,
-    metavar="N",
-    help=_("Attempts in a round, at most; 50 by default."),
-)
+@options.digits
+@options.no_leading_zero
+@options.max_attempts
 @click.option(
     "--move-time",
     type=options.seconds,
@@ -128,6 +121,3 @@ def arena(
             output.print_json(shown.as_json(arena, standing))
     else:
         output.say(*shown.lines(arena, table))
-
-
-COMMANDS: tuple[click.Command, ...] = (review, hint, arena)

@@ -57,10 +57,20 @@ team_size = click.option(
     metavar="2|3",
     help=_("Be the captain of a team of this size."),
 )
+digits = click.option(
+    "--digits", default=4, metavar="N", help=_("Digits in a secret: 3 to 6; 4 by default.")
+)
+max_attempts = click.option(
+    "--max-attempts",
+    default=50,
+    metavar="N",
+    help=_("Attempts in a round, at most; 50 by default."),
+)
+no_leading_zero = click.option(
+    "--no-leading-zero", is_flag=True, help=_("No secret or guess may start with 0.")
+)
 rules = together(
-    click.option(
-        "--digits", default=4, metavar="N", help=_("Digits in a secret: 3 to 6; 4 by default.")
-    ),
+    digits,
     click.option("--rounds", default=1, metavar="N", help=_("Rounds in the match; 1 by default.")),
     click.option(
         "--turns",
@@ -68,13 +78,8 @@ rules = together(
         default="alternate",
         help=_("Take turns at each attempt, or let one side finish first."),
     ),
-    click.option(
-        "--max-attempts",
-        default=50,
-        metavar="N",
-        help=_("Attempts in a round, at most; 50 by default."),
-    ),
-    click.option("--no-leading-zero", is_flag=True, help=_("No secret or guess may start with 0.")),
+    max_attempts,
+    no_leading_zero,
 )
 watching = together(
     click.option("--name", metavar=_("NAME"), help=_("Your name.")),

@@ -71,6 +71,13 @@ class Position(Struct, frozen=True, gc=False):
         is_awaiting_answer = self.turn and self.turn.due == "answer" and self.turn.side != side
         return len(self.round.hand(side).attempts) + (2 if is_awaiting_answer else 1)
 
+    def attempts_to_draw(self, side: SideName) -> int | None:
+        """If the other side has cracked and this one guesses on: the attempts left to match it."""
+        ours, theirs = self.round.hand(side), self.round.hand(OTHER[side])
+        if ours.state == "guessing" and theirs.state == "cracked":
+            return max(0, len(theirs.attempts) - len(ours.attempts))
+        return None
+
     def is_beaten(self, side: SideName) -> bool:
         """Whether `side` could neither win nor draw, even if all went its way from here."""
         ours, theirs = self.round.hand(side), self.round.hand(OTHER[side])

@@ -54,6 +54,9 @@ class TableVenue(Venue):
         return not referee.match and offer in referee.nodes
 
     async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None:
+        if self._table.is_finished:
+            # To the visitor this is one more lost connection, which is what it is about to be.
+            return
         is_host = self._side.setup.side == "host"
         if visitor.role == "teammate":
             await self._teammates.serve(Player(visitor.name, visitor.key), channel)

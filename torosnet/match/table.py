@@ -54,6 +54,10 @@ class Table(Generic[AnyMachine]):
     def is_finished(self) -> bool:
         return self.machine.is_finished or self._failure is not None
 
+    @property
+    def is_advertised(self) -> bool:
+        return self._keeper.arrangement.advertise
+
     def sit(self) -> Seat:
         """A seat for this machine's own user. Only these are told codes, addresses and tokens."""
         self._at_terminal.append(seat := self.seat_at(self.machine.sit(), plays=not self.has_bot))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from torosnet.core.board import Board
 from torosnet.core.position import Turn
 from torosnet.core.referee import Referee
-from torosnet.core.rules import OTHER, SIDES, Rules, SideName
+from torosnet.core.rules import SIDES, Rules, SideName
 from torosnet.core.verdict import Player, Round, Verdict
 from torosnet.side.actions import Note
 from torosnet.side.events import Chat, Event, PauseReason
@@ -40,6 +40,8 @@ class View(Struct, frozen=True):
     tally: dict[SideName, int] = {}
     # Our next attempt is the last that can draw the round.
     last_chance: bool = False
+    # We may go on guessing, but can no longer win or draw the round.
+    round_lost: bool = False
     team_size: int = 1
     team: tuple[Member, ...] = ()
     notes: tuple[Note, ...] = ()
@@ -69,6 +71,7 @@ def showing(view: View, referee: Referee, verdict: Verdict | None) -> View:
     position, round = referee.position, referee.round
     if verdict and verdict.rounds:
         round = verdict.rounds[-1]
+    left = position.attempts_to_draw(view.side) if view.side and not verdict else None
     return replace(
         view,
         rules=position.rules,
@@ -78,12 +81,7 @@ def showing(view: View, referee: Referee, verdict: Verdict | None) -> View:
         previous=position.past[-1] if position.past and not verdict else None,
         turn=None if verdict else position.turn,
         wins={side: position.wins(side) for side in SIDES},
-        last_chance=not verdict and view.side is not None and _is_last_chance(round, view.side),
+        last_chance=left == 1,
+        round_lost=left == 0,
         verdict=verdict,
     )
-
-
-def _is_last_chance(round: Round, side: SideName) -> bool:
-    ours, theirs = round.hand(side), round.hand(OTHER[side])
-    is_racing = ours.state == "guessing" and theirs.state == "cracked"
-    return is_racing and len(ours.attempts) + 1 == len(theirs.attempts)

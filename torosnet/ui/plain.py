@@ -64,7 +64,7 @@ class Plain:
                 lines += _column(view, view.side)
             if view.last_chance:
                 lines.append(_("Last attempt to draw."))
-            elif _has_just_lost_the_round(view):
+            elif view.round_lost:
                 lines.append(
                     _("You can no longer win this round. Play on for fun, or type /giveup.")
                 )
@@ -158,12 +158,6 @@ def _notes(view: View) -> Iterator[str]:
         for digit in sorted({digit for digit, _place in marks}):
             row = (marks.get((digit, place + 1), ".") for place in range(view.rules.digits))
             yield f"{digit:>4}   {' '.join(row)}"
-
-
-def _has_just_lost_the_round(view: View) -> bool:
-    assert view.round and view.side
-    theirs = view.round.hand(OTHER[view.side])
-    return theirs.state == "cracked" and len(theirs.attempts) == len(view.board.history)
 
 
 def _prompt_for(view: View) -> str | None:

@@ -18,7 +18,7 @@ _ORDINARY_LUCK = 0.5
 
 
 def lines(verdict: Verdict) -> list[str]:
-    """The whole review, in the player's language and within 78 columns."""
+    """The whole review, in the player's language and narrow enough for a scroll bar."""
     return list(each_line(verdict))
 
 
@@ -124,9 +124,9 @@ def _contradiction(step: Step, steps: tuple[Step, ...]) -> str:
     number = step.contradicts[0]
     earlier = steps[number - 1].attempt
     return _(
-        "Ruled out by attempt {attempt}: {earlier} would have got {supposed}, not {answer}.",
+        "Were it {guess}, attempt {attempt} would have got {supposed}, not {answer}.",
         attempt=number,
-        earlier=earlier.guess,
+        guess=step.attempt.guess,
         supposed=score(step.attempt.guess, earlier.guess).answer,
         answer=earlier.answer,
     )

@@ -80,7 +80,7 @@ def _status(view: View) -> str:
         return _("{name} is choosing a secret…", name=name)
     if view.turn.side != view.side:
         return _("{name} is thinking…", name=name)
-    if standing.is_round_lost(view):
+    if view.round_lost:
         return _("You can no longer win or draw this round.")
     if view.last_chance:
         return _("Last attempt to draw.")
@@ -121,7 +121,7 @@ def _advice(view: View, what_if: str | None) -> str:
                 "{number} does not fit attempt {attempt}.", number=what_if, attempt=misfits[-1]
             )
         return _("{number} fits every answer so far.", number=what_if)
-    if standing.is_round_lost(view) and "give_up" in view.actions:
+    if view.round_lost and "give_up" in view.actions:
         return _("Keep guessing if you like. To give up, press Esc.")
     if standing.is_conferring(view):
         return _("A guess is played when everyone backs it.")

@@ -21,7 +21,7 @@ class Sitting:
     def __init__(self, table: Table[Machine]) -> None:
         self.seat = table.sit()
         self.quit = table.quit
-        self.is_advertised = table._keeper.arrangement.advertise
+        self.is_advertised = table.is_advertised
         self.verdict: Verdict | None = None
         self.failure: TorosnetError | None = None
         self._running = asyncio.create_task(table.run())

@@ -25,15 +25,6 @@ def is_stopped(view: View) -> bool:
     return view.paused_by == "stopped" and view.side is not None
 
 
-def is_round_lost(view: View) -> bool:
-    """We may go on guessing, but the other side cracked ours in no more attempts than we used."""
-    if not (view.round and view.side):
-        return False
-    ours, theirs = map(view.round.hand, sides(view))
-    is_racing = ours.state == "guessing" and theirs.state == "cracked"
-    return is_racing and len(ours.attempts) >= len(theirs.attempts)
-
-
 def guesser(view: View) -> SideName | None:
     """The side that must guess now."""
     return view.turn.side if view.turn and view.turn.due == "guess" else None

@@ -1,0 +1,51 @@
+"""Data folders as each released format wrote them. Their keys were made for this test.
+
+Each holds the same three matches between ana and eva: one played out, one resigned, one open.
+"""
+
+import shutil
+
+import pytest
+
+import torosnet
+from tests.support.peers import ROOT
+from torosnet.core import record
+from torosnet.match import tables
+from torosnet.match.judging import stored_referee
+from torosnet.side import actions, events
+from torosnet.store import folder
+
+
+@pytest.fixture(params=sorted((ROOT / "tests" / "fixtures").iterdir()), ids=lambda path: path.name)
+def stored(request, club):
+    shutil.copytree(request.param, club.folder, dirs_exist_ok=True)
+    return club
+
+
+async def test_the_identity_the_players_and_every_match_open_whole(stored, monkeypatch):
+    ana, eva = stored.home("ana"), stored.home("eva")
+    monkeypatch.setenv("TOROSNET_HOME", str(ana.path))
+    assert (ana.name, folder.preference("language")) == ("ana", "es")
+    assert [(known.name, known.key, known.trusted) for known in ana.players.all()] == [
+        ("eva", eva.key.public, True)
+    ]
+    matches = ana.matches.recent()
+    assert [held.verdict for held in matches] == ["unfinished", "verified", "verified"]
+    for held in matches:
+        kept = ana.records / f"{held.match[:16]}.jsonl"
+        assert record.write(stored_referee(ana, held.match)) == kept.read_bytes()
+        verdict = torosnet.verify(kept)
+        assert (verdict.verdict, verdict.winner, verdict.rules) == (
+            held.verdict,
+            held.winner,
+            held.rules,
+        )
+
+
+async def test_the_open_match_is_played_to_its_end(stored):
+    host = stored.seat(tables.resume(stored.home("ana"), stored.choices("ana"), port=0))
+    address = f"127.0.0.1:{(await host.expect(events.Listening)).port}"
+    guest = stored.seat(tables.resume(stored.home("eva"), stored.choices("eva"), address=address))
+    assert (await guest.expect(events.YourTurn)).history == (torosnet.Attempt("1234", 1, 2),)
+    assert guest.view.notes == (actions.Note(1, 1, "no"),)
+    await stored.finish(host, guest)
