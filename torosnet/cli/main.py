@@ -15,6 +15,13 @@ OUR_OWN_FAULT = 70
 
 
 def main() -> None:
+    try:
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _run() -> None:
     # Starting up makes many objects and little garbage: the usual pace of collection would take
     # a seventh of the time.
     gc.set_threshold(100_000, 1, 1)

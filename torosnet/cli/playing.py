@@ -74,10 +74,9 @@ def play(against: str, **flags: Any) -> int:
     from torosnet.ui import sentences
 
     rules = rules_in(flags)
+    called = None if flags["as_json"] else sentences.local_opponent(against)
     return Flags(**flags, against=against).sit(
-        lambda home, choices: tables.against(
-            home, choices, rules(), against, called=sentences.local_opponent(against)
-        )
+        lambda home, choices: tables.against(home, choices, rules(), against, called=called)
     )
 
 

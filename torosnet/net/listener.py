@@ -2,23 +2,18 @@
 
 import asyncio
 import socket
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager
 from typing import Protocol
-
-from websockets.asyncio.server import ServerConnection, serve
-from websockets.typing import Subprotocol
 
 from torosnet.core.crypto import SigningKey
 from torosnet.errors import NoGameError, PeerError
 from torosnet.net import hello, tls
-from torosnet.net.channel import SETTINGS, Channel
+from torosnet.net.channel import Channel
 from torosnet.net.handshake import HANDSHAKE_TIME, Guard, Handshake
 from torosnet.net.porch import Porch
 from torosnet.side import messages
 from torosnet.side.refusals import refusal
 
-OPEN_TIME = 5.0
 WELCOME = messages.write(hello.Welcome())
 
 
@@ -31,8 +26,9 @@ class Door(Protocol):
         """Send `WELCOME`, and return when the connection is no longer needed."""
 
 
-@asynccontextmanager
-async def listening(sock: socket.socket, key: SigningKey, door: Door) -> AsyncIterator[None]:
+def listening(
+    sock: socket.socket, key: SigningKey, door: Door
+) -> AbstractAsyncContextManager[None]:
     porch = Porch(sock)
     context, certificate = tls.server_context()
 
@@ -51,31 +47,14 @@ async def listening(sock: socket.socket, key: SigningKey, door: Door) -> AsyncIt
         await Handshake(channel, theirs, ours, certificate).as_server(key, visitor.key, guard)
         return visitor
 
-    async def handle(connection: ServerConnection) -> None:
-        channel = Channel(connection)
-        with suppress(ConnectionError, TimeoutError):
-            try:
-                async with asyncio.timeout(HANDSHAKE_TIME):
-                    visitor = await shake_hands(channel)
-                if visitor:
-                    porch.let_in(channel.remote_address)
-                    await door.serve(visitor, channel)
-            except (NoGameError, PeerError) as error:
-                channel.send(messages.write(messages.Refused(error.code)))
-        await channel.close()
+    async def visit(channel: Channel) -> None:
+        try:
+            async with asyncio.timeout(HANDSHAKE_TIME):
+                visitor = await shake_hands(channel)
+            if visitor:
+                porch.let_in(channel)
+                await door.serve(visitor, channel)
+        except (NoGameError, PeerError) as error:
+            channel.send(messages.write(messages.Refused(error.code)))
 
-    with porch:
-        async with serve(
-            handle,
-            sock=porch,
-            ssl=context,
-            subprotocols=[Subprotocol(hello.SUBPROTOCOL)],
-            origins=[None],
-            server_header=None,
-            open_timeout=OPEN_TIME,
-            **SETTINGS,
-        ):
-            try:
-                yield
-            finally:
-                porch.clear()
+    return porch.serving(visit, ssl=context, subprotocols=[hello.SUBPROTOCOL], origins=[None])

@@ -2,11 +2,17 @@
 
 import socket
 from collections import Counter
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from typing import Any
+
+from websockets.asyncio.server import ServerConnection, serve
+
+from torosnet.net.channel import SETTINGS, Channel
 
 # asyncio gives each TLS connection a buffer of 256 KiB, before it has sent a byte.
 MAX_STRANGERS = 128
+OPEN_TIME = 5.0
 
 
 class Porch(socket.socket):
@@ -25,12 +31,30 @@ class Porch(socket.socket):
         self._strangers = waiting | {address: connection}
         return connection, address
 
-    def let_in(self, address: Any) -> None:
-        self._strangers.pop(address, None)
+    def let_in(self, channel: Channel) -> None:
+        self._strangers.pop(channel.remote_address, None)
 
-    def clear(self) -> None:
-        while self._strangers:
-            _show_out(self._strangers.popitem()[1])
+    @asynccontextmanager
+    async def serving(
+        self, visit: Callable[[Channel], Awaitable[None]], **options: Any
+    ) -> AsyncIterator[None]:
+        """Serve websockets here. A visit may end by timing out, or by losing its connection."""
+
+        async def handle(connection: ServerConnection) -> None:
+            channel = Channel(connection)
+            with suppress(ConnectionError, TimeoutError):
+                await visit(channel)
+            await channel.close()
+
+        options = SETTINGS | {"server_header": None, "open_timeout": OPEN_TIME} | options
+        with self:
+            async with serve(handle, sock=self, **options):
+                try:
+                    yield
+                finally:
+                    # The server would wait for each of them to time out.
+                    while self._strangers:
+                        _show_out(self._strangers.popitem()[1])
 
 
 def _show_out(connection: socket.socket) -> None:

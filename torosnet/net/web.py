@@ -3,25 +3,22 @@
 import asyncio
 import re
 import socket
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager
 from http import HTTPStatus
-from typing import Any
 
 from msgspec import Struct
-from websockets.asyncio.server import ServerConnection, serve
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from torosnet.net.channel import SETTINGS, Channel
+from torosnet.net.channel import Channel
 from torosnet.net.porch import Porch
 
 SOCKET_PATH = "/seat"
-OPEN_TIME = 5.0
 HELLO_TIME = 5.0
 MAX_MESSAGE_BYTES = 8 * 1024
 # A phone's radio dozes, so it gets longer to answer than a computer does.
-_SETTINGS: dict[str, Any] = SETTINGS | {
+_SETTINGS = {
     "max_size": MAX_MESSAGE_BYTES,
     "ping_interval": 5,
     "ping_timeout": 10,
@@ -44,35 +41,21 @@ class File(Struct, frozen=True):
     content: bytes
 
 
-@asynccontextmanager
-async def serving(
+def serving(
     sock: socket.socket, files: Mapping[str, File], admit: Admit
-) -> AsyncIterator[None]:
+) -> AbstractAsyncContextManager[None]:
     porch = Porch(sock)
 
-    async def handle(connection: ServerConnection) -> None:
-        channel = Channel(connection)
-        with suppress(ConnectionError, TimeoutError):
-            async with asyncio.timeout(HELLO_TIME):
-                hello = await channel.receive()
-            if visit := admit(hello, channel):
-                porch.let_in(channel.remote_address)
-                await visit
-        await channel.close()
+    async def visit(channel: Channel) -> None:
+        async with asyncio.timeout(HELLO_TIME):
+            hello = await channel.receive()
+        if admitted := admit(hello, channel):
+            porch.let_in(channel)
+            await admitted
 
-    with porch:
-        async with serve(
-            handle,
-            sock=porch,
-            process_request=lambda _, request: _respond(request, files),
-            server_header=None,
-            open_timeout=OPEN_TIME,
-            **_SETTINGS,
-        ):
-            try:
-                yield
-            finally:
-                porch.clear()
+    return porch.serving(
+        visit, process_request=lambda _, request: _respond(request, files), **_SETTINGS
+    )
 
 
 def _respond(request: Request, files: Mapping[str, File]) -> Response | None:

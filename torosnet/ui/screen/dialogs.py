@@ -13,7 +13,7 @@ from textual.widgets.option_list import Option
 
 from torosnet.errors import TorosnetError
 from torosnet.ui import sentences
-from torosnet.ui.screen.parts import Keys, Line, Menu, TooSmall, stacked, text
+from torosnet.ui.screen.parts import Keys, Line, Menu, TooSmall, Words, stacked, text
 from torosnet.ui.words import _
 
 Result = TypeVar("Result")
@@ -96,7 +96,7 @@ class Notice(Dialog[None]):
 
     def __init__(self, heading: str, lines: Sequence[Content]) -> None:
         super().__init__(heading)
-        self._words = Static(stacked(lines))
+        self._words = Words(stacked(lines))
 
     def body(self) -> ComposeResult:
         yield VerticalScroll(self._words)

@@ -55,7 +55,7 @@ class Review(Page):
 
     async def _think(self) -> None:
         lines = await asyncio.to_thread(_review_of, self._verdict)
-        self._words.update(stacked([*self._opening, *map(_coloured, lines)]))
+        self._words.write(stacked([*self._opening, *map(_coloured, lines)]))
 
 
 def _review_of(verdict: Verdict) -> list[str]:

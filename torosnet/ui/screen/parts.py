@@ -60,6 +60,9 @@ class Words(Static):
     def write(self, content: Content) -> None:
         if not (isinstance(self.content, Content) and content.is_same(self.content)):
             self.update(content)
+            if self.styles.auto_dimensions:
+                # Textual keeps the old size if text changes again before its layout is finished.
+                self.call_after_refresh(self.refresh, layout=True)
 
 
 def entitle(widget: Widget, title: str) -> None:
