@@ -27,7 +27,8 @@ def fresh_peers():
 
 def seconds_for(*command, **options):
     start = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True, timeout=600, **options)
+    # With a timeout, the wait would poll, in steps of up to 50 ms.
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True, **options)
     return time.perf_counter() - start
 
 

@@ -117,6 +117,9 @@ def verify(peers):
         "1.3x",
         9,
     )
+
+
+def verify_many(peers):
     records = [duel_into(peers.folder / "many" / f"{number}.jsonl", 1) for number in range(2000)]
     compare(
         "verify of 2,000 records / the checks, on one core",
@@ -240,7 +243,7 @@ def board(peers):
 
 
 if __name__ == "__main__":
-    rows = (start_up, join, attempts, verify, growth, idle, board)
+    rows = (start_up, join, attempts, verify, verify_many, growth, idle, board)
     print(f"{'work / floor':52} {'work':>12} {'floor':>12}")
     for row in rows:
         if row.__name__ in (sys.argv[1:] or [row.__name__]):

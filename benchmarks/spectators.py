@@ -47,7 +47,7 @@ def attempt(count):
 
 
 if __name__ == "__main__":
-    watched, alone = map(median, zip(*[(attempt(30), attempt(0)) for _ in range(5)], strict=True))
+    watched, alone = map(median, zip(*[(attempt(30), attempt(0)) for _ in range(3)], strict=True))
     print(
         f"{watched * 1000:.2f} ms an attempt, against {alone * 1000:.2f}: "
         f"{watched / alone:.2f}x; target 2x"

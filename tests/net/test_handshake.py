@@ -1,6 +1,8 @@
 import asyncio
+import gc
 import socket
 import ssl
+from asyncio.sslproto import SSLProtocol
 from contextlib import suppress
 
 import pytest
@@ -260,3 +262,24 @@ async def test_a_connection_that_ends_as_it_opens_is_an_ordinary_failure_of_the_
             with pytest.raises(OSError):
                 await probe(Endpoint(*listening.getsockname()), "127.0.0.1")
             await serving
+
+
+async def test_the_buffers_of_strangers_who_have_gone_do_not_pile_up(club):
+    host = await club.host()
+    gc.disable()
+    try:
+        for _ in range(3 * porch.COLLECT_EVERY):
+            reader, writer = await asyncio.open_connection(*host.address.split(":"))
+            writer.write(b"no TLS here\r\n")
+            await reader.read()
+            writer.close()
+        held = sum(type(thing) is SSLProtocol for thing in gc.get_objects())
+    finally:
+        gc.enable()
+    assert held <= porch.COLLECT_EVERY
+
+
+async def test_neither_end_holds_small_messages_back(club):
+    for player in await club.under_way():
+        sock = player.table.link._connection.transport.get_extra_info("socket")
+        assert sock.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

@@ -104,6 +104,8 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
 
     def read(self, typed: str) -> str:
         """The legal number that a person typed, or an `InputError` that says what is wrong."""
+        if self.allows(typed):
+            return typed
         number = tidy(typed)
         if objection := self.objection(number):
             raise objection

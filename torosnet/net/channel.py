@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import socket
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
@@ -37,6 +38,11 @@ class Channel:
         self._connection = connection
         self._closing: asyncio.Task[None] | None = None
         self.remote_address = self._about("peername")
+        # asyncio does this only for sockets of its own. Without it, a guess that follows an answer
+        # waits 40 ms for that answer's acknowledgement.
+        if sock := self._about("socket"):
+            with suppress(OSError):
+                sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self._check_backlog(0, 0)
 
     @property

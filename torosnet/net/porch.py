@@ -1,9 +1,11 @@
 """A listening socket that bounds how many strangers may wait on it."""
 
+import gc
 import socket
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from itertools import count
 from typing import Any
 
 from websockets.asyncio.server import ServerConnection, serve
@@ -13,6 +15,8 @@ from torosnet.net.channel import SETTINGS, Channel
 # asyncio gives each TLS connection a buffer of 256 KiB, before it has sent a byte.
 MAX_STRANGERS = 128
 OPEN_TIME = 5.0
+# A connection that has ended holds that buffer in a cycle, and the collector counts only objects.
+COLLECT_EVERY = 32
 
 
 class Porch(socket.socket):
@@ -21,8 +25,13 @@ class Porch(socket.socket):
     def __init__(self, listening: socket.socket) -> None:
         super().__init__(fileno=listening.detach())
         self._strangers: dict[Any, socket.socket] = {}
+        self._arrivals = count(1)
 
     def accept(self) -> tuple[socket.socket, Any]:
+        if next(self._arrivals) % COLLECT_EVERY == 0:
+            gc.collect()
+            # The loop will ask again, after it has closed those who were shown out.
+            raise BlockingIOError
         connection, address = super().accept()
         waiting = {at: other for at, other in self._strangers.items() if other.fileno() != -1}
         if len(waiting) >= MAX_STRANGERS:
