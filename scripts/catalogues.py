@@ -47,9 +47,9 @@ def compiled(catalog):
     return binary.getvalue()
 
 
-def update(domain):
+def update(domain, earlier):
     """Rewrite a domain's two files, and return how many sentences lack a translation."""
-    old = read(domain)
+    old = earlier[domain]
     # The catalogue of click's own sentences has no source here.
     wanted = sentences(domain) if domain in OWNERS else [m.id for m in old if m.id]
     text = io.BytesIO()
@@ -60,7 +60,8 @@ def update(domain):
     )
     new = pofile.read_po(io.BytesIO(text.getvalue()))
     for sentence in wanted:
-        known = old.get(sentence)
+        # A sentence may have moved here from another domain.
+        known = next(filter(None, (each.get(sentence) for each in (old, *earlier.values()))), None)
         new.add(sentence, known.string if known else None).flags.clear()
     pofile.write_po(text, new, width=100, omit_header=True)
     FOLDER.mkdir(parents=True, exist_ok=True)
@@ -74,5 +75,6 @@ def is_translated(message):
 
 
 if __name__ == "__main__":
-    for domain in sys.argv[1:] or [*OWNERS, "click"]:
-        print(f"{domain}: {update(domain)} to translate")
+    earlier = {domain: read(domain) for domain in [*OWNERS, "click"]}
+    for domain in sys.argv[1:] or earlier:
+        print(f"{domain}: {update(domain, earlier)} to translate")

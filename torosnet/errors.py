@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 
-# The exit status after Ctrl-C, when there is no verdict to give one.
+# Exit statuses for when there is no verdict to give one.
+OUR_OWN_FAULT = 70
 INTERRUPTED = 130
 
 
@@ -42,6 +43,12 @@ class BotError(TorosnetError):
 
 class StorageError(TorosnetError):
     """The data folder or a record could not be read or written."""
+
+
+class WorkerError(TorosnetError):
+    """A process that was sharing some long work has died."""
+
+    exit_code = OUR_OWN_FAULT
 
 
 class NoGameError(TorosnetError):

@@ -1,7 +1,14 @@
 import json
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
+from tests.support.peers import PATIENCE, TOROSNET
 from torosnet.bots.standings import Result, margin, standings
 from torosnet.core.rules import Rules
 from torosnet.match.arena import Arena, play
@@ -105,3 +112,49 @@ def test_meeting_a_secret_again_does_not_narrow_the_interval():
     results = [Result(0, secret, 4 + secret % 3, "draw") for secret in range(9)]
     (once,), (thrice,) = (standings(["bot"], results * times, 50) for times in (1, 3))
     assert once.interval == thrice.interval
+
+
+@pytest.fixture
+def stuck_arena(bots):
+    """An arena whose two workers each wait on a bot, and every process under it."""
+    call = ("arena", "easy", f"{bots}:troubled", "--jobs", "2", "--move-time", "600")
+    with psutil.Popen([*TOROSNET, *call], stderr=subprocess.PIPE, text=True) as arena:
+        family, deadline = [], time.monotonic() + PATIENCE
+        try:
+            while len(busy := [each for each in arena.children() if each.children()]) < 2:
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
+            family = arena.children(recursive=True)
+            yield arena, busy, family
+        finally:
+            for process in (arena, *family):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+
+
+def have_ended(processes):
+    deadline = time.monotonic() + PATIENCE
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            while process.status() != psutil.STATUS_ZOMBIE:
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(0.05)
+    return True
+
+
+def test_a_worker_that_is_killed_ends_the_arena_with_advice(stuck_arena):
+    arena, workers, family = stuck_arena
+    workers[0].kill()
+    assert arena.wait(PATIENCE) == 70
+    assert have_ended(family)
+    assert "Try again" in arena.stderr.read()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_an_arena_that_is_stopped_leaves_no_process_behind(stuck_arena, how):
+    arena, _, family = stuck_arena
+    arena.send_signal(getattr(signal, how))
+    assert have_ended([arena, *family])
+    assert "Traceback" not in arena.stderr.read()

@@ -188,3 +188,9 @@ def test_the_demo_plays_fair_and_catches_a_liar_and_leaves_nothing_behind(peers,
     assert done.returncode == 0
     assert done.stdout.index("scoring is verified") < done.stdout.index("eva cheated, so ana wins.")
     assert not (tmp_path / "ana").exists()
+
+
+def test_a_tilde_that_names_no_user_is_part_of_the_files_name(peers, tmp_path):
+    call = ("play", "--bot", "medium", "--record", "~partidas/a.jsonl", *LOOPBACK)
+    assert peers.run("ana", *call, cwd=tmp_path).returncode == 0
+    assert (tmp_path / "~partidas" / "a.jsonl").exists()

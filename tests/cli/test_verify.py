@@ -77,7 +77,7 @@ def test_a_match_made_up_under_a_known_name_is_warned_of_and_nothing_is_remember
     home = Home()
     home.players.played(Player("ana", "a" * 64), None)
     before = home.players.all()
-    (case,) = Docket([str(vector("alternate"))])
+    (case,) = Docket([str(vector("alternate"))]).cases()
     shown = "\n".join(report.lines(case, explain=False))
     assert "ana signs with a key unknown here" in shown and "you know ana by another key" in shown
     assert (case.verdict.verdict, home.players.all()) == ("verified", before)
@@ -87,7 +87,7 @@ def test_a_match_made_up_under_a_known_name_is_warned_of_and_nothing_is_remember
 def test_every_vector_is_explained_in_whole_harmless_sentences(language):
     words.use(language)
     for path in FOLDER.glob("*.jsonl"):
-        (case,) = Docket([str(path)])
+        (case,) = Docket([str(path)]).cases()
         for line in report.lines(case, explain=True):
             assert line.isprintable() and "{" not in line and "None" not in line, (path, line)
 

@@ -1,6 +1,8 @@
 import asyncio
 import secrets
 import socket
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -12,7 +14,7 @@ from torosnet.core.verdict import Player
 from torosnet.errors import InputError
 from torosnet.match import seeking
 from torosnet.net import addresses, mdns
-from torosnet.net.addresses import Endpoint
+from torosnet.net.endpoint import Endpoint, read_endpoint
 from torosnet.net.lookout import Lookout
 from torosnet.side import events
 
@@ -45,13 +47,13 @@ async def until(lookout, condition):
     ],
 )
 def test_an_address_is_told_from_a_name(typed, endpoint):
-    assert addresses.read_endpoint(typed) == endpoint
+    assert read_endpoint(typed) == endpoint
 
 
 @pytest.mark.parametrize("typed", ["10.0.0.1:0", "10.0.0.1:65536", "10.0.0.1:", "10.0.0.1:x"])
 def test_a_bad_port_is_explained(typed):
     with pytest.raises(InputError, match="port"):
-        addresses.read_endpoint(typed)
+        read_endpoint(typed)
 
 
 def test_a_preferred_port_that_is_taken_gives_way_but_a_chosen_one_does_not():
@@ -183,3 +185,20 @@ def test_any_txt_record_is_read_as_text(text):
         patch.setattr(mdns, "AsyncServiceInfo", CacheOf(text))
         mdns.Browser(None, heard.append)._look_up(None, f"game.{mdns.SERVICE}")
     assert all(isinstance(part, str) for pair in heard[0].text.items() for part in pair)
+
+
+def test_a_name_look_up_that_hangs_does_not_outlast_the_wait():
+    program = (
+        "import socket, sys, time; from torosnet.cli.main import main\n"
+        "socket.gethostbyname = lambda host: (print('asked', flush=True), time.sleep(600))\n"
+        "main()"
+    )
+    call = ("join", "kitchen.local:4271", "--wait", "2", "--bind", LOOPBACK)
+    done = subprocess.run([sys.executable, "-c", program, *call], capture_output=True, timeout=60)
+    assert (done.returncode, b"asked" in done.stdout) == (5, True)
+
+
+async def test_a_machine_is_reached_by_its_name(club):
+    host = await club.host(bot="medium")
+    guest = club.join(host.address.replace(LOOPBACK, "localhost"), bot="medium")
+    assert (await guest.verdict()).verdict == "verified"

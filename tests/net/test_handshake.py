@@ -3,7 +3,7 @@ import gc
 import socket
 import ssl
 from asyncio.sslproto import SSLProtocol
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pytest
 from hypothesis import given
@@ -16,9 +16,9 @@ from tests.support.inputs import json_values, mutated, mutated_bytes
 from torosnet.core import canonical
 from torosnet.errors import NoGameError, PeerError, TorosnetError
 from torosnet.net import hello, porch, tls
-from torosnet.net.addresses import Endpoint
 from torosnet.net.channel import Channel
 from torosnet.net.dial import probe
+from torosnet.net.endpoint import Endpoint
 from torosnet.net.handshake import MAX_WRONG_CODES
 from torosnet.side import events, messages
 
@@ -283,3 +283,48 @@ async def test_neither_end_holds_small_messages_back(club):
     for player in await club.under_way():
         sock = player.table.link._connection.transport.get_extra_info("socket")
         assert sock.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+async def test_a_disk_that_fails_as_a_guest_arrives_stops_the_host_with_the_cause(club):
+    host = await club.host()
+    club.home("ana")._database.execute("DROP TABLE players")
+    club.join(host.address)
+    assert await host.refusal() == "storage"
+
+
+async def test_an_unforeseen_error_in_a_visit_is_shown_and_the_match_goes_on(club):
+    host, guest = await club.under_way()
+    receive = host.table.machine.receive
+
+    def fail_once(data, now):
+        host.table.machine.receive = receive
+        raise KeyError("unforeseen")
+
+    host.table.machine.receive = fail_once
+    await guest.guess("1234")
+    assert "unforeseen" in (await host.expect(events.Error, code="connection_failed")).message
+    await guest.expect(events.Answer, guess="1234")
+
+
+async def test_a_server_that_redirects_twice_over_is_no_game():
+    async def redirect(reader, writer):
+        await reader.readuntil(b"\r\n\r\n")
+        writer.write(b"HTTP/1.1 302 Found\r\nLocation: /a\r\nLocation: /b\r\n\r\n")
+        writer.close()
+
+    context = tls.server_context()[0]
+    async with await asyncio.start_server(redirect, "127.0.0.1", 0, ssl=context) as server:
+        with pytest.raises(ConnectionError):
+            await probe(Endpoint(*server.sockets[0].getsockname()), None)
+
+
+def test_strangers_who_linger_after_being_shown_out_are_bounded_too(monkeypatch):
+    monkeypatch.setattr(porch, "MAX_STRANGERS", 3)
+    with ExitStack() as stack:
+        door = stack.enter_context(porch.Porch(socket.create_server(("127.0.0.1", 0))))
+        taken = []
+        for _ in range(10):
+            stack.enter_context(socket.create_connection(door.getsockname()))
+            with suppress(BlockingIOError):
+                taken.append(stack.enter_context(door.accept()[0]))
+        assert len(taken) == 6

@@ -154,3 +154,12 @@ def test_a_dns_client_that_is_not_zeroconf_reads_our_advertisement(peers, lan):
         and "0 0 4271 torosnet-" in answer
         and "A\t10.77.0.1" in answer.replace(" ", "\t")
     )
+
+
+@pytest.mark.skipif(not shutil.which("dig"), reason="needs dig")
+@pytest.mark.parametrize(("bind", "is_answered"), [("127.0.0.1", False), ("10.77.0.1", True)])
+def test_bind_confines_mdns_to_one_network(peers, lan, bind, is_answered):
+    peers.start("ana", "host", "--bind", bind, on=lan.on(1)).expect("listening")
+    question = "dig -p 5353 @10.77.0.1 _torosnet._tcp.local PTR +notcp +time=2 +tries=2 || true"
+    answer = lan.run(2, "sh", "-c", question, stdout=subprocess.PIPE, text=True).stdout
+    assert ("name=ana" in answer) == is_answered

@@ -44,3 +44,10 @@ def test_no_color_sends_no_colour_and_still_shows_the_cursor():
     styles = re.findall(r"\x1b\[([\d;]*)m", terminal.shown.decode())
     # Plain, bold, dim, reverse, and the terminal's own two colours.
     assert {"7"} <= set(";".join(styles).split(";")) <= {"0", "1", "2", "7", "39", "49"}
+
+
+def test_a_byte_that_is_not_utf_8_is_only_a_stray_key():
+    with Terminal("play", "--secret", "9035") as terminal:
+        terminal.expect("Your turn.")
+        os.write(terminal.ours, b"\xf1\xf1123\r")
+        terminal.expect("Type 4 digits, not 3.")

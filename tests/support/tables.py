@@ -9,8 +9,8 @@ from torosnet.errors import TorosnetError
 from torosnet.match import tables
 from torosnet.match.choices import Choices
 from torosnet.net import hello
-from torosnet.net.addresses import read_endpoint
 from torosnet.net.dial import dial
+from torosnet.net.endpoint import read_endpoint
 from torosnet.side import actions, events
 from torosnet.store.home import Home
 

@@ -15,11 +15,11 @@ import msgspec
 from msgspec.structs import replace
 
 from torosnet.bots import runner
-from torosnet.bots.threads import in_thread
 from torosnet.core.board import Board
 from torosnet.errors import N_, BotError
 from torosnet.side import events
 from torosnet.side.messages import MAX_MESSAGE_BYTES
+from torosnet.threads import in_thread
 
 LOAD_TIME = 60.0
 EXIT_TIME = 0.3

@@ -3,10 +3,10 @@
 import logging
 
 from torosnet.bots import levels
-from torosnet.bots.threads import in_thread
 from torosnet.core.board import Board
 from torosnet.errors import N_, BotError, InputError
 from torosnet.side import events
+from torosnet.threads import in_thread
 
 MOVE_TIME = 30.0
 

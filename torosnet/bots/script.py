@@ -22,7 +22,7 @@ from torosnet.core.rules import Attempt, Rules
 
 def main(file: str, function: str, seed: str) -> None:
     events, replies = _take_over_the_pipes()
-    path = Path(file).expanduser().absolute()
+    path = Path(os.path.expanduser(file)).absolute()
     sys.path.insert(0, str(path.parent))
     sys.argv[:] = [file]
     random.seed(json.loads(seed))
@@ -66,7 +66,11 @@ def _take_over_the_pipes() -> tuple["SimpleQueue[Any]", TextIO]:
 
 
 def _reply(replies: TextIO, command: dict[str, object]) -> None:
-    print(json.dumps(command, default=lambda odd: [repr(odd)]), file=replies, flush=True)
+    try:
+        print(json.dumps(command, default=lambda odd: [repr(odd)]), file=replies, flush=True)
+    except OSError:
+        # The peer is gone.
+        os._exit(0)
 
 
 def _failure(error: BaseException, path: Path) -> dict[str, object]:

@@ -25,7 +25,7 @@ def review(source: str, only: int | None) -> int:
     docket = Docket([source])
     if len(docket) > 1:
         raise click.UsageError(_("{path} holds several matches. Name one record.", path=source))
-    (case,) = docket
+    (case,) = docket.cases()
     verdict = case.verdict if only is None else review.of_round(case.verdict, only)
     for line in review.each_line(verdict):
         output.say(line)

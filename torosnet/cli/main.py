@@ -7,11 +7,9 @@ import os
 import sys
 from itertools import pairwise
 
-from torosnet.errors import INTERRUPTED, TorosnetError
+from torosnet.errors import INTERRUPTED, OUR_OWN_FAULT, TorosnetError
 from torosnet.store import folder
 from torosnet.ui import words
-
-OUR_OWN_FAULT = 70
 
 
 def main() -> None:

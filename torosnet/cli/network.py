@@ -53,10 +53,11 @@ def list_games(as_json: bool, wait: float, bind: str | None) -> None:
 def doctor(address: str | None, bind: str | None) -> int:
     from torosnet.match.loop import run
     from torosnet.net import addresses
+    from torosnet.net.endpoint import read_endpoint
     from torosnet.ui import doctor, output
 
     addresses.check_bind(bind)
-    target = addresses.read_endpoint(address) if address else None
+    target = read_endpoint(address) if address else None
     if address and not target:
         raise InputError("bad_address", N_("Give an address, such as 192.168.1.20:4271."))
 

@@ -4,7 +4,6 @@ The rounds are cut into short matches. Each has bots of its own, seeded by its p
 tournament, so it does not matter which process plays it, or when.
 """
 
-import multiprocessing
 import os
 import random
 import signal
@@ -23,6 +22,7 @@ from torosnet.core.board import Board
 from torosnet.core.entries import MAX_NAME
 from torosnet.core.rules import SIDES, Rules
 from torosnet.errors import BotError
+from torosnet.match import workers
 from torosnet.match.duel import Duellist, play_out
 from torosnet.side.setup import read_name
 from torosnet.store import records
@@ -53,27 +53,25 @@ def check(arena: Arena) -> None:
 
 
 def play(arena: Arena, jobs: int | None = None) -> Iterator[list[Result]]:
-    """The results of each match as it ends. By default, every core plays."""
+    """The results of each match in turn. By default, every core plays."""
     fixtures = [
         _Fixture(pair, range(first, min(first + _ROUNDS_A_MATCH, arena.rounds)))
         for first in range(0, arena.rounds, _ROUNDS_A_MATCH)
         for pair in combinations(range(len(arena.bots)), 2)
     ]
-    jobs = min(jobs or _cores(), len(fixtures))
-    if jobs == 1:
-        yield from map(partial(_play_match, arena), fixtures)
-        return
-    # A forked process could inherit a lock that one of our threads holds.
-    context = multiprocessing.get_context("spawn")
-    with context.Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield from pool.imap_unordered(partial(_play_in_worker, arena), fixtures)
+    processes = min(jobs or workers.cores(), len(fixtures))
+    play_one = _play_match if processes == 1 else _play_in_worker
+    return workers.map_in_processes(partial(play_one, arena), fixtures, processes)
 
 
 def _play_in_worker(arena: Arena, fixture: _Fixture) -> list[Result]:
-    # If it is stopped in mid-match, a worker unwinds, so that its bots' processes end too.
+    # If it is stopped in mid-match, a worker unwinds first, so that its bots' processes end too.
     usual = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
     try:
         return _play_match(arena, fixture)
+    except SystemExit:
+        # The pool would catch it, and hand this worker another match.
+        os._exit(1)
     finally:
         signal.signal(signal.SIGTERM, usual)
 
@@ -119,9 +117,3 @@ def _load(spelling: str, seed: int) -> runner.Bot:
 
 def _forfeit(error: BotError, board: Board) -> str:
     raise error
-
-
-def _cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

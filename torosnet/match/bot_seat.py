@@ -4,13 +4,13 @@ import asyncio
 from functools import partial
 
 from torosnet.bots.runner import Bot
-from torosnet.bots.threads import in_thread
 from torosnet.errors import BotError
 from torosnet.match.seat import Seat
 from torosnet.match.table import Table
 from torosnet.side import actions, events
 from torosnet.side.machine import Machine
 from torosnet.side.views import Update
+from torosnet.threads import in_thread
 
 
 def seat_bot(

@@ -40,20 +40,24 @@ def judge_files(
 
 
 def judge_each(matches: Sequence[Sequence[Path]], advance: Advance) -> Iterator[Verdict]:
-    if len(matches) < _MATCHES_WORTH_SHARING:
+    # Another process could not read a pipe of ours.
+    if len(matches) < _MATCHES_WORTH_SHARING or any(is_pipe(paths[0]) for paths in matches):
         yield from (judge_files(paths, advance) for paths in matches)
         return
-    import multiprocessing
-    import signal
+    from torosnet.match import workers
 
-    with multiprocessing.Pool(None, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        for paths, verdict in zip(matches, pool.imap(_judge_alone, matches, 16), strict=True):
-            advance(size_of(paths))
-            yield verdict
+    verdicts = workers.map_in_processes(_judge_alone, matches, workers.cores(), at_a_time=16)
+    for paths, verdict in zip(matches, verdicts, strict=True):
+        advance(size_of(paths))
+        yield verdict
 
 
 def size_of(paths: Sequence[Path]) -> int:
     return sum(path.stat().st_size for path in paths)
+
+
+def is_pipe(path: Path) -> bool:
+    return os.path.exists(path) and not path.is_file()
 
 
 def name_of(path: Path) -> str:
@@ -65,7 +69,7 @@ def _judge_alone(paths: Sequence[Path]) -> Verdict:
 
 
 def _in_threads(check: Callable[[Entry], bool], entries: Sequence[Entry]) -> list[bool]:
-    """cryptography lets go of the interpreter's lock while it checks a signature."""
+    """Recent versions of cryptography let go of the interpreter's lock to check a signature."""
     if len(entries) < _ENTRIES_WORTH_SHARING:
         return list(map(check, entries))
     from concurrent.futures import ThreadPoolExecutor

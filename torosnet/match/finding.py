@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from torosnet.core import spoken
 from torosnet.errors import N_, NoGameError
-from torosnet.net import addresses
+from torosnet.net.endpoint import Endpoint, is_ip, read_endpoint
 from torosnet.net.lookout import Game
 from torosnet.store.players import label
 
@@ -34,13 +34,13 @@ class Quest(Struct, frozen=True):
     wait: float | None = None
 
     @property
-    def address(self) -> addresses.Endpoint | None:
-        return addresses.read_endpoint(self.target) if self.target else None
+    def address(self) -> Endpoint | None:
+        return read_endpoint(self.target) if self.target else None
 
     @property
     def is_by_address(self) -> bool:
         """Whether the target cannot be a name, so that mDNS has nothing to add."""
-        return self.address is not None and addresses.is_ip(self.address.host)
+        return self.address is not None and is_ip(self.address.host)
 
     def meant(self, games: list[Game]) -> list[Game]:
         """The games that the player may mean, whether or not they have a seat free."""

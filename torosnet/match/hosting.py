@@ -1,12 +1,13 @@
 """A table that listens: for its opponent and spectators if it hosts, and for its teammates."""
 
 from torosnet.core.verdict import Player
+from torosnet.errors import TorosnetError
 from torosnet.match.table import Table
 from torosnet.match.venue import Venue, is_guest_of
 from torosnet.match.visitors import Gallery, Teammates
 from torosnet.net import hello
-from torosnet.net.addresses import DEFAULT_PORT, Endpoint
 from torosnet.net.channel import Channel
+from torosnet.net.endpoint import DEFAULT_PORT, Endpoint
 from torosnet.net.handshake import Guard
 from torosnet.net.listener import WELCOME
 from torosnet.side import events
@@ -39,6 +40,9 @@ class TableVenue(Venue):
 
     async def run(self) -> None:
         await self.keep_open(self._how.advertise, self._announce)
+
+    def report(self, error: TorosnetError) -> None:
+        self._table.report(error)
 
     def _announce(self, addresses: tuple[str, ...]) -> None:
         if self._side.setup.side == "host":
@@ -91,7 +95,7 @@ class TableVenue(Venue):
             self._table.fail(refusal("code_withdrawn"))
 
     def _code_withdrawn(self) -> None:
-        self._table.announce(events.Error.of(refusal("code_withdrawn")))
+        self.report(refusal("code_withdrawn"))
 
 
 async def seat_opponent(

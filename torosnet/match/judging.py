@@ -38,7 +38,7 @@ class Docket:
         self._stored: list[Case] = []
         paths: list[Path] = []
         for source in sources:
-            if os.path.isdir(source):  # noqa: PTH112 - unlike Path's, it never raises
+            if os.path.isdir(source):
                 paths += _records_in(Path(source))
             elif self._home and _is_match(source) and not os.path.lexists(source):
                 self._stored.append(Case((source,), stored_referee(self._home, source).verdict()))
@@ -59,9 +59,6 @@ class Docket:
         verdicts = checking.judge_each(self._groups, advance)
         for group, verdict in zip(self._groups, verdicts, strict=True):
             yield self._recognised(Case(tuple(map(checking.name_of, group)), verdict))
-
-    def __iter__(self) -> Iterator[Case]:
-        return self.cases()
 
     def _recognised(self, case: Case) -> Case:
         """A record needs nothing else, so a data folder that cannot be read only knows nobody."""
@@ -96,7 +93,7 @@ def stored_referee(home: "Home", wanted: str) -> Referee:
 
 
 def _home_if_used() -> "Home | None":
-    if not os.path.exists(Path(folder.location(), folder.DATABASE)):  # noqa: PTH110
+    if not os.path.exists(Path(folder.location(), folder.DATABASE)):
         return None
     from torosnet.store.home import Home
 
@@ -121,7 +118,6 @@ def _by_match(paths: list[Path]) -> list[list[Path]]:
     groups: dict[object, list[Path]] = {}
     for path in dict.fromkeys(paths):
         # A pipe can be read only once, so it stands alone.
-        is_pipe = os.path.exists(path) and not path.is_file()  # noqa: PTH110
-        match = None if is_pipe else record.match_of(records.text_of(path))
+        match = None if checking.is_pipe(path) else record.match_of(records.text_of(path))
         groups.setdefault(match or path, []).append(path)
     return list(groups.values())

@@ -3,13 +3,12 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Callable, Coroutine
-from concurrent.futures import Future
+from concurrent import futures
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from typing import Any
 
 from torosnet.bots.levels import Strategy
 from torosnet.bots.runner import FunctionBot
-from torosnet.bots.threads import in_thread
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import Verdict
 from torosnet.errors import N_, InputError
@@ -19,6 +18,7 @@ from torosnet.match.seat import Seat
 from torosnet.match.table import Table
 from torosnet.side.side import Side
 from torosnet.store.home import Home
+from torosnet.threads import in_thread
 
 Place = str | os.PathLike[str]
 
@@ -120,7 +120,7 @@ async def _seated(lay: Callable[[Home], Table[Side]]) -> AsyncIterator[Seat]:
 
 def _block_on(work: Coroutine[Any, Any, Verdict]) -> Verdict:
     """Run in a thread with a loop of its own, since a notebook's thread already has one."""
-    started: Future[asyncio.Task[Verdict]] = Future()
+    started: futures.Future[asyncio.Task[Verdict]] = futures.Future()
 
     async def run() -> Verdict:
         started.set_result(task := asyncio.create_task(work))
@@ -128,6 +128,9 @@ def _block_on(work: Coroutine[Any, Any, Verdict]) -> Verdict:
 
     finished = in_thread(lambda: loop.run(run()))
     try:
+        # On Windows, Ctrl-C cannot interrupt a wait, only come between two.
+        while not finished.done():
+            futures.wait([finished], timeout=0.2)
         return finished.result()
     except KeyboardInterrupt:
         task = started.result()

@@ -12,9 +12,10 @@ from torosnet.errors import N_, NoGameError, PeerError, TorosnetError
 from torosnet.match.finding import Quest, SeveralGames
 from torosnet.match.table import Table
 from torosnet.match.venue import KEY_HINT
-from torosnet.net import addresses, hello
+from torosnet.net import hello
 from torosnet.net.channel import Channel
 from torosnet.net.dial import dial
+from torosnet.net.endpoint import Endpoint, read_endpoint
 from torosnet.net.lookout import Game, Lookout
 from torosnet.net.mdns import Advert
 from torosnet.side import events
@@ -127,9 +128,9 @@ class Seeker:
             return advert.text.get("team") == spoken.channel(self._quest.code or "")
         return not self._is_bound or advert.text.get("key") == (self._host_key or "")[:KEY_HINT]
 
-    def _remembered(self) -> list[addresses.Endpoint]:
+    def _remembered(self) -> list[Endpoint]:
         known = [each for each in self._home.players.all() if self._host_key in (None, each.key)]
-        places = [addresses.read_endpoint(each.address) for each in known if each.address]
+        places = [read_endpoint(each.address) for each in known if each.address]
         return list(filter(None, places))[:REMEMBERED_TRIED]
 
     async def _dial(self, game: Game) -> tuple[Channel, Game] | None:

@@ -8,7 +8,6 @@ from functools import partial
 from msgspec.structs import replace
 
 from torosnet.bots.runner import Bot
-from torosnet.bots.threads import in_thread
 from torosnet.core import spoken
 from torosnet.core.rules import Rules
 from torosnet.errors import TorosnetError
@@ -28,6 +27,7 @@ from torosnet.side.side import Side
 from torosnet.side.views import Update, View
 from torosnet.store.home import Home
 from torosnet.store.matches import Arrangement, Summary
+from torosnet.threads import in_thread
 
 MAX_MATCHES = 128
 # Seconds that a guest may take over a move, or stay away, unless --move-time says otherwise.
@@ -69,9 +69,9 @@ class StandingHost(Venue):
     def state(self) -> hello.State:
         return "waiting"
 
-    async def run(self, report: Callable[[Update], None]) -> None:
-        """Play until `stop`. Each match's start and end, and every error, goes to `report`."""
-        self._report = report
+    async def run(self, show: Callable[[Update], None]) -> None:
+        """Play until `stop`. Each match's start and end, and every error, goes to `show`."""
+        self._show = show
         listening = asyncio.create_task(self.keep_open(self._advertise, self._announce))
         listening.add_done_callback(lambda _: self.stop())
         try:
@@ -89,16 +89,19 @@ class StandingHost(Venue):
     def stop(self) -> None:
         self._stopping.set()
 
+    def report(self, error: TorosnetError) -> None:
+        self._tell(events.Error.of(error))
+
+    def _code_withdrawn(self) -> None:
+        self._failure = refusal("code_withdrawn")
+        self.stop()
+
     def _announce(self, addresses: tuple[str, ...]) -> None:
         code = self._game_guard.code if self._game_guard else None
         self._tell(events.Listening(self.port, addresses, code))
 
     def _tell(self, event: events.Event) -> None:
-        self._report(Update(event, View("captain", self._name, "host", rules=self._rules)))
-
-    def _code_withdrawn(self) -> None:
-        self._failure = refusal("code_withdrawn")
-        self.stop()
+        self._show(Update(event, View("captain", self._name, "host", rules=self._rules)))
 
     def _table_of(self, visitor: hello.ClientHello) -> Table[Side] | None:
         return next((t for t in self._tables if is_guest_of(t.machine.referee, visitor)), None)
@@ -130,7 +133,7 @@ class StandingHost(Venue):
             keeper = Keeper(self._home, self._record, "host", Arrangement(forever=True))
             table = seated(self._home, self._setup, keeper, self._stored_match_of(visitor))
         except TorosnetError as error:
-            self._tell(events.Error.of(error))
+            self.report(error)
             raise refusal("busy") from error
         self._tables[table] = asyncio.create_task(self._play(table))
         return table
@@ -142,9 +145,9 @@ class StandingHost(Venue):
         try:
             async for update in seat.updates():
                 if isinstance(update.event, events.MatchStarted | events.MatchOver | events.Error):
-                    self._report(update)
+                    self._show(update)
         except TorosnetError as error:
-            self._tell(events.Error.of(error))
+            self.report(error)
         finally:
             await asyncio.gather(running, return_exceptions=True)
             del self._tables[table]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from torosnet.core.entries import Entry
 from torosnet.core.verdict import Player, Verdict
-from torosnet.errors import InputError, StorageError
+from torosnet.errors import InputError, StorageError, TorosnetError
 from torosnet.match.keeper import Keeper
 from torosnet.match.seat import Seat
 from torosnet.side import actions, effects, events
@@ -148,6 +148,13 @@ class Table(Generic[AnyMachine]):
             except Exception as error:
                 self.fail(error)
         self._wake()
+
+    def report(self, error: TorosnetError) -> None:
+        """Only a failing disk ends the sitting: no visitor may be able to."""
+        if isinstance(error, StorageError):
+            self.fail(error)
+        else:
+            self.announce(events.Error.of(error))
 
     def fail(self, error: Exception) -> None:
         if isinstance(error, StorageError) and self.saved:

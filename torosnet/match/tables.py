@@ -16,6 +16,7 @@ from torosnet.match.keeper import Keeper
 from torosnet.match.seeking import Guest, Seeker
 from torosnet.match.table import AnyMachine, Table
 from torosnet.net import addresses
+from torosnet.net.endpoint import split_off_endpoint
 from torosnet.side.effects import Saved
 from torosnet.side.relay import Relay
 from torosnet.side.setup import Setup, read_name
@@ -62,9 +63,7 @@ def join(
 
 def team(home: Home, choices: Choices, typed: str, wait: float | None = None) -> Table[Relay]:
     """`typed` is the team's code, with or without the captain's address beside it."""
-    parts = typed.replace("@", " ").split()
-    address = next((part for part in parts if addresses.read_endpoint(part)), None)
-    code = " ".join(part for part in parts if part != address)
+    address, code = split_off_endpoint(typed)
     quest = _quest(home, choices, "teammate", address, code, wait)
     table = Table(Relay(quest.name), Keeper(home, choices.record))
     table.errands.append(Seeker(table, home, quest).run)

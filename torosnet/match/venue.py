@@ -12,8 +12,10 @@ from torosnet.core.crypto import SigningKey
 from torosnet.core.entries import VERSION
 from torosnet.core.referee import Referee
 from torosnet.core.rules import Rules
+from torosnet.errors import TorosnetError
 from torosnet.net import addresses, hello, mdns
 from torosnet.net.channel import Channel
+from torosnet.net.endpoint import DEFAULT_PORT
 from torosnet.net.handshake import Guard
 from torosnet.net.listener import listening
 from torosnet.side.refusals import refusal
@@ -36,7 +38,7 @@ class Venue(ABC):
         port: int | None,
         preferred_port: int | None,
     ) -> None:
-        self._socket = addresses.listen(bind, port, preferred_port or addresses.DEFAULT_PORT)
+        self._socket = addresses.listen(bind, port, preferred_port or DEFAULT_PORT)
         self.port: int = self._socket.getsockname()[1]
         self._key, self._name, self._rules, self._bind = key, name, rules, bind
         self._id = secrets.token_hex(8)
@@ -57,6 +59,9 @@ class Venue(ABC):
 
     @abstractmethod
     async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None: ...
+
+    @abstractmethod
+    def report(self, error: TorosnetError) -> None: ...
 
     def greet(self, visitor: hello.ClientHello) -> tuple[hello.ServerHello, Guard | None]:
         guard = self._team_guard if visitor.role == "teammate" else self._game_guard

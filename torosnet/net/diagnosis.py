@@ -8,13 +8,14 @@ from typing import Literal
 
 from torosnet.errors import InputError, TorosnetError
 from torosnet.net import addresses, dial, mdns
+from torosnet.net.endpoint import DEFAULT_PORT, Endpoint
 from torosnet.net.lookout import Game, Lookout
 
 Reach = Literal["game", "refused", "silent", "unreachable", "other_program"]
 
 
 def is_default_port_free(bind: str | None) -> bool:
-    with suppress(InputError), addresses.listen(bind, addresses.DEFAULT_PORT):
+    with suppress(InputError), addresses.listen(bind, DEFAULT_PORT):
         return True
     return False
 
@@ -41,7 +42,7 @@ async def look_around(bind: str | None, seconds: float) -> tuple[list[Game], tup
         return [game for game in lookout.games if game.state != "team"], lookout.unreachable
 
 
-async def reach(endpoint: addresses.Endpoint, bind: str | None) -> Reach:
+async def reach(endpoint: Endpoint, bind: str | None) -> Reach:
     try:
         await dial.probe(endpoint, bind)
     except ConnectionRefusedError:

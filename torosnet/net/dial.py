@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -11,14 +12,16 @@ from websockets.typing import Subprotocol
 
 from torosnet.core.crypto import SigningKey
 from torosnet.net import hello, tls
-from torosnet.net.addresses import Endpoint
 from torosnet.net.channel import SETTINGS, Channel
+from torosnet.net.endpoint import Endpoint, is_ip
 from torosnet.net.handshake import HANDSHAKE_TIME, Handshake
 from torosnet.side import messages
 from torosnet.side.refusals import refusal
+from torosnet.threads import in_thread
 
 # Long enough for one lost SYN, and short enough to notice soon that the network is back.
-CONNECT_TIME = 2.0
+# Windows takes just over two seconds to report a refusal.
+CONNECT_TIME = 2.5 if sys.platform == "win32" else 2.0
 
 
 async def probe(endpoint: Endpoint, bind: str | None) -> hello.ServerHello:
@@ -75,17 +78,25 @@ async def _opening(endpoint: Endpoint, bind: str | None) -> AsyncIterator[Channe
 async def _connected(endpoint: Endpoint, bind: str | None) -> socket.socket:
     loop = asyncio.get_running_loop()
     family = socket.AF_INET6 if ":" in endpoint.host else socket.AF_INET
+    host = await _resolved(endpoint.host)
     sock = socket.socket(family)
     try:
         sock.setblocking(False)
         if bind:
             sock.bind(socket.getaddrinfo(bind, 0, family, flags=socket.AI_NUMERICHOST)[0][4])
         async with asyncio.timeout(CONNECT_TIME):
-            await loop.sock_connect(sock, (endpoint.host, endpoint.port))
+            await loop.sock_connect(sock, (host, endpoint.port))
     except BaseException:
         sock.close()
         raise
     return sock
+
+
+async def _resolved(host: str) -> str:
+    """The loop's own resolver runs in a thread that the process would wait for, past `--wait`."""
+    if is_ip(host):
+        return host
+    return await asyncio.wrap_future(in_thread(lambda: socket.gethostbyname(host)))
 
 
 async def _websocket(sock: socket.socket) -> ClientConnection:
@@ -100,5 +111,5 @@ async def _websocket(sock: socket.socket) -> ClientConnection:
             open_timeout=None,
             **SETTINGS,
         )
-    except (WebSocketException, EOFError, ValueError) as error:
+    except (WebSocketException, EOFError, ValueError, LookupError) as error:
         raise ConnectionError(error) from error

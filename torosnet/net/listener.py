@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager
 from typing import Protocol
 
 from torosnet.core.crypto import SigningKey
-from torosnet.errors import NoGameError, PeerError
+from torosnet.errors import NoGameError, PeerError, TorosnetError
 from torosnet.net import hello, tls
 from torosnet.net.channel import Channel
 from torosnet.net.handshake import HANDSHAKE_TIME, Guard, Handshake
@@ -18,12 +18,15 @@ WELCOME = messages.write(hello.Welcome())
 
 
 class Door(Protocol):
-    """Decides who comes in. Either method turns someone away by raising a `refusal`."""
+    """Decides who comes in. Raising a `refusal` turns someone away."""
 
     def greet(self, visitor: hello.ClientHello) -> tuple[hello.ServerHello, Guard | None]: ...
 
     async def serve(self, visitor: hello.ClientHello, channel: Channel) -> None:
         """Send `WELCOME`, and return when the connection is no longer needed."""
+
+    def report(self, error: TorosnetError) -> None:
+        """A visit went wrong through no fault of the visitor, as when the disk fails."""
 
 
 def listening(
@@ -57,4 +60,6 @@ def listening(
         except (NoGameError, PeerError) as error:
             channel.send(messages.write(messages.Refused(error.code)))
 
-    return porch.serving(visit, ssl=context, subprotocols=[hello.SUBPROTOCOL], origins=[None])
+    return porch.serving(
+        visit, door.report, ssl=context, subprotocols=[hello.SUBPROTOCOL], origins=[None]
+    )

@@ -11,7 +11,7 @@ from msgspec import Struct
 from torosnet.core.rules import Rules
 from torosnet.errors import TorosnetError
 from torosnet.net import addresses, dial, mdns
-from torosnet.net.addresses import Endpoint
+from torosnet.net.endpoint import Endpoint
 
 ASK_EVERY = 1.0
 # An advertisement that has not been repeated for this long is forgotten.

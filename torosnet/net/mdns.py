@@ -8,6 +8,8 @@ import logging
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
+from ipaddress import ip_address
+from typing import Any
 
 from msgspec import Struct
 from zeroconf import (
@@ -23,6 +25,7 @@ from zeroconf import (
 from zeroconf.asyncio import AsyncServiceInfo, AsyncZeroconf
 
 from torosnet.net import addresses
+from torosnet.net.endpoint import needs_scope
 
 SERVICE = "_torosnet._tcp.local."
 MAX_ADDRESSES = 16
@@ -38,7 +41,22 @@ class Advert(Struct, frozen=True):
     text: dict[str, str]
 
 
-def _start(ours: list[addresses.Interface], *, unicast: bool = False) -> list[AsyncZeroconf]:
+class _OnlyNeighbours(asyncio.DatagramProtocol):
+    """zeroconf listens on every adapter, whichever it is given, and would answer on any."""
+
+    def __init__(self, receive: Callable[[bytes, Any], None], ours: addresses.Interface) -> None:
+        self._receive, self._ours = receive, ours
+
+    def datagram_received(self, data: bytes, addr: tuple[Any, ...]) -> None:
+        sender = ip_address(addr[0].partition("%")[0])
+        is_on_our_link = sender.version == 6 and addr[3] and addr[3] == self._ours.index
+        if is_on_our_link or (sender in self._ours.network and not needs_scope(str(sender))):
+            self._receive(data, addr)
+
+
+async def _start(
+    ours: list[addresses.Interface], bind: str | None, *, unicast: bool = False
+) -> list[AsyncZeroconf]:
     """One zeroconf for each IP version, so that trouble with one leaves the other working."""
     by_version: dict[IPVersion, list[str | int]] = {
         IPVersion.V4Only: [str(each.ip) for each in ours if each.ip.version == 4],
@@ -51,6 +69,16 @@ def _start(ours: list[addresses.Interface], *, unicast: bool = False) -> list[As
         if chosen:
             with suppress(OSError, RuntimeError):
                 started.append(AsyncZeroconf(chosen, unicast, version))
+    try:
+        for each in started:
+            await each.zeroconf.async_wait_for_start()
+            for listener in each.zeroconf.engine.protocols if addresses.is_confined(bind) else ():
+                assert listener.transport
+                confined = _OnlyNeighbours(listener.datagram_received, ours[0])
+                listener.transport.transport.set_protocol(confined)
+    except BaseException:
+        await _stop(started)
+        raise
     return started
 
 
@@ -74,7 +102,7 @@ class Advertiser:
             return
         if has_moved:
             await self.withdraw()
-            self._zeroconfs = _start(interfaces)
+            self._zeroconfs = await _start(interfaces, self._bind)
         self._interfaces, self._text = interfaces, text
         for zeroconf in self._zeroconfs:
             # The names are random, so there is no need to spend a second probing for twins.
@@ -112,11 +140,11 @@ class Browser(RecordUpdateListener):
             await self.close()
             # A question from another port than 5353 is answered at once, and to us alone.
             # A firewall may drop that answer, so the ordinary question is asked too.
-            self._zeroconfs = _start(interfaces, unicast=True) + _start(interfaces)
+            for unicast in (True, False):
+                self._zeroconfs += await _start(interfaces, self._bind, unicast=unicast)
             self._interfaces = interfaces
             for each in self._zeroconfs:
                 each.zeroconf.async_add_listener(self, None)
-                await each.zeroconf.async_wait_for_start()
         for each in self._zeroconfs:
             is_multicast = not each.zeroconf.unicast
             question = DNSOutgoing(_QUERY, is_multicast, secrets.randbelow(2**16))

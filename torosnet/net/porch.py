@@ -10,6 +10,7 @@ from typing import Any
 
 from websockets.asyncio.server import ServerConnection, serve
 
+from torosnet.errors import N_, TorosnetError
 from torosnet.net.channel import SETTINGS, Channel
 
 # asyncio gives each TLS connection a buffer of 256 KiB, before it has sent a byte.
@@ -18,6 +19,9 @@ OPEN_TIME = 5.0
 # A connection that has ended holds that buffer in a cycle, and the collector counts only objects.
 COLLECT_EVERY = 32
 
+# Told why a visit went wrong on our side.
+Report = Callable[[TorosnetError], None]
+
 
 class Porch(socket.socket):
     """When it is full, the oldest stranger from the busiest address makes room for the newest."""
@@ -25,6 +29,7 @@ class Porch(socket.socket):
     def __init__(self, listening: socket.socket) -> None:
         super().__init__(fileno=listening.detach())
         self._strangers: dict[Any, socket.socket] = {}
+        self._leaving: list[socket.socket] = []
         self._arrivals = count(1)
 
     def accept(self) -> tuple[socket.socket, Any]:
@@ -33,10 +38,16 @@ class Porch(socket.socket):
             # The loop will ask again, after it has closed those who were shown out.
             raise BlockingIOError
         connection, address = super().accept()
-        waiting = {at: other for at, other in self._strangers.items() if other.fileno() != -1}
+        self._leaving = list(filter(_is_open, self._leaving))
+        if len(self._leaving) >= MAX_STRANGERS:
+            # On Windows they may linger until they time out, and `select` takes only 512.
+            connection.close()
+            raise BlockingIOError
+        waiting = {at: other for at, other in self._strangers.items() if _is_open(other)}
         if len(waiting) >= MAX_STRANGERS:
             ((busiest, _),) = Counter(at[0] for at in waiting).most_common(1)
-            _show_out(waiting.pop(next(at for at in waiting if at[0] == busiest)))
+            self._leaving.append(waiting.pop(next(at for at in waiting if at[0] == busiest)))
+            _show_out(self._leaving[-1])
         self._strangers = waiting | {address: connection}
         return connection, address
 
@@ -45,14 +56,21 @@ class Porch(socket.socket):
 
     @asynccontextmanager
     async def serving(
-        self, visit: Callable[[Channel], Awaitable[None]], **options: Any
+        self,
+        visit: Callable[[Channel], Awaitable[None]],
+        report: Report,
+        **options: Any,
     ) -> AsyncIterator[None]:
         """Serve websockets here. A visit may end by timing out, or by losing its connection."""
 
         async def handle(connection: ServerConnection) -> None:
             channel = Channel(connection)
-            with suppress(ConnectionError, TimeoutError):
-                await visit(channel)
+            try:
+                with suppress(ConnectionError, TimeoutError):
+                    await visit(channel)
+            except Exception as error:
+                # websockets would only log it.
+                report(error if isinstance(error, TorosnetError) else _unexpected(error))
             await channel.close()
 
         options = SETTINGS | {"server_header": None, "open_timeout": OPEN_TIME} | options
@@ -64,6 +82,18 @@ class Porch(socket.socket):
                     # The server would wait for each of them to time out.
                     while self._strangers:
                         _show_out(self._strangers.popitem()[1])
+
+
+def _unexpected(error: Exception) -> TorosnetError:
+    return TorosnetError(
+        "connection_failed",
+        N_("A connection failed on this machine ({cause}). If it happens again, update torosnet."),
+        cause=repr(error)[:200],
+    )
+
+
+def _is_open(connection: socket.socket) -> bool:
+    return connection.fileno() != -1
 
 
 def _show_out(connection: socket.socket) -> None:

@@ -12,7 +12,7 @@ from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
 from torosnet.net.channel import Channel
-from torosnet.net.porch import Porch
+from torosnet.net.porch import Porch, Report
 
 SOCKET_PATH = "/seat"
 HELLO_TIME = 5.0
@@ -42,7 +42,10 @@ class File(Struct, frozen=True):
 
 
 def serving(
-    sock: socket.socket, files: Mapping[str, File], admit: Admit
+    sock: socket.socket,
+    files: Mapping[str, File],
+    admit: Admit,
+    report: Report,
 ) -> AbstractAsyncContextManager[None]:
     porch = Porch(sock)
 
@@ -54,7 +57,7 @@ def serving(
             await admitted
 
     return porch.serving(
-        visit, process_request=lambda _, request: _respond(request, files), **_SETTINGS
+        visit, report, process_request=lambda _, request: _respond(request, files), **_SETTINGS
     )
 
 

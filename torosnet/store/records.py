@@ -36,7 +36,7 @@ class Shelf:
     """Where a sitting's records go: a folder, or one file and then FILE-2, FILE-3 for rematches."""
 
     def __init__(self, place: str | os.PathLike[str]) -> None:
-        self._path = Path(place).expanduser().absolute()
+        self._path = Path(os.path.expanduser(place)).absolute()
         with files.reporting(self._path):
             self._is_folder = os.fspath(place).endswith(("/", os.sep)) or self._path.is_dir()
         self._used = 0

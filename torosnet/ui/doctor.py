@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 
 from torosnet.errors import N_
 from torosnet.net import addresses, diagnosis
+from torosnet.net.endpoint import DEFAULT_PORT, Endpoint
 from torosnet.ui.words import _, ngettext
 
 # Whether all is well, and a sentence.
@@ -31,7 +32,7 @@ _REACH: dict[diagnosis.Reach, str] = {
 }
 
 
-async def checks(bind: str | None, target: addresses.Endpoint | None) -> AsyncIterator[Check]:
+async def checks(bind: str | None, target: Endpoint | None) -> AsyncIterator[Check]:
     outward = [each for each in addresses.interfaces(bind) if not each.ip.is_loopback]
     for each in outward:
         if each.is_virtual:
@@ -46,11 +47,11 @@ async def checks(bind: str | None, target: addresses.Endpoint | None) -> AsyncIt
     elif all(each.is_virtual for each in outward):
         yield False, _("This machine is on no home network. Connect to the Wi-Fi, or plug a cable.")
     if diagnosis.is_default_port_free(bind):
-        yield True, _("Port {port} is free for hosting.", port=addresses.DEFAULT_PORT)
+        yield True, _("Port {port} is free for hosting.", port=DEFAULT_PORT)
     else:
         yield (
             True,
-            _("Port {port} is in use, so a new host takes another.", port=addresses.DEFAULT_PORT),
+            _("Port {port} is in use, so a new host takes another.", port=DEFAULT_PORT),
         )
     if await diagnosis.does_multicast_work(bind):
         yield True, _("Multicast works on this machine. The router may still drop it.")

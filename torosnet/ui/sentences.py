@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from torosnet.core import spoken
 from torosnet.core.rules import Attempt, Rules, SideName, score
 from torosnet.errors import TorosnetError
+from torosnet.net.endpoint import Endpoint, worth_typing
 from torosnet.side import events
 from torosnet.side.views import View
 from torosnet.ui import verdicts
@@ -13,10 +14,6 @@ from torosnet.ui.words import _, as_text, ngettext
 
 def error(problem: TorosnetError | events.Error) -> str:
     return as_text(_(problem.template, **problem.details))
-
-
-def address(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def local_opponent(spelling: str) -> str:
@@ -97,7 +94,7 @@ def news(event: events.Event, view: View) -> list[str]:
 def _before_the_match(event: events.Event, view: View) -> Iterator[str]:
     match event:
         case events.Listening(port, addresses, code):
-            places = [address(host, port) for host in addresses]
+            places = worth_typing(addresses, port)
             with_code = f" --code {code}" if code else ""
             if view.match:
                 yield _("Waiting at {address} for the other side to come back.", address=places[0])
@@ -105,14 +102,13 @@ def _before_the_match(event: events.Event, view: View) -> Iterator[str]:
             yield _("Waiting for an opponent. On the other machine, run:")
             yield f"    torosnet join{with_code}"
             yield _("If that finds nothing, give it this machine's address:")
-            likely = [place for place in places if not place.startswith("[fe80:")] or places
-            yield from (f"    torosnet join {_quoted(place)}{with_code}" for place in likely[:4])
+            yield from (f"    torosnet join {_quoted(place)}{with_code}" for place in places[:4])
         case events.TeamOpen(code, port, addresses):
             yield _("Your teammates sit down with you by running:")
             yield f"    torosnet team {code}"
             yield _(
                 "If that finds nothing, they add {address}",
-                address=_quoted(address(addresses[0], port)),
+                address=_quoted(Endpoint(addresses[0], port)),
             )
         case events.Looking(unreachable) if unreachable:
             yield _(
@@ -227,6 +223,6 @@ def _at_the_table(event: events.Event) -> Iterator[str]:
             yield error(event)
 
 
-def _quoted(place: str) -> str:
+def _quoted(place: Endpoint) -> str:
     # A shell would take the brackets of an IPv6 address for a pattern.
-    return f'"{place}"' if "[" in place else place
+    return f'"{place}"' if ":" in place.host else str(place)

@@ -1,9 +1,12 @@
-"""The stream on which Textual draws."""
+"""The streams that Textual draws on and reads."""
 
+import codecs
 import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from types import ModuleType
 from typing import Any
 
 
@@ -18,16 +21,29 @@ class _Terminal(io.FileIO):
 
 
 @contextmanager
-def drawing_on_standard_output() -> Iterator[None]:
-    """Except on Windows, Textual draws on `sys.__stderr__`, even if that is redirected."""
+def lent_to_textual() -> Iterator[None]:
+    """Except on Windows, Textual draws on `sys.__stderr__`, even if that is redirected, and it
+    stops at the first byte of input that is not UTF-8."""
     if sys.platform == "win32":
         yield
         return
-    usual = sys.__stderr__
+    from textual.drivers import linux_driver
+
+    forgiving = partial(codecs.getincrementaldecoder(sys.stdin.encoding), "replace")
     buffer = io.BufferedWriter(_Terminal(1, "w", closefd=False))
-    with io.TextIOWrapper(buffer, sys.stdout.encoding, "replace") as terminal:
-        vars(sys)["__stderr__"] = terminal
-        try:
-            yield
-        finally:
-            vars(sys)["__stderr__"] = usual
+    with (
+        io.TextIOWrapper(buffer, sys.stdout.encoding, "replace") as terminal,
+        _replaced(sys, "__stderr__", terminal),
+        _replaced(linux_driver, "getincrementaldecoder", lambda encoding: forgiving),
+    ):
+        yield
+
+
+@contextmanager
+def _replaced(module: ModuleType, name: str, value: object) -> Iterator[None]:
+    usual = getattr(module, name)
+    setattr(module, name, value)
+    try:
+        yield
+    finally:
+        setattr(module, name, usual)

@@ -152,7 +152,7 @@ class FrontDoor(Room[None]):
         if not self._is_away:
             self._kept = _latest_open_match(self.game.home)
             self._draw()
-            following = games.follow(self.game.choices.bind, self._show_games)
+            following = partial(games.follow, self.game.choices.bind, self._show_games)
             self.run_worker(following, group="lookout", exclusive=True)
 
     def _show_games(self, found: "list[Game]") -> None:

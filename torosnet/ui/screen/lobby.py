@@ -1,12 +1,14 @@
 """The wait before a match: how others get here, and who else is waiting."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.message import Message
 
+from torosnet.net.endpoint import Endpoint, worth_typing
 from torosnet.net.lookout import Game
 from torosnet.side import events
 from torosnet.side.views import View
@@ -48,7 +50,7 @@ class Lobby(Horizontal):
             case events.Listening():
                 is_open_to_all = not (event.code or view.match or view.team_size > 1)
                 if self._is_advertised and is_open_to_all and not self._listening:
-                    self.run_worker(games.follow(self._bind_address, self._show_games))
+                    self.run_worker(partial(games.follow, self._bind_address, self._show_games))
                 self._listening = event
             case events.TeamOpen():
                 self._team_open = event
@@ -113,16 +115,15 @@ class Lobby(Horizontal):
                 if self._is_advertised
                 else _("On the other machine, run torosnet and type this address:")
             )
-            likely = [host for host in listening.addresses if not host.startswith("fe80:")]
-            for host in (likely or listening.addresses)[:3]:
-                yield _to_copy(sentences.address(host, listening.port))
+            for place in worth_typing(listening.addresses, listening.port)[:3]:
+                yield _to_copy(str(place))
 
     def _for_teammates(self) -> Iterator[Content]:
         if team := self._team_open:
             yield text(_("Your teammates choose “Play in a team”, and type this code:"))
             yield _to_copy(team.code)
             yield text(_("If it is not found, they add this address:"))
-            yield _to_copy(sentences.address(team.addresses[0], team.port))
+            yield _to_copy(str(Endpoint(team.addresses[0], team.port)))
 
 
 def _heading(view: View) -> str:

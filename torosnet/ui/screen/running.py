@@ -10,7 +10,7 @@ from torosnet.match.choices import Choices
 from torosnet.store.home import Home
 from torosnet.ui import output
 from torosnet.ui.screen.app import TorosApp
-from torosnet.ui.screen.canvas import drawing_on_standard_output
+from torosnet.ui.screen.canvas import lent_to_textual
 from torosnet.ui.signals import stopping_on_signals
 from torosnet.ui.words import _
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 async def run(home: Home, choices: Choices, lay: "Lay | None" = None) -> int:
     """Open at the front door, or at the table that `lay` lays. Give the exit status."""
     app = TorosApp(home, choices, (lay, lay()) if lay else None)
-    with stopping_on_signals(app.interrupt), drawing_on_standard_output():
+    with stopping_on_signals(app.interrupt), lent_to_textual():
         try:
             await app.run_async()
         finally:

@@ -12,7 +12,7 @@ from torosnet.errors import NoGameError
 from torosnet.match import tables
 from torosnet.match.judging import stored_referee
 from torosnet.match.table import Table
-from torosnet.net.addresses import read_endpoint
+from torosnet.net.endpoint import split_off_endpoint
 from torosnet.net.lookout import Game
 from torosnet.side.machine import Machine
 from torosnet.store.matches import Summary
@@ -145,9 +145,7 @@ def _line_for(match: Summary) -> str:
 
 def _game_and_code(typed: str) -> tuple[str | None, str | None]:
     """What is no address is a code if it starts with a number, and otherwise a host's name."""
-    parts = typed.split()
-    address = next(filter(read_endpoint, parts), None)
-    rest = " ".join(part for part in parts if part != address)
-    if address or rest[0].isdecimal():
+    address, rest = split_off_endpoint(typed)
+    if address or rest[:1].isdecimal():
         return address, rest or None
-    return rest, None
+    return typed.strip(), None

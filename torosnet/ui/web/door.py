@@ -10,6 +10,7 @@ from torosnet.errors import N_, NoGameError, TorosnetError
 from torosnet.match.table import Table
 from torosnet.net import addresses, web
 from torosnet.net.channel import Channel
+from torosnet.net.endpoint import Endpoint, needs_scope
 from torosnet.side import events
 from torosnet.side.machine import Machine
 from torosnet.side.relay import Relay
@@ -46,7 +47,7 @@ class _Door:
         self._pages = _pages(addresses.reachable_at(bind), sock.getsockname()[1])
 
     async def run(self) -> None:
-        async with web.serving(self._sock, files.load(), self._admit):
+        async with web.serving(self._sock, files.load(), self._admit, self._table.report):
             for place in self._places:
                 url, *others = (f"{page}#{place.token}" for page in self._pages)
                 self._table.announce(events.WebOpen(url, tuple(others), place.kind))
@@ -79,5 +80,5 @@ class _Door:
 
 def _pages(hosts: tuple[str, ...], port: int) -> list[str]:
     # No browser opens a link-local IPv6 address.
-    usable = [host for host in hosts if not host.startswith("fe80:")] or ["127.0.0.1"]
-    return [f"http://{addresses.Endpoint(host, port)}/" for host in usable]
+    usable = [host for host in hosts if not needs_scope(host)] or ["127.0.0.1"]
+    return [f"http://{Endpoint(host, port)}/" for host in usable]

@@ -1,0 +1,66 @@
+"""Work shared out among processes."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from typing import TypeVar
+
+from torosnet.errors import N_, WorkerError
+from torosnet.threads import in_thread
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+# The most that Windows allows.
+_MAX_WORKERS = 61
+
+
+def cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def map_in_processes(
+    work: Callable[[Job], Result], jobs: Iterable[Job], workers: int, at_a_time: int = 1
+) -> Iterator[Result]:
+    """Like `map`. If the caller stops early, the workers are stopped in mid-job."""
+    if workers == 1:
+        yield from map(work, jobs)
+        return
+    # A forked process could inherit a lock that one of our threads holds.
+    context = multiprocessing.get_context("spawn")
+    others = set(context.active_children())
+    with ProcessPoolExecutor(
+        min(workers, _MAX_WORKERS), context, _start_worker, gc.get_threshold()
+    ) as pool:
+        try:
+            yield from pool.map(work, jobs, chunksize=at_a_time)
+        except BrokenProcessPool as error:
+            raise WorkerError(
+                "worker_lost",
+                N_("A helper process was killed, perhaps for lack of memory. Try again."),
+            ) from error
+        except BaseException:
+            for worker in set(context.active_children()) - others:
+                worker.terminate()
+            raise
+
+
+def _start_worker(*collector_threshold: int) -> None:
+    # Ctrl-C reaches the whole group, but is the parent's to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(*collector_threshold)
+    in_thread(_end_with_the_parent)
+
+
+def _end_with_the_parent() -> None:
+    """If it is killed, the pool's workers would wait for it for ever."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)
