@@ -256,3 +256,15 @@ def test_a_teammate_takes_nothing_from_its_captain_that_could_not_be_shown():
     for odd in (replace(view, players={}), replace(view, team=(Member("eva", "\x1b[2J"),))):
         with pytest.raises(PeerError):
             relay.receive(as_message(Update(events.Changed(), odd)), 0)
+
+
+async def test_a_spectator_is_shown_no_entry_that_could_not_be_saved(club):
+    host, guest = await club.under_way()
+    channel = await club.dial(host.address, "sol", "spectator")
+    heard = [await channel.receive()]
+    club.home("ana")._database.execute("PRAGMA query_only = ON")
+    await guest.guess("1234")
+    assert await host.refusal() == "storage"
+    assert len(host.table.machine.referee) == 6
+    heard += [message async for message in channel]
+    assert b"".join(heard).count(b'"sig"') == 4

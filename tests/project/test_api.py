@@ -33,7 +33,7 @@ def test_the_public_names():
         ]
     )
     assert all(getattr(torosnet, name) for name in dir(torosnet))
-    assert [name for name in vars(torosnet.Seat) if not name.startswith("_")] == ["updates", "act"]
+    assert {name for name in vars(torosnet.Seat) if name[0] != "_"} == {"view", "updates", "act"}
     with pytest.raises(AttributeError):
         _ = torosnet.Side
 

@@ -13,7 +13,8 @@ from torosnet.core import record
 from torosnet.match import tables
 from torosnet.match.judging import stored_referee
 from torosnet.side import actions, events
-from torosnet.store import folder
+from torosnet.store import preferences
+from torosnet.store.name import usual_name
 
 
 @pytest.fixture(params=sorted((ROOT / "tests" / "fixtures").iterdir()), ids=lambda path: path.name)
@@ -25,7 +26,7 @@ def stored(request, club):
 async def test_the_identity_the_players_and_every_match_open_whole(stored, monkeypatch):
     ana, eva = stored.home("ana"), stored.home("eva")
     monkeypatch.setenv("TOROSNET_HOME", str(ana.path))
-    assert (ana.name, folder.preference("language")) == ("ana", "es")
+    assert (usual_name(), preferences.recall("language")) == ("ana", "es")
     assert [(known.name, known.key, known.trusted) for known in ana.players.all()] == [
         ("eva", eva.key.public, True)
     ]

@@ -6,7 +6,7 @@ from tests.screen.stage import hidden_host
 from torosnet.core.rules import Rules
 from torosnet.match import tables
 from torosnet.side import actions, events
-from torosnet.store import folder
+from torosnet.store import preferences
 from torosnet.ui import sentences
 from torosnet.ui.web import invitation
 from torosnet.ui.words import _
@@ -30,7 +30,7 @@ async def test_the_name_the_language_and_the_theme_are_remembered(stage):
     await newcomer.sees("Hola, Begoña.", "Crear una partida", "l English")
     newcomer.press("q")
     assert await newcomer.status() == 0
-    assert [*map(folder.preference, ("name", "language", "theme"))] == ["Begoña", "es", "light"]
+    assert [*map(preferences.recall, ("name", "language", "theme"))] == ["Begoña", "es", "light"]
 
     again = stage.screen(None)
     await again.sees("Hola, Begoña.")

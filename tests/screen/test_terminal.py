@@ -6,6 +6,7 @@ import signal
 
 from tests.support.peers import PATIENCE
 from tests.support.terminal import Terminal
+from torosnet.store import preferences
 from torosnet.store.home import Home
 
 LEAVE_THE_FULL_SCREEN = "\x1b[?1049l"
@@ -35,7 +36,7 @@ def test_a_closed_window_ends_the_program_and_keeps_the_match():
 
 
 def test_no_color_sends_no_colour_and_still_shows_the_cursor():
-    Home().remember("name", "ana")
+    preferences.remember("name", "ana")
     with Terminal(NO_COLOR="1") as terminal:
         terminal.expect("Past matches")
         os.write(terminal.ours, b"\x03")

@@ -115,7 +115,7 @@ class World(dict):
         self.host.step()
         ours, theirs = self.guest.side.referee, self.host.side.referee
         if ours.match and next(iter(ours.nodes)) not in theirs:
-            self.guest.side.start_over()
+            self.guest.side.series.start_over()
         self.is_wired = True
         for name, process in self.items():
             other = OTHER[name]

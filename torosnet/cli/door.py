@@ -6,6 +6,7 @@ from contextlib import closing
 from torosnet.match.choices import Choices
 from torosnet.match.loop import run
 from torosnet.net import addresses
+from torosnet.store import preferences
 from torosnet.store.home import Home
 from torosnet.ui import words
 
@@ -16,5 +17,5 @@ def front_door(bind: str | None) -> int:
     addresses.check_bind(bind)
     with closing(Home()) as home:
         if "--lang" in " ".join(sys.argv):
-            home.remember("language", words.current())
+            preferences.remember("language", words.current())
         return run(screen.run(home, Choices(bind=bind, rematch=True)))

@@ -8,7 +8,7 @@ import sys
 from itertools import pairwise
 
 from torosnet.errors import INTERRUPTED, OUR_OWN_FAULT, TorosnetError
-from torosnet.store import folder
+from torosnet.store import preferences
 from torosnet.ui import words
 
 
@@ -27,7 +27,7 @@ def _run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     # Help texts are translated as the commands are defined, so the language comes first.
-    _speak(_language_in(sys.argv[1:]) or folder.preference("language"))
+    _speak(_language_in(sys.argv[1:]) or preferences.recall("language"))
     import click
 
     from torosnet.cli.group import torosnet

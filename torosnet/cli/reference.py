@@ -40,20 +40,22 @@ def demo() -> int:
 def whoami(name: str | None, as_json: bool) -> None:
     from torosnet.core import spoken
     from torosnet.side.setup import read_name
+    from torosnet.store import preferences
     from torosnet.store.home import Home
+    from torosnet.store.name import usual_name
     from torosnet.ui import output
 
     home = Home()
     if name is not None:
-        home.remember("name", read_name(name))
+        preferences.remember("name", read_name(name))
     key, key_words = home.key.public, spoken.key_words(home.key.public)
     if as_json:
         output.print_json(
-            {"name": home.name, "key": key, "words": key_words, "home": str(home.path)}
+            {"name": usual_name(), "key": key, "words": key_words, "home": str(home.path)}
         )
     else:
         output.say(
-            _("Name: {name}", name=home.name),
+            _("Name: {name}", name=usual_name()),
             _("Key, in words: {words}", words=key_words),
             _("Key: {key}", key=key),
             _("Data folder: {path}", path=home.path),

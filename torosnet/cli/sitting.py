@@ -19,7 +19,7 @@ from torosnet.match.table import Table
 from torosnet.match.tables import PHONE
 from torosnet.side import events
 from torosnet.side.machine import Machine
-from torosnet.store import folder
+from torosnet.store import preferences
 from torosnet.store.home import Home
 from torosnet.ui import choosing, jsonlines, output, plain
 from torosnet.ui.signals import stopping_on_signals
@@ -54,8 +54,8 @@ class Flags:
         with self._home() as home:
             bot = runner.load(self.bot, self.seed) if self.bot else None
             choices = self._choices(bot)
-            if self.name and not folder.preference("name") and not (self.bot or self.as_json):
-                home.remember("name", choices.name_in(home))
+            if self.name and not preferences.recall("name") and not (self.bot or self.as_json):
+                preferences.remember("name", choices.player_name())
             lay_here = partial(self._lay, lay, home, choices)
             try:
                 if self._wants_the_screen():
@@ -68,7 +68,7 @@ class Flags:
                     bot.close()
 
     def stand(self, rules: Callable[[], Rules], **how: Any) -> int:
-        from torosnet.match.standing import StandingHost
+        from torosnet.match.standing_host import StandingHost
 
         async def serve(home: Home, bot: str) -> int:
             new_bot = partial(runner.load, bot, self.seed)

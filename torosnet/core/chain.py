@@ -5,6 +5,7 @@ Fair play makes a single chain. Closes, fouls and conflicts hang off it, so in g
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 
 from msgspec import Struct
 
@@ -112,6 +113,10 @@ class Chain:
         """The entries that someone who holds `heads` may lack, each after its parent."""
         held = {node for head in heads if head in self.nodes for node in self.nodes[head].path()}
         return [node.entry for node in self.nodes.values() if node not in held]
+
+    def latest(self, count: int) -> list[Entry]:
+        """The last entries to arrive, each after its parent."""
+        return [node.entry for node in islice(reversed(self.nodes.values()), count)][::-1]
 
     def _introduce(self, entry: Entry, body: Offer | Accept) -> Node:
         side: SideName = "host" if isinstance(body, Offer) else "guest"

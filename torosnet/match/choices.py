@@ -5,7 +5,7 @@ from msgspec import Struct
 from torosnet.bots import runner
 from torosnet.core.rules import Rules, SideName, score
 from torosnet.side.setup import Scorer, Setup, read_name
-from torosnet.store.home import Home
+from torosnet.store.name import usual_name
 
 # The other side's clock starts a little after ours does.
 GRACE = 5.0
@@ -26,15 +26,14 @@ class Choices(Struct, frozen=True, kw_only=True):
     rematch: bool = False
     scorer: Scorer = score
 
-    def setup(self, home: Home, side: SideName, rules: Rules | None) -> Setup:
+    def setup(self, side: SideName, rules: Rules | None) -> Setup:
+        secret = rules.read(self.secret) if rules and self.secret is not None else self.secret
         return Setup(
             side,
-            self.name_in(home),
+            self.player_name(),
             rules,
             team_size=self.team_size,
-            first_secret=rules.read(self.secret)
-            if rules and self.secret is not None
-            else self.secret,
+            first_secret=secret,
             # A bot's time is kept by whoever runs it.
             our_time=None if self.bot else self.move_time,
             their_time=self.move_time + GRACE if self.move_time else None,
@@ -42,5 +41,5 @@ class Choices(Struct, frozen=True, kw_only=True):
             scorer=self.scorer,
         )
 
-    def name_in(self, home: Home) -> str:
-        return read_name(home.name if self.name is None else self.name)
+    def player_name(self) -> str:
+        return read_name(usual_name() if self.name is None else self.name)

@@ -27,6 +27,7 @@ class Keeper:
     ) -> None:
         self.arrangement = arrangement
         self.record: Path | None = None
+        self.has_saved = False
         self._home, self._side, self._listed = home, side, listed
         self._shelf = records.Shelf(record or f"{home.records}/")
         self._shelf.check()
@@ -41,6 +42,7 @@ class Keeper:
         assert self._stored
         if self.arrangement.record and not self._is_record_chosen:
             self.record = Path(self.arrangement.record)
+        self.has_saved = True
         return self._stored.load()
 
     def save(self, save: Save) -> None:
@@ -51,6 +53,7 @@ class Keeper:
             self._stored.create(save, replace(self.arrangement, record=chosen), listed=self._listed)
         else:
             self._stored.save(save)
+        self.has_saved = True
 
     def conclude(self, conclusion: Conclude) -> StorageError | None:
         """If the record cannot go where it was wanted, it goes to the data folder; say why."""

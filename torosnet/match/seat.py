@@ -1,11 +1,7 @@
-"""A seat, as a screen, a bot or a program holds it.
-
-The class is public, so what only torosnet itself may use has an underscore.
-"""
+"""A seat, as a screen, a bot or a program holds it, and the inbox through which it is told."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping
-from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -17,51 +13,55 @@ from torosnet.side.views import Update, View
 _MOVES = frozenset({"secret", "guess", "propose", "give_up"})
 
 
-class Seat:
-    """Whoever plays or watches: a `view`, a stream of `updates`, and `act`."""
+class Inbox:
+    """The table's end of a seat. Beside a bot, a person's seat `plays` no moves."""
 
     view: View
 
-    def __init__(
-        self, number: int, submit: Callable[[int, actions.Action | InputError], None], plays: bool
-    ) -> None:
-        self._number = number
-        self._submit = partial(submit, number)
-        # Beside a bot, a person's seat makes no moves.
-        self._plays = plays
-        self._updates: asyncio.Queue[Update | Exception | None] = asyncio.Queue()
+    def __init__(self, *, plays: bool) -> None:
+        self.plays = plays
+        # Anything but an update is the end of the sitting.
+        self.unread: asyncio.Queue[Update | Exception | None] = asyncio.Queue()
+
+    def tell(self, update: Update) -> None:
+        if not self.plays:
+            allowed = tuple(name for name in update.view.actions if name not in _MOVES)
+            is_question = isinstance(update.event, events.NeedSecret | events.YourTurn)
+            event = events.Changed() if is_question else update.event
+            update = Update(event, replace(update.view, actions=allowed))
+        self.view = update.view
+        self.unread.put_nowait(update)
+
+    def end(self, failure: Exception | None = None) -> None:
+        self.unread.put_nowait(failure)
+
+
+class Seat:
+    """Whoever plays or watches: a `view`, a stream of `updates`, and `act`."""
+
+    def __init__(self, inbox: Inbox, submit: Callable[[actions.Action | InputError], None]) -> None:
+        self._inbox, self._submit = inbox, submit
+
+    @property
+    def view(self) -> View:
+        """The latest, which may be ahead of the updates read so far."""
+        return self._inbox.view
 
     async def updates(self) -> AsyncIterator[Update]:
         """The present state, then each event, until the sitting ends. One reader at a time."""
-        while isinstance(update := await self._updates.get(), Update):
+        while isinstance(update := await self._inbox.unread.get(), Update):
             yield update
-        self._updates.put_nowait(update)
+        self._inbox.end(update)
         if update:
             raise update
-
-    @property
-    def _has_more(self) -> bool:
-        return not self._updates.empty()
 
     async def act(self, action: actions.Action | Mapping[str, Any]) -> None:
         """Take an action, or its JSON form. One that is refused comes back as an `Error` event."""
         try:
             if not isinstance(action, actions.Action):
                 action = actions.parse(action)
-            if action.name in _MOVES and not self._plays:
+            if action.name in _MOVES and not self._inbox.plays:
                 raise InputError("bot_plays", N_("The bot makes this side's moves."))
             self._submit(action)
         except InputError as error:
             self._submit(error)
-
-    def _tell(self, update: Update) -> None:
-        if not self._plays:
-            allowed = tuple(name for name in update.view.actions if name not in _MOVES)
-            is_question = isinstance(update.event, events.NeedSecret | events.YourTurn)
-            event = events.Changed() if is_question else update.event
-            update = Update(event, replace(update.view, actions=allowed))
-        self.view = update.view
-        self._updates.put_nowait(update)
-
-    def _end(self, failure: Exception | None = None) -> None:
-        self._updates.put_nowait(failure)

@@ -198,7 +198,7 @@ class Guest(Seeker):
             # The match waits for its host, however long that takes.
             self._tell_once(events.Error.of(error))
         elif side.referee.match and error.code == "unknown_match" and not self._is_bound:
-            side.start_over()
+            side.series.start_over()
             self._table.step()
         else:
             super()._refused(error)

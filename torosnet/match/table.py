@@ -2,16 +2,16 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
+from functools import partial
 from time import monotonic
 from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec.structs import replace
 
-from torosnet.core.entries import Entry
-from torosnet.core.verdict import Player, Verdict
+from torosnet.core.verdict import EXIT_CODES, Player, Verdict
 from torosnet.errors import InputError, StorageError, TorosnetError
 from torosnet.match.keeper import Keeper
-from torosnet.match.seat import Seat
+from torosnet.match.seat import Inbox, Seat
 from torosnet.side import actions, effects, events
 from torosnet.side.machine import Machine
 from torosnet.side.views import Update
@@ -36,14 +36,13 @@ class Table(Generic[AnyMachine]):
         self.errands: list[Errand] = []
         self.link: Link | None = None
         self.conclusion: effects.Conclude | None = None
-        # The entries of the present match that are safely saved, and so may be shown to others.
-        self.saved: list[Entry] = []
         self.has_bot = False
         # In a match with both sides on this machine, the other side's table.
         self.opposite: Table[Machine] | None = None
         self._keeper = keeper
-        self._seats: dict[int, Seat] = {}
-        self._at_terminal: list[Seat] = []
+        self._numbers: dict[Seat, int] = {}
+        self._inboxes: dict[int, Inbox] = {}
+        self._at_terminal: list[Inbox] = []
         self._waiters: list[tuple[Callable[[], object], asyncio.Future[None]]] = []
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_time: float | None = None
@@ -52,7 +51,12 @@ class Table(Generic[AnyMachine]):
 
     @property
     def is_finished(self) -> bool:
-        return self.machine.is_finished or self._failure is not None
+        return self.machine.is_finished or self.has_failed
+
+    @property
+    def has_failed(self) -> bool:
+        """If so, the machine may hold entries that were never saved."""
+        return self._failure is not None
 
     @property
     def is_advertised(self) -> bool:
@@ -60,28 +64,34 @@ class Table(Generic[AnyMachine]):
 
     def sit(self) -> Seat:
         """A seat for this machine's own user. Only these are told codes, addresses and tokens."""
-        self._at_terminal.append(seat := self.seat_at(self.machine.sit(), plays=not self.has_bot))
+        seat = self.seat_at(number := self.machine.sit(), plays=not self.has_bot)
+        self._at_terminal.append(self._inboxes[number])
         return seat
 
     def seat_at(self, number: int, *, plays: bool = True) -> Seat:
         """The seat that the machine has just given this number."""
-        seat = self._seats[number] = Seat(number, self._submit, plays)
+        inbox = self._inboxes[number] = Inbox(plays=plays)
+        seat = Seat(inbox, partial(self._submit, number))
+        self._numbers[seat] = number
         self.step()
         return seat
 
     def stand(self, seat: Seat) -> None:
-        if self._seats.pop(seat._number, None):
-            seat._end()
-            self.machine.stand(seat._number)
+        if number := self._numbers.pop(seat, None):
+            self._inboxes.pop(number).end()
+            self.machine.stand(number)
             self.step()
 
+    def has_more_for(self, seat: Seat) -> bool:
+        return not self._inboxes[self._numbers[seat]].unread.empty()
+
     def announce(self, event: events.Event) -> None:
-        for seat in self._at_terminal:
-            seat._tell(Update(event, seat.view))
+        for inbox in self._at_terminal:
+            inbox.tell(Update(event, inbox.view))
 
     def refuse(self, seat: Seat, error: InputError) -> None:
         """Tell a seat that what it sent could not be read, and ask its question again."""
-        self._submit(seat._number, error)
+        self._submit(self._numbers[seat], error)
 
     def quit(self) -> None:
         self.machine.quit()
@@ -94,8 +104,8 @@ class Table(Generic[AnyMachine]):
             await self.until(lambda: False)
         finally:
             self.quit()
-            for seat in self._seats.values():
-                seat._end(self._failure)
+            for inbox in self._inboxes.values():
+                inbox.end(self._failure)
             if self.link:
                 self.link.hang_up()
             for task in tasks:
@@ -157,8 +167,8 @@ class Table(Generic[AnyMachine]):
             self.announce(events.Error.of(error))
 
     def fail(self, error: Exception) -> None:
-        if isinstance(error, StorageError) and self.saved:
-            error.exit_code = 3
+        if isinstance(error, StorageError) and self._keeper.has_saved:
+            error.exit_code = EXIT_CODES["unfinished"]
         self._failure = self._failure or error
         self._wake()
 
@@ -168,14 +178,11 @@ class Table(Generic[AnyMachine]):
                 if isinstance(update.event, events.MatchOver):
                     event = replace(update.event, record=str(self._keeper.record))
                     update = Update(event, update.view)
-                self._seats[number]._tell(update)
+                self._inboxes[number].tell(update)
             case effects.Send(message) if self.link:
                 self.link.send(message)
-            case effects.Save(entries=entries):
+            case effects.Save():
                 self._keeper.save(effect)
-                if entries and entries[0].parent is None:
-                    self.saved = []
-                self.saved += entries
             case effects.Conclude():
                 self.conclusion = effect
                 if trouble := self._keeper.conclude(effect):
@@ -189,7 +196,7 @@ class Table(Generic[AnyMachine]):
                 self.link = None
 
     def _submit(self, number: int, action: actions.Action | InputError) -> None:
-        if number not in self._seats or self.is_finished:
+        if number not in self._inboxes or self.is_finished:
             return
         if isinstance(action, InputError):
             self.machine.refuse(number, action)

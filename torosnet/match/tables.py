@@ -9,7 +9,7 @@ from torosnet.core.rules import LENGTHS, Rules, tidy
 from torosnet.errors import N_, InputError
 from torosnet.match import local
 from torosnet.match.bot_seat import seat_bot
-from torosnet.match.choices import Choices as Choices
+from torosnet.match.choices import Choices
 from torosnet.match.finding import Quest, Role
 from torosnet.match.hosting import TableVenue
 from torosnet.match.keeper import Keeper
@@ -41,7 +41,7 @@ def host(
     how = Arrangement(
         code=spoken.new_code() if code else None, advertise=advertise, spectators=spectators
     )
-    return _lay(home, choices, choices.setup(home, "host", rules), how, port=port)
+    return _lay(home, choices, choices.setup("host", rules), how, port=port)
 
 
 def join(
@@ -52,19 +52,19 @@ def join(
     code: str | None = None,
     wait: float | None = None,
 ) -> Table[Side]:
-    quest = _quest(home, choices, "opponent", game, code, wait)
+    quest = _quest(choices, "opponent", game, code, wait)
     if choices.secret is not None:
         # Only the host knows how long it must be, but the rest can be said now.
         length = min(max(len(tidy(choices.secret)), LENGTHS[0]), LENGTHS[-1])
         Rules(digits=length).read(choices.secret)
     how = Arrangement(code=quest.code)
-    return _lay(home, choices, choices.setup(home, "guest", None), how, quest=quest)
+    return _lay(home, choices, choices.setup("guest", None), how, quest=quest)
 
 
 def team(home: Home, choices: Choices, typed: str, wait: float | None = None) -> Table[Relay]:
     """`typed` is the team's code, with or without the captain's address beside it."""
     address, code = split_off_endpoint(typed)
-    quest = _quest(home, choices, "teammate", address, code, wait)
+    quest = _quest(choices, "teammate", address, code, wait)
     table = Table(Relay(quest.name), Keeper(home, choices.record))
     table.errands.append(Seeker(table, home, quest).run)
     return _with_its_bot(table, choices)
@@ -78,7 +78,7 @@ def watch(
     code: str | None = None,
     wait: float | None = None,
 ) -> Table[Watcher]:
-    quest = _quest(home, choices, "spectator", game, code, wait)
+    quest = _quest(choices, "spectator", game, code, wait)
     table = Table(Watcher(quest.name), Keeper(home, choices.record))
     table.errands.append(Seeker(table, home, quest).run)
     return table
@@ -95,12 +95,12 @@ def against(
 ) -> Table[Side]:
     """A match with both sides on this machine. `opponent` is a bot's spelling, or `PHONE`."""
     how = Arrangement(against=opponent, record=held.arrangement.record if held else None)
-    names = {"guest": choices.name_in(home), "host": read_name((called or opponent)[-MAX_NAME:])}
+    names = {"guest": choices.player_name(), "host": read_name((called or opponent)[-MAX_NAME:])}
     if held:
         names = {side: player.name for side, player in held.players.items()}
     friendly = opponent == PHONE
     # We are the guest, who opens the first round.
-    ours = replace(choices.setup(home, "guest", rules), name=names["guest"], rules=None)
+    ours = replace(choices.setup("guest", rules), name=names["guest"], rules=None)
     ours = replace(ours, their_time=None, friendly=friendly)
     theirs = Setup("host", names["host"], rules, offers_rematch=True, friendly=friendly)
     keepers = (
@@ -130,10 +130,10 @@ def resume(
     if how.against:
         return against(home, choices, held.rules, how.against, held)
     choices = replace(choices, name=held.players[held.side].name, team_size=how.team_size)
-    setup = choices.setup(home, held.side, held.rules)
+    setup = choices.setup(held.side, held.rules)
     if held.side == "host":
         return _lay(home, choices, setup, how, held=held, port=port)
-    quest = _quest(home, choices, "opponent", address, how.code, None)
+    quest = _quest(choices, "opponent", address, how.code, None)
     return _lay(home, choices, replace(setup, rules=None), how, held=held, quest=quest, port=port)
 
 
@@ -163,11 +163,11 @@ def _free_side(home: Home, wanted: str | None) -> Summary:
 
 
 def _quest(
-    home: Home, choices: Choices, role: Role, game: str | None, code: str | None, wait: float | None
+    choices: Choices, role: Role, game: str | None, code: str | None, wait: float | None
 ) -> Quest:
     addresses.check_bind(choices.bind)
     code = None if code is None else spoken.read_code(code)
-    return Quest(role, choices.name_in(home), game, code, choices.bind, wait)
+    return Quest(role, choices.player_name(), game, code, choices.bind, wait)
 
 
 def seated(home: Home, setup: Setup, keeper: Keeper, held: Summary | None) -> Table[Side]:
@@ -178,9 +178,7 @@ def seated(home: Home, setup: Setup, keeper: Keeper, held: Summary | None) -> Ta
             "other_identity",
             N_("That match was played with another key. Put back the identity.key that it used."),
         )
-    table = Table(Side(setup, home.key, saved), keeper)
-    table.saved = [node.entry for node in saved.referee.nodes.values()]
-    return table
+    return Table(Side(setup, home.key, saved), keeper)
 
 
 def _lay(

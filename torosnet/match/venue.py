@@ -121,9 +121,8 @@ class Venue(ABC):
             "key": self._key.public[:KEY_HINT],
         }
         if self._rules:
-            text |= msgspec.structs.asdict(self._rules) | {
-                "leading_zero": int(self._rules.leading_zero)
-            }
+            text |= msgspec.structs.asdict(self._rules)
+            text["leading_zero"] = int(self._rules.leading_zero)
         for field, guard in (("code", self._game_guard), ("team", self._team_guard)):
             if guard:
                 text[field] = spoken.channel(guard.code)
@@ -131,7 +130,5 @@ class Venue(ABC):
 
 
 def is_guest_of(referee: Referee, visitor: hello.ClientHello) -> bool:
-    return bool(referee.match) and (visitor.match, visitor.key) == (
-        referee.match,
-        referee.players["guest"].key,
-    )
+    guest = referee.players.get("guest")
+    return guest is not None and (visitor.match, visitor.key) == (referee.match, guest.key)

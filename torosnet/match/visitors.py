@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from time import monotonic
 
+from torosnet.core.referee import Referee
 from torosnet.core.verdict import Player
 from torosnet.errors import PeerError
 from torosnet.match.seat import Seat
@@ -50,9 +51,8 @@ class Teammates:
         async for data in channel:
             if not rate.allows(monotonic()):
                 raise PeerError.because("too many messages")
-            if isinstance(
-                message := messages.read(data, messages.FROM_TEAMMATE), messages.SeatAction
-            ):
+            message = messages.read(data, messages.FROM_TEAMMATE)
+            if isinstance(message, messages.SeatAction):
                 await seat.act(message.action)
 
     async def _tell(self, seat: Seat, channel: Channel) -> None:
@@ -96,7 +96,7 @@ class Gallery:
         def publish() -> None:
             self._is_news_due = False
             if not self._table.is_finished:
-                self._table.machine.watched_by(tuple(self._names))
+                self._table.machine.series.watched_by(tuple(self._names))
                 self._table.step()
 
         if not self._is_news_due:
@@ -104,18 +104,23 @@ class Gallery:
             asyncio.get_running_loop().call_later(FEED_EVERY, publish)
 
     async def _feed(self, channel: Channel) -> None:
-        """A spectator has only a place in the saved entries, so a slow one costs no memory."""
-        table, match, sent = self._table, self._table.saved, 0
+        """A spectator has only a place among the entries, so a slow one costs no memory."""
+        table, followed, sent = self._table, Referee(), 0
+
+        def is_in_another_match() -> bool:
+            return table.machine.referee is not followed and bool(table.machine.referee.match)
 
         def has_news() -> bool:
-            return sent < len(match) or match is not table.saved
+            return not table.has_failed and (sent < len(followed) or is_in_another_match())
 
         with suppress(ConnectionError):
             while has_news() or not table.is_finished:
                 await table.until(has_news)
-                if sent == len(match) and match is not table.saved:
-                    match, sent = table.saved, 0
-                unsent, sent = match[sent:], len(match)
+                if sent == len(followed) and is_in_another_match():
+                    followed, sent = table.machine.referee, 0
+                # A table saves what it has taken before anything else runs, or fails.
+                unsent = [] if table.has_failed else followed.latest(len(followed) - sent)
+                sent += len(unsent)
                 for batch in messages.carrying(unsent):
                     await channel.send_in_turn(batch)
                 await asyncio.sleep(0 if table.is_finished else FEED_EVERY)

@@ -101,3 +101,7 @@ def parse(value: Any) -> Action:
             "bad_command", N_("Mend this command and send it again: {cause}"), cause=error
         ) from error
     return action
+
+
+def too_long() -> InputError:
+    return InputError("too_long", N_("That line is too long. Send a shorter one."))

@@ -1,12 +1,9 @@
-"""What a side keeps beside the record: its chat and its pencil notes."""
+"""The latest lines of chat, which no record keeps, and the limits on them."""
 
 from collections import defaultdict, deque
 
-from torosnet.core.position import Position
 from torosnet.errors import N_, InputError
 from torosnet.side import events
-from torosnet.side.actions import Note
-from torosnet.side.effects import Pencil
 from torosnet.side.messages import MAX_CHAT
 from torosnet.side.rate import Rate
 
@@ -32,19 +29,3 @@ class Conversation:
         if is_kept:
             self.lines.append(line)
         return is_kept
-
-
-def notes_for(pencil: Pencil, round: int) -> tuple[Note, ...]:
-    return pencil.notes if pencil.round == round else ()
-
-
-def with_note(pencil: Pencil, note: Note, position: Position) -> Pencil:
-    round, rules = position.round.round, position.rules
-    if note.digit not in range(10) or not 1 <= note.place <= rules.digits:
-        raise InputError(
-            "bad_note",
-            N_("Mark a digit from 0 to 9, at a place from 1 to {digits}."),
-            digits=rules.digits,
-        )
-    kept = [n for n in notes_for(pencil, round) if (n.digit, n.place) != (note.digit, note.place)]
-    return Pencil(round, tuple(kept if note.mark == "none" else [*kept, note]))

@@ -7,18 +7,11 @@ from msgspec import Struct, field
 from torosnet.core.entries import Entry, Opening
 from torosnet.core.referee import Referee
 from torosnet.core.verdict import Player, Verdict
-from torosnet.side.actions import Note
+from torosnet.side.pencil import Pencil
 from torosnet.side.views import Update
 
 # "undelivered" is over for us, but the other side has not shown that it holds our last entry.
 Standing = Literal["open", "undelivered", "done"]
-
-
-class Pencil(Struct, frozen=True):
-    """A team's notes for one round."""
-
-    round: int = 1
-    notes: tuple[Note, ...] = ()
 
 
 class Saved(Struct, frozen=True):

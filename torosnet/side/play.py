@@ -9,7 +9,8 @@ from torosnet.core.rules import OTHER
 from torosnet.core.verdict import Verdict
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.side import events, narration
-from torosnet.side.effects import Conclude, Saved, Standing
+from torosnet.side.actions import Note
+from torosnet.side.effects import Conclude, Effect, Save, Saved, Send, Standing
 from torosnet.side.exchange import Exchange
 from torosnet.side.ledger import Ledger
 from torosnet.side.setup import Setup
@@ -23,15 +24,14 @@ MAX_PEER_FAULTS = 3
 
 
 class Play:
-    """`news` and `outbox` gather what happened, for the Side to pass on."""
+    """`news` gathers what happened, for the Side to tell its seats."""
 
     def __init__(self, setup: Setup, key: SigningKey, saved: Saved) -> None:
         self.ledger = Ledger(setup.side, key, saved)
         self.referee = self.ledger.referee
         self.exchange: Exchange | None = None
         self.news: list[events.Event] = []
-        self.outbox: list[bytes] = []
-        self.conclusion: Conclude | None = None
+        self.pencil = saved.pencil
         self.has_begun = False
         # Nothing is asked or signed until then: a restored backup may be behind.
         self.has_caught_up = False
@@ -40,6 +40,9 @@ class Play:
         self.peer_faults = 0
         self._setup = setup
         self._side, self._other = setup.side, OTHER[setup.side]
+        self._outbox: list[bytes] = []
+        self._conclusion: Conclude | None = None
+        self._saved_pencil = saved.pencil
         self._narrator = narration.Narrator(self.referee)
         self._chosen_secrets = {1: setup.first_secret} if setup.first_secret else {}
         self._chosen_guess: tuple[int, Turn, str | None] | None = None
@@ -91,6 +94,10 @@ class Play:
         assert self.ledger.our_turn
         self._chosen_guess = (self.round_number, self.ledger.our_turn, guess)
 
+    def note(self, note: Note) -> None:
+        self.pencil = self.pencil.with_note(note, self.referee.position)
+        self.news.append(events.Notes(self.pencil.notes))
+
     def close(self, reason: Literal["resign", "leave"]) -> None:
         has_ended = self.referee.has_ended(self._side)
         if not has_ended:
@@ -122,7 +129,7 @@ class Play:
         if team is not None and self._setup.rules and not self.referee.nodes:
             self.ledger.offer(self._setup.rules, self._setup.name, team)
         if self.exchange:
-            self.outbox += self.exchange.catch_up()
+            self._outbox += self.exchange.catch_up()
         if not self.has_begun:
             self._begin(team)
         if self.has_begun and not self.is_done:
@@ -132,10 +139,19 @@ class Play:
             if self.peer_faults >= MAX_PEER_FAULTS:
                 self.stop("fault")
         if self.exchange:
-            self.outbox += self._messages(self.exchange)
+            self._outbox += self._messages(self.exchange)
         waiting_for = (self.exchange, self.is_linked, len(self.referee), self.verdict is None)
         if waiting_for != self._waiting_for:
             self._waiting_for, self._waiting_since = waiting_for, now
+
+    def take_effects(self) -> list[Effect]:
+        """Saves come first."""
+        effects: list[Effect] = list(filter(None, [self.ledger.to_save(), self._conclusion]))
+        if self.pencil is not self._saved_pencil:
+            effects.append(Save(self.referee, pencil=self.pencil))
+        effects += map(Send, self._outbox)
+        self._conclusion, self._saved_pencil, self._outbox = None, self.pencil, []
+        return effects
 
     @property
     def _is_closing(self) -> bool:
@@ -217,7 +233,7 @@ class Play:
 
     def _conclude(self, reason: events.Ending, standing: Standing) -> None:
         verdict = self.referee.verdict()
-        self.conclusion = Conclude(self.referee, verdict, standing)
+        self._conclusion = Conclude(self.referee, verdict, standing)
         if not self.verdict:
             self.news += self._narrator.news()
             resumable = standing == "open" and reason != "finished"

@@ -61,9 +61,8 @@ def _is_sound(view: View) -> bool:
     hands = [round.hand(side) for round in (view.round, view.previous) if round for side in SIDES]
     numbers = [attempt.guess for hand in hands for attempt in hand.attempts]
     numbers += filter(None, [*(h.secret for h in hands), *(m.proposal for m in view.team)])
-    is_whole = view.side and view.players.keys() == view.wins.keys() == view.tally.keys() == {
-        *SIDES
-    }
+    by_side = (view.players, view.wins, view.tally)
+    is_whole = view.side and all(each.keys() == set(SIDES) for each in by_side)
     return bool(is_whole and view.rules and all(map(view.rules.allows, numbers)))
 
 
@@ -93,9 +92,7 @@ class Relay:
         if isinstance(action, actions.Quit):
             self.quit()
         elif not (message := _carrying(action)):
-            self.refuse(
-                seat, InputError("too_long", N_("That line is too long. Send a shorter one."))
-            )
+            self.refuse(seat, actions.too_long())
         elif self._is_linked:
             self._pending.append(Send(message))
         else:

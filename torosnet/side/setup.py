@@ -29,8 +29,13 @@ class Setup(Struct, frozen=True):
     scorer: Scorer = score
 
 
+def tidy_text(typed: str) -> str:
+    """Without outer spaces, or the lone surrogates that no message can carry."""
+    return typed.strip().encode(errors="replace").decode()
+
+
 def read_name(typed: str) -> str:
-    name = typed.strip().encode(errors="replace").decode()
+    name = tidy_text(typed)
     if not 1 <= len(name) <= MAX_NAME:
         raise InputError("bad_name", N_("Choose a name of 1 to {most} characters."), most=MAX_NAME)
     return name

@@ -108,10 +108,6 @@ class Watcher:
         if not self.referee.match:
             return View(seat.role, seat.name)
         phase: Phase = "over" if self.verdict else "paused" if self._is_paused else "playing"
-        return showing(
-            View(
-                seat.role, seat.name, phase=phase, paused_by="lost" if phase == "paused" else None
-            ),
-            self.referee,
-            self.verdict,
-        )
+        paused_by: events.PauseReason | None = "lost" if phase == "paused" else None
+        view = View(seat.role, seat.name, phase=phase, paused_by=paused_by)
+        return showing(view, self.referee, self.verdict)

@@ -27,6 +27,11 @@ def reporting(path: Path) -> Iterator[None]:
         ) from error
 
 
+def make_private_folder(path: Path) -> None:
+    with reporting(path):
+        path.mkdir(0o700, parents=True, exist_ok=True)
+
+
 def write(path: Path, data: bytes, mode: int = 0o666) -> None:
     with reporting(path):
         if path.exists() and not path.is_file():

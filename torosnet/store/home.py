@@ -1,13 +1,11 @@
-"""One installation: its key, its name and its database."""
+"""One installation: its key and its database."""
 
-import getpass
 import sqlite3
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 
 from torosnet.core.crypto import SigningKey
-from torosnet.core.entries import MAX_NAME
 from torosnet.errors import N_, StorageError
 from torosnet.store import database, files, folder
 from torosnet.store.matches import Matches
@@ -22,18 +20,6 @@ class Home:
         self.records = self.path / "records"
         self._key_path = self.path / "identity.key"
         self._database_path = self.path / folder.DATABASE
-
-    @property
-    def name(self) -> str:
-        """The remembered name, or else the login name."""
-        try:
-            return (folder.preference("name") or getpass.getuser())[:MAX_NAME]
-        except (KeyError, OSError):
-            return "torosnet"
-
-    def remember(self, which: folder.Preference, value: str) -> None:
-        self._create()
-        files.write(Path(folder.preference_file(which)), f"{value}\n".encode())
 
     @cached_property
     def key(self) -> SigningKey:
@@ -75,13 +61,9 @@ class Home:
         with files.reporting(self._database_path), self._setting_up():
             return database.connect(self._database_path)
 
-    def _create(self) -> None:
-        with files.reporting(self.path):
-            self.path.mkdir(0o700, parents=True, exist_ok=True)
-
     def _setting_up(self) -> AbstractContextManager[object]:
         """Two terminals that start together must end up with one key and one database."""
         from filelock import FileLock  # Slow to load, and the front door needs no lock.
 
-        self._create()
+        files.make_private_folder(self.path)
         return FileLock(self.path / "setup.lock", timeout=30)

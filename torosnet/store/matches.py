@@ -14,7 +14,8 @@ from torosnet.core.referee import Referee
 from torosnet.core.rules import Rules, SideName
 from torosnet.core.verdict import Outcome, Player
 from torosnet.errors import N_, InputError, StorageError
-from torosnet.side.effects import Conclude, Pencil, Save, Saved, Standing
+from torosnet.side.effects import Conclude, Save, Saved, Standing
+from torosnet.side.pencil import Pencil
 from torosnet.store import files
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 
-from torosnet.errors import N_, InputError
+from torosnet.errors import InputError
 from torosnet.match.seat import Seat
 from torosnet.match.table import Table
 from torosnet.side import actions
@@ -32,7 +32,7 @@ class Feeder:
         while (line := await self._lines.next()) is not None:
             try:
                 if len(line) > MAX_LINE:
-                    raise InputError("too_long", N_("That line is too long. Send a shorter one."))
+                    raise actions.too_long()
                 if (command := parse(line)) is not None:
                     await self._take(command)
             except InputError as error:

@@ -117,7 +117,7 @@ class Plain:
         return None
 
     def _ask_if_idle(self) -> None:
-        if not self._seat._has_more and not self._table.is_finished:
+        if not self._table.has_more_for(self._seat) and not self._table.is_finished:
             self._ask()
 
 

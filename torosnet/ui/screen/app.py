@@ -7,6 +7,7 @@ from textual.binding import Binding, BindingType
 
 from torosnet.errors import TorosnetError
 from torosnet.match.choices import Choices
+from torosnet.store import preferences
 from torosnet.store.home import Home
 from torosnet.ui.screen import looks
 from torosnet.ui.words import _, as_text
@@ -67,7 +68,7 @@ class TorosApp(App[None]):
         if not looks.is_colourless():
             self.theme = looks.other_theme(self.theme)
             try:
-                self.home.remember("theme", self.theme)
+                preferences.remember("theme", self.theme)
             except TorosnetError:
                 self.bell()
 

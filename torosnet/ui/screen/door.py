@@ -20,9 +20,10 @@ from textual.widgets.option_list import Option
 from torosnet.core.rules import OTHER
 from torosnet.errors import TorosnetError
 from torosnet.side.setup import read_name
-from torosnet.store import folder
+from torosnet.store import folder, preferences
 from torosnet.store.home import Home
 from torosnet.store.matches import Summary
+from torosnet.store.name import usual_name
 from torosnet.ui import sentences, words
 from torosnet.ui.screen import games, pages
 from torosnet.ui.screen.dialogs import Ask, Notice
@@ -114,7 +115,7 @@ class FrontDoor(Room[None]):
 
     @property
     def _player(self) -> str | None:
-        return self.game.choices.name or folder.preference("name")
+        return self.game.choices.name or preferences.recall("name")
 
     async def _take(self, way: "str | Game | Summary") -> None:
         from torosnet.ui.screen.ways import Ways
@@ -123,14 +124,14 @@ class FrontDoor(Room[None]):
 
     async def _ask_the_name(self) -> None:
         game, question = self.game, _("What is your name? The other players will see it.")
-        asking = Ask(_("Toros y Vacas"), question, read_name, self._player or game.home.name)
+        asking = Ask(_("Toros y Vacas"), question, read_name, self._player or usual_name())
         if name := await game.push_screen_wait(asking):
             game.choices = replace(game.choices, name=name)
-            game.home.remember("name", name)
+            preferences.remember("name", name)
 
     async def _switch_language(self) -> None:
         words.use(_other_language())
-        self.game.home.remember("language", words.current())
+        preferences.remember("language", words.current())
 
     def _go(self, way: Callable[[], Awaitable[None]]) -> None:
         if not self._is_away:

@@ -4,7 +4,7 @@ import os
 
 from textual.theme import Theme
 
-from torosnet.store import folder
+from torosnet.store import preferences
 
 MIN_WIDTH, MIN_HEIGHT = 78, 23
 
@@ -47,7 +47,7 @@ def first_theme() -> str:
     """The remembered theme, or else the one that matches the terminal, if it says what it is."""
     if is_colourless():
         return "ansi-dark"
-    if (remembered := folder.preference("theme")) in (DARK.name, LIGHT.name):
+    if (remembered := preferences.recall("theme")) in (DARK.name, LIGHT.name):
         return str(remembered)
     background = os.environ.get("COLORFGBG", "").rpartition(";")[2]
     return LIGHT.name if background in ("7", "15") else DARK.name

@@ -48,7 +48,7 @@ class StandingHost(Venue):
         max_matches: int = MAX_MATCHES,
     ) -> None:
         addresses.check_bind(choices.bind)
-        setup = choices.setup(home, "host", rules)
+        setup = choices.setup("host", rules)
         patience = setup.their_time or IDLE_TIME
         self._setup = replace(setup, our_time=None, their_time=patience, absence=patience)
         self._home, self._choices, self._new_bot = home, choices, new_bot

@@ -3,7 +3,7 @@ from contextlib import asynccontextmanager
 
 from torosnet.bots import runner
 from torosnet.core.rules import Rules
-from torosnet.match.standing import StandingHost
+from torosnet.match.standing_host import StandingHost
 from torosnet.side import actions, events
 
 
