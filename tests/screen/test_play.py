@@ -1,11 +1,13 @@
 """The play screen and the end screen, against a real peer."""
 
+import pytest
+
 from tests.screen.stage import PATIENCE, hidden_host, until
 from torosnet import verify
 from torosnet.core.rules import Attempt, Rules, score
 from torosnet.match import tables
 from torosnet.side import actions, events
-from torosnet.ui.screen import prose, table
+from torosnet.ui.screen import glimpse, prose, table
 from torosnet.ui.words import _
 
 
@@ -104,7 +106,7 @@ async def test_the_secret_is_masked_until_asked_for(stage, monkeypatch):
     monkeypatch.setattr(prose, "PAUSE", 0)
     ana.press("s")
     await ana.sees("your secret 9035")
-    monkeypatch.setattr(table, "GLIMPSE_TIME", 0.01)
+    monkeypatch.setattr(glimpse, "SECONDS", 0.01)
     ana.press("s", "s")
     await ana.sees("your secret ••••")
 
@@ -233,3 +235,27 @@ async def test_a_long_board_of_six_digits_shows_its_end_and_scrolls(stage):
     assert not ana.shows("│ 1 563842")
     ana.press("pageup")
     await ana.sees("│ 1 563842")
+
+
+@pytest.mark.parametrize("sentence", ["uf, vaya", "xd"])
+async def test_a_sentence_that_starts_with_a_key_leaves_the_notes_as_they_were(
+    stage, monkeypatch, sentence
+):
+    monkeypatch.setattr(prose, "PAUSE", PATIENCE)
+    ana, _eva = await stage.match()
+    ana.enter("9035")
+    await ana.sees("Your turn.")
+    ana.press("space", "down", *sentence, "7")
+    await ana.sees("To chat, press c first.", "│ 7 │")
+    seat = ana.app.sitting.seat
+    await until(lambda: seat.view.notes == (actions.Note(0, 1, "no"),), lambda: seat.view.notes)
+    await ana.sees("0 ✗ · · ·", "1 · · · ·")
+
+
+async def test_a_draw_is_called_one(stage):
+    ana, eva = await stage.match()
+    ana.enter("9035")
+    await ana.sees("Your turn.")
+    ana.enter("4271")
+    await eva.guesses("9035")
+    await ana.sees("A draw", "It is a draw, and the scoring is verified.", "ana 0 – 0 eva")

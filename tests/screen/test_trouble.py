@@ -109,3 +109,15 @@ async def test_a_known_name_with_a_new_key_is_a_warning(stage):
     other = stage.rival("other", hidden_host, Rules(), choices={"name": "eva"})
     again = stage.screen("ana", tables.join, await other.address())
     await again.sees("you know eva by another key")
+
+
+async def test_a_lost_link_is_said_and_a_guess_typed_meanwhile_is_played_after_it(stage):
+    ana, eva = await stage.match()
+    ana.enter("9035")
+    await ana.sees("Your turn.")
+    eva.table.machine.series.quit = lambda: None
+    await eva.goes_away()
+    await ana.sees("Not connected. Nothing is lost", "○ paused")
+    ana.enter("1234")
+    stage.rival("eva", tables.resume)
+    await ana.sees("1 1234 1T2V", "● connected")

@@ -18,7 +18,8 @@ from torosnet.match.choices import Choices
 from torosnet.net import addresses, web
 from torosnet.side import actions, events
 from torosnet.store.home import Home
-from torosnet.ui.web import open_seats, phone, place
+from torosnet.ui.laying import invite_phones
+from torosnet.ui.web import phone, place
 
 LOOPBACK = "127.0.0.1"
 
@@ -27,7 +28,7 @@ class Computer:
     """A running table whose seats are open to phones."""
 
     def __init__(self, table, stack, ours):
-        open_seats(table, LOOPBACK, ours)
+        invite_phones(table, Choices(bind=LOOPBACK, web=ours))
         self.table, self.seat, self._stack = table, table.sit(), stack
         self.running = asyncio.create_task(table.run())
         self.offers = []

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from torosnet.bots import levels
 from torosnet.core.board import Board
-from torosnet.core.rules import Attempt, Rules, score
+from torosnet.core.rules import Attempt, Rules, misfits, score
 
 # What cracking the secret at once is worth, in bits: about what one more attempt would teach.
 _CRACK = 3.0
@@ -98,11 +98,7 @@ def _steps(rules: Rules, attempts: Sequence[Attempt]) -> Iterator[Step]:
         if not after.count:
             return
         played, advised = prospect(board, attempt.guess), advice(board)
-        contradicts = tuple(
-            number
-            for number, earlier in enumerate(board.history, 1)
-            if score(attempt.guess, earlier.guess) != earlier
-        )
+        contradicts = misfits(attempt.guess, board.history)
         better = advised if advised.worth > played.worth + _TOLERANCE else None
         yield Step(attempt, board.count, after.count, played, better, contradicts)
         board = after

@@ -1,7 +1,5 @@
 """The `torosnet` command, and the order in which its help lists the others."""
 
-import sys
-
 import click
 
 from torosnet.cli import coach, matches, network, options, playing, reference
@@ -65,7 +63,7 @@ def torosnet(context: click.Context, plain: bool, bind: str | None) -> int | Non
         # Given before the command, --bind must confine it all the same.
         context.default_map = {context.invoked_subcommand: {"bind": bind, "plain": plain}}
         return None
-    if plain or not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if plain or not options.is_at_a_terminal():
         click.echo(context.get_help())
         return 0
     from torosnet.cli.door import front_door

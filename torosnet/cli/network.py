@@ -34,14 +34,7 @@ def list_games(as_json: bool, wait: float, bind: str | None) -> None:
         output.say(
             _("No games. Start one with `torosnet host`, or find out why with: torosnet doctor")
         )
-    for address in unreachable:
-        output.say(
-            _(
-                "A game is advertised at {address}, but a firewall seems to block it.",
-                address=address,
-            ),
-            file=sys.stderr,
-        )
+    output.say(*map(choosing.blocked, unreachable), file=sys.stderr)
 
 
 @click.command(

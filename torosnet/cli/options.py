@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -18,6 +19,10 @@ def seconds(typed: object) -> float:
         if 0 < (value := float(str(typed).replace(",", "."))) <= 1e6:
             return value
     raise click.BadParameter(_("give a number of seconds above 0, such as 10 or 2.5."))
+
+
+def is_at_a_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Target], Target]:

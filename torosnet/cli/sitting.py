@@ -1,7 +1,6 @@
 """From a playing command's flags to a running table, with the interface that they ask for."""
 
 import asyncio
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from torosnet.bots import levels, runner
+from torosnet.cli import options
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import EXIT_CODES
 from torosnet.errors import INTERRUPTED, N_, InputError, TorosnetError
@@ -22,11 +22,9 @@ from torosnet.side.machine import Machine
 from torosnet.store import preferences
 from torosnet.store.home import Home
 from torosnet.ui import choosing, jsonlines, output, plain
+from torosnet.ui.laying import Lay, invite_phones
 from torosnet.ui.signals import stopping_on_signals
 from torosnet.ui.terminal import Lines
-
-# Given a home and the choices, and perhaps the address of the game that the player picked.
-Lay = Callable[..., Table[Machine]]
 
 
 def rules_in(flags: dict[str, Any]) -> Callable[[], Rules]:
@@ -50,19 +48,20 @@ class Flags:
     team_size: int = 1
     against: str | None = None
 
-    def sit(self, lay: Lay) -> int:
+    def sit(self, lay: Callable[..., Table[Machine]]) -> int:
+        """`lay` is given a home and the choices, and then whatever a `Lay` is."""
         with self._home() as home:
             bot = runner.load(self.bot, self.seed) if self.bot else None
             choices = self._choices(bot)
             if self.name and not preferences.recall("name") and not (self.bot or self.as_json):
                 preferences.remember("name", choices.player_name())
-            lay_here = partial(self._lay, lay, home, choices)
+            lay_here = partial(lay, home, choices)
             try:
                 if self._wants_the_screen():
                     from torosnet.ui import screen
 
                     return run(screen.run(home, choices, lay_here))
-                return run(self._in_lines(lay_here))
+                return run(self._in_lines(lay_here, choices))
             finally:
                 if bot:
                     bot.close()
@@ -105,33 +104,29 @@ class Flags:
             seed=self.seed,
             move_time=self.move_time,
             team_size=self.team_size,
-            rematch=not self.as_json and (self.web or _is_at_a_terminal()),
+            web=self.web,
+            rematch=not self.as_json and (self.web or options.is_at_a_terminal()),
         )
 
     def _wants_the_screen(self) -> bool:
         # A user's bot prints where it likes, which the full screen could not bear.
         is_tidy = self.against in (None, PHONE, *levels.LEVELS)
-        return _is_at_a_terminal() and is_tidy and not (self.plain or self.as_json or self.bot)
+        return (
+            options.is_at_a_terminal() and is_tidy and not (self.plain or self.as_json or self.bot)
+        )
 
-    def _lay(self, lay: Lay, home: Home, choices: Choices, *game: str) -> Table[Machine]:
-        table = lay(home, choices, *game)
-        if self.web or (table.opposite and not table.opposite.has_bot):
-            from torosnet.ui import web
-
-            web.open_seats(table, self.bind, ours=self.web)
-        return table
-
-    async def _in_lines(self, lay: Callable[..., Table[Machine]]) -> int:
+    async def _in_lines(self, lay: Lay, choices: Choices) -> int:
         lines = Lines()
         try:
-            return await self._attend(lay(), lines)
+            return await self._attend(lay(), choices, lines)
         except SeveralGames as several:
             game = None if self.as_json or self.bot else await choosing.which(several.games, lines)
             if game is None:
                 raise
-            return await self._attend(lay(str(game.endpoint)), lines)
+            return await self._attend(lay(str(game.endpoint)), choices, lines)
 
-    async def _attend(self, table: Table[Machine], lines: Lines) -> int:
+    async def _attend(self, table: Table[Machine], choices: Choices, lines: Lines) -> int:
+        invite_phones(table, choices)
         # Reading the terminal would stop a bot that was started in the background, and with a
         # phone in the seat, the end of the input is not the end of the moves.
         is_unread = (self.bot and lines.is_terminal) or (
@@ -152,7 +147,3 @@ class Flags:
         if verdict:
             return verdict.exit_code
         return INTERRUPTED if signals else EXIT_CODES["unfinished"]
-
-
-def _is_at_a_terminal() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()

@@ -2,6 +2,7 @@
 
 import random
 import unicodedata
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -42,6 +43,11 @@ def score(secret: str, guess: str) -> Attempt:
         elif guessed in secret:
             cows += 1
     return Attempt(guess, bulls, cows)
+
+
+def misfits(secret: str, attempts: Iterable[Attempt]) -> tuple[int, ...]:
+    """The numbers of the attempts to which this secret would have given another answer."""
+    return tuple(n for n, given in enumerate(attempts, 1) if score(secret, given.guess) != given)
 
 
 def tidy(typed: str) -> str:

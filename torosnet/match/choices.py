@@ -22,6 +22,8 @@ class Choices(Struct, frozen=True, kw_only=True):
     seed: int | None = None
     move_time: float | None = None
     team_size: int = 1
+    # Phones may take our seats.
+    web: bool = False
     # A person is offered a rematch; a program ends with its match.
     rematch: bool = False
     scorer: Scorer = score

@@ -46,7 +46,7 @@ class Quest(Struct, frozen=True):
         """The games that the player may mean, whether or not they have a seat free."""
         if self.role == "teammate":
             return [game for game in games if game.is_advertised or self.address]
-        games = [game for game in games if game.state != "team" and self._names(game)]
+        games = [game for game in games if game.is_hosted and self._names(game)]
         with_our_code = [g for g in games if self.code and g.channel == spoken.channel(self.code)]
         return with_our_code or games
 

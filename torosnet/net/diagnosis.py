@@ -39,7 +39,7 @@ async def look_around(bind: str | None, seconds: float) -> tuple[list[Game], tup
     """The games on this network, and the advertised addresses that did not answer."""
     async with Lookout(bind, lambda advert: advert.text.get("state") != "doctor") as lookout:
         await asyncio.sleep(seconds)
-        return [game for game in lookout.games if game.state != "team"], lookout.unreachable
+        return [game for game in lookout.games if game.is_hosted], lookout.unreachable
 
 
 async def reach(endpoint: Endpoint, bind: str | None) -> Reach:

@@ -33,6 +33,11 @@ class Game(Struct, frozen=True):
     endpoint: Endpoint
     addresses: tuple[str, ...]
 
+    @property
+    def is_hosted(self) -> bool:
+        """If not, it is a guest's captain, who listens only for teammates."""
+        return self.state != "team"
+
 
 class _Lead(Struct):
     """Somewhere that a game may be: an advertisement, or an address that we were given."""

@@ -27,6 +27,12 @@ def line_for(game: Game) -> str:
     return "   ".join([*parts, sentences.rules(game.rules) if game.rules else ""]).rstrip()
 
 
+def blocked(address: str) -> str:
+    return _(
+        "A game is advertised at {address}, but a firewall seems to block it.", address=address
+    )
+
+
 async def which(games: Sequence[Game], lines: Lines) -> Game | None:
     """The game that the player picks, or None if the input ends first."""
     numbered = {str(number): game for number, game in enumerate(games, 1)}

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from torosnet.errors import N_
 from torosnet.net import addresses, diagnosis
 from torosnet.net.endpoint import DEFAULT_PORT, Endpoint
+from torosnet.ui import choosing
 from torosnet.ui.words import _, ngettext
 
 # Whether all is well, and a sentence.
@@ -78,13 +79,7 @@ async def checks(bind: str | None, target: Endpoint | None) -> AsyncIterator[Che
             ),
         )
     for address in unreachable:
-        yield (
-            False,
-            _(
-                "A game is advertised at {address}, but a firewall seems to block it.",
-                address=address,
-            ),
-        )
+        yield False, choosing.blocked(address)
     if target:
         reach = await diagnosis.reach(target, bind)
         yield reach == "game", _(_REACH[reach], address=target)

@@ -9,6 +9,7 @@ from torosnet.match.seat import Seat
 from torosnet.match.table import Table
 from torosnet.side import actions
 from torosnet.side.machine import Machine
+from torosnet.ui import situation
 from torosnet.ui.terminal import MAX_LINE, Lines
 
 # A bare number is a secret, a guess or a proposal: whichever is asked for when its turn comes.
@@ -25,7 +26,7 @@ class Feeder:
         self._secrets: deque[Command] = deque()
         self._chat: deque[Command] = deque()
         self._moves: deque[Command] = deque()
-        self._proposed_at: object = None
+        self._proposed_at: tuple[int, int] | None = None
         self._has_ended = False
 
     async def read(self, parse: Callable[[str], Command | None]) -> None:
@@ -93,7 +94,8 @@ class Feeder:
         if isinstance(command, str):
             if "secret" in view.actions:
                 return actions.Secret(command.strip() or None)
-            command = actions.Propose(command) if len(view.team) > 1 else actions.Guess(command)
+            play = actions.Propose if situation.is_conferring(view) else actions.Guess
+            command = play(command)
         if isinstance(command, actions.Chat):
             return command if view.match else None
         # A fresh proposal changes the last one. Those that waited go one to an attempt.
@@ -106,25 +108,21 @@ class Feeder:
             self._proposed_at = self._attempt()
         await self._seat.act(action)
 
-    def _attempt(self) -> object:
+    def _attempt(self) -> tuple[int, int] | None:
         view = self._seat.view
-        return (
-            view.round
-            and view.side
-            and (view.round.round, len(view.round.hand(view.side).attempts))
-        )
+        if not (view.round and view.side):
+            return None
+        return view.round.round, len(view.round.hand(view.side).attempts)
 
     def _has_proposed(self) -> bool:
         return self._proposed_at is not None and self._proposed_at == self._attempt()
 
     def _is_move_needed(self) -> bool:
         view = self._seat.view
-        is_our_guess = view.turn and (view.turn.side, view.turn.due) == (view.side, "guess")
-        must_propose = is_our_guess and "propose" in view.actions and not self._has_proposed()
-        is_asked = "secret" in view.actions or "rematch" in view.actions
-        return is_asked or bool(
-            must_propose and (view.role == "teammate" or "guess" in view.actions)
-        )
+        if "secret" in view.actions or "rematch" in view.actions:
+            return True
+        may_move = ("propose" if view.role == "teammate" else "guess") in view.actions
+        return may_move and situation.is_our_guess(view) and not self._has_proposed()
 
     def _has_room(self) -> bool:
         return len(self._secrets) + len(self._chat) + len(self._moves) < _MOST_WAITING

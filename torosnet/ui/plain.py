@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Iterator
 
-from torosnet.core.rules import OTHER, SIDES, SideName
+from torosnet.core.rules import SideName
 from torosnet.errors import N_, InputError
 from torosnet.match.seat import Seat
 from torosnet.match.table import Table
 from torosnet.side import actions, events
 from torosnet.side.machine import Machine
 from torosnet.side.views import Update, View
-from torosnet.ui import sentences, typed, verdicts
+from torosnet.ui import sentences, situation, typed, verdicts
 from torosnet.ui.feeder import Command, Feeder
 from torosnet.ui.output import say, write
 from torosnet.ui.terminal import Lines, set_echo
@@ -140,7 +140,7 @@ def _lines_for(update: Update) -> Iterator[str]:
 
 
 def _boards(view: View) -> Iterator[str]:
-    for side in (view.side, OTHER[view.side]) if view.side else SIDES:
+    for side in situation.sides(view):
         yield from _column(view, side)
 
 
@@ -171,8 +171,7 @@ def _prompt_for(view: View) -> str | None:
             round=view.round.round,
             digits=view.rules.digits,
         )
-    is_our_guess = (view.turn.side, view.turn.due) == (view.side, "guess")
-    if is_our_guess and len(view.team) > 1 and "propose" in view.actions:
+    if situation.is_our_guess(view) and situation.is_conferring(view) and "propose" in view.actions:
         return _("Your team's turn. Propose attempt {attempt}:", attempt=view.turn.attempt)
     if "guess" in view.actions:
         return _("Your turn. Attempt {attempt}:", attempt=view.turn.attempt)
@@ -189,7 +188,5 @@ def _status_of(view: View) -> str | None:
     turn = view.turn
     if view.phase != "playing" or not turn or turn.side == view.side or "secret" in view.actions:
         return None
-    name = verdicts.names(view.players)[turn.side]
-    if turn.due == "commit":
-        return _("{name} is choosing a secret…", name=name)
-    return _("{name} is thinking…", name=name) if turn.due == "guess" and view.side else None
+    is_worth_saying = turn.due == "commit" or (turn.due == "guess" and view.side)
+    return situation.whose_move(view, verdicts.names(view.players)) if is_worth_saying else None

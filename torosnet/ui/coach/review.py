@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from torosnet.bots.review import Review, Step, review
-from torosnet.core.rules import OTHER, SIDES, Rules, SideName, score
+from torosnet.core.rules import OTHER, SIDES, Rules, SideName, misfits, score
 from torosnet.core.verdict import Round, Verdict
 from torosnet.errors import N_, InputError
 from torosnet.ui.coach.layout import bar, columns, decimal, paragraph
@@ -87,14 +87,10 @@ def _hand(name: str, rules: Rules, round: Round, side: SideName) -> Iterator[str
             attempt=graded.impossible,
         )
         yield from paragraph(text, indent=2)
-    elif secret and rules.allows(secret) and _was_misled(secret, graded):
+    elif secret and rules.allows(secret) and misfits(secret, hand.attempts):
         yield from paragraph(_("An answer was false, so skill and luck are not graded."), indent=2)
     elif graded.steps:
         yield from paragraph(_summary(graded), indent=2)
-
-
-def _was_misled(secret: str, graded: Review) -> bool:
-    return any(score(secret, step.attempt.guess) != step.attempt for step in graded.steps)
 
 
 def _table(steps: tuple[Step, ...]) -> Iterator[str]:

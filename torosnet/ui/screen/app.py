@@ -15,7 +15,8 @@ from torosnet.ui.words import _, as_text
 if TYPE_CHECKING:
     from torosnet.match.table import Table
     from torosnet.side.machine import Machine
-    from torosnet.ui.screen.sitting import Lay, Sitting
+    from torosnet.ui.laying import Lay
+    from torosnet.ui.screen.sitting import Sitting
 
 _KEEP_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 

@@ -5,7 +5,8 @@ from textual.containers import Horizontal
 from textual.content import Content
 
 from torosnet.side.views import View
-from torosnet.ui.screen import standing
+from torosnet.ui import situation
+from torosnet.ui.screen import people
 from torosnet.ui.screen.parts import FAINT, TORO, VACA, Words, text
 from torosnet.ui.words import _, ngettext
 
@@ -24,13 +25,13 @@ class Banner(Horizontal):
     def show(self, view: View) -> None:
         if not (view.match and view.rules):
             return
-        left, right = standing.sides(view)
+        left, right = situation.sides(view)
         is_wide = self.screen.has_class("-wide")
-        names = standing.names(view, 20 if is_wide else 10)
+        names = people.names(view, 20 if is_wide else 10)
         wins = f" {view.wins.get(left, 0)} – {view.wins.get(right, 0)} "
         parts = [Content.assemble(text(names[left]), (wins, "bold"), text(names[right]))]
         if view.rules.rounds > 1:
-            number, rounds = standing.round_on_show(view).round, view.rules.rounds
+            number, rounds = situation.round_on_show(view).round, view.rules.rounds
             parts.append(text(_("round {round} of {rounds}", round=number, rounds=rounds), FAINT))
         self._score.write(Content("   ").join(parts))
         self._link.write(_link(view))

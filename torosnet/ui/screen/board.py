@@ -7,10 +7,9 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 
 from torosnet.core.rules import OTHER, Attempt, SideName, score
-from torosnet.core.verdict import Finding, Round
 from torosnet.side.views import View
-from torosnet.ui import verdicts
-from torosnet.ui.screen import standing
+from torosnet.ui import situation
+from torosnet.ui.screen import people
 from torosnet.ui.screen.parts import (
     FAINT,
     TORO,
@@ -47,11 +46,11 @@ class Board(Vertical):
     ) -> None:
         """`secret` is the one being cracked, if we may see it. `what_if` is tried against it."""
         sheet = _Sheet(view, side, is_roomy=self.screen.has_class("-wide"))
-        name = standing.names(view, 16)[side]
+        name = people.names(view)[side]
         entitle(
             self, _("Your attempts") if side == view.side else _("Attempts of {name}", name=name)
         )
-        self.set_class(standing.guesser(view) == side, "-to-move")
+        self.set_class(situation.guesser(view) == side, "-to-move")
         self._heading.write(sheet.heading(secret, what_if))
         rows = list(sheet.rows(what_if))
         self._rows.write(stacked(rows))
@@ -71,12 +70,12 @@ class _Sheet:
         assert view.rules
         self._view, self._side, self._is_roomy = view, side, is_roomy
         self._length = view.rules.digits
-        self._round = standing.round_on_show(view)
+        self._round = situation.round_on_show(view)
         self._hand = self._round.hand(side)
         self._is_current = self._round == view.round and not view.verdict
         is_pencilled = side == view.side and self._is_current
         self._marks = {(str(n.digit), n.place): n.mark for n in view.notes if is_pencilled}
-        self.lies = _lies(view, self._round, OTHER[side])
+        self.lies = situation.lies_told_to(view, side, self._round)
 
     def heading(self, secret: str | None, what_if: str | None) -> Content:
         is_ours = OTHER[self._side] == self._view.side
@@ -116,9 +115,9 @@ class _Sheet:
             yield endings[self._hand.state].pad_left(4)
         elif self._is_current:
             number = f"{len(self._hand.attempts) + 1:>2}  "
-            if waiting := standing.unanswered(self._view, self._side):
+            if waiting := situation.unanswered(self._view, self._side):
                 yield Content.assemble((number, FAINT), self._guess(waiting), ("  …", FAINT))
-            elif standing.guesser(self._view) == self._side:
+            elif situation.guesser(self._view) == self._side:
                 yield Content.assemble((number, FAINT), self._guess("_" * self._length))
 
     def _row(self, number: int, attempt: Attempt) -> Content:
@@ -135,12 +134,3 @@ class _Sheet:
             text(digit, _NOTED.get(self._marks.get((digit, place), ""), "bold"))
             for place, digit in enumerate(guess, 1)
         )
-
-
-def _lies(view: View, round: Round, answerer: SideName) -> dict[int, Finding]:
-    return {
-        found.attempt: found
-        for found in (view.verdict.findings if view.verdict else ())
-        if verdicts.is_proof(found) and found.attempt and found.given
-        if (found.side, found.round) == (answerer, round.round)
-    }

@@ -7,7 +7,7 @@ from textual.content import Content
 from torosnet.side import events
 from torosnet.side.views import Update, View
 from torosnet.ui import sentences, verdicts
-from torosnet.ui.screen import standing
+from torosnet.ui.screen import people
 from torosnet.ui.screen.parts import FAINT, Clickable, entitle, pressing, stacked, text
 from torosnet.ui.words import _
 
@@ -56,7 +56,7 @@ class Ending(Clickable):
         if sum(view.tally.values()) > 1:
             yield text(sentences.tally(view), FAINT)
         if self.is_table_closed and self._could_rematch:
-            gone = _("{name} has gone, so there is no rematch.", name=standing.rival(view))
+            gone = _("{name} has gone, so there is no rematch.", name=people.rival(view))
             yield text(gone, "$accent")
         elif view.rematch and "rematch" in view.actions:
             yield text(_("The other side wants a rematch."), "bold $accent")

@@ -22,7 +22,7 @@ async def follow(bind: str | None, show: "Callable[[list[Game]], None]") -> NoRe
     async with Lookout(bind, lambda _advert: True) as lookout:
         while True:
             await lookout.change()
-            games = [game for game in lookout.games if game.state != "team"]
+            games = [game for game in lookout.games if game.is_hosted]
             if games != shown:
                 show(shown := games)
 

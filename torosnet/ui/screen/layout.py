@@ -4,11 +4,13 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from torosnet.side.views import Update, View
-from torosnet.ui.screen import menus, standing
+from torosnet.ui import situation
+from torosnet.ui.screen import menus
 from torosnet.ui.screen.banner import Banner
 from torosnet.ui.screen.board import Board
 from torosnet.ui.screen.draft import Draft
 from torosnet.ui.screen.ending import Ending
+from torosnet.ui.screen.glimpse import Glimpse
 from torosnet.ui.screen.lobby import Lobby
 from torosnet.ui.screen.notes import Notes
 from torosnet.ui.screen.parts import Keys
@@ -17,13 +19,12 @@ from torosnet.ui.screen.talk import Talk, Team
 
 
 class Layout(Vertical):
-    def __init__(self, lobby: Lobby) -> None:
+    def __init__(self, lobby: Lobby, glimpse: Glimpse) -> None:
         super().__init__()
         self.lobby, self.notes, self.talk, self.ending = lobby, Notes(), Talk(), Ending()
         self.boards = (Board("left"), Board("right"))
         self.shows_what_if = True
-        # Our secret while the player is looking at it: empty, if it is still being typed.
-        self.glimpse: str | None = None
+        self.draft, self.glimpse = Draft(), glimpse
         self._banner, self._prompt, self._team, self._keys = Banner(), Prompt(), Team(), Keys()
 
     def compose(self) -> ComposeResult:
@@ -40,7 +41,9 @@ class Layout(Vertical):
         self.talk.hear(update)
         self.ending.hear(update)
 
-    def show(self, view: View, draft: Draft) -> None:
+    def show(self, view: View) -> None:
+        draft = self.draft
+        draft.follow(view)
         self.set_class(view.match is not None and not view.verdict, "-playing")
         self.set_class(view.verdict is not None, "-over")
         self.set_class(view.team_size > 1, "-team")
@@ -60,17 +63,16 @@ class Layout(Vertical):
     def _show_match(self, view: View, draft: Draft) -> None:
         if self.lobby.display:
             self.lobby.close()
-        is_tried = self.shows_what_if and draft.is_whole_guess(view)
+        is_current = view.round == situation.round_on_show(view)
+        is_tried = self.shows_what_if and is_current and draft.is_whole_guess(view)
         what_if = draft.digits if is_tried else None
-        (left, right), (left_side, right_side) = self.boards, standing.sides(view)
-        left.show(
-            view, left_side, what_if=what_if if view.round == standing.round_on_show(view) else None
-        )
-        right.show(view, right_side, secret=self.glimpse)
+        (left, right), (left_side, right_side) = self.boards, situation.sides(view)
+        left.show(view, left_side, what_if=what_if)
+        right.show(view, right_side, secret=self.glimpse.secret)
         self.notes.display = view.side is not None and not view.verdict
         left.set_class(self.notes.display, "-beside-notes")
         if view.verdict:
             self.ending.show(view, menus.ending_keys(view, is_final=self.ending.is_final))
         else:
             self.notes.show(view)
-            self._prompt.show(view, draft, is_masked=self.glimpse is None, what_if=what_if)
+            self._prompt.show(view, draft, is_masked=self.glimpse.secret is None, what_if=what_if)

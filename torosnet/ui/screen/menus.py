@@ -4,17 +4,20 @@ from typing import Literal
 
 from torosnet.side import actions
 from torosnet.side.views import View
-from torosnet.ui.screen import standing
+from torosnet.ui import situation
+from torosnet.ui.screen import people
 from torosnet.ui.screen.dialogs import Choose
 from torosnet.ui.screen.draft import is_secret, is_wanted
 from torosnet.ui.words import _
 
-Errand = Literal["stay", "get_up", "resign", "directions", "phones", "theme"]
+Errand = Literal[
+    "stay", "get_up", "menu", "help", "review", "resign", "directions", "phones", "theme"
+]
 Choice = actions.Action | Errand
 
 
 def keys(view: View, *, can_suppose: bool, is_supposing: bool) -> dict[str, str]:
-    can, is_conferring = view.actions, standing.is_conferring(view)
+    can, is_conferring = view.actions, situation.is_conferring(view)
     enter = _("accept") if is_secret(view) else _("propose") if is_conferring else _("play")
     possible = (
         ("enter", _("start without them"), "start" in can),
@@ -30,7 +33,7 @@ def keys(view: View, *, can_suppose: bool, is_supposing: bool) -> dict[str, str]
 
 
 def chat_keys(view: View) -> dict[str, str]:
-    switch = {"tab": _("team or everyone")} if standing.is_conferring(view) else {}
+    switch = {"tab": _("team or everyone")} if situation.is_conferring(view) else {}
     return {"enter": _("send"), **switch, "escape": _("back")}
 
 
@@ -84,6 +87,6 @@ def _giving_up(view: View) -> str:
     assert view.rules and view.round
     if view.round.round < view.rules.rounds:
         return _("Give up this round only")
-    if view.round.hand(standing.sides(view)[1]).state == "guessing":
-        return _("Give up: stop guessing, and let {name} finish", name=standing.rival(view))
+    if view.round.hand(situation.sides(view)[1]).state == "guessing":
+        return _("Give up: stop guessing, and let {name} finish", name=people.rival(view))
     return _("Give up, and see the secret")

@@ -1,5 +1,7 @@
 """The pencil notes: for each digit, where it may be. Only players fill them in."""
 
+from collections.abc import Callable
+
 from textual import events
 from textual.content import Content
 from textual.message import Message
@@ -69,6 +71,17 @@ class Notes(Words):
     def undo(self) -> None:
         if self._undoing:
             self._send(self._undoing.pop())
+
+    def way_back(self) -> Callable[[], None]:
+        """A function that puts everything back as it is now."""
+        marks, undoing, cursor = dict(self._marks), list(self._undoing), self._cursor
+
+        def go_back() -> None:
+            self._undoing, self._cursor = undoing, cursor
+            changed = [cell for cell, mark in self._marks.items() if mark != marks.get(cell)]
+            self._send([Note(*cell, marks.get(cell, "none")) for cell in changed])
+
+        return go_back
 
     def on_click(self, event: events.Click) -> None:
         if cell := event.style.meta.get("cell"):

@@ -4,11 +4,11 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 
-from torosnet.core.rules import OTHER, score
+from torosnet.core.rules import OTHER, misfits
 from torosnet.side import events
 from torosnet.side.views import View
-from torosnet.ui import sentences
-from torosnet.ui.screen import standing
+from torosnet.ui import sentences, situation
+from torosnet.ui.screen import people
 from torosnet.ui.screen.draft import Draft, is_secret, is_wanted
 from torosnet.ui.screen.parts import FAINT, Words, clipped, stacked, text
 from torosnet.ui.words import _, ngettext
@@ -45,7 +45,7 @@ def call_for(view: View) -> str | None:
         return None
     if is_secret(view):
         return _("Choose your secret")
-    return _("Your turn") if view.side and standing.guesser(view) == view.side else None
+    return _("Your turn") if situation.is_our_guess(view) else None
 
 
 def _boxes(digits: str, length: int, is_called: bool) -> Content:
@@ -66,25 +66,11 @@ def _boxes(digits: str, length: int, is_called: bool) -> Content:
 
 
 def _status(view: View) -> str:
-    assert view.rules
-    if standing.is_stopped(view):
-        return _("{name} has stopped the match.", name=standing.rival(view))
+    if situation.is_stopped(view):
+        return _("{name} has stopped the match.", name=people.rival(view))
     if view.phase == "paused":
         return sentences.news(events.Paused(), view)[0]
-    if is_secret(view):
-        return _("Choose your secret: {digits} different digits.", digits=view.rules.digits)
-    if view.turn is None or view.turn.due not in ("commit", "guess"):
-        return _("One moment…")
-    name = standing.names(view, 16)[view.turn.side]
-    if view.turn.due == "commit":
-        return _("{name} is choosing a secret…", name=name)
-    if view.turn.side != view.side:
-        return _("{name} is thinking…", name=name)
-    if view.round_lost:
-        return _("You can no longer win or draw this round.")
-    if view.last_chance:
-        return _("Last attempt to draw.")
-    return _("Your team's turn.") if standing.is_conferring(view) else _("Your turn.")
+    return situation.whose_move(view, people.names(view))
 
 
 def _repetition(view: View, draft: Draft) -> str | None:
@@ -101,8 +87,8 @@ def _repetition(view: View, draft: Draft) -> str | None:
 
 def _advice(view: View, what_if: str | None) -> str:
     assert view.rules and view.round
-    if standing.is_stopped(view):
-        us = clipped(view.players[standing.sides(view)[0]].name, 20)
+    if situation.is_stopped(view):
+        us = clipped(view.players[situation.sides(view)[0]].name, 20)
         return _("It is kept, and goes on when they choose “Continue with {name}”.", name=us)
     if is_secret(view):
         return _("Type it, or just press Enter to draw one at random.")
@@ -110,31 +96,30 @@ def _advice(view: View, what_if: str | None) -> str:
         return ""
     hand = view.round.hand(view.side)
     if hand.state == "cracked":
-        return _("You cracked it! The round ends when {name} finishes.", name=standing.rival(view))
+        return _("You cracked it! The round ends when {name} finishes.", name=people.rival(view))
     if not is_wanted(view):
         return ""
     attempts = hand.attempts
     if what_if and attempts:
-        misfits = [n for n, each in enumerate(attempts, 1) if score(what_if, each.guess) != each]
-        if misfits:
+        if numbers := misfits(what_if, attempts):
             return _(
-                "{number} does not fit attempt {attempt}.", number=what_if, attempt=misfits[-1]
+                "{number} does not fit attempt {attempt}.", number=what_if, attempt=numbers[-1]
             )
         return _("{number} fits every answer so far.", number=what_if)
     if view.round_lost and "give_up" in view.actions:
         return _("Keep guessing if you like. To give up, press Esc.")
-    if standing.is_conferring(view):
+    if situation.is_conferring(view):
         return _("A guess is played when everyone backs it.")
-    if ready := standing.our_proposal(view):
+    if ready := situation.our_proposal(view):
         return _("{number} will be played on your turn.", number=ready)
-    if standing.guesser(view) != view.side:
+    if not situation.is_our_guess(view):
         return _("You can type your next guess while you wait.")
     if (theirs := view.round.hand(OTHER[view.side])).state == "cracked":
         return ngettext(
             "{name} cracked yours in {count} attempt.",
             "{name} cracked yours in {count} attempts.",
             len(theirs.attempts),
-            name=standing.rival(view),
+            name=people.rival(view),
         )
     if attempts:
         return _("T: in its place. V: in another place.")

@@ -15,7 +15,7 @@ from torosnet.ui.signals import stopping_on_signals
 from torosnet.ui.words import _
 
 if TYPE_CHECKING:
-    from torosnet.ui.screen.sitting import Lay
+    from torosnet.ui.laying import Lay
 
 
 async def run(home: Home, choices: Choices, lay: "Lay | None" = None) -> int:

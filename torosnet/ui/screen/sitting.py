@@ -1,7 +1,7 @@
 """A running table and our seat at it. It outlives the screen, so it always ends in good order."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import suppress
 
 from torosnet.core.verdict import Verdict
@@ -12,9 +12,6 @@ from torosnet.side.machine import Machine
 from torosnet.side.views import Update
 from torosnet.ui import sentences
 from torosnet.ui.words import _
-
-# Given nothing, or the address of the game that the player picked.
-Lay = Callable[..., Table[Machine]]
 
 
 class Sitting:

@@ -10,8 +10,8 @@ from textual.content import Content
 from torosnet.side import actions, events
 from torosnet.side.messages import MAX_CHAT
 from torosnet.side.views import Update, View
-from torosnet.ui import sentences
-from torosnet.ui.screen import standing
+from torosnet.ui import sentences, situation
+from torosnet.ui.screen import people
 from torosnet.ui.screen.parts import FAINT, Clickable, Line, Words, entitle, key_hint, stacked, text
 from torosnet.ui.words import _
 
@@ -51,8 +51,8 @@ class Talk(Vertical):
     def hear(self, update: Update) -> None:
         event, view = update.event, update.view
         lines = sentences.news(event, view)
-        if isinstance(event, events.Paused) and standing.is_stopped(view):
-            lines = [_("{name} has stopped the match.", name=standing.rival(view))]
+        if isinstance(event, events.Paused) and situation.is_stopped(view):
+            lines = [_("{name} has stopped the match.", name=people.rival(view))]
         if isinstance(event, events.Chat):
             style = "$primary" if event.side == view.side else "bold"
         elif isinstance(event, events.Error):
@@ -108,12 +108,12 @@ class Team(Clickable):
     def show(self, view: View) -> None:
         self.display = view.team_size > 1
         entitle(self, _("Your team"))
-        keys = {member.name: key for key, member in standing.teammates(view).items()}
+        keys = {member.name: key for key, member in people.teammates(view).items()}
         rows = []
         for member in view.team:
             row = text(member.name).truncate(10, ellipsis=True, pad=True) + " "
             row += text(member.proposal, "bold") if member.proposal else text("…", FAINT)
-            if member.name in keys and member.proposal not in (None, standing.our_proposal(view)):
+            if member.name in keys and member.proposal not in (None, situation.our_proposal(view)):
                 row = Content.assemble(row, "  ", key_hint(keys[member.name], _("back it")))
             rows.append(row)
         empty = [text(_("(free seat)"), FAINT)] * (view.team_size - len(view.team))

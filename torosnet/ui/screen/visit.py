@@ -9,8 +9,9 @@ from torosnet.match.table import Table
 from torosnet.net.lookout import Game
 from torosnet.side.machine import Machine
 from torosnet.ui import choosing
+from torosnet.ui.laying import Lay, invite_phones
 from torosnet.ui.screen.dialogs import Choose
-from torosnet.ui.screen.sitting import Lay, Sitting
+from torosnet.ui.screen.sitting import Sitting
 from torosnet.ui.screen.table import TableScreen
 from torosnet.ui.words import _
 
@@ -45,6 +46,7 @@ async def _go_over_to(app: "TorosApp", game: Game) -> bool:
 async def _sit(app: "TorosApp", table: Table[Machine]) -> Game | None:
     """Stay until the player gets up. Give the game that they got up to join, if any."""
     depth = len(app.screen_stack)
+    invite_phones(table, app.choices)
     sitting = app.sitting = Sitting(table)
     screen = TableScreen(sitting)
     await app.push_screen(screen)

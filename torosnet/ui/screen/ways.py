@@ -11,17 +11,15 @@ from torosnet.core.rules import Rules
 from torosnet.errors import NoGameError
 from torosnet.match import tables
 from torosnet.match.judging import stored_referee
-from torosnet.match.table import Table
 from torosnet.net.endpoint import split_off_endpoint
 from torosnet.net.lookout import Game
-from torosnet.side.machine import Machine
 from torosnet.store.matches import Summary
-from torosnet.ui import history, sentences, web
+from torosnet.ui import history, sentences
+from torosnet.ui.laying import Lay
 from torosnet.ui.screen import form, pages
 from torosnet.ui.screen.app import TorosApp
 from torosnet.ui.screen.dialogs import Ask, Choose, Notice
 from torosnet.ui.screen.parts import text
-from torosnet.ui.screen.sitting import Lay
 from torosnet.ui.screen.visit import visit
 from torosnet.ui.words import _
 
@@ -132,10 +130,7 @@ class Ways:
                 await self._knock(lay, game, code)
 
     async def _sit(self, lay: Lay) -> None:
-        table: Table[Machine] = lay()
-        if table.opposite and not table.opposite.has_bot:
-            web.open_seats(table, self._choices.bind, ours=False)
-        await visit(self._app, lay, table)
+        await visit(self._app, lay, lay())
 
 
 def _line_for(match: Summary) -> str:

@@ -7,8 +7,7 @@ from msgspec import Struct
 from torosnet.core.rules import OTHER, SIDES
 from torosnet.side import events
 from torosnet.side.views import Update, View
-from torosnet.ui import sentences, verdicts
-from torosnet.ui.web import columns
+from torosnet.ui import sentences, situation, verdicts
 from torosnet.ui.words import _
 
 _TOLD = events.Error | events.Chat | events.Watchers
@@ -36,9 +35,9 @@ def notices(news: Iterable[Update], now: View) -> Iterator[Notice]:
 
 def stage(view: View) -> str:
     parts = [_("Friendly match")] if view.friendly else []
-    round = columns.round_on_show(view)
-    if view.rules and round and view.rules.rounds > 1:
-        parts.append(_("Round {round} of {rounds}", round=round.round, rounds=view.rules.rounds))
+    if view.rules and view.round and view.rules.rounds > 1:
+        number = situation.round_on_show(view).round
+        parts.append(_("Round {round} of {rounds}", round=number, rounds=view.rules.rounds))
     return " · ".join(parts)
 
 
@@ -53,7 +52,7 @@ def status(view: View) -> str:
         return _("Waiting for the other side to agree to a rematch…")
     if view.rematch:
         return _said(events.RematchOffered(), view)
-    return _whose_move(view)
+    return situation.whose_move(view, verdicts.names(view.players)) if view.turn else ""
 
 
 def farewell(ending: events.MatchOver | None) -> str:
@@ -70,7 +69,7 @@ def outcome(view: View) -> list[str]:
         tally = [sentences.tally(view)] if sum(view.tally.values()) > 1 else []
         return [verdicts.headline(view.verdict), *verdicts.details(view.verdict), *tally]
     round = view.previous
-    if not round or round is not columns.round_on_show(view):
+    if not round or round is not situation.round_on_show(view):
         return []
     winner = None if round.winner == "draw" else round.winner
     attempts = {side: len(round.hand(side).attempts) or None for side in SIDES}
@@ -101,24 +100,6 @@ def facts(view: View) -> Iterator[str]:
         yield from sentences.news(events.Team(tuple(each.name for each in view.team)), view)
     if view.watchers:
         yield from sentences.news(events.Watchers(view.watchers), view)
-
-
-def _whose_move(view: View) -> str:
-    turn = view.turn
-    if "secret" in view.actions and view.rules:
-        return _("Choose a secret: {digits} different digits.", digits=view.rules.digits)
-    if not turn:
-        return ""
-    name = verdicts.names(view.players)[turn.side]
-    if turn.due == "commit":
-        return _("{name} is choosing a secret…", name=name)
-    if turn.due != "guess":
-        return _("Waiting for {name}…", name=name)
-    if turn.side != view.side or "propose" not in view.actions:
-        return _("{name} is thinking…", name=name)
-    if view.last_chance:
-        return _("Last attempt to draw.")
-    return _("Your team's turn.") if len(view.team) > 1 else _("Your turn.")
 
 
 def _said(event: events.Event, view: View) -> str:

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from torosnet.core.rules import DIGITS, OTHER, SIDES, Rules, SideName, score
+from torosnet.core.rules import DIGITS, OTHER, Rules, SideName, score
 from torosnet.core.verdict import Round
 from torosnet.side.views import View
-from torosnet.ui import sentences, verdicts
+from torosnet.ui import sentences, situation, verdicts
 from torosnet.ui.words import _
 
 
@@ -50,17 +50,11 @@ def draft(typed: str, rules: Rules) -> Draft:
     return Draft(typed, kept, objection, following)
 
 
-def round_on_show(view: View) -> Round | None:
-    """A finished round stays on show while the next one's secrets are chosen."""
-    is_choosing = view.turn and view.turn.due == "commit" and "peek" not in view.actions
-    return view.previous if is_choosing and view.previous else view.round
-
-
 def both(view: View, supposing: str) -> list[Column]:
-    """Ours first."""
-    round = round_on_show(view)
-    sides = (view.side, OTHER[view.side]) if view.side else SIDES
-    return [_column(view, round, side, supposing) for side in sides] if round else []
+    if not view.round:
+        return []
+    round = situation.round_on_show(view)
+    return [_column(view, round, side, supposing) for side in situation.sides(view)]
 
 
 def _column(view: View, round: Round, side: SideName, supposing: str) -> Column:
@@ -88,10 +82,8 @@ def _column(view: View, round: Round, side: SideName, supposing: str) -> Column:
 
 def _rows(view: View, round: Round, side: SideName, supposing: str) -> list[Row]:
     lies = {
-        found.attempt: _("Lie: it was {answer}", answer=found.true) if found.true else _("Lie")
-        for found in (view.verdict.findings if view.verdict else ())
-        if verdicts.is_proof(found) and found.given
-        if (found.side, found.round) == (OTHER[side], round.round)
+        number: _("Lie: it was {answer}", answer=found.true) if found.true else _("Lie")
+        for number, found in situation.lies_told_to(view, side, round).items()
     }
     is_whole = view.rules is not None and view.rules.allows(supposing)
     rows = []

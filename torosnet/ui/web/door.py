@@ -22,21 +22,23 @@ from torosnet.ui.web.place import Place, TeammatePlace
 PREFERRED_PORT = 4272
 
 
-def open_seats(table: Table[Machine], bind: str | None, ours: bool) -> None:
-    """Offer phones an opposite side that has no bot, and with `ours` this side's seats too."""
+def open_seats(
+    table: Table[Machine], bind: str | None, *, ours: bool, opposite: Table[Machine] | None
+) -> None:
+    places = list(_places_at(table)) if ours else []
+    if opposite:
+        places.append(Place(opposite, "opponent"))
     sock = addresses.listen(bind, None, PREFERRED_PORT)
-    table.errands.append(_Door(table, list(_places(table, ours)), sock, bind).run)
+    table.errands.append(_Door(table, places, sock, bind).run)
 
 
-def _places(table: Table[Machine], ours: bool) -> Iterator[Place]:
+def _places_at(table: Table[Machine]) -> Iterator[Place]:
     machine = table.machine
-    if ours and isinstance(machine, Side):
+    if isinstance(machine, Side):
         yield Place(table, "captain")
         yield from (TeammatePlace(table, machine, n) for n in range(1, machine.team.size))
-    elif ours:
+    else:
         yield Place(table, "teammate" if isinstance(machine, Relay) else "spectator")
-    if table.opposite and not table.opposite.has_bot:
-        yield Place(table.opposite, "opponent")
 
 
 class _Door:

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from torosnet.core.rules import OTHER, SIDES, Rules
+from torosnet.core.rules import Rules
 from torosnet.side import events
 from torosnet.side.actions import Note
 from torosnet.side.views import Member, Role, Update, View
-from torosnet.ui import verdicts
+from torosnet.ui import situation, verdicts
 from torosnet.ui.web import captions, columns
 from torosnet.ui.web.columns import Column, Draft
 from torosnet.ui.words import as_text
@@ -64,16 +64,16 @@ def of(view: View, news: Sequence[Update], typed: str, farewell: str | None) -> 
     rules = view.rules or Rules()
     draft = columns.draft(typed, rules)
     called = verdicts.names(view.players)
-    sides = (view.side, OTHER[view.side]) if view.side else SIDES
+    sides = situation.sides(view) if view.round else ()
     peeked = (each.event.secret for each in news if isinstance(each.event, events.SecretShown))
-    team = view.team if len(view.team) > 1 else ()
+    team = view.team if situation.is_conferring(view) else ()
     return Picture(
         role=view.role,
         actions=() if farewell else view.actions,
         match=view.match,
         round=view.round.round if view.round else None,
         digits=rules.digits,
-        scores=[Score(called[side], view.wins[side]) for side in sides if view.round],
+        scores=[Score(called[side], view.wins[side]) for side in sides],
         stage=captions.stage(view),
         is_asked=not farewell and _is_asked(view),
         status=farewell or captions.status(view),
@@ -94,10 +94,9 @@ def of(view: View, news: Sequence[Update], typed: str, farewell: str | None) -> 
 
 def _is_asked(view: View) -> bool:
     """Whether the others are waiting for this seat."""
-    is_our_guess = view.turn is not None and (view.turn.side, view.turn.due) == (view.side, "guess")
     return (
         "secret" in view.actions
-        or ("propose" in view.actions and is_our_guess and view.phase == "playing")
+        or ("propose" in view.actions and situation.is_our_guess(view) and view.phase == "playing")
         or ("rematch" in view.actions and bool(view.rematch))
     )
 
