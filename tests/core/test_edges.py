@@ -468,3 +468,9 @@ def test_signing_a_body_gives_the_entry_that_the_protocol_describes():
     forge = Forge()
     offer = parsed(forge.lines[0])
     assert entries.sign(offer.body, crypto.SigningKey(forge.seeds["host"])) == offer
+
+
+@pytest.mark.parametrize(("length", "cause"), [(300_000, "too_large"), (300, "not_json")])
+def test_a_string_that_outruns_the_window_is_too_large_and_a_short_cut_one_is_not(length, cause):
+    (found,) = record.read_into(Referee(), ['{"body":"', *["x" * 100] * (length // 100)])
+    assert found.cause == cause

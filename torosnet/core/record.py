@@ -51,28 +51,36 @@ class Reader:
 
     def __iter__(self) -> Iterator[Entry]:
         if self._take("["):
-            if not self._take("]"):
-                yield self._entry()
-                while self._take(","):
-                    yield self._entry()
-                if not self._take("]"):
-                    raise Damage("not_json")
-            if self._peek():
-                raise Damage("not_json")
+            yield from self._array()
         while self._peek():
             yield self._entry()
 
+    def _array(self) -> Iterator[Entry]:
+        has_more = self._peek() != "]"
+        while has_more:
+            self._peek()
+            yield self._entry()
+            has_more = self._take(",")
+        if not self._take("]") or self._peek():
+            raise Damage("not_json")
+
     def _entry(self) -> Entry:
-        self._peek()
+        """The entry that `_peek` has brought into the window."""
         try:
             value, end = _decode(self._text, self._at)
         except (ValueError, RecursionError) as error:
-            is_long = getattr(error, "pos", 0) - self._at >= MAX_ENTRY_TEXT
+            is_long = self._reached(error) - self._at >= MAX_ENTRY_TEXT
             raise Damage("too_large" if is_long else "not_json") from error
         if end - self._at > MAX_ENTRY_TEXT:
             raise Damage("too_large")
         self._at = end
         return entries.parse(value)
+
+    def _reached(self, error: Exception) -> int:
+        """How far the parser got. Of a string that never ends, it gives only the start."""
+        if not isinstance(error, json.JSONDecodeError):
+            return self._at
+        return len(self._text) if error.msg.startswith("Unterminated") else error.pos
 
     def _take(self, mark: str) -> bool:
         found = self._peek() == mark

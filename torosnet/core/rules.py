@@ -22,7 +22,7 @@ MAX_ATTEMPTS = 100
 _DIGIT_SET = frozenset(DIGITS)
 
 
-class Attempt(Struct, frozen=True, gc=False):
+class Attempt(Struct, frozen=True, gc=False, cache_hash=True):
     """A guess with its answer."""
 
     guess: str

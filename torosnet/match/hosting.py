@@ -14,7 +14,7 @@ from torosnet.side import events
 from torosnet.side.refusals import refusal
 from torosnet.side.side import Side
 from torosnet.store.home import Home
-from torosnet.store.matches import Arrangement
+from torosnet.store.stored_match import Arrangement
 
 
 class TableVenue(Venue):

@@ -10,7 +10,7 @@ from torosnet.errors import StorageError
 from torosnet.side.effects import Conclude, Save, Saved
 from torosnet.store import records
 from torosnet.store.home import Home
-from torosnet.store.matches import Arrangement, StoredMatch
+from torosnet.store.stored_match import Arrangement, StoredMatch
 
 
 class Keeper:

@@ -26,7 +26,8 @@ from torosnet.side.refusals import refusal
 from torosnet.side.side import Side
 from torosnet.side.views import Update, View
 from torosnet.store.home import Home
-from torosnet.store.matches import Arrangement, Summary
+from torosnet.store.matches import Summary
+from torosnet.store.stored_match import Arrangement
 from torosnet.threads import in_thread
 
 MAX_MATCHES = 128

@@ -23,7 +23,8 @@ from torosnet.side.setup import Setup, read_name
 from torosnet.side.side import Side
 from torosnet.side.watcher import Watcher
 from torosnet.store.home import Home
-from torosnet.store.matches import Arrangement, Summary
+from torosnet.store.matches import Summary
+from torosnet.store.stored_match import Arrangement
 
 PHONE = "phone"
 

@@ -83,24 +83,24 @@ class Rematch(_Action, frozen=True, tag="rematch"):
 Action = (
     Secret | Guess | Propose | GiveUp | Resign | Leave | Quit | Chat | Note | Peek | Start | Rematch
 )
-NAMES = tuple(str(kind.__struct_config__.tag) for kind in get_args(Action))
+_BY_NAME: dict[str, type[Action]] = {kind.__struct_config__.tag: kind for kind in get_args(Action)}
 
 
 def parse(value: Any) -> Action:
     """The action that a parsed JSON value holds."""
-    if not isinstance(value, dict) or value.get("do") not in NAMES:
+    name = value.get("do") if isinstance(value, dict) else None
+    if not isinstance(name, str) or name not in _BY_NAME:
         raise InputError(
             "unknown_command",
             N_('Send an object whose "do" is one of: {names}.'),
-            names=", ".join(NAMES),
+            names=", ".join(_BY_NAME),
         )
     try:
-        action: Action = msgspec.convert(value, Action)
+        return msgspec.convert(value, _BY_NAME[name])
     except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(
             "bad_command", N_("Mend this command and send it again: {cause}"), cause=error
         ) from error
-    return action
 
 
 def too_long() -> InputError:

@@ -1,5 +1,7 @@
-"""Writing a file so that a crash leaves either the old one or the new one."""
+"""Files, with errors that say what to do."""
 
+import io
+import json
 import os
 import secrets
 import sqlite3
@@ -27,12 +29,18 @@ def reporting(path: Path) -> Iterator[None]:
         ) from error
 
 
+def as_text(stream: io.BufferedReader) -> io.TextIOWrapper:
+    """JSON or digits, in whichever UTF they were saved. Bytes that are no text become U+FFFD."""
+    return io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), errors="replace")
+
+
 def make_private_folder(path: Path) -> None:
     with reporting(path):
         path.mkdir(0o700, parents=True, exist_ok=True)
 
 
 def write(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """A crash leaves either the old file or the new one."""
     with reporting(path):
         if path.exists() and not path.is_file():
             # A device or a pipe, such as /dev/stdout, must not be replaced.

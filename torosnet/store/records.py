@@ -1,8 +1,6 @@
-"""Record files: where they go, and how their bytes become text."""
+"""Record files: where they go, and reading and writing them."""
 
 import errno
-import io
-import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,11 +16,9 @@ _CHUNK = 256 * 1024
 def text_of(path: Path) -> Iterator[str]:
     """A file's text, a chunk at a time. Bytes that are no text break the entry that holds them."""
     try:
-        with path.open("rb") as file:
-            encoding = json.detect_encoding(file.peek(4)[:4])
-            with io.TextIOWrapper(file, encoding, errors="replace") as text:
-                while chunk := text.read(_CHUNK):
-                    yield chunk
+        with path.open("rb") as file, files.as_text(file) as text:
+            while chunk := text.read(_CHUNK):
+                yield chunk
     except OSError as error:
         raise InputError(
             "unreadable_file",

@@ -9,6 +9,8 @@ from typing import TextIO
 
 import msgspec
 
+_as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
 
 def say(*lines: str, file: TextIO | None = None) -> None:
     """Print lines, folded at spaces if they go to a terminal that is too narrow."""
@@ -19,7 +21,7 @@ def say(*lines: str, file: TextIO | None = None) -> None:
 
 def print_json(value: object) -> None:
     """In ASCII, so that no code page and no terminal can misread it."""
-    write(json.dumps(msgspec.to_builtins(value), separators=(",", ":")) + "\n")
+    write(_as_json(msgspec.to_builtins(value)) + "\n")
 
 
 def write(text: str, file: TextIO | None = None) -> None:

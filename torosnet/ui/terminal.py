@@ -1,12 +1,13 @@
 """Standard input as lines that can be awaited, and a way to hide what is typed."""
 
 import asyncio
-import codecs
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from threading import Semaphore, Thread
+
+from torosnet.store import files
 
 MAX_LINE = 64 * 1024
 _LINES_AHEAD = 256
@@ -45,18 +46,15 @@ class Lines:
 
 
 def _read_lines() -> Iterator[str]:
-    # An unbuffered stream has no lock that a blocked read could hold while the interpreter exits.
-    read = open(0, "rb", buffering=0, closefd=False).read  # noqa: SIM115
-    data = read(MAX_LINE)
-    decoder = codecs.getincrementaldecoder(json.detect_encoding(data or b""))("replace")
-    unfinished = ""
-    while data:
-        *lines, unfinished = (unfinished + decoder.decode(data)).split("\n")
-        yield from (line[: MAX_LINE + 1].removesuffix("\r") for line in lines)
-        unfinished = unfinished[: MAX_LINE + 1]
-        data = read(MAX_LINE)
-    if unfinished:
-        yield unfinished
+    # A stream of our own: Python locks `sys.stdin` as it exits, and a blocked read would hold it.
+    with open(0, "rb", closefd=False) as stream:
+        if not stream.peek():
+            return
+        read_line = partial(files.as_text(stream).readline, MAX_LINE + 1)
+        while line := read_line():
+            yield line.removesuffix("\n")
+            while len(line) > MAX_LINE and not line.endswith("\n"):
+                line = read_line()
 
 
 def set_echo(is_on: bool) -> None:

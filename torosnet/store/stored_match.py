@@ -1,0 +1,162 @@
+"""One side's copy of one match. Only the process that holds it may write to it."""
+
+import sqlite3
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec import Struct
+
+from torosnet.core import entries
+from torosnet.core.referee import Referee
+from torosnet.core.rules import SideName
+from torosnet.errors import N_, InputError, StorageError
+from torosnet.side.effects import Conclude, Save, Saved
+from torosnet.side.pencil import Pencil
+from torosnet.store import files
+
+if TYPE_CHECKING:
+    from filelock import FileLock
+
+
+class Arrangement(Struct, frozen=True, omit_defaults=True):
+    """How a side sat down, so that `resume` can do the same."""
+
+    team_size: int = 1
+    team_code: str | None = None
+    code: str | None = None
+    port: int | None = None
+    advertise: bool = True
+    spectators: bool = True
+    forever: bool = False
+    record: str | None = None
+    # In a match with both sides on this machine: the other side's bot, or "phone".
+    against: str | None = None
+
+
+class StoredMatch:
+    def __init__(
+        self, connection: sqlite3.Connection, path: Path, match: str, side: SideName
+    ) -> None:
+        self._connection = connection
+        self._path = path
+        self._which = (match, side)
+        self._lock_path = path.with_name("locks") / f"{match}-{side}"
+        self._lock: FileLock | None = None
+
+    @property
+    def is_free(self) -> bool:
+        try:
+            self.hold()
+        except InputError:
+            return False
+        self.release()
+        return True
+
+    def hold(self) -> None:
+        from filelock import FileLock, Timeout  # Slow to load, and only playing needs it.
+
+        with files.reporting(self._lock_path.parent):
+            self._lock_path.parent.mkdir(exist_ok=True)
+            lock = FileLock(self._lock_path)
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                raise InputError(
+                    "match_in_use",
+                    N_("That match is running in another window. Play there, or close it first."),
+                ) from None
+        self._lock = lock
+
+    def release(self, *, for_good: bool = False) -> None:
+        if self._lock:
+            self._lock.release()
+            self._lock = None
+            # Removing a lock file is a race, which is harmless only if nothing is left to sign.
+            if for_good:
+                with suppress(OSError):
+                    self._lock_path.unlink()
+
+    def create(self, first: Save, arrangement: Arrangement, *, listed: bool) -> None:
+        about = map(_as_json, (first.referee.players, first.referee.rules, arrangement))
+        with files.reporting(self._path), self._connection:
+            self._connection.execute(
+                "INSERT INTO matches (id, side, started, players, rules, arrangement, listed) "
+                "VALUES (?, ?, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?)",
+                (*self._which, *about, listed),
+            )
+            self._add(first)
+
+    def save(self, save: Save) -> None:
+        with files.reporting(self._path), self._connection:
+            self._add(save)
+
+    def conclude(self, conclusion: Conclude) -> None:
+        verdict = conclusion.verdict
+        with files.reporting(self._path), self._connection:
+            self._run(
+                "UPDATE matches SET standing = ?, verdict = ?, winner = ? WHERE number = ?",
+                conclusion.standing,
+                verdict.verdict,
+                verdict.winner,
+            )
+
+    def discard(self) -> None:
+        with files.reporting(self._path), self._connection:
+            self._run("DELETE FROM matches WHERE number = ?")
+        # SQLite may give it to another match.
+        del self._number
+
+    def load(self) -> Saved:
+        with files.reporting(self._path):
+            lines = self._run("SELECT line FROM entries WHERE match = ? ORDER BY place")
+            openings = self._run("SELECT commitment, secret, salt FROM openings WHERE match = ?")
+            rows = self._run("SELECT pencil, standing FROM matches WHERE number = ?")
+        try:
+            ((pencil, standing),) = rows
+            referee = Referee()
+            for (line,) in lines:
+                referee.add(entries.parse(msgspec.json.decode(line)))
+            return Saved(
+                referee,
+                {sealed: entries.Opening(secret, salt) for sealed, secret, salt in openings},
+                msgspec.json.decode(pencil, type=Pencil),
+                standing,
+            )
+        except (entries.Damage, msgspec.DecodeError, ValueError) as error:
+            raise StorageError(
+                "damaged_match",
+                N_("This match is damaged in {path}. Put back a copy from a backup."),
+                path=self._path,
+            ) from error
+
+    @cached_property
+    def _number(self) -> int | None:
+        query = "SELECT number FROM matches WHERE id = ? AND side = ?"
+        return next((number for (number,) in self._connection.execute(query, self._which)), None)
+
+    def _add(self, save: Save) -> None:
+        # They are the last that the referee took.
+        for place, entry in enumerate(save.entries, len(save.referee) - len(save.entries) + 1):
+            self._run(
+                "INSERT INTO entries (place, line, match) VALUES (?, ?, ?)", place, entry.line
+            )
+        for commitment, opening in save.openings.items():
+            self._run(
+                "INSERT INTO openings (commitment, secret, salt, match) VALUES (?, ?, ?, ?)",
+                commitment,
+                opening.secret,
+                opening.salt,
+            )
+        if save.pencil:
+            self._run("UPDATE matches SET pencil = ? WHERE number = ?", _as_json(save.pencil))
+
+    def _run(self, statement: str, *values: object) -> list[Any]:
+        """The statement's last parameter is this match's number."""
+        return self._connection.execute(statement, (*values, self._number)).fetchall()
+
+
+def _as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
