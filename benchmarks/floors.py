@@ -97,7 +97,7 @@ def attempts(peers):
                 server.kill()
         return seconds / 2000
 
-    compare("an attempt, between two processes", lambda: long_match(peers, 20)[0], bare, "1.5x", 5)
+    compare("an attempt, between two processes", lambda: long_match(peers, 20)[0], bare, "1.5x", 9)
 
 
 def verify(peers):
@@ -126,7 +126,7 @@ def verify_many(peers):
         lambda: seconds_for(COMMAND, "verify", *records),
         lambda: checks_alone(*records),
         "0.8x",
-        3,
+        5,
     )
 
 
@@ -143,14 +143,14 @@ def growth(peers):
         lambda: long_match(peers, 100)[0] * 10_000,
         lambda: long_match(peers, 10)[0] * 1000,
         "11x",
-        1,
+        3,
     )
     compare(
         "an attempt with 30 spectators / with 3",
         lambda: spectators.attempt(30),
         lambda: spectators.attempt(3),
         "11x",
-        1,
+        3,
     )
     for count in (1000, 10_000):
         _store_matches(peers, str(count), count)

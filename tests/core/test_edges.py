@@ -11,6 +11,7 @@ from tests.support.vectors import GUEST_WINS, HOST_WINS, HOST_WINS_OPENING, fair
 from torosnet import Attempt, Rules
 from torosnet.core import crypto, entries, record
 from torosnet.core.referee import Referee
+from torosnet.core.rules import misfits
 
 
 def outcome(forge):
@@ -474,3 +475,17 @@ def test_signing_a_body_gives_the_entry_that_the_protocol_describes():
 def test_a_string_that_outruns_the_window_is_too_large_and_a_short_cut_one_is_not(length, cause):
     (found,) = record.read_into(Referee(), ['{"body":"', *["x" * 100] * (length // 100)])
     assert found.cause == cause
+
+
+def test_misfits_numbers_the_attempts_that_a_secret_would_answer_otherwise():
+    attempts = [Attempt("1234", 1, 2), Attempt("5678", 0, 1), Attempt("9012", 0, 2)]
+    assert (misfits("4271", attempts), misfits("5678", attempts)) == ((2,), (1, 2, 3))
+
+
+def test_the_latest_entries_come_in_their_order_of_arrival():
+    referee, lines = Referee(), fair().lines
+    record.read_into(referee, [b"".join(lines).decode()])
+    for count in (0, 1, 3):
+        assert [entry.line + b"\n" for entry in referee.latest(count)] == lines[
+            len(lines) - count :
+        ]

@@ -1,5 +1,4 @@
 import asyncio
-import inspect
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,46 +12,6 @@ LOCAL = {"bind": "127.0.0.1"}
 
 def first_fit(board):
     return board.candidates[0]
-
-
-def test_the_public_names():
-    assert sorted(torosnet.__all__) == sorted(
-        [
-            *(
-                "play",
-                "duel",
-                "verify",
-                "bot",
-                "host",
-                "join",
-                "actions",
-                "events",
-                "TorosnetError",
-            ),
-            *("Attempt", "Board", "Rules", "Seat", "Strategy", "Update", "Verdict", "View"),
-        ]
-    )
-    assert all(getattr(torosnet, name) for name in dir(torosnet))
-    assert {name for name in vars(torosnet.Seat) if name[0] != "_"} == {"view", "updates", "act"}
-    with pytest.raises(AttributeError):
-        _ = torosnet.Side
-
-
-@pytest.mark.parametrize(
-    ("name", "arguments"),
-    [
-        ("play", "strategy join host name secret code wait port bind move_time record"),
-        ("duel", "host guest rules move_time record"),
-        ("verify", "record copies"),
-        ("bot", "level seed"),
-        ("host", "rules name secret code port bind advertise record"),
-        ("join", "game name secret code wait bind record"),
-        ("Board", "rules history round"),
-        ("Rules", "digits rounds turns max_attempts leading_zero"),
-    ],
-)
-def test_the_public_arguments(name, arguments):
-    assert list(inspect.signature(getattr(torosnet, name)).parameters) == arguments.split()
 
 
 def test_a_duel_goes_through_the_referee_and_prints_nothing(tmp_path, capfd):

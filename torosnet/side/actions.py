@@ -7,6 +7,22 @@ from msgspec import Struct
 
 from torosnet.errors import N_, InputError
 
+__all__ = [
+    "Action",
+    "Chat",
+    "GiveUp",
+    "Guess",
+    "Leave",
+    "Note",
+    "Peek",
+    "Propose",
+    "Quit",
+    "Rematch",
+    "Resign",
+    "Secret",
+    "Start",
+]
+
 Mark = Literal["none", "no", "maybe", "yes"]
 Audience = Literal["all", "team"]
 

@@ -9,6 +9,33 @@ from torosnet.core.verdict import Debt, Finding, Outcome, Player
 from torosnet.errors import TorosnetError
 from torosnet.side.actions import Audience, Note
 
+__all__ = [
+    "Answer",
+    "Changed",
+    "Chat",
+    "Error",
+    "Event",
+    "GaveUp",
+    "KeyChanged",
+    "Listening",
+    "Looking",
+    "MatchOver",
+    "MatchStarted",
+    "NeedSecret",
+    "Notes",
+    "Paused",
+    "Proposal",
+    "RematchOffered",
+    "Resumed",
+    "RoundOver",
+    "SecretShown",
+    "Team",
+    "TeamOpen",
+    "Watchers",
+    "WebOpen",
+    "YourTurn",
+]
+
 PauseReason = Literal["lost", "stopped"]
 Ending = Literal["finished", "quit", "timeout", "fault"]
 
