@@ -237,7 +237,7 @@ async def test_a_long_board_of_six_digits_shows_its_end_and_scrolls(stage):
     await ana.sees("│ 1 563842")
 
 
-@pytest.mark.parametrize("sentence", ["uf, vaya", "xd"])
+@pytest.mark.parametrize("sentence", ["uf, qué difícil", "xd"])
 async def test_a_sentence_that_starts_with_a_key_leaves_the_notes_as_they_were(
     stage, monkeypatch, sentence
 ):

@@ -31,14 +31,16 @@ class Prose:
         self._take_back = None
 
     def takes(self, event: Key, *, has_digits: bool) -> bool:
-        """Numbers can still be played, and `c` still opens the chat."""
+        """Numbers can still be played."""
         character = event.character or ""
         if not character.isalpha():
             self._take_back = None
         if event.key == "enter":
             is_prose = not has_digits
         else:
-            is_prose = event.is_printable and not character.isdecimal() and character not in "cC"
-        if is_taken := is_prose and self.is_flowing:
+            is_prose = event.is_printable and not character.isdecimal()
+        is_taken = is_prose and self.is_flowing
+        # Whoever has read the hint and keeps pressing c must get the chat in the end.
+        if is_taken and character.lower() != "c":
             self._last_time = monotonic()
         return is_taken
