@@ -118,12 +118,16 @@ def test_meeting_a_secret_again_does_not_narrow_the_interval():
 def stuck_arena(bots):
     """An arena whose two workers each wait on a bot, and every process under it."""
     call = ("arena", "easy", f"{bots}:troubled", "--jobs", "2", "--move-time", "600")
+    call += ("--rounds", "100000")
     with psutil.Popen([*TOROSNET, *call], stderr=subprocess.PIPE, text=True) as arena:
-        family, deadline = [], time.monotonic() + PATIENCE
+        busy, family, deadline = [], [], time.monotonic() + PATIENCE
         try:
-            while len(busy := [each for each in arena.children() if each.children()]) < 2:
+            while len(busy) < 2:
                 assert time.monotonic() < deadline
                 time.sleep(0.05)
+                # The bot that is tried before the first round comes and goes.
+                with suppress(psutil.NoSuchProcess):
+                    busy = [each for each in arena.children() if each.children()]
             family = arena.children(recursive=True)
             yield arena, busy, family
         finally:

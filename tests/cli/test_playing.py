@@ -194,3 +194,18 @@ def test_a_tilde_that_names_no_user_is_part_of_the_files_name(peers, tmp_path):
     call = ("play", "--bot", "medium", "--record", "~partidas/a.jsonl", *LOOPBACK)
     assert peers.run("ana", *call, cwd=tmp_path).returncode == 0
     assert (tmp_path / "~partidas" / "a.jsonl").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("end", ["\r\n", "\r\r\n"])
+def test_piped_lines_are_read_however_they_were_saved(peers, tmp_path, encoding, end):
+    (moves := tmp_path / "moves").write_bytes(f"9305{end}1234{end}/resign".encode(encoding))
+    with moves.open() as piped:
+        done = peers.run("ana", "play", "--name", "ana", *LOOPBACK, input=None, stdin=piped)
+    assert (done.returncode, "ana, attempt 1: 1234" in done.stdout) == (0, True)
+    assert "Type" not in done.stdout
+
+
+def test_a_time_limit_that_runs_out_at_once_still_saves_each_entry_in_its_place(peers):
+    ana = peers.start("ana", "play", "--secret", "1234", "--move-time", "1e-20")
+    assert (ana.finish(), ana.outcome["winner"]) == (0, "host")

@@ -163,3 +163,13 @@ def test_bind_confines_mdns_to_one_network(peers, lan, bind, is_answered):
     question = "dig -p 5353 @10.77.0.1 _torosnet._tcp.local PTR +notcp +time=2 +tries=2 || true"
     answer = lan.run(2, "sh", "-c", question, stdout=subprocess.PIPE, text=True).stdout
     assert ("name=ana" in answer) == is_answered
+
+
+def test_a_host_bound_to_any_ipv6_address_of_its_adapter_is_found(peers, lan):
+    for host in (1, 3):
+        lan.ip(host, "-4 address flush dev lan0")
+        for prefix in ("fd00", "fd11"):
+            lan.ip(host, f"address add {prefix}::{host}/64 dev lan0 nodad")
+    for name in ("fd00", "fd11"):
+        peers.start(name, "host", "--bind", f"{name}::1", on=lan.on(1)).expect("listening")
+    assert [game["name"] for game in games(peers, lan)] == ["fd00", "fd11"]

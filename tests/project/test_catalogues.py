@@ -1,7 +1,9 @@
+import io
 import re
 
 import click
 import pytest
+from babel.messages import mofile
 
 from scripts import catalogues
 from torosnet.cli.group import torosnet
@@ -28,9 +30,16 @@ def test_every_sentence_is_translated_with_its_slots(domain):
 
 @pytest.mark.parametrize("domain", [*catalogues.OWNERS, "click"])
 def test_the_compiled_catalogue_is_fresh(domain):
-    assert (catalogues.FOLDER / f"{domain}.mo").read_bytes() == catalogues.compiled(
-        catalogues.read(domain)
-    )
+    def sentences(binary):
+        # The header names Babel's version.
+        return {
+            each.id if isinstance(each.id, str) else tuple(each.id): each.string
+            for each in mofile.read_mo(io.BytesIO(binary))
+            if each.id
+        }
+
+    shipped = (catalogues.FOLDER / f"{domain}.mo").read_bytes()
+    assert sentences(shipped) == sentences(catalogues.compiled(catalogues.read(domain))) != {}
 
 
 def test_every_command_and_option_has_help():

@@ -39,6 +39,12 @@ def test_the_constants():
 
 
 def test_the_schema_is_up_to_date():
-    assert schema.PATH.read_text() == json.dumps(schema.schema(), indent=1) + "\n", (
-        "run scripts/schema.py"
+    def alike_in_any_msgspec(part):
+        part.pop("propertyNames", None)
+        return part | {"anyOf": sorted(part["anyOf"], key=str)} if "anyOf" in part else part
+
+    shipped, fresh = (
+        json.loads(text, object_hook=alike_in_any_msgspec)
+        for text in (schema.PATH.read_text(), json.dumps(schema.schema()))
     )
+    assert shipped == fresh, "run scripts/schema.py"

@@ -5,7 +5,8 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import TypeVar
 
@@ -26,7 +27,7 @@ def cores() -> int:
 
 
 def map_in_processes(
-    work: Callable[[Job], Result], jobs: Iterable[Job], workers: int, at_a_time: int = 1
+    work: Callable[[Job], Result], jobs: Sequence[Job], workers: int, at_a_time: int = 1
 ) -> Iterator[Result]:
     """Like `map`. If the caller stops early, the workers are stopped in mid-job."""
     if workers == 1:
@@ -39,7 +40,11 @@ def map_in_processes(
         min(workers, _MAX_WORKERS), context, _start_worker, gc.get_threshold()
     ) as pool:
         try:
-            yield from pool.map(work, jobs, chunksize=at_a_time)
+            # Not `pool.map`: Python 3.11 trips over the jobs that it cancels, once a worker ends.
+            starts = range(0, len(jobs), at_a_time)
+            shares = deque(pool.submit(_do, work, jobs[at : at + at_a_time]) for at in starts)
+            while shares:
+                yield from shares.popleft().result()
         except BrokenProcessPool as error:
             raise WorkerError(
                 "worker_lost",
@@ -49,6 +54,10 @@ def map_in_processes(
             for worker in set(context.active_children()) - others:
                 worker.terminate()
             raise
+
+
+def _do(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    return list(map(work, jobs))
 
 
 def _start_worker(*collector_threshold: int) -> None:

@@ -45,12 +45,18 @@ class _OnlyNeighbours(asyncio.DatagramProtocol):
     """zeroconf listens on every adapter, whichever it is given, and would answer on any."""
 
     def __init__(self, receive: Callable[[bytes, Any], None], ours: addresses.Interface) -> None:
-        self._receive, self._ours = receive, ours
+        self._receive, self._adapter = receive, ours.index
+        # Over IPv6 it sends from any address of the adapter.
+        siblings = [each for each in addresses.interfaces() if each.index == ours.index]
+        self._networks = [each.network for each in (ours, *siblings)]
 
     def datagram_received(self, data: bytes, addr: tuple[Any, ...]) -> None:
-        sender = ip_address(addr[0].partition("%")[0])
-        is_on_our_link = sender.version == 6 and addr[3] and addr[3] == self._ours.index
-        if is_on_our_link or (sender in self._ours.network and not needs_scope(str(sender))):
+        host = addr[0].partition("%")[0]
+        if needs_scope(host):
+            is_neighbour = addr[3] == self._adapter
+        else:
+            is_neighbour = any(ip_address(host) in network for network in self._networks)
+        if is_neighbour:
             self._receive(data, addr)
 
 

@@ -29,9 +29,9 @@ def reporting(path: Path) -> Iterator[None]:
         ) from error
 
 
-def as_text(stream: io.BufferedReader) -> io.TextIOWrapper:
+def as_text(stream: io.BufferedReader, newline: str | None = None) -> io.TextIOWrapper:
     """JSON or digits, in whichever UTF they were saved. Bytes that are no text become U+FFFD."""
-    return io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), errors="replace")
+    return io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), "replace", newline)
 
 
 def make_private_folder(path: Path) -> None:

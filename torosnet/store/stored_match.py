@@ -138,10 +138,12 @@ class StoredMatch:
         return next((number for (number,) in self._connection.execute(query, self._which)), None)
 
     def _add(self, save: Save) -> None:
-        # They are the last that the referee took.
-        for place, entry in enumerate(save.entries, len(save.referee) - len(save.entries) + 1):
+        for entry in save.entries:
             self._run(
-                "INSERT INTO entries (place, line, match) VALUES (?, ?, ?)", place, entry.line
+                "INSERT INTO entries (line, match, place) "
+                "VALUES (?, ?, (SELECT 1 + coalesce(max(place), 0) FROM entries WHERE match = ?))",
+                entry.line,
+                self._number,
             )
         for commitment, opening in save.openings.items():
             self._run(

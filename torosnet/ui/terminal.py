@@ -50,11 +50,14 @@ def _read_lines() -> Iterator[str]:
     with open(0, "rb", closefd=False) as stream:
         if not stream.peek():
             return
-        read_line = partial(files.as_text(stream).readline, MAX_LINE + 1)
+        read_line = partial(files.as_text(stream, "\n").readline, MAX_LINE + 1)
         while line := read_line():
-            yield line.removesuffix("\n")
+            yield line.rstrip("\r\n") if line.endswith("\n") else line
             while len(line) > MAX_LINE and not line.endswith("\n"):
                 line = read_line()
+            if not line.endswith("\n"):
+                # A terminal would let us read on past its end.
+                return
 
 
 def set_echo(is_on: bool) -> None:
