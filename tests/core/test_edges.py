@@ -1,6 +1,7 @@
 """The corners of protocol.md, sections 1 to 5, that the vectors leave open."""
 
 import json
+import random
 
 import msgspec
 import pytest
@@ -8,10 +9,10 @@ import pytest
 from tests.support.forge import OTHER, Forge, fixed
 from tests.support.matches import judge
 from tests.support.vectors import GUEST_WINS, HOST_WINS, HOST_WINS_OPENING, fair, under_way
-from torosnet import Attempt, Rules
-from torosnet.core import crypto, entries, record
+from torosnet import Attempt, Board, Rules
+from torosnet.core import crypto, entries, record, spoken
 from torosnet.core.referee import Referee
-from torosnet.core.rules import misfits
+from torosnet.core.rules import SIDES, misfits
 
 
 def outcome(forge):
@@ -489,3 +490,58 @@ def test_the_latest_entries_come_in_their_order_of_arrival():
         assert [entry.line + b"\n" for entry in referee.latest(count)] == lines[
             len(lines) - count :
         ]
+
+
+def position_of(forge):
+    record.read_into(referee := Referee(), [forge.data.decode()])
+    return referee.position
+
+
+def test_the_next_attempt_counts_a_guess_that_awaits_its_answer():
+    forge = under_way("g1234")
+    assert [*map(position_of(forge).next_attempt, SIDES)] == [1, 2]
+    assert [*map(position_of(forge.guess("host", "1234")).next_attempt, SIDES)] == [2, 2]
+    assert [*map(position_of(under_way("g4271 h9305").reveals()).next_attempt, SIDES)] == [2, 2]
+
+
+@pytest.mark.parametrize(
+    ("script", "host", "guest"),
+    [
+        ("g1234", None, None),
+        ("g1234 g5678 g4271", 3, None),
+        ("g1234 g4271 h1234", 1, None),
+        ("g4271 h1234", 0, None),
+        ("g4271 h1234 h5678", 0, None),
+        ("g4271 h-", None, None),
+        ("g- h1234", None, None),
+    ],
+)
+def test_the_attempts_left_to_draw(script, host, guest):
+    position = position_of(under_way(script, turns="classic"))
+    assert [*map(position.attempts_to_draw, SIDES)] == [host, guest]
+
+
+def test_junk_at_the_start_of_a_long_file_is_not_called_too_large():
+    assert damage(b"?" + b" " * 70_000) == (1, "not_json")
+
+
+def test_a_board_keeps_its_rules_and_its_round_and_lists_what_fits():
+    board = Board(Rules(3), round=2).after("123", 0, 3)
+    assert board == Board(Rules(3), (Attempt("123", 0, 3),), 2)
+    assert (board.candidates, Board().round) == (("231", "312"), 1)
+    assert Board(Rules(3)).candidates[::719] == ("012", "987")
+
+
+@pytest.mark.parametrize(("leading_zero", "firsts"), [(True, 10), (False, 9)])
+def test_a_drawn_number_is_legal_and_only_a_seed_repeats_it(leading_zero, firsts):
+    rules = Rules(leading_zero=leading_zero)
+    seeded, again = ([rules.draw(random.Random(seed)) for seed in range(99)] for _ in range(2))
+    assert seeded == again and all(map(rules.allows, [*seeded, rules.draw()]))
+    assert len({number[0] for number in seeded}) == firsts
+
+
+def test_the_words_of_a_key_and_the_number_of_a_code():
+    key = judge(fair().data).players["host"].key
+    assert spoken.key_words(key) == "granja yate joya flecha gafas palma"
+    assert spoken.channel("7-toro-azul-luna") == "7"
+    assert (spoken.new_code().count("-"), len(crypto.random_hex())) == (3, 64)
