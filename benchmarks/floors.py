@@ -8,6 +8,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from statistics import median
@@ -63,7 +64,7 @@ def checks_alone(*records):
 def start_up(peers):
     click = (sys.executable, "-c", "import click")
     compare(
-        "--help", lambda: seconds_for(COMMAND, "--help"), lambda: seconds_for(*click), "1.3x", 40
+        "--help", lambda: seconds_for(COMMAND, "--help"), lambda: seconds_for(*click), "1.3x", 100
     )
 
 
@@ -127,6 +128,15 @@ def verify_many(peers):
         lambda: checks_alone(*records),
         "0.8x",
         5,
+    )
+
+    def on_two_cores():
+        with ThreadPoolExecutor(2) as pool:
+            return max(pool.map(lambda half: checks_alone(*half), (records[::2], records[1::2])))
+
+    # Shared virtual cores give less than twice the work, and that bounds the row above.
+    compare(
+        "the checks on two cores / on one", on_two_cores, lambda: checks_alone(*records), "-", 3
     )
 
 

@@ -32,6 +32,8 @@ def _run() -> None:
 
     from torosnet.cli.group import torosnet
 
+    # What has been loaded so far is never garbage, so no collection need look at it, nor the last.
+    gc.freeze()
     try:
         sys.exit(torosnet(prog_name="torosnet", standalone_mode=False))
     except click.ClickException as error:
