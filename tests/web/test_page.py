@@ -178,6 +178,7 @@ def test_a_phone_gets_its_seat_back(peers, scan):
     phone.sees("Your turn.")
     phone.enter("34")
     phone.reads(OURS, "156781T0V", "212341T2V")
+    phone.reads(THEIRS, "112340T0V", "290122T0V", "390782T2V")
 
     ana.kill()
     phone.sees("The computer does not answer.")
