@@ -202,3 +202,9 @@ async def test_a_machine_is_reached_by_its_name(club):
     host = await club.host(bot="medium")
     guest = club.join(host.address.replace(LOOPBACK, "localhost"), bot="medium")
     assert (await guest.verdict()).verdict == "verified"
+
+
+@pytest.mark.parametrize("host", ["10.0.0.7", "fd00::7", "fe80::7%2", "fe80::7%wlan0", "a.local"])
+def test_an_address_that_we_show_is_read_back_the_same(host):
+    assert read_endpoint(str(Endpoint(host, 38311))) == Endpoint(host, 38311)
+    assert read_endpoint(host) == Endpoint(host, 4271)

@@ -93,7 +93,10 @@ def test_link_local_ipv6_is_enough(peers, lan):
     finish(ana, eva)
 
 
-def test_of_several_games_the_player_is_asked_which(peers, lan):
+@pytest.mark.parametrize("has_ipv4", [True, False])
+def test_of_several_games_the_player_is_asked_which(peers, lan, has_ipv4):
+    for host in () if has_ipv4 else (1, 2):
+        lan.ip(host, "-4 address flush dev lan0")
     hosts = [
         peers.start(who, "host", "--secret", "4271", *BOT, on=lan.on(1)) for who in ("ana", "bea")
     ]

@@ -173,8 +173,12 @@ def test_a_phone_gets_its_seat_back(peers, scan):
     phone.page.reload()
     phone.sees("Your turn.")
     phone.page.keyboard.type("12")
-    with phone.page.expect_websocket():
-        phone.page.clock.fast_forward("10:00")
+    with phone.page.expect_websocket() as redialled:
+        # A message that arrives during the leap shows the page that its link is alive.
+        for _ in range(20):
+            if not redialled.is_done():
+                phone.page.clock.fast_forward("10:00")
+                phone.page.wait_for_timeout(200)
     phone.sees("Your turn.")
     phone.enter("34")
     phone.reads(OURS, "156781T0V", "212341T2V")

@@ -22,7 +22,8 @@ def read_endpoint(typed: str) -> Endpoint | None:
     """The endpoint in ADDRESS[:PORT], or None if `typed` can only be the name of a game."""
     typed = typed.strip()
     host, colon, port = typed.rpartition(":")
-    if is_ip(typed.strip("[]")) or not colon:
+    # Anything passes for the scope of an IPv6 address, even "2]:4271".
+    if not colon or (not host.endswith("]") and is_ip(typed.strip("[]"))):
         host, port = typed, str(DEFAULT_PORT)
     host = host.strip("[]")
     if not is_ip(host):
