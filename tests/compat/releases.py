@@ -1,0 +1,81 @@
+"""Runs a release of torosnet: this checkout, or an earlier one that is taken from git history."""
+
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+from tests.support.peers import LOOPBACK, PATIENCE, ROOT, TOROSNET, Peer
+
+FIRST_RELEASE = "8976a180b22e5cd7c0839351f5e7b07c449a903f"
+
+
+def unpack(commit, cache):
+    """The folder that holds a commit's files. It skips the test if git does not have them."""
+    folder = cache / commit
+    if folder.exists():
+        return folder
+    if not shutil.which("git"):
+        pytest.skip("needs git, to take the first release from the history")
+    archive = subprocess.run(
+        ["git", "-C", ROOT, "archive", "--format=zip", commit], capture_output=True, timeout=60
+    )
+    if archive.returncode:
+        pytest.skip(f"needs the git history, back to {commit[:7]}: {archive.stderr.decode()}")
+    with tempfile.TemporaryDirectory(dir=cache) as scratch:
+        zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(Path(scratch, commit))
+        # Another pytest worker may have got there first.
+        with suppress(OSError):
+            Path(scratch, commit).rename(folder)
+    return folder
+
+
+class Release(ExitStack):
+    """Starts processes from one source folder. `who` names the player and the data folder."""
+
+    def __init__(self, source, homes):
+        super().__init__()
+        self.source, self._homes = source, homes
+        self._environment = {
+            "PYTHONPATH": str(source),
+            # Otherwise `python -m` prefers the package in the working folder.
+            "PYTHONSAFEPATH": "1",
+            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        }
+
+    def start(self, who, command, *arguments):
+        """A --json peer on loopback."""
+        line = [*TOROSNET, command, "--json", "--name", who, *LOOPBACK, *arguments]
+        with mock.patch.dict(os.environ, self._environment):
+            peer = Peer(line, self._homes / who, checked=False)
+        self.callback(peer.close)
+        return peer
+
+    def host(self, *arguments):
+        return self.start("ana", "host", "--port", 0, "--no-advertise", *arguments)
+
+    def run(self, who, *command):
+        """Run any program to its end, with this release as its `torosnet`."""
+        return subprocess.run(
+            [str(part) for part in command],
+            env=os.environ | self._environment | {"TOROSNET_HOME": str(self._homes / who)},
+            input="",
+            capture_output=True,
+            encoding="utf-8",
+            timeout=PATIENCE,
+        )
+
+    def json(self, who, *arguments):
+        """What a command prints with --json."""
+        done = self.run(who, *TOROSNET, *arguments, "--json")
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
