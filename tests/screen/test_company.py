@@ -64,3 +64,26 @@ async def test_the_players_see_who_is_watching(stage):
     ana, eva = await stage.match()
     stage.rival("abuela", tables.watch, await eva.address())
     await ana.sees("1 watching", "Watching: abuela.")
+
+
+async def test_chat_stays_in_the_team_when_the_teammates_drop(stage):
+    ana = stage.screen("ana", hidden_host, Rules(), choices={"team_size": 2, "secret": "9035"})
+    address = await ana.address()
+    leo = stage.rival("leo", tables.team, f"{await ana.code()} {address}")
+    await ana.sees("Waiting for an opponent…")
+    eva = stage.rival("eva", tables.join, address, choices={"secret": "4271"})
+    await ana.sees("eva is thinking…")
+    ana.press("c", *"begun ")
+    await ana.sees("Chat: to your team alone")
+    await leo.goes_away()
+    await ana.sees("(free seat)")
+    ana.enter("before")
+    ana.press("c")
+    ana.enter("begun after")
+    ana.press("c", "tab", "tab")
+    ana.enter("there and back")
+    await ana.sees("to the team: begun before", "to the team: begun after", "team: there and back")
+    ana.press("c", "tab")
+    ana.enter("hola")
+    await eva.hears(events.Chat, text="hola")
+    assert [line.text for line in eva.seat.view.chat] == ["hola"]

@@ -226,3 +226,35 @@ def test_a_television_shows_a_lie_on_its_row(peers, start, scan):
     ana.guess("4271")
     television.reads("#first .lie", "Lie: it was 1T2V")
     television.sees("eva cheated, so ana wins.")
+
+
+def test_chat_stays_in_the_team_when_the_teammates_drop(peers, scan):
+    def write(text):
+        phone.page.get_by_label("Message").fill(text)
+        phone.page.keyboard.press("Enter")
+        assert ana.expect("chat", text=text)["to"] == "team"
+
+    ana = peers.host("--web", "--team-size", 2, "--secret", "9087")
+    phone, luis = scan(address(ana)), scan(address(ana, "teammate"))
+    luis.page.get_by_label("What should your team call you?").fill("luis")
+    luis.tap("Sit down")
+    eva = peers.start("eva", "join", ana.address, "--secret", "4271")
+    eva.expect("match_started")
+    watcher = peers.start("tv", "watch", ana.address, "--web")
+    television = scan(address(watcher, "spectator"))
+    television.sees("eva is thinking…")
+    phone.tap("Chat")
+    write("private1")
+    luis.page.close()
+    ana.expect("team", members=["ana"])
+    phone.reads("#facts li:has-text('Your team')", "Your team: ana.")
+    write("private2")
+    phone.page.reload()
+    phone.tap("Chat")
+    write("private3")
+    phone.page.get_by_label("Message").fill("hello")
+    phone.tap("To everyone")
+    assert eva.expect("chat")["text"] == "hello"
+    eva.send("resign")
+    television.sees("eva resigned")
+    assert "private" not in "".join(television.heard)

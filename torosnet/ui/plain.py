@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Iterator
 
 from torosnet.core.rules import SideName
-from torosnet.errors import N_, InputError
 from torosnet.match.seat import Seat
 from torosnet.match.table import Table
 from torosnet.side import actions, events
@@ -44,6 +43,7 @@ class Plain:
                 say(_("The other side has gone."))
         finally:
             self._end_prompt()
+            self._unmask(discard=True)
             if reading:
                 reading.cancel()
 
@@ -90,16 +90,23 @@ class Plain:
     def _end_prompt(self, *, was_answered: bool = False) -> None:
         if self._prompt and self._is_terminal and (self._is_masked or not was_answered):
             write("\n")
+        self._prompt = None
+        # News interrupts the prompt, but the secret stays hidden for as long as it is asked for.
+        if was_answered or "secret" not in self._seat.view.actions:
+            self._unmask(discard=not was_answered)
+
+    def _unmask(self, *, discard: bool) -> None:
+        """A secret that was never entered is discarded, or it would be read as a guess."""
         if self._is_masked:
-            set_echo(True)
-        self._prompt, self._is_masked = None, False
+            self._is_masked = False
+            set_echo(True, discard=discard)
 
     def _command(self, line: str) -> Command | None:
         view, word = self._seat.view, line.strip().casefold()
         self._end_prompt(was_answered=True)
         asyncio.get_running_loop().call_soon(self._ask_if_idle)
         if word in typed.HELP:
-            say(*typed.help_lines(has_team=view.team_size > 1))
+            say(*typed.help_lines(has_team=situation.has_team(view)))
         elif word in typed.BOARD:
             say(*_boards(view), *_notes(view))
         elif word in typed.REVIEW and view.verdict:
@@ -111,7 +118,7 @@ class Plain:
         elif "rematch" in view.actions:
             return actions.Rematch() if word in typed.YES else actions.Quit()
         elif word and not any(map(str.isdigit, word)):
-            raise InputError("not_digits", N_("Type a number. To chat, type /say and your words."))
+            raise typed.not_a_number(has_team=situation.has_team(view))
         elif word or "secret" in view.actions or not self._is_terminal:
             return line
         return None

@@ -33,7 +33,13 @@ def is_stopped(view: View) -> bool:
     return view.paused_by == "stopped" and view.side is not None
 
 
+def has_team(view: View) -> bool:
+    """The side has seats for teammates, taken or not. Its chat is then private by default."""
+    return view.team_size > 1 or view.role == "teammate"
+
+
 def is_conferring(view: View) -> bool:
+    """A teammate is present now."""
     return len(view.team) > 1
 
 

@@ -60,7 +60,8 @@ def _read_lines() -> Iterator[str]:
                 return
 
 
-def set_echo(is_on: bool) -> None:
+def set_echo(is_on: bool, *, discard: bool = False) -> None:
+    """With `discard`, a half-typed line is dropped. Windows keeps it."""
     if sys.platform == "win32":
         import ctypes
         import msvcrt
@@ -78,3 +79,5 @@ def set_echo(is_on: bool) -> None:
             modes = termios.tcgetattr(0)
             modes[3] = modes[3] | termios.ECHO if is_on else modes[3] & ~termios.ECHO
             termios.tcsetattr(0, termios.TCSANOW, modes)
+            if discard:
+                termios.tcflush(0, termios.TCIFLUSH)

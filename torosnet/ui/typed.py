@@ -42,9 +42,15 @@ def action(line: str) -> actions.Action:
     raise InputError("unknown_command", N_("That is no command. Type /help to see them."))
 
 
+def not_a_number(*, has_team: bool) -> InputError:
+    alone = N_("Type a number. To chat, type /say and your words.")
+    in_a_team = N_("Type a number. To chat with your team alone, type /team and your words.")
+    return InputError("not_digits", in_a_team if has_team else alone)
+
+
 def help_lines(*, has_team: bool) -> list[str]:
     for_all = [
-        _("/say TEXT    chat with the other side"),
+        _("/say TEXT    chat with everyone, your opponent included"),
         _("/board       show both boards and your notes"),
         _("/secret      show your own secret"),
         _("/note 7 2 x  pencil in digit 7 at place 2: x no, ? maybe, v yes, . rub out"),
@@ -53,9 +59,9 @@ def help_lines(*, has_team: bool) -> list[str]:
         _("/leave       end the match as it stands"),
         _("/quit        stop for now, and keep the match for later"),
     ]
-    for_teams = [
-        _("/team TEXT   chat with your team alone"),
+    for_captains = [
         _("/play 1234   as the captain, play a guess without waiting for agreement"),
         _("/start       as the captain, start without the whole team"),
     ]
-    return for_all + for_teams if has_team else for_all
+    team_chat = _("/team TEXT   chat with your team alone")
+    return [team_chat, *for_all, *for_captains] if has_team else for_all

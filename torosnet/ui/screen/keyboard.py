@@ -100,7 +100,7 @@ class Keyboard:
         if key == "i" and self._draft.is_whole_guess(view):
             table.shows_what_if = not table.shows_what_if
         elif key == "c" and menus.can_chat(view):
-            table.talk.open("team" if situation.is_conferring(view) or not view.match else "all")
+            table.talk.open("team" if situation.has_team(view) else "all")
         elif key in _PAGES:
             for board in table.boards:
                 board.turn_page(_PAGES[key])
@@ -134,7 +134,7 @@ class Keyboard:
             if (written := talk.close()) and event.key == "enter":
                 return written
         elif event.key in ("tab", "shift+tab"):
-            talk.open("team" if talk.audience == "all" and situation.is_conferring(view) else "all")
+            talk.open("team" if talk.audience == "all" and situation.has_team(view) else "all")
         elif event.key in _PAGES:
             talk.turn_page(_PAGES[event.key])
         elif event.is_printable and event.character:

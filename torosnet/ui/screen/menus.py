@@ -33,7 +33,7 @@ def keys(view: View, *, can_suppose: bool, is_supposing: bool) -> dict[str, str]
 
 
 def chat_keys(view: View) -> dict[str, str]:
-    switch = {"tab": _("team or everyone")} if situation.is_conferring(view) else {}
+    switch = {"tab": _("team or everyone")} if situation.has_team(view) else {}
     return {"enter": _("send"), **switch, "escape": _("back")}
 
 
@@ -43,7 +43,7 @@ def ending_keys(view: View, *, is_final: bool) -> dict[str, str]:
 
 
 def can_chat(view: View) -> bool:
-    return "chat" in view.actions and bool(view.match or view.team_size > 1)
+    return "chat" in view.actions and bool(view.match or situation.has_team(view))
 
 
 def menu(view: View, *, has_directions: bool, has_phones: bool) -> Choose[Choice]:

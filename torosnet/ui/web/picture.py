@@ -49,6 +49,7 @@ class Picture(Struct, frozen=True, kw_only=True):
     facts: list[str]
     columns: list[Column]
     draft: Draft
+    has_team: bool
     team: list[Member]
     notes: tuple[Note, ...]
     chat: list[Line]
@@ -83,6 +84,7 @@ def of(view: View, news: Sequence[Update], typed: str, farewell: str | None) -> 
         facts=list(captions.facts(view)),
         columns=columns.both(view, draft.kept),
         draft=draft,
+        has_team=situation.has_team(view),
         team=[Member(as_text(each.name), each.proposal) for each in team],
         notes=view.notes,
         chat=[_line(said, view) for said in view.chat],

@@ -41,7 +41,7 @@ function drawTabs({ tab, hasUnread }, can) {
   $("chat-tab").classList.toggle("unread", hasUnread);
 }
 
-function drawChat({ chat, team }, can) {
+function drawChat({ chat, has_team }, can) {
   fill(
     $("lines"),
     chat.map(({ name, text, is_ours, is_for_team }) => {
@@ -50,9 +50,10 @@ function drawChat({ chat, team }, can) {
     }),
   );
   $("chat-form").hidden = !can("chat");
-  $("chat-form").classList.toggle("team", team.length > 0);
-  $("send-team").hidden = !team.length;
-  write($("send-all"), team.length ? _("To everyone") : _("Send"));
+  $("chat-form").classList.toggle("team", has_team);
+  $("message").placeholder = has_team ? _("Message to your team") : _("Message");
+  $("send-team").hidden = !has_team;
+  write($("send-all"), has_team ? _("To everyone") : _("Send"));
 }
 
 function drawCaptions({ picture, isLinked }) {

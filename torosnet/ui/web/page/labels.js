@@ -34,7 +34,6 @@ export function label() {
   $("erase").setAttribute("aria-label", _("Erase"));
   $("draft").setAttribute("aria-label", _("Your draft"));
   $("message").setAttribute("aria-label", _("Message"));
-  $("message").placeholder = _("Message");
   document.documentElement.lang = language;
 }
 

@@ -48,7 +48,8 @@ function onPicture(picture) {
   const isNewStep = !before || step(before) !== step(picture);
   $("gate").hidden = true;
   $("game").hidden = false;
-  const isWriting = state.tab === "chat" && $("message").value;
+  const isWriting =
+    state.tab === "chat" && ($("message").value || document.activeElement === $("message"));
   if (isNewStep) {
     Object.assign(state, { draft: "", peeked: null, tab: isWriting ? "chat" : "board" });
   }
@@ -177,7 +178,7 @@ $("name-form").onsubmit = (event) => {
 $("chat-form").onsubmit = (event) => {
   event.preventDefault();
   if (!state.isLinked) return;
-  const to = state.picture.team.length && event.submitter !== $("send-all") ? "team" : "all";
+  const to = state.picture.has_team && event.submitter !== $("send-all") ? "team" : "all";
   link.send({ do: "chat", text: $("message").value, to });
   $("message").value = "";
 };
