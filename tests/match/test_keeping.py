@@ -212,3 +212,35 @@ def test_a_shorter_copy_of_a_match_does_not_replace_a_longer(tmp_path):
     (path := tmp_path / "r").write_bytes(whole.data)
     records.write(path, start)
     assert path.read_bytes() == whole.data
+
+
+async def test_a_changed_key_is_accepted_from_the_seat(club):
+    club.home("ana").players.played(Player("eva", "a" * 64), None)
+    host, guest = await club.under_way()
+    assert host.view.key_changed and "trust" not in guest.view.actions
+    await host.seat.act(actions.Trust())
+    assert not host.view.key_changed and "trust" not in host.view.actions
+    assert club.home("ana").players.familiarity(host.view.players["guest"]) == "known"
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        actions.Note(1, 1, "x"),
+        actions.Note(True, 1.0, "no"),
+        actions.Guess(1234),
+        actions.Guess("1234", "1"),
+        actions.Secret(4271),
+        actions.Chat(None),
+        actions.Chat("hola", "equipo"),
+        actions.Propose(object()),
+    ],
+    ids=lambda action: action.name,
+)
+async def test_an_action_with_wrong_fields_is_refused_and_costs_nothing(club, action):
+    host, guest = await club.under_way()
+    await guest.seat.act(action)
+    assert (await guest.expect(events.Error)).code == "bad_command"
+    guest.table.quit()
+    await guest.verdict()
+    await club.finish(host, club.resume("eva"))

@@ -5,9 +5,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from torosnet.core.rules import SideName
-from torosnet.core.verdict import Player
 from torosnet.errors import StorageError
-from torosnet.side.effects import Conclude, Save, Saved
+from torosnet.side.effects import Conclude, Meet, Save, Saved
 from torosnet.store import records
 from torosnet.store.home import Home
 from torosnet.store.stored_match import Arrangement, StoredMatch
@@ -80,9 +79,9 @@ class Keeper:
             self._stored.release(for_good=True)
             self._shelf.give_back()
 
-    def meet(self, opponent: Player, address: str | None) -> None:
+    def meet(self, meeting: Meet, address: str | None) -> None:
         if not self.arrangement.against:
-            self._home.players.played(opponent, address)
+            self._home.players.played(meeting.opponent, address, trust=meeting.is_trusted)
 
     def close(self) -> None:
         if self._stored:

@@ -58,8 +58,7 @@ class Seat:
     async def act(self, action: actions.Action | Mapping[str, Any]) -> None:
         """Take an action, or its JSON form. One that is refused comes back as an `Error` event."""
         try:
-            if not isinstance(action, actions.Action):
-                action = actions.parse(action)
+            action = actions.parse(action)
             if action.name in _MOVES and not self._inbox.plays:
                 raise InputError("bot_plays", N_("The bot makes this side's moves."))
             self._submit(action)

@@ -187,8 +187,8 @@ class Table(Generic[AnyMachine]):
                 self.conclusion = effect
                 if trouble := self._keeper.conclude(effect):
                     self.announce(events.Error.of(trouble))
-            case effects.Meet(opponent):
-                self._keeper.meet(opponent, self._peer_address)
+            case effects.Meet():
+                self._keeper.meet(effect, self._peer_address)
             case effects.Discard():
                 self._keeper.discard()
             case effects.Hangup() if self.link:

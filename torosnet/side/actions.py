@@ -1,5 +1,6 @@
 """What a seat can ask of its side. As JSON, the class is the value of `do`."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, get_args
 
 import msgspec
@@ -21,6 +22,7 @@ __all__ = [
     "Resign",
     "Secret",
     "Start",
+    "Trust",
 ]
 
 Mark = Literal["none", "no", "maybe", "yes"]
@@ -96,15 +98,33 @@ class Rematch(_Action, frozen=True, tag="rematch"):
     """Offer or accept another match on the same connection."""
 
 
+class Trust(_Action, frozen=True, tag="trust"):
+    """Accept the opponent's new key, after a `key_changed` warning."""
+
+
 Action = (
-    Secret | Guess | Propose | GiveUp | Resign | Leave | Quit | Chat | Note | Peek | Start | Rematch
+    Secret
+    | Guess
+    | Propose
+    | GiveUp
+    | Resign
+    | Leave
+    | Quit
+    | Chat
+    | Note
+    | Peek
+    | Start
+    | Rematch
+    | Trust
 )
 _BY_NAME: dict[str, type[Action]] = {kind.__struct_config__.tag: kind for kind in get_args(Action)}
 
 
 def parse(value: Any) -> Action:
-    """The action that a parsed JSON value holds."""
-    name = value.get("do") if isinstance(value, dict) else None
+    """A checked action, from its JSON form or from an instance, whose fields may be anything."""
+    if isinstance(value, Action):
+        value = {"do": value.name, **msgspec.structs.asdict(value)}
+    name = value.get("do") if isinstance(value, Mapping) else None
     if not isinstance(name, str) or name not in _BY_NAME:
         raise InputError(
             "unknown_command",

@@ -45,9 +45,10 @@ class Discard(Struct, frozen=True):
 
 
 class Meet(Struct, frozen=True):
-    """Remember that we have played this opponent."""
+    """Remember that we have played this opponent. `is_trusted` accepts a key that has changed."""
 
     opponent: Player
+    is_trusted: bool = False
 
 
 class Send(Struct, frozen=True):

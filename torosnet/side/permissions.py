@@ -8,7 +8,9 @@ from torosnet.side.views import Role
 _FOR_TEAMMATES = frozenset({"propose", "note", "chat"})
 
 
-def allowed(role: Role, play: Play, *, can_start: bool, can_rematch: bool) -> tuple[str, ...]:
+def allowed(
+    role: Role, play: Play, *, can_start: bool, can_rematch: bool, can_trust: bool
+) -> tuple[str, ...]:
     question, referee, side = play.question, play.referee, play.ledger.side
     is_our_turn = isinstance(question, events.YourTurn)
     is_open = bool(referee.match) and not play.verdict
@@ -23,6 +25,7 @@ def allowed(role: Role, play: Play, *, can_start: bool, can_rematch: bool) -> tu
         "leave": is_open,
         "start": can_start,
         "rematch": can_rematch,
+        "trust": can_trust and play.has_begun,
         "chat": True,
         "quit": True,
     }

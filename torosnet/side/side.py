@@ -5,10 +5,11 @@ It is a `Machine`, so a whole match can be simulated without a socket or a sleep
 
 from torosnet.core.crypto import SigningKey
 from torosnet.core.referee import Referee
+from torosnet.core.rules import OTHER
 from torosnet.core.verdict import Player
 from torosnet.errors import N_, InputError
 from torosnet.side import actions, events, narration, permissions
-from torosnet.side.effects import Effect, Saved
+from torosnet.side.effects import Effect, Meet, Saved
 from torosnet.side.play import Play
 from torosnet.side.seats import Occupant, Seats
 from torosnet.side.series import Series
@@ -25,6 +26,7 @@ class Side:
         self.is_ready = self.team.is_full or bool(self.referee.match)
         self._seats = Seats()
         self._has_quit = False
+        self._pending: list[Effect] = []
 
     @property
     def play(self) -> Play:
@@ -89,7 +91,7 @@ class Side:
         self._has_quit = True
 
     def effects(self, now: float) -> list[Effect]:
-        effects = self._advance(now)
+        effects, self._pending = [*self._pending, *self._advance(now)], []
         if (deadline := self.deadline) is not None and now >= deadline:
             self.series.time_out()
             effects += self._advance(now)
@@ -142,6 +144,10 @@ class Side:
                 self.is_ready = True
             case actions.Rematch():
                 self.series.ask_for_rematch()
+            case actions.Trust():
+                self.series.key_changed = False
+                opponent = play.referee.players[OTHER[self.setup.side]]
+                self._pending.append(Meet(opponent, is_trusted=True))
 
     def _put_forward(self, action: actions.Guess | actions.Propose, seat: Occupant) -> None:
         guess = self.referee.position.rules.read(action.guess)
@@ -173,6 +179,7 @@ class Side:
             play,
             can_start=not self.is_ready,
             can_rematch=play.is_done and series.can_rematch and not has_asked,
+            can_trust=series.key_changed,
         )
 
     def _view_for(self, seat: Occupant) -> View:

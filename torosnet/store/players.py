@@ -40,15 +40,16 @@ class Players:
         keys = {known.key for known in self._where("label = ? AND trusted", label(player.name))}
         return "known" if player.key in keys else "changed" if keys else "new"
 
-    def played(self, player: Player, address: str | None) -> None:
+    def played(self, player: Player, address: str | None, *, trust: bool = False) -> None:
         """Remember an opponent. A name's first key is trusted; a later one waits for `trust`."""
-        is_trusted = self.familiarity(player) != "changed"
+        is_trusted = trust or self.familiarity(player) != "changed"
         with files.reporting(self._path), self._connection:
             self._connection.execute(
                 """
                 INSERT INTO players VALUES (?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%fZ'), ?)
                 ON CONFLICT (label, key) DO UPDATE
-                SET played = excluded.played, address = coalesce(excluded.address, address)
+                SET played = excluded.played, address = coalesce(excluded.address, address),
+                    trusted = trusted OR excluded.trusted
                 """,
                 (label(player.name), player.key, player.name, is_trusted, address),
             )
