@@ -8,27 +8,69 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from torosnet import actions, events
     from torosnet.bots.levels import Strategy, bot
     from torosnet.core.board import Board
-    from torosnet.core.rules import Attempt, Rules
-    from torosnet.core.verdict import Verdict
-    from torosnet.errors import TorosnetError
+    from torosnet.core.entries import Cause
+    from torosnet.core.position import Due, Turn
+    from torosnet.core.rules import Attempt, Rules, SideName, Turns
+    from torosnet.core.verdict import (
+        Debt,
+        Finding,
+        Hand,
+        Outcome,
+        Player,
+        Proof,
+        Remark,
+        Round,
+        Verdict,
+    )
+    from torosnet.errors import (
+        BotError,
+        InputError,
+        NoGameError,
+        PeerError,
+        StorageError,
+        TorosnetError,
+        WorkerError,
+    )
     from torosnet.match.offline import duel, verify
     from torosnet.match.online import host, join, play
     from torosnet.match.seat import Seat
-    from torosnet.side import actions, events
-    from torosnet.side.views import Update, View
+    from torosnet.side.views import Member, Phase, Role, Update, View
 
 __all__ = [
     "Attempt",
     "Board",
+    "BotError",
+    "Cause",
+    "Debt",
+    "Due",
+    "Finding",
+    "Hand",
+    "InputError",
+    "Member",
+    "NoGameError",
+    "Outcome",
+    "PeerError",
+    "Phase",
+    "Player",
+    "Proof",
+    "Remark",
+    "Role",
+    "Round",
     "Rules",
     "Seat",
+    "SideName",
+    "StorageError",
     "Strategy",
     "TorosnetError",
+    "Turn",
+    "Turns",
     "Update",
     "Verdict",
     "View",
+    "WorkerError",
     "actions",
     "bot",
     "duel",
@@ -42,20 +84,40 @@ __all__ = [
 _HOMES = {
     "bots.levels": ("Strategy", "bot"),
     "core.board": ("Board",),
-    "core.rules": ("Attempt", "Rules"),
-    "core.verdict": ("Verdict",),
-    "errors": ("TorosnetError",),
+    "core.entries": ("Cause",),
+    "core.position": ("Due", "Turn"),
+    "core.rules": ("Attempt", "Rules", "SideName", "Turns"),
+    "core.verdict": (
+        "Debt",
+        "Finding",
+        "Hand",
+        "Outcome",
+        "Player",
+        "Proof",
+        "Remark",
+        "Round",
+        "Verdict",
+    ),
+    "errors": (
+        "BotError",
+        "InputError",
+        "NoGameError",
+        "PeerError",
+        "StorageError",
+        "TorosnetError",
+        "WorkerError",
+    ),
     "match.offline": ("duel", "verify"),
     "match.online": ("host", "join", "play"),
     "match.seat": ("Seat",),
-    "side.views": ("Update", "View"),
+    "side.views": ("Member", "Phase", "Role", "Update", "View"),
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name):
         if name in ("actions", "events"):
-            return import_module(f"torosnet.side.{name}")
+            return import_module(f"torosnet.{name}")
         for module, names in _HOMES.items():
             if name in names:
                 return getattr(import_module(f"torosnet.{module}"), name)

@@ -1,11 +1,16 @@
 import asyncio
+import inspect
 import secrets
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from typing import Literal, get_args, get_origin, get_type_hints
 
 import pytest
 
 import torosnet
-from torosnet import actions, events
+from torosnet import actions, errors, events
 
 LOCAL = {"bind": "127.0.0.1"}
 
@@ -64,3 +69,51 @@ def test_failures_are_our_own_errors():
         torosnet.verify("nowhere.jsonl")
     with pytest.raises(torosnet.TorosnetError, match="not an address of this machine"):
         torosnet.play(first_fit, bind="kitchen")
+
+
+def types_behind(value, found):
+    """Add our classes and named literals that a public value's annotations lead to."""
+    if isinstance(value, list):
+        parts = value
+    elif get_origin(value):
+        parts = get_args(value)
+    elif inspect.isfunction(value):
+        parts = get_type_hints(value).values()
+    elif inspect.isclass(value) and value.__module__.startswith("torosnet") and value not in found:
+        found.add(value)
+        members = [each for name, each in vars(value).items() if name[0] != "_"]
+        parts = [hint for name, hint in get_type_hints(value).items() if name[0] != "_"]
+        parts += [getattr(each, "fget", None) or getattr(each, "func", each) for each in members]
+    else:
+        return
+    if get_origin(value) is Literal and is_named(value):
+        found.add(value)
+    for part in parts:
+        types_behind(part, found)
+
+
+def is_named(literal):
+    layers = ("torosnet.core.", "torosnet.side.")
+    ours = (module for name, module in sys.modules.items() if name.startswith(layers))
+    return any(each is literal for module in ours for each in vars(module).values())
+
+
+def test_every_type_that_the_api_hands_out_can_be_imported():
+    public = [getattr(torosnet, name) for name in torosnet.__all__]
+    for module in map(import_module, ("torosnet.actions", "torosnet.events")):
+        public += [value for name, value in vars(module).items() if name[0] != "_"]
+    found = {kind for _, kind in inspect.getmembers(errors, inspect.isclass)}
+    found = {kind for kind in found if issubclass(kind, errors.TorosnetError)}
+    types_behind(public, found)
+    assert {torosnet.Hand, torosnet.Turn, torosnet.Phase, actions.Guess} < found
+    assert [kind for kind in found if kind not in public] == []
+
+
+def test_importing_the_package_loads_nothing_else():
+    script = (
+        "import sys, torosnet; print(*(m for m in sys.modules if m.startswith('torosnet')));"
+        "from torosnet.actions import Guess; import torosnet.events;"
+        "print(Guess is torosnet.actions.Guess, torosnet.events.Chat.__name__)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.splitlines() == ["torosnet", "True Chat"]

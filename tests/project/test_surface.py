@@ -38,7 +38,9 @@ def shape(name, kind):
         in_json = getattr(field, "encode_name", field.name)
         renamed = f', in JSON "{in_json}"' if in_json != field.name else ""
         yield f"{name}.{field.name}, field {number}{renamed}"
-    for member, value in vars(kind).items():
+    # What an error offers is listed once, under its base.
+    is_derived_error = torosnet.TorosnetError in kind.__mro__[1:]
+    for member, value in () if is_derived_error else vars(kind).items():
         if member[0] != "_" and member not in (field.name for field in fields):
             is_method = inspect.isfunction(value)
             yield from function(f"{name}.{member}", value) if is_method else [f"{name}.{member}"]
