@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.peers import LOOPBACK, PATIENCE, TOROSNET
+from tests.support.texts import AS_TYPED
 
 OURS, THEIRS = "#first .row", "#second .row"
 MARKUP = "<img src=x onerror=alert(1)>{name}"
@@ -258,3 +259,15 @@ def test_chat_stays_in_the_team_when_the_teammates_drop(peers, scan):
     eva.send("resign")
     television.sees("eva resigned")
     assert "private" not in "".join(television.heard)
+
+
+def test_names_and_chat_show_as_typed(peers, scan):
+    text = "".join(AS_TYPED.values())
+    ana = peers.host("--web", "--secret", "9087")
+    phone = scan(address(ana))
+    eva = peers.start("eva", "join", ana.address, "--name", text, "--secret", "4271")
+    phone.reads("#score bdi", "ana", text)
+    phone.tap("Chat")
+    eva.send("chat", text=f"{text}\u202e")
+    phone.sees("\ufffd", within="#lines")
+    assert phone.page.locator("#lines li").text_content() == f"{text}{text}\ufffd"

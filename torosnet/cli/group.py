@@ -54,7 +54,7 @@ class _Group(click.Group):
 @click.version_option(
     package_name="torosnet", message="torosnet %(version)s", help=_("Show the version and exit.")
 )
-@click.option("--plain", is_flag=True, help=_("Plain lines instead of the full screen."))
+@options.plain
 @options.bind
 @options.language
 @click.pass_context

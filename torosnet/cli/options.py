@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from torosnet.ui import words
+from torosnet.ui import display, words
 from torosnet.ui.words import _
 
 Target = TypeVar("Target", bound=Callable[..., Any])
@@ -43,6 +43,12 @@ language = click.option(
 )
 bind = click.option(
     "--bind", metavar=_("ADDRESS"), help=_("Use only this address of this machine.")
+)
+plain = click.option(
+    "--plain",
+    is_flag=True,
+    callback=lambda _context, _option, given: given or (is_at_a_terminal() and display.is_dumb()),
+    help=_("Plain lines instead of the full screen."),
 )
 as_json = click.option("--json", "as_json", is_flag=True, help=_("Speak JSON, for programs."))
 wait = click.option(
@@ -89,7 +95,7 @@ rules = together(
 watching = together(
     click.option("--name", metavar=_("NAME"), help=_("Your name.")),
     click.option("--record", metavar=_("FILE|DIR/"), help=_("Where to write the record.")),
-    click.option("--plain", is_flag=True, help=_("Plain lines instead of the full screen.")),
+    plain,
     as_json,
     click.option(
         "--web", is_flag=True, help=_("Show a QR code with which a phone takes your seat.")

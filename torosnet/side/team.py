@@ -33,7 +33,9 @@ class Team:
 
     def add(self, teammate: Player) -> str:
         """Seat a teammate, under a name that nobody else present has."""
-        spellings = (teammate.name, *(f"{teammate.name[: MAX_NAME - 2]} {n}" for n in (2, 3)))
+        # A numbered name may equal the bare one, so there is a number more than names taken.
+        numbers = range(2, len(self.names) + 3)
+        spellings = (teammate.name, *(f"{teammate.name[: MAX_NAME - 2]} {n}" for n in numbers))
         name = self._teammates[teammate] = next(n for n in spellings if n not in self.names)
         return name
 

@@ -7,6 +7,7 @@ in `torosnet/locale`.
 import gettext
 import locale
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -16,6 +17,16 @@ from torosnet.errors import fill
 LANGUAGES = ("es", "en")
 CATALOGUES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "locale")
 DOMAINS = ("torosnet", "coach", "screen", "web")
+
+# Only these are changed: a list of what is allowed would be as old as Python's Unicode tables.
+_UNSAFE = (
+    # Tag characters are invisible, and belong only in a flag such as Scotland's.
+    "(?P<flag>\U0001f3f4[\U000e0030-\U000e007a]{3,7}\U000e007f)|[\U000e0000-\U000e007f]"
+    # Direction marks, which some keyboards add unasked.
+    "|(?P<mark>[\u061c\u200e\u200f])"
+    # Controls, line breaks, direction overrides and isolates, surrogates, and annotations.
+    "|[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufff9-\ufffb]"
+)
 
 _language = "en"
 
@@ -68,12 +79,13 @@ def ngettext(one: str, many: str, count: int, /, **details: object) -> str:
 
 def as_text(text: str) -> str:
     """Text from a user or a peer, with nothing left in it that a terminal would obey."""
-    if text.isprintable():
-        return text
-    return "".join(
-        character if character.isprintable() else " " if character.isspace() else "\ufffd"
-        for character in text
-    )
+    return text if text.isprintable() else re.sub(_UNSAFE, _disarmed, text)
+
+
+def _disarmed(found: re.Match[str]) -> str:
+    if found["mark"]:
+        return ""
+    return found["flag"] or (" " if found[0].isspace() else "\ufffd")
 
 
 def _filled(template: str, details: dict[str, object]) -> str:

@@ -13,6 +13,7 @@ from torosnet.ui.screen.draft import is_secret, is_wanted
 from torosnet.ui.screen.layout import Layout
 from torosnet.ui.screen.menus import Choice
 from torosnet.ui.screen.notes import STEPS
+from torosnet.ui.screen.parts import text_of
 from torosnet.ui.screen.prose import Prose
 
 _PAGES = {"pageup": -1, "pagedown": 1}
@@ -137,8 +138,8 @@ class Keyboard:
             talk.open("team" if talk.audience == "all" and situation.has_team(view) else "all")
         elif event.key in _PAGES:
             talk.turn_page(_PAGES[event.key])
-        elif event.is_printable and event.character:
-            talk.line.insert_text_at_cursor(event.character)
+        elif typed := text_of(event):
+            talk.line.insert_text_at_cursor(typed)
         else:
             return None
         return "stay"

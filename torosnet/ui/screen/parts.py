@@ -22,10 +22,17 @@ Result = TypeVar("Result")
 
 FAINT = "$secondary"
 TORO, VACA = "bold $success", "bold $warning"
+_NO_CONTROLS = r"[^\x00-\x1f\x7f-\x9f]*"
 
 
 def text(words: str, style: str = "") -> Content:
     return Content.styled(as_text(words), style) if style else Content(as_text(words))
+
+
+def text_of(event: events.Key) -> str:
+    """What a key types. Textual's `is_printable` leaves out joiners and the newest emoji."""
+    character = event.character or ""
+    return character if re.fullmatch(_NO_CONTROLS, character) else ""
 
 
 def stacked(lines: Iterable[Content]) -> Content:
@@ -113,8 +120,12 @@ class Line(Input):
     """A line to type in, which takes no control character, even pasted."""
 
     def __init__(self, value: str = "", *, most: int) -> None:
-        super().__init__(value, max_length=most, restrict=r"[^\x00-\x1f\x7f-\x9f]*")
+        super().__init__(value, max_length=most, restrict=_NO_CONTROLS)
         self.cursor_blink = False
+
+    def on_key(self, event: events.Key) -> None:
+        if not event.is_printable and (typed := text_of(event)):
+            self.insert_text_at_cursor(typed)
 
 
 class TooSmall(Static):

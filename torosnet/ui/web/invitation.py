@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import segno
 
 from torosnet.side.events import WebOpen
+from torosnet.ui import display
 from torosnet.ui.words import _
 
 QUIET_ZONE = 2
@@ -79,4 +80,4 @@ def _drawn(code: list[str]) -> list[str]:
 
 def _has_colour() -> bool:
     is_old_console = sys.platform == "win32" and "WT_SESSION" not in os.environ
-    return not (os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb" or is_old_console)
+    return not (os.environ.get("NO_COLOR") or display.is_dumb() or is_old_console)
