@@ -75,3 +75,10 @@ def test_the_version_and_the_shell_completion(peers):
         "COMP_CWORD": "2",
     }
     assert peers.run("ana", env=typing).stdout == "plain,--no-leading-zero\n"
+
+
+@pytest.mark.parametrize("domain", catalogues.OWNERS)
+def test_the_spanish_avoids_word_for_word_translations(domain):
+    calques = re.compile(r"otro lado|otro extremo|compromet|compromiso|\bla sal\b|\bhash\b")
+    spanish = [str(message.string) for message in catalogues.read(domain) if message.id]
+    assert spanish and list(filter(calques.search, spanish)) == []

@@ -71,7 +71,7 @@ async def test_playing_the_machine_stopping_continuing_and_looking_back(stage, l
     await ana.choose(_("Past matches…"))
     await ana.sees("│ " + _("You lost to {name}.", name=machine))
     ana.press("enter")
-    await ana.sees(_("Review"), {"en": "ana resigned", "es": "ana abandonó"}[language])
+    await ana.sees(_("Review"), {"en": "ana resigned", "es": "ana ha abandonado"}[language])
 
 
 async def test_games_come_and_go_and_one_is_joined(stage, language):

@@ -30,7 +30,7 @@ async def test_a_whole_match_and_its_rematch(stage, language, capsys):
     await ana.sees(_("Review"), "█", "5678")
     ana.press("escape")
     await eva.does(actions.Rematch())
-    await ana.sees(_("The other side wants a rematch."))
+    await ana.sees(_("{name} wants a rematch.", name="eva"))
     ana.press("r")
     await ana.sees(_("Choose your secret: {digits} different digits.", digits=4), "ana 0 – 0 eva")
     assert not ana.shows("1234 1T2V") and not ana.shows(_("Connected again."))

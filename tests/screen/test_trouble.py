@@ -4,6 +4,7 @@ import pytest
 from rich.cells import cell_len
 
 from tests.screen.stage import hidden_host
+from torosnet.core import spoken
 from torosnet.core.rules import Rules
 from torosnet.errors import InputError, NoGameError
 from torosnet.match import tables
@@ -108,7 +109,24 @@ async def test_a_known_name_with_a_new_key_is_a_warning(stage):
     await ana.status()
     other = stage.rival("other", hidden_host, Rules(), choices={"name": "eva"})
     again = stage.screen("ana", tables.join, await other.address())
-    await again.sees("you know eva by another key")
+    await again.sees(
+        "you know eva by another key", spoken.key_words(stage.home("other").key.public)
+    )
+    assert not again.shows("torosnet")
+    again.press("enter")
+    await again.loses_sight_of("another key")
+    again.press("escape")
+    await again.choose("My key")
+    await again.sees(spoken.key_words(stage.home("ana").key.public))
+    again.press("escape")
+    await again.loses_sight_of("My key")
+    again.press("escape")
+    await again.choose("Check your opponent's new key")
+    await again.choose("accept the new key")
+    await again.loses_sight_of("another key")
+    again.press("escape")
+    await again.sees("My key")
+    assert not again.shows("new key")
 
 
 async def test_a_lost_link_is_said_and_a_guess_typed_meanwhile_is_played_after_it(stage):

@@ -11,6 +11,7 @@ import pytest
 
 from tests.support.peers import LOOPBACK, PATIENCE, TOROSNET
 from tests.support.texts import AS_TYPED
+from torosnet.core import spoken
 
 OURS, THEIRS = "#first .row", "#second .row"
 MARKUP = "<img src=x onerror=alert(1)>{name}"
@@ -89,7 +90,7 @@ def test_two_phones_play_each_other_and_then_a_rematch(start, scan):
     ours, theirs = islice((line.strip() for line in computer.stdout if "http://" in line), 2)
     ana, rival = scan(ours), scan(theirs, locale="es-MX", color_scheme="dark")
     ana.reads("#stage", "Friendly match")
-    rival.reads("#stage", "Partida de confianza")
+    rival.reads("#stage", "Partida amistosa")
     ana.enter("1234", "Use this secret", after="Draw a secret for me")
     rival.enter("5678", "Usar este número", after="Elegirlo al azar")
     ana.enter("8765")
@@ -100,7 +101,7 @@ def test_two_phones_play_each_other_and_then_a_rematch(start, scan):
     assert ana.misfits() == rival.misfits() == []
 
     rival.tap("Revancha")
-    ana.sees("The other side wants a rematch.")
+    ana.sees("phone wants a rematch.")
     ana.tap("Rematch", "Draw a secret for me")
     ana.reads(OURS)
     rival.tap("Elegirlo al azar", "Más", "Abandonar la partida")
@@ -271,3 +272,27 @@ def test_names_and_chat_show_as_typed(peers, scan):
     eva.send("chat", text=f"{text}\u202e")
     phone.sees("\ufffd", within="#lines")
     assert phone.page.locator("#lines li").text_content() == f"{text}{text}\ufffd"
+
+
+def test_a_new_key_is_compared_and_accepted(peers, scan):
+    ana, eva = peers.pair(["--secret", "9087"], ["--secret", "4271"])
+    eva.send("resign")
+    ana.finish()
+    ana = peers.host("--web")
+    phone = scan(address(ana))
+    eva = peers.start("new", "join", ana.address, "--name", "eva", "--secret", "4271", "--web")
+    words = spoken.key_words(ana.expect("key_changed")["opponent"]["key"])
+    phone.sees(words, within="#warning")
+    assert phone.misfits() == []
+    theirs = scan(address(eva))
+    theirs.tap("More")
+    theirs.sees(f"My key: {words}")
+
+    phone.tap("Draw a secret for me")
+    eva.guess("1234")
+    phone.enter("5678")
+    phone.page.locator("#warning").wait_for(state="hidden")
+    assert "not accepted" in peers.run("ana", "players").stdout
+    phone.tap("More", "The words match: accept the new key", "More")
+    phone.page.locator("#warning").wait_for(state="hidden")
+    assert "not accepted" not in peers.run("ana", "players").stdout

@@ -28,6 +28,7 @@ class Plain:
         self._is_terminal = lines is not None and lines.is_terminal
         self._prompt: str | None = None
         self._is_masked = False
+        self._could_trust = False
         self._status: str | None = None
 
     async def attend(self) -> None:
@@ -40,7 +41,7 @@ class Plain:
                 await self._feeder.release()
                 self._ask_if_idle()
             if self._seat.view.side in self._seat.view.rematch:
-                say(_("The other side has gone."))
+                say(_("{name} has gone.", name=situation.opponent(self._seat.view)))
         finally:
             self._end_prompt()
             self._unmask(discard=True)
@@ -59,6 +60,11 @@ class Plain:
         lines = list(_lines_for(update))
         if isinstance(event, events.MatchStarted) and self._is_terminal and view.side:
             lines.append(_("Type /help at any time."))
+        if isinstance(event, events.KeyChanged) and "trust" in view.actions:
+            lines.append(_("If it does, /trust accepts the new key. You can play on either way."))
+        if self._could_trust and view.match and not view.key_changed:
+            lines.append(_("The new key of {name} is accepted.", name=situation.opponent(view)))
+        self._could_trust = "trust" in view.actions
         if isinstance(event, events.YourTurn):
             if event.history and view.side:
                 lines += _column(view, view.side)
@@ -109,6 +115,8 @@ class Plain:
             say(*typed.help_lines(has_team=situation.has_team(view)))
         elif word in typed.BOARD:
             say(*_boards(view), *_notes(view))
+        elif word in typed.KEY and view.match and view.side:
+            say(sentences.own_key(view))
         elif word in typed.REVIEW and view.verdict:
             from torosnet.ui.coach import review
 
@@ -191,7 +199,7 @@ def _status_of(view: View) -> str | None:
     if view.phase == "waiting" and view.side != "host" and not view.team[1:]:
         return _("Looking for the game…")
     if view.side in view.rematch:
-        return _("Waiting for the other side to agree to a rematch…")
+        return sentences.rematch(view)
     turn = view.turn
     if view.phase != "playing" or not turn or turn.side == view.side or "secret" in view.actions:
         return None

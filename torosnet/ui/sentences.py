@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from torosnet.core import spoken
 from torosnet.core.rules import Attempt, Rules, SideName, score
+from torosnet.core.verdict import Player
 from torosnet.errors import TorosnetError
 from torosnet.net.endpoint import Endpoint, worth_typing
 from torosnet.side import events
 from torosnet.side.views import View
-from torosnet.ui import verdicts
+from torosnet.ui import situation, verdicts
 from torosnet.ui.words import _, as_text, ngettext
 
 
@@ -55,6 +56,35 @@ def tally(view: View) -> str:
     )
 
 
+def key_warning(opponent: Player) -> list[str]:
+    """The last line is the key's words, to be compared with the opponent's `own_key`."""
+    return [
+        _(
+            "Careful: you know {name} by another key. This may be a new computer, or someone else.",
+            name=opponent.name,
+        ),
+        _("Ask {name} to read you “My key” from their screen. It should say:", name=opponent.name),
+        spoken.key_words(opponent.key),
+    ]
+
+
+def own_key(view: View) -> str:
+    assert view.side
+    return _("My key: {words}", words=spoken.key_words(view.players[view.side].key))
+
+
+def took_too_long(view: View) -> str:
+    return _("{name} took too long, so we stopped waiting.", name=situation.opponent(view))
+
+
+def rematch(view: View) -> str:
+    """Who is waiting for whom, once a rematch has been offered."""
+    name = situation.opponent(view)
+    if view.rematch == (view.side,):
+        return _("Waiting for {name} to agree to a rematch…", name=name)
+    return _("{name} wants a rematch.", name=name)
+
+
 def how_to_play() -> list[str]:
     """Paragraphs, one of them a worked example whose lines must stay as they are."""
     secret = "4271"
@@ -88,7 +118,11 @@ def how_to_play() -> list[str]:
 
 def news(event: events.Event, view: View) -> list[str]:
     """What there is to say about an event: no lines, one, or a few."""
-    return [*_before_the_match(event, view), *_in_the_match(event, view), *_at_the_table(event)]
+    return [
+        *_before_the_match(event, view),
+        *_in_the_match(event, view),
+        *_at_the_table(event, view),
+    ]
 
 
 def _before_the_match(event: events.Event, view: View) -> Iterator[str]:
@@ -97,7 +131,11 @@ def _before_the_match(event: events.Event, view: View) -> Iterator[str]:
             places = worth_typing(addresses, port)
             with_code = f" --code {code}" if code else ""
             if view.match:
-                yield _("Waiting at {address} for the other side to come back.", address=places[0])
+                yield _(
+                    "Waiting at {address} for {name} to come back.",
+                    address=places[0],
+                    name=situation.opponent(view),
+                )
                 return
             yield _("Waiting for an opponent. On the other machine, run:")
             yield f"    torosnet join{with_code}"
@@ -137,13 +175,7 @@ def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
             if view.friendly:
                 yield _("This is a friendly match: one machine holds both secrets.")
         case events.KeyChanged(opponent):
-            yield _(
-                "Warning: you know {name} by another key. This may be a new machine, or someone "
-                "else. Ask whether `torosnet whoami` shows them these words: {words}. If so, "
-                "accept the key with: torosnet trust NAME",
-                name=opponent.name,
-                words=spoken.key_words(opponent.key),
-            )
+            yield from key_warning(opponent)
         case events.Answer():
             yield _(
                 "{name}, attempt {attempt}: {guess}  {answer}",
@@ -166,7 +198,7 @@ def _ending(event: events.MatchOver, view: View) -> Iterator[str]:
     if not view.verdict:
         return
     if event.reason == "timeout":
-        yield _("The other side took too long, so we stopped waiting.")
+        yield took_too_long(view)
     yield verdicts.headline(view.verdict)
     yield from verdicts.details(view.verdict)
     match = (event.match or "")[:8]
@@ -176,7 +208,8 @@ def _ending(event: events.MatchOver, view: View) -> Iterator[str]:
         yield _("Nothing is lost. Carry on with: torosnet resume {match}", match=match)
     elif "close" in event.owes.values() or "reveal" in event.owes.values():
         yield _(
-            "If the other side comes back, finish the record with: torosnet resume {match}",
+            "If {name} comes back, finish the record with: torosnet resume {match}",
+            name=situation.opponent(view),
             match=match,
         )
 
@@ -193,11 +226,12 @@ def round_result(event: events.RoundOver, called: dict[SideName, str]) -> str:
     )
 
 
-def _at_the_table(event: events.Event) -> Iterator[str]:
+def _at_the_table(event: events.Event, view: View) -> Iterator[str]:
     match event:
         case events.Paused("stopped"):
             yield _(
-                "The other side has stopped for now. Play goes on when they run: torosnet resume"
+                "{name} has stopped for now. Play goes on when they run: torosnet resume",
+                name=situation.opponent(view),
             )
         case events.Paused():
             yield _("Not connected. Nothing is lost: play goes on as soon as the link is back.")
@@ -218,7 +252,7 @@ def _at_the_table(event: events.Event) -> Iterator[str]:
         case events.SecretShown(secret):
             yield _("Your secret is {secret}.", secret=secret)
         case events.RematchOffered():
-            yield _("The other side wants a rematch.")
+            yield rematch(view)
         case events.Error():
             yield error(event)
 

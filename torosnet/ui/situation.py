@@ -14,6 +14,13 @@ def sides(view: View) -> tuple[SideName, SideName]:
     return (view.side, OTHER[view.side]) if view.side else SIDES
 
 
+def opponent(view: View) -> str:
+    """What to call the other side."""
+    if view.side and view.players:
+        return verdicts.names(view.players)[OTHER[view.side]]
+    return _("Your opponent")
+
+
 def guesser(view: View) -> SideName | None:
     """The side that must guess now."""
     return view.turn.side if view.turn and view.turn.due == "guess" else None

@@ -11,12 +11,14 @@ _BARE: dict[tuple[str, ...], actions.Action] = {
     ("quit", "salir"): actions.Quit(),
     ("secret", "secreto"): actions.Peek(),
     ("start", "empezar"): actions.Start(),
+    ("trust", "confiar"): actions.Trust(),
 }
 _MARKS: dict[str, actions.Mark] = {"x": "no", "?": "maybe", "v": "yes", ".": "none"}
 MARK_SIGNS = {mark: sign for sign, mark in _MARKS.items()}
 
 BOARD = ("/board", "/tablero")
 HELP = ("/help", "/ayuda", "?")
+KEY = ("/key", "/clave")
 REVIEW = ("/review", "/repaso")
 YES = ("y", "yes", "s", "si", "sí")
 
@@ -54,6 +56,8 @@ def help_lines(*, has_team: bool) -> list[str]:
         _("/board       show both boards and your notes"),
         _("/secret      show your own secret"),
         _("/note 7 2 x  pencil in digit 7 at place 2: x no, ? maybe, v yes, . rub out"),
+        _("/key         show “My key”, to read it to your opponent"),
+        _("/trust       accept your opponent's new key, after a warning"),
         _("/giveup      stop guessing in this round"),
         _("/resign      end the match, and lose it"),
         _("/leave       end the match as it stands"),

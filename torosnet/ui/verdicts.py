@@ -20,7 +20,7 @@ _FINDINGS = {
     ),
     "false_reveal": N_("Round {round}: {name} revealed a secret that is not the one committed to."),
     "illegal_secret": N_("Round {round}: {name} kept a secret that the rules do not allow."),
-    "copied_commitment": N_("Round {round}: {name} copied the other side's commitment."),
+    "copied_commitment": N_("Round {round}: {name} copied the commitment of {other}."),
     "illegal_move": N_("Round {round}: {name} signed a move that the rules do not allow."),
     "conflict": N_(
         "{name} signed two different entries for one place. That is no proof of cheating: "
@@ -103,7 +103,8 @@ def details(verdict: Verdict) -> Iterator[str]:
 def finding(found: Finding, called: Mapping[SideName, str]) -> str:
     fields = {name: getattr(found, name) for name in found.__struct_fields__}
     template = _CAUSES[found.cause] if found.cause else _FINDINGS[found.kind]
-    return _(template, name=called.get(found.side, "") if found.side else "", **fields)
+    sides = {"name": found.side, "other": OTHER[found.side]} if found.side else {}
+    return _(template, **{slot: called.get(side, "") for slot, side in sides.items()}, **fields)
 
 
 def is_proof(found: Finding) -> bool:

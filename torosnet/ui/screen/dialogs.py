@@ -53,11 +53,15 @@ class Dialog(ModalScreen[Result | None]):
 
 
 class Choose(Dialog[Result]):
-    def __init__(self, heading: str, choices: Iterable[tuple[str, Result]]) -> None:
+    def __init__(
+        self, heading: str, choices: Iterable[tuple[str, Result]], above: Sequence[Content] = ()
+    ) -> None:
         super().__init__(heading)
-        self._choices = list(choices)
+        self._choices, self._above = list(choices), above
 
     def body(self) -> ComposeResult:
+        if self._above:
+            yield Static(stacked([*self._above, Content()]))
         yield Menu(*(Option(text(label)) for label, _result in self._choices))
 
     def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:

@@ -46,7 +46,7 @@ class Ending(Clickable):
     def _remarks(self, view: View) -> Iterator[Content]:
         assert view.verdict
         if self._over and self._over.reason == "timeout":
-            yield text(_("The other side took too long, so we stopped waiting."))
+            yield text(sentences.took_too_long(view))
         details = list(verdicts.details(view.verdict))
         yield from map(text, details[:DETAILS_SHOWN])
         if len(details) > DETAILS_SHOWN:
@@ -59,9 +59,9 @@ class Ending(Clickable):
             gone = _("{name} has gone, so there is no rematch.", name=people.rival(view))
             yield text(gone, "$accent")
         elif view.rematch and "rematch" in view.actions:
-            yield text(_("The other side wants a rematch."), "bold $accent")
+            yield text(sentences.rematch(view), "bold $accent")
         elif view.side in view.rematch and view.actions:
-            yield text(_("Waiting for the other side to agree to a rematch…"), "$accent")
+            yield text(sentences.rematch(view), "$accent")
 
 
 def _cheer(view: View) -> str:

@@ -4,14 +4,25 @@ from typing import Literal
 
 from torosnet.side import actions
 from torosnet.side.views import View
-from torosnet.ui import situation
+from torosnet.ui import sentences, situation
 from torosnet.ui.screen import people
 from torosnet.ui.screen.dialogs import Choose
 from torosnet.ui.screen.draft import is_secret, is_wanted
+from torosnet.ui.screen.parts import text
 from torosnet.ui.words import _
 
 Errand = Literal[
-    "stay", "get_up", "menu", "help", "review", "resign", "directions", "phones", "theme"
+    "stay",
+    "get_up",
+    "menu",
+    "help",
+    "review",
+    "resign",
+    "directions",
+    "phones",
+    "theme",
+    "own_key",
+    "new_key",
 ]
 Choice = actions.Action | Errand
 
@@ -61,6 +72,8 @@ def menu(view: View, *, has_directions: bool, has_phones: bool) -> Choose[Choice
         ),
         (_("Show the address and the codes"), "directions", has_directions),
         (_("Show the code for the phone"), "phones", has_phones),
+        (_("Check your opponent's new key…"), "new_key", view.key_changed),
+        (_("My key"), "own_key", bool(view.match and view.side)),
         (_("Switch between light and dark"), "theme", True),
     )
     return Choose(_("Menu"), [(label, choice) for label, choice, is_so in possible if is_so])
@@ -81,6 +94,16 @@ def before_resigning() -> Choose[Choice]:
         (_("Yes, resign"), actions.Resign()),
     ]
     return Choose(_("Resign, and lose the match?"), choices)
+
+
+def about_a_new_key(view: View) -> Choose[Choice]:
+    *warning, words = sentences.key_warning(view.players[situation.sides(view)[1]])
+    # This opens unasked, so an Enter that was meant for the secret must accept nothing.
+    choices: list[tuple[str, Choice]] = [(_("Back to the table"), "stay")]
+    if "trust" in view.actions:
+        choices.append((_("The words match: accept the new key"), actions.Trust()))
+    lines = [*map(text, warning), text(""), text(words, "bold $accent")]
+    return Choose(_("Is it really them?"), choices, lines)
 
 
 def _giving_up(view: View) -> str:

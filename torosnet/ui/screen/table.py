@@ -90,8 +90,7 @@ class TableScreen(Room[None]):
             case events.RoundOver() | events.MatchOver():
                 self._table.glimpse.hide()
             case events.KeyChanged():
-                warning = [text(line) for line in sentences.news(event, update.view)]
-                self.app.push_screen(Notice(_("Is it really them?"), warning))
+                self.app.push_screen(menus.about_a_new_key(update.view), self._carry_out)
             case events.WebOpen():
                 self._invitations.append(event)
                 self.app.push_screen(Invitation(event))
@@ -151,6 +150,10 @@ class TableScreen(Room[None]):
                 self.app.push_screen(pages.Review(view.verdict))
             case "resign":
                 self.app.push_screen(menus.before_resigning(), self._carry_out)
+            case "new_key":
+                self.app.push_screen(menus.about_a_new_key(view), self._carry_out)
+            case "own_key":
+                self.app.push_screen(Notice(_("My key"), [text(sentences.own_key(view))]))
             case "theme":
                 self.game.switch_theme()
             case "directions":

@@ -46,18 +46,18 @@ def status(view: View) -> str:
         return _("Waiting for the rest of the team…")
     if view.phase == "waiting":
         return _("Waiting for an opponent…") if view.side == "host" else _("Looking for the game…")
+    if situation.is_stopped(view):
+        return _("{name} has stopped the match.", name=situation.opponent(view))
     if view.phase == "paused":
         return _("The other computer cannot be reached. Nothing is lost while we wait.")
-    if view.side in view.rematch:
-        return _("Waiting for the other side to agree to a rematch…")
     if view.rematch:
-        return _said(events.RematchOffered(), view)
+        return sentences.rematch(view)
     return situation.whose_move(view, verdicts.names(view.players)) if view.turn else ""
 
 
-def farewell(ending: events.MatchOver | None) -> str:
+def farewell(ending: events.MatchOver | None, view: View) -> str:
     if ending and ending.reason == "timeout":
-        return _("The other side took too long, so we stopped waiting.")
+        return sentences.took_too_long(view)
     if ending and ending.resumable:
         return _("Nothing is lost. To carry on, resume the match on the computer.")
     return _("The game has ended on the computer.")
@@ -77,16 +77,16 @@ def outcome(view: View) -> list[str]:
     return [sentences.round_result(over, verdicts.names(view.players))]
 
 
-def warning(view: View) -> str | None:
+def warning(view: View) -> list[str]:
     if not (view.key_changed and view.side and view.round):
-        return None
-    # It gives way to the attempts, and comes back with the verdict.
-    if view.round.hand(view.side).attempts and not view.verdict:
-        return None
-    return _(
-        "You know {name} by another key. This may be a new machine, or someone else.",
-        name=view.players[OTHER[view.side]].name,
-    )
+        return []
+    return sentences.key_warning(view.players[OTHER[view.side]])
+
+
+def is_warning_on_board(view: View) -> bool:
+    """It gives way to the attempts, and comes back with the verdict."""
+    has_attempts = view.round and view.side and view.round.hand(view.side).attempts
+    return bool(view.verdict) or not has_attempts
 
 
 def facts(view: View) -> Iterator[str]:
@@ -98,6 +98,8 @@ def facts(view: View) -> Iterator[str]:
         yield sentences.rules(view.rules)
     if view.team_size > 1:
         yield from sentences.news(events.Team(tuple(each.name for each in view.team)), view)
+    if view.match and view.side:
+        yield sentences.own_key(view)
     if view.watchers:
         yield from sentences.news(events.Watchers(view.watchers), view)
 

@@ -102,7 +102,7 @@ class Phone:
 
     def _draw(self, seat: Seat) -> bytes:
         with words.speaking(self._language):
-            farewell = captions.farewell(self._ending) if self._has_ended else None
+            farewell = captions.farewell(self._ending, seat.view) if self._has_ended else None
             drawn = picture.of(seat.view, self._news, self._typed, farewell)
         self._news.clear()
         self._is_behind.clear()

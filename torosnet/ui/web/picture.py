@@ -43,7 +43,8 @@ class Picture(Struct, frozen=True, kw_only=True):
     stage: str
     is_asked: bool
     status: str
-    warning: str | None
+    warning: list[str]
+    is_warning_on_board: bool
     outcome: list[str]
     verdict: str | None
     facts: list[str]
@@ -79,6 +80,7 @@ def of(view: View, news: Sequence[Update], typed: str, farewell: str | None) -> 
         is_asked=not farewell and _is_asked(view),
         status=farewell or captions.status(view),
         warning=captions.warning(view),
+        is_warning_on_board=captions.is_warning_on_board(view),
         outcome=captions.outcome(view),
         verdict=view.verdict.verdict if view.verdict else None,
         facts=list(captions.facts(view)),

@@ -56,10 +56,15 @@ function drawChat({ chat, has_team }, can) {
   write($("send-all"), has_team ? _("To everyone") : _("Send"));
 }
 
-function drawCaptions({ picture, isLinked }) {
+function drawCaptions({ picture, isLinked, tab }) {
   const lost = _("The computer does not answer. Trying again…");
   write($("status"), isLinked ? picture.status : lost);
-  write($("warning"), picture.warning);
+  const isWarned = tab === "more" || (tab === "board" && picture.is_warning_on_board);
+  $("warning").hidden = !isWarned || !picture.warning.length;
+  fill(
+    $("warning-text"),
+    picture.warning.map((sentence) => make("p", "", sentence)),
+  );
   fill(
     $("outcome"),
     picture.outcome.map((sentence) => make("p", "", sentence)),

@@ -22,6 +22,7 @@ export function label() {
     trust: trust,
     "trust-in-full": trust,
     "supposing-label": _("Show what each attempt would score if my draft were the secret"),
+    "accept-key": _("The words match: accept the new key"),
     "give-up": _("Give up this round"),
     resign: _("Resign the match"),
     quit: _("Stop for now"),
@@ -39,6 +40,7 @@ export function label() {
 
 // What is asked before a button does something that cannot be undone.
 export const questions = {
+  "accept-key": _("Accept this key from now on?"),
   "give-up": _("Give up this round?"),
   resign: _("Resign? You lose the match."),
   quit: _("Stop the game on the computer? It can be resumed there."),
