@@ -169,7 +169,7 @@ def test_a_newer_database_is_refused_untouched(tmp_path):
 
 def test_a_file_that_is_no_database_is_reported(tmp_path):
     (tmp_path / "torosnet.sqlite").write_text("junk" * 100)
-    with pytest.raises(StorageError, match="not a database"):
+    with pytest.raises(StorageError, match=r"is damaged.*torosnet repair"):
         Home(tmp_path).matches.recent()
 
 

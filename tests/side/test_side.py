@@ -154,10 +154,38 @@ def test_a_timeout_wins_nothing_and_a_pause_stops_the_clock():
     world.wait(9)
     world.cut()
     world.wait(100)
-    world.connect().deliver().wait(9)
+    world.connect().deliver().wait(0.5)
     assert not world.host.side.is_finished
-    world.wait(1)
+    world.wait(0.5)
     assert (over(world.host).winner, over(world.host).resumable) == (None, True)
+
+
+def test_reconnecting_does_not_reset_our_own_clock_but_the_next_move_does():
+    world = World(guest={"our_time": 10}).begin()
+    world.wait(9)
+    world.play("g1234 h1234")
+    for _ in range(3):
+        world.wait(3)
+        world.cut()
+        world.wait(60)
+        world.connect().deliver()
+    assert errors(world.guest) == []
+    world.wait(1)
+    assert errors(world.guest) == ["out_of_time"]
+
+
+@pytest.mark.parametrize("damage", [{"secret": "4270"}, {"salt": "0" * 64}, {"secret": "44"}])
+def test_a_damaged_secret_is_never_used_to_answer_or_to_reveal(damage):
+    world = World().begin()
+    world.cut()
+    ((commitment, opening),) = world.host.openings.items()
+    world.host.openings = {commitment: msgspec.structs.replace(opening, **damage)}
+    world.host.start()
+    world.connect().deliver().play("g1234")
+    assert (errors(world.host), signed_by(world.host, entries.Answer)) == (["damaged_match"], [])
+    world.host.start()
+    world.host.side.play.close("leave")
+    assert world.host.side.play.verdict.verdict == "unfinished"
 
 
 def test_our_own_clock_draws_a_secret_and_then_gives_up():

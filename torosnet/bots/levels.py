@@ -5,6 +5,7 @@ depends on the seed and the board alone.
 """
 
 import random
+import unicodedata
 from collections.abc import Callable
 from functools import partial
 
@@ -16,19 +17,32 @@ Strategy = Callable[[Board], str]
 
 LEVELS = ("easy", "medium", "hard", "optimal")
 
+_SPANISH = {
+    "easy": ("fácil", "facil"),
+    "medium": ("medio", "media"),
+    "hard": ("difícil", "dificil"),
+    "optimal": ("óptimo", "optimo"),
+}
+
 # How likely `easy` is to think of each answer before the last.
 _RECALL = 0.25
 
 
+def level_named(name: str) -> str | None:
+    """The level that a person means by this word, in either language."""
+    word = unicodedata.normalize("NFC", name.strip().casefold())
+    return next((level for level in LEVELS if word in (level, *_SPANISH[level])), None)
+
+
 def bot(level: str, seed: int | None = None) -> Strategy:
     """The strategy of one of the `LEVELS`. A seed makes its play repeatable."""
-    if level not in LEVELS:
+    if not (named := level_named(str(level))):
         raise InputError(
             "unknown_level",
             N_("There is no level called {level}. Choose easy, medium, hard or optimal."),
             level=level,
         )
-    return partial((_easy, _medium, _hard, _optimal)[LEVELS.index(level)], seed)
+    return partial((_easy, _medium, _hard, _optimal)[LEVELS.index(named)], seed)
 
 
 def _easy(seed: int | None, board: Board) -> str:

@@ -1,19 +1,23 @@
 """A bot in a process of its own, which speaks JSON lines. It is started afresh after a fault."""
 
+import errno
 import json
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, Queue, SimpleQueue
-from time import monotonic
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
+from torosnet import clock
 from torosnet.bots import runner
 from torosnet.core.board import Board
 from torosnet.errors import N_, BotError
@@ -28,7 +32,7 @@ EXIT_TIME = 0.3
 class _Process:
     """Threads do its I/O, so a program that neither reads nor writes blocks nobody."""
 
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], folder: str | None) -> None:
         # In a group of its own, it does not get our Ctrl-C, and its children end with it.
         apart: dict[str, Any]
         if sys.platform == "win32":
@@ -36,7 +40,7 @@ class _Process:
         else:
             apart = {"start_new_session": True}
         self._popen = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **apart
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder, **apart
         )
         self._inbox: SimpleQueue[bytes] = SimpleQueue()
         self._outbox: Queue[bytes] = Queue(maxsize=64)
@@ -47,19 +51,19 @@ class _Process:
     def tell(self, event: events.Event) -> None:
         self._inbox.put(msgspec.json.encode(event) + b"\n")
 
-    def next_command(self, deadline: float) -> dict[str, Any]:
-        """Raises `Empty` at the deadline."""
-        while (line := self._outbox.get(timeout=max(0, deadline - monotonic()))).isspace():
-            if monotonic() > deadline:
-                raise Empty
-        if not line:
-            with suppress(subprocess.TimeoutExpired):
-                self._popen.wait(EXIT_TIME)
-            raise runner.crashed(f"exit status {self._popen.returncode}")
-        with suppress(ValueError, RecursionError):
-            if isinstance(command := json.loads(line), dict):
-                return command
-        raise runner.not_a_command(line.decode(errors="replace").strip())
+    def commands(self, seconds: float) -> Iterator[dict[str, Any]]:
+        """The commands that the program writes within this time."""
+        for wait in clock.waits(seconds):
+            try:
+                line = self._outbox.get(timeout=wait)
+            except Empty:
+                continue
+            if not line:
+                with suppress(subprocess.TimeoutExpired):
+                    self._popen.wait(EXIT_TIME)
+                raise runner.exited(self._popen.returncode)
+            if not line.isspace():
+                yield _command_in(line)
 
     def stop(self, grace: float = 0) -> None:
         self._is_stopped = True
@@ -91,8 +95,18 @@ class _Process:
                     break
 
 
+def _command_in(line: bytes) -> dict[str, Any]:
+    with suppress(ValueError, RecursionError):
+        if isinstance(command := json.loads(line), dict):
+            return command
+    raise runner.not_a_command(line.decode(errors="replace").strip())
+
+
 class ProgramBot(runner.Bot):
-    def __init__(self, command: list[str], name: str, *, says_ready: bool = False) -> None:
+    def __init__(
+        self, command: list[str], name: str, folder: str | None = None, *, says_ready: bool = False
+    ) -> None:
+        self._folder = folder
         self._command, self._name, self._says_ready = command, name, says_ready
         self._started: events.MatchStarted | None = None
         self._process: _Process | None = self._start()
@@ -123,10 +137,9 @@ class ProgramBot(runner.Bot):
     def _think(self, board: Board, seconds: float) -> str | None:
         process = self._process = self._process or self._start()
         process.tell(events.YourTurn(board.round, len(board.history) + 1, board.history))
-        deadline = monotonic() + seconds
         try:
-            while monotonic() < deadline:
-                match process.next_command(deadline):
+            for command in process.commands(seconds):
+                match command:
                     case {"do": "guess" | "propose", "guess": str(guess)}:
                         return guess
                     case {"do": "give_up"}:
@@ -137,7 +150,7 @@ class ProgramBot(runner.Bot):
                         continue
                     case {"do": "guess", "guess": guess}:
                         raise runner.not_a_string(guess)
-                    case command:
+                    case _:
                         raise runner.not_a_command(json.dumps(command))
             raise Empty
         except (Empty, BotError) as fault:
@@ -147,14 +160,14 @@ class ProgramBot(runner.Bot):
 
     def _start(self) -> _Process:
         try:
-            process = _Process(self._command)
+            process = _Process(self._command, self._folder)
         except (OSError, ValueError) as error:
-            raise _cannot_load(self._name, getattr(error, "strerror", error)) from error
+            raise _cannot_start(self._name, self._command, self._folder, error) from error
         if self._says_ready:
             try:
-                cause = process.next_command(monotonic() + LOAD_TIME).get("cause")
-            except (Empty, BotError) as fault:
-                cause = fault.details.get("cause") if isinstance(fault, BotError) else "timeout"
+                cause = next(process.commands(LOAD_TIME), {"cause": "timeout"}).get("cause")
+            except BotError as fault:
+                cause = " ".join(fault.details.values())
             if cause:
                 process.stop()
                 raise _cannot_load(self._name, cause)
@@ -168,18 +181,48 @@ class ProgramBot(runner.Bot):
             process.stop(grace)
 
 
-def from_command(line: str) -> ProgramBot:
+def from_command(line: str, folder: str | None) -> ProgramBot:
     try:
         # A backslash is part of a path on Windows, not an escape.
         command = shlex.split(line.replace("\\", "\\\\") if sys.platform == "win32" else line)
     except ValueError as error:
         raise _cannot_load(f"exec:{line}", error) from error
-    return ProgramBot(command or [""], f"exec:{line}")
+    return ProgramBot(command or [""], f"exec:{line}", folder)
 
 
 def from_file(file: str, function: str, seed: int | None) -> ProgramBot:
     command = [sys.executable, "-P", "-m", "torosnet.bots.script", file, function, json.dumps(seed)]
     return ProgramBot(command, f"{file}:{function}", says_ready=True)
+
+
+def _cannot_start(name: str, command: list[str], folder: str | None, error: Exception) -> BotError:
+    """The system says "no such file" for several faults, so find out which this is."""
+    here = Path(folder or "")
+    program = shutil.which(command[0]) or here / command[0]
+    starts = (" ".join(command[:end]) for end in range(2, len(command) + 1))
+    first_line = b""
+    with suppress(OSError, ValueError), Path(program).open("rb") as file:
+        first_line = file.readline(256)
+    number, detail = getattr(error, "errno", None), command[0]
+    if not os.path.isdir(here):
+        said, detail = N_("The bot {bot} ran in {detail}, which is gone. Put it back."), str(here)
+    elif spaced := next((path for path in starts if os.path.isfile(here / path)), None):
+        said = N_("The path of the bot {bot} has a space. Put it in quotes: exec:'{detail}'")
+        detail = spaced
+    elif first_line.startswith(b"#!") and first_line.endswith(b"\r\n"):
+        said = N_("The bot {bot} has Windows line endings. Save {detail} with LF endings.")
+    elif first_line.startswith(b"#!") and number == errno.ENOENT:
+        said = N_("The bot {bot} needs {detail}, which is not installed. Mend its #! line.")
+        detail = first_line[2:].decode(errors="replace").strip()
+    elif first_line and number == errno.EACCES:
+        said = N_("The bot {bot} may not be run. Allow it with: chmod +x {detail}")
+    elif number == errno.ENOEXEC:
+        said = N_("The bot {bot} is no program. Start {detail} with a #! line, in plain UTF-8.")
+    elif first_line and not os.path.dirname(command[0]) and number == errno.ENOENT:  # noqa: PTH120
+        said = N_("The bot {bot} is in this folder, so write it as: exec:./{detail}")
+    else:
+        return _cannot_load(name, getattr(error, "strerror", error))
+    return BotError("bot_not_loaded", said, bot=name, detail=detail)
 
 
 def _cannot_load(name: str, cause: object) -> BotError:

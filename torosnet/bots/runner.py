@@ -1,7 +1,12 @@
 """Bots of every kind behind one interface, with a limit on their time."""
 
 import logging
+import os
+import signal
+from concurrent import futures
+from pathlib import Path
 
+from torosnet import clock
 from torosnet.bots import levels
 from torosnet.core.board import Board
 from torosnet.errors import N_, BotError, InputError
@@ -50,25 +55,23 @@ class FunctionBot(Bot):
 
     def _think(self, board: Board, seconds: float) -> str:
         thinking = in_thread(lambda: self._strategy(board))
-        try:
-            error = thinking.exception(seconds)
-        except TimeoutError:
-            raise too_slow(seconds) from None
-        if error:
+        if not any(futures.wait([thinking], wait).done for wait in clock.waits(seconds)):
+            raise too_slow(seconds)
+        if error := thinking.exception():
             raise crashed(repr(error)) from error
         if not isinstance(guess := thinking.result(), str):
             raise not_a_string(guess)
         return guess
 
 
-def load(spelling: str, seed: int | None = None) -> Bot:
-    """The bot that a command line names. If it cannot be loaded, this is where that shows."""
-    if spelling in levels.LEVELS:
-        return Bot(levels.bot(spelling, seed))
+def load(spelling: str, seed: int | None = None, folder: str | None = None) -> Bot:
+    """The bot that a command line names. An `exec:` bot runs in `folder`, or else here."""
+    if level := levels.level_named(spelling):
+        return Bot(levels.bot(level, seed))
     from torosnet.bots import program
 
     if spelling.startswith("exec:"):
-        return program.from_command(spelling.removeprefix("exec:"))
+        return program.from_command(spelling.removeprefix("exec:"), folder)
     file, _, function = spelling.rpartition(":")
     if file.lower().endswith(".py") and function:
         return program.from_file(file, function, seed)
@@ -79,6 +82,16 @@ def load(spelling: str, seed: int | None = None) -> Bot:
     )
 
 
+def pinned(spelling: str) -> tuple[str, str | None]:
+    """The spelling and the folder with which `load` finds this same bot from anywhere."""
+    file, _, function = spelling.rpartition(":")
+    if spelling.startswith("exec:"):
+        return spelling, str(Path.cwd())
+    if file:
+        return f"{Path(os.path.expanduser(file)).absolute()}:{function}", None
+    return levels.level_named(spelling) or spelling, None
+
+
 def too_slow(seconds: float) -> BotError:
     return BotError(
         "bot_timeout",
@@ -87,6 +100,27 @@ def too_slow(seconds: float) -> BotError:
             "Check that it flushes its output, or allow more with --move-time."
         ),
         seconds=f"{seconds:g}",
+    )
+
+
+def exited(status: int | None) -> BotError:
+    """The error for a program that closed its output. A negative status is a signal."""
+    if status is None or status >= 0:
+        return BotError(
+            "bot_crashed",
+            N_(
+                "The bot ended without a guess (exit status {status}), so it gives up this round. "
+                "It must keep reading its input, and answer each your_turn."
+            ),
+            status="?" if status is None else status,
+        )
+    return BotError(
+        "bot_crashed",
+        N_(
+            "The bot crashed or was killed ({signal}), so it gives up this round. "
+            "Run it by itself to find the fault."
+        ),
+        signal=next((each.name for each in signal.Signals if each == -status), -status),
     )
 
 

@@ -26,6 +26,7 @@ COMMANDS = (
     reference.players,
     reference.trust,
     network.doctor,
+    matches.repair,
 )
 
 

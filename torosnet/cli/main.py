@@ -1,31 +1,35 @@
 """The entry point: chooses the language, runs a command, and turns an error into a sentence."""
 
+import errno
 import gc
 import gettext
 import io
 import os
 import sys
+from contextlib import suppress
 from itertools import pairwise
 
 from torosnet.errors import INTERRUPTED, OUR_OWN_FAULT, TorosnetError
 from torosnet.store import preferences
 from torosnet.ui import words
+from torosnet.ui.words import _
+
+_OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
 
 
 def main() -> None:
     try:
-        _run()
+        status = _run()
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        status = INTERRUPTED
+    sys.exit(status)
 
 
-def _run() -> None:
+def _run() -> int:
     # Starting up makes many objects and little garbage: the usual pace of collection would take
     # a seventh of the time.
     gc.set_threshold(100_000, 1, 1)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    _set_up_streams()
     # Help texts are translated as the commands are defined, so the language comes first.
     _speak(_language_in(sys.argv[1:]) or preferences.recall("language"))
     import click
@@ -35,21 +39,67 @@ def _run() -> None:
     # What has been loaded so far is never garbage, so no collection need look at it, nor the last.
     gc.freeze()
     try:
-        sys.exit(torosnet(prog_name="torosnet", standalone_mode=False))
+        status: int = torosnet(prog_name="torosnet", standalone_mode=False) or 0
     except click.ClickException as error:
         error.show()
-        sys.exit(error.exit_code)
+        return error.exit_code
     except click.Abort:
-        sys.exit(INTERRUPTED)
-    except TorosnetError as error:
+        return INTERRUPTED
+    except Exception as error:
+        if isinstance(error, MemoryError):
+            # Its traceback holds all that filled the memory.
+            error.__traceback__ = error.__context__ = None
+        return _report(error)
+    output = sys.modules.get("torosnet.ui.output")
+    if output and output.failure:
+        # A failing verdict is still the news that matters most.
+        reported = _report(output.failure)
+        return status or reported
+    return status
+
+
+def _report(error: Exception) -> int:
+    """Say what went wrong, and give the exit status. It is never 1, which means cheating."""
+    if isinstance(error, TorosnetError):
         from torosnet.ui import output, sentences
 
         output.say(sentences.error(error), file=sys.stderr)
-        sys.exit(error.exit_code)
-    except Exception:
-        # Python's own status for this would be 1, which says that somebody cheated.
-        sys.excepthook(*sys.exc_info())
-        sys.exit(OUR_OWN_FAULT)
+        return error.exit_code
+    if _is_lack_of_memory(error):
+        said = _("There is not enough memory for that. Close other programs, or raise the limit.")
+        status = OUR_OWN_FAULT
+    elif isinstance(error, OSError) and error.errno in _OUTPUT_ERRORS:
+        said = _(
+            "Cannot write the output: {cause}. Send it somewhere else, and try again.",
+            cause=_(str(error.strerror)),
+        )
+        status = TorosnetError.exit_code
+        # Or Python would try again as it exits, and fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    else:
+        sys.excepthook(type(error), error, error.__traceback__)
+        return OUR_OWN_FAULT
+    with suppress(OSError):
+        print(said, file=sys.stderr, flush=True)
+    return status
+
+
+def _is_lack_of_memory(error: Exception) -> bool:
+    """A library that cannot be mapped, or a thread that cannot start, has no class of its own."""
+    signs = ("failed to map segment", "can't start new thread", "Cannot allocate memory")
+    return isinstance(error, MemoryError) or any(sign in str(error) for sign in signs)
+
+
+def _set_up_streams() -> None:
+    # If a standard stream is closed, the next file to be opened takes its number, and we might
+    # print into the database. Output that is opened only for reading fails as a closed one does.
+    for name, flags in (("stdin", os.O_RDONLY), ("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY)):
+        if getattr(sys, name) is None:
+            mode = "r" if name == "stdin" else "w"
+            setattr(sys, name, os.fdopen(os.open(os.devnull, flags), mode))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
 
 
 def _language_in(arguments: list[str]) -> str | None:

@@ -1,11 +1,13 @@
 """The commands about stored matches and records."""
 
+import sys
 from collections import Counter
 from typing import Any
 
 import click
 
 from torosnet.cli import options
+from torosnet.errors import StorageError
 from torosnet.ui.words import _
 
 
@@ -50,7 +52,7 @@ def leave(match: str | None, **flags: Any) -> int:
     from torosnet.cli.sitting import Flags
     from torosnet.match import tables
 
-    flags |= {"plain": True, "web": False}
+    flags["plain"] = True
     return Flags(**flags).sit(lambda home, choices: tables.leave(home, choices, match))
 
 
@@ -59,17 +61,19 @@ def leave(match: str | None, **flags: Any) -> int:
 @options.as_json
 def history(everything: bool, as_json: bool) -> None:
     from torosnet.store.home import Home
-    from torosnet.ui import history, output
+    from torosnet.ui import history, output, sentences
 
-    summaries = Home().matches.recent(None if everything or as_json else 20)
+    damage: list[StorageError] = []
+    summaries = Home(read_only=True).matches.recent(
+        None if everything or as_json else 20, on_damage=damage.append
+    )
+    output.say(*map(sentences.error, damage), file=sys.stderr)
     if as_json:
         output.print_json([history.as_json(summary) for summary in summaries])
+    elif summaries or damage:
+        output.say(*map(history.line_for, summaries))
     else:
-        output.say(
-            *map(history.line_for, summaries)
-            if summaries
-            else [_("No matches yet. Start one with: torosnet")]
-        )
+        output.say(_("No matches yet. Start one with: torosnet"))
 
 
 @click.command(help=_("Write out the record of a match."))
@@ -88,11 +92,27 @@ def export(match: str, output: str | None) -> None:
     from torosnet.match.judging import stored_referee
     from torosnet.store import files, records
     from torosnet.store.home import Home
+    from torosnet.ui.output import say
 
-    referee = stored_referee(Home(), match)
+    referee = stored_referee(Home(read_only=True), match)
     if output in (None, "-"):
         # Past Python's own buffer, so that a failure is ours to report.
         with files.reporting(Path("-")), open(1, "wb", closefd=False) as standard_output:
             standard_output.write(record.write(referee))
-    else:
-        records.write(records.Shelf(output).place_for(referee.position.match), referee)
+    elif kept := records.write(records.Shelf(output).place_for(referee.position.match), referee):
+        say(_("The record that was there is now in {path}", path=kept), file=sys.stderr)
+
+
+@click.command(
+    help=_(
+        "Rebuild a damaged database from what is left of it, and from your records. "
+        "Your key and your records are not changed, and the old database is kept."
+    ),
+    short_help=_("Rebuild a damaged database."),
+)
+def repair() -> None:
+    from torosnet.store.home import Home
+    from torosnet.store.repair import repair
+    from torosnet.ui import history, output
+
+    output.say(*history.repaired(repair(Home())))

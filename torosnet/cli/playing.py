@@ -69,11 +69,14 @@ def join(game: str | None, code: str | None, wait: float | None, **flags: Any) -
 @options.rules
 @options.playing
 def play(against: str, **flags: Any) -> int:
+    from torosnet.bots import levels
     from torosnet.cli.sitting import Flags, rules_in
     from torosnet.match import tables
     from torosnet.ui import sentences
 
     rules = rules_in(flags)
+    is_phone = against.casefold() in (tables.PHONE, "móvil", "movil")
+    against = tables.PHONE if is_phone else levels.level_named(against) or against
     called = None if flags["as_json"] else sentences.local_opponent(against)
     return Flags(**flags, against=against).sit(
         lambda home, choices: tables.against(home, choices, rules(), against, called=called)

@@ -1,5 +1,8 @@
 """The commands that explain: the game, its proof, and who is who."""
 
+import sys
+from contextlib import closing
+
 import click
 
 from torosnet.cli import options
@@ -42,12 +45,14 @@ def whoami(name: str | None, as_json: bool) -> None:
     from torosnet.side.setup import read_name
     from torosnet.store import preferences
     from torosnet.store.home import Home
-    from torosnet.store.name import usual_name
-    from torosnet.ui import output
+    from torosnet.store.name import damage, usual_name
+    from torosnet.ui import output, sentences
 
     home = Home()
     if name is not None:
         preferences.remember("name", read_name(name))
+    if problem := damage():
+        output.say(sentences.error(problem), file=sys.stderr)
     key, key_words = home.key.public, spoken.key_words(home.key.public)
     if as_json:
         output.print_json(
@@ -68,7 +73,7 @@ def players() -> None:
     from torosnet.store.home import Home
     from torosnet.ui import output
 
-    known = Home().players.all()
+    known = Home(read_only=True).players.all()
     for each in known:
         who = {"name": each.name, "words": spoken.key_words(each.key)}
         output.say(
@@ -87,7 +92,8 @@ def trust(name: str) -> None:
     from torosnet.store.home import Home
     from torosnet.ui import output
 
-    known = Home().players.trust(name)
+    with closing(Home()) as home:
+        known = home.players.trust(name)
     output.say(
         _(
             "This key is now accepted for {name}: {words}",

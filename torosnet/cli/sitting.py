@@ -1,6 +1,7 @@
 """From a playing command's flags to a running table, with the interface that they ask for."""
 
 import asyncio
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -19,9 +20,9 @@ from torosnet.match.table import Table
 from torosnet.match.tables import PHONE
 from torosnet.side import events
 from torosnet.side.machine import Machine
-from torosnet.store import preferences
+from torosnet.store import name, preferences
 from torosnet.store.home import Home
-from torosnet.ui import choosing, jsonlines, output, plain
+from torosnet.ui import choosing, jsonlines, output, plain, sentences
 from torosnet.ui.laying import Lay, invite_phones
 from torosnet.ui.signals import stopping_on_signals
 from torosnet.ui.terminal import Lines
@@ -55,6 +56,8 @@ class Flags:
             choices = self._choices(bot)
             if self.name and not preferences.recall("name") and not (self.bot or self.as_json):
                 preferences.remember("name", choices.player_name())
+            if self.name is None and (problem := name.damage()):
+                output.say(sentences.error(problem), file=sys.stderr)
             lay_here = partial(lay, home, choices)
             try:
                 if self._wants_the_screen():

@@ -82,13 +82,12 @@ def _with_what_is_known(case: Case, home: "Home") -> Case:
 
 def stored_referee(home: "Home", wanted: str) -> Referee:
     """All that this installation holds of a match, from either side."""
-    referee, *others = (
-        home.matches.open(held.match, held.side).load().referee
-        for held in home.matches.find(wanted)
-    )
+    sides = home.matches.find(wanted)
+    referee, *others = (home.matches.open(held.match, held.side).load().referee for held in sides)
     for other in others:
         for entry in other.in_order():
             referee.add(entry, trusted=True)
+    records.catch_up(referee, {path: None for held in sides for path in home.copies_of(held)})
     return referee
 
 
@@ -97,11 +96,13 @@ def _home_if_used() -> "Home | None":
         return None
     from torosnet.store.home import Home
 
-    return Home()
+    return Home(read_only=True)
 
 
 def _is_match(source: str) -> bool:
-    return bool(re.fullmatch("last|[0-9a-f]+", source, re.IGNORECASE))
+    from torosnet.store.matches import LAST
+
+    return source.lower() in LAST or bool(re.fullmatch("[0-9a-fA-F]+", source))
 
 
 def _records_in(directory: Path) -> list[Path]:

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from torosnet.core.rules import SideName
 from torosnet.errors import StorageError
 from torosnet.side.effects import Conclude, Meet, Save, Saved
-from torosnet.store import records
+from torosnet.store import files, records
 from torosnet.store.home import Home
+from torosnet.store.matches import Summary
 from torosnet.store.stored_match import Arrangement, StoredMatch
 
 
@@ -35,14 +36,21 @@ class Keeper:
         self._stored: StoredMatch | None = None
         self._written = 0
 
-    def take_up(self, match: str) -> Saved:
-        """Hold a stored match, and give back what was saved of it."""
-        self._turn_to(match)
+    def take_up(self, held: Summary) -> Saved:
+        """Hold a stored match, and give back all that the database and its records have of it."""
+        self._turn_to(held.match)
         assert self._stored
         if self.arrangement.record and not self._is_record_chosen:
             self.record = Path(self.arrangement.record)
+        try:
+            saved = self._stored.load()
+            if newer := records.catch_up(saved.referee, self._home.copies_of(held)):
+                self._stored.save(Save(saved.referee, tuple(newer)))
+        except StorageError:
+            self.close()
+            raise
         self.has_saved = True
-        return self._stored.load()
+        return saved
 
     def save(self, save: Save) -> None:
         is_new = self._turn_to(save.referee.match)
@@ -60,12 +68,13 @@ class Keeper:
         trouble = None
         if self._written != len(conclusion.referee):
             assert self.record and self._match
-            try:
-                records.write(self.record, conclusion.referee)
-            except StorageError as error:
-                trouble = error
-                self.record = records.Shelf(f"{self._home.records}/").place_for(self._match)
-                records.write(self.record, conclusion.referee)
+            # Both sides of a match may write one file, and each merges what the other wrote.
+            with files.reporting(self._home.path), self._home.locked():
+                try:
+                    records.write(self.record, conclusion.referee)
+                except StorageError as error:
+                    trouble, self.record = error, self._home.record_of(self._match)
+                    records.write(self.record, conclusion.referee)
             self._written = len(conclusion.referee)
         if self._stored:
             self._stored.conclude(conclusion)

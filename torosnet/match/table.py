@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine
 from functools import partial
-from time import monotonic
 from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec.structs import replace
 
+from torosnet.clock import TICK, Clock
 from torosnet.core.verdict import EXIT_CODES, Player, Verdict
 from torosnet.errors import InputError, StorageError, TorosnetError
 from torosnet.match.keeper import Keeper
@@ -45,7 +45,7 @@ class Table(Generic[AnyMachine]):
         self._at_terminal: list[Inbox] = []
         self._waiters: list[tuple[Callable[[], object], asyncio.Future[None]]] = []
         self._alarm: asyncio.TimerHandle | None = None
-        self._alarm_time: float | None = None
+        self._clock = Clock()
         self._peer_address: str | None = None
         self._failure: Exception | None = None
 
@@ -139,7 +139,7 @@ class Table(Generic[AnyMachine]):
             async for message in link:
                 if self.link is not link or self.is_finished:
                     break
-                self.machine.receive(message, monotonic())
+                self.machine.receive(message, self._clock.now())
                 self.step()
         finally:
             link.hang_up()
@@ -152,7 +152,7 @@ class Table(Generic[AnyMachine]):
         """Carry out what the machine now asks for. After a failure, nothing more is done."""
         if self._failure is None:
             try:
-                for effect in self.machine.effects(monotonic()):
+                for effect in self.machine.effects(self._clock.now()):
                     self._carry_out(effect)
                 self._set_alarm()
             except Exception as error:
@@ -201,21 +201,22 @@ class Table(Generic[AnyMachine]):
         if isinstance(action, InputError):
             self.machine.refuse(number, action)
         else:
-            self.machine.act(number, action, monotonic())
+            self.machine.act(number, action, self._clock.now())
         self.step()
 
     def _set_alarm(self) -> None:
-        # Deadlines mostly move later. An alarm that rings early only sets itself again.
-        deadline = self.machine.deadline
-        if deadline is not None and (self._alarm_time is None or deadline < self._alarm_time):
-            if self._alarm:
-                self._alarm.cancel()
-            self._alarm_time = deadline
-            self._alarm = asyncio.get_running_loop().call_later(deadline - monotonic(), self._ring)
+        """While the machine has a deadline, look at the clock at every tick."""
+        self._clock.is_watched = self.machine.deadline is not None
+        if self._clock.is_watched and not self._alarm:
+            self._alarm = asyncio.get_running_loop().call_later(TICK, self._ring)
 
     def _ring(self) -> None:
-        self._alarm_time = None
-        self.step()
+        self._alarm = None
+        deadline = self.machine.deadline
+        if deadline is not None and self._clock.now() >= deadline:
+            self.step()
+        else:
+            self._set_alarm()
 
     def _wake(self) -> None:
         if self.is_finished and self._alarm:

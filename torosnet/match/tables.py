@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from torosnet.bots import runner
 from torosnet.core import spoken
 from torosnet.core.entries import MAX_NAME
-from torosnet.core.rules import LENGTHS, Rules, tidy
+from torosnet.core.rules import LENGTHS, SIDES, Rules, tidy
 from torosnet.errors import N_, InputError
 from torosnet.match import local
 from torosnet.match.bot_seat import seat_bot
@@ -18,10 +18,12 @@ from torosnet.match.table import AnyMachine, Table
 from torosnet.net import addresses
 from torosnet.net.endpoint import split_off_endpoint
 from torosnet.side.effects import Saved
+from torosnet.side.ledger import Ledger
 from torosnet.side.relay import Relay
 from torosnet.side.setup import Setup, read_name
 from torosnet.side.side import Side
 from torosnet.side.watcher import Watcher
+from torosnet.store import records
 from torosnet.store.home import Home
 from torosnet.store.matches import Summary
 from torosnet.store.stored_match import Arrangement
@@ -95,7 +97,7 @@ def against(
     called: str | None = None,
 ) -> Table[Side]:
     """A match with both sides on this machine. `opponent` is a bot's spelling, or `PHONE`."""
-    how = Arrangement(against=opponent, record=held.arrangement.record if held else None)
+    how = held.arrangement if held else _against(opponent)
     names = {"guest": choices.player_name(), "host": read_name((called or opponent)[-MAX_NAME:])}
     if held:
         names = {side: player.name for side, player in held.players.items()}
@@ -113,9 +115,16 @@ def against(
         for setup, keeper in zip((ours, theirs), keepers, strict=True)
     )
     if not friendly:
-        seat_bot(opposite, runner.load(opponent, choices.seed), choices.move_time, audience=table)
+        bot = runner.load(opponent, choices.seed, how.bot_folder)
+        seat_bot(opposite, bot, choices.move_time, audience=table)
     local.join_up(table, opposite, home.key.public)
     return _with_its_bot(table, choices)
+
+
+def _against(opponent: str) -> Arrangement:
+    """The opponent, spelt so that `resume` finds the same bot from any folder."""
+    spelling, folder = runner.pinned(opponent)
+    return Arrangement(against=spelling, bot_folder=folder)
 
 
 def resume(
@@ -126,7 +135,7 @@ def resume(
     address: str | None = None,
     port: int | None = None,
 ) -> Table[Side]:
-    held = _free_side(home, wanted)
+    held = _as_signed(home, _free_side(home, wanted))
     how = held.arrangement
     if how.against:
         return against(home, choices, held.rules, how.against, held)
@@ -149,7 +158,7 @@ def leave(home: Home, choices: Choices, wanted: str | None = None) -> Table[Side
 
 def _free_side(home: Home, wanted: str | None) -> Summary:
     """The match asked for, or else the latest open one, from a side that nobody is playing."""
-    held = home.matches.find(wanted) if wanted else home.matches.recent(50, only_open=True)
+    held = home.matches.find(wanted) if wanted else home.matches.latest_open()
     if not held:
         # The other side may still lack the end of our last match.
         held = [last for last in home.matches.recent(1) if last.standing == "undelivered"]
@@ -158,9 +167,18 @@ def _free_side(home: Home, wanted: str | None) -> Summary:
             "nothing_to_resume",
             N_("No match is waiting to go on. See them all with: torosnet history"),
         )
-    latest = [summary for summary in held if summary.match == held[0].match]
-    latest.sort(key=lambda summary: summary.standing != "open")
-    return next((s for s in latest if home.matches.open(s.match, s.side).is_free), latest[0])
+    held.sort(key=lambda summary: summary.standing != "open")
+    return next((s for s in held if home.matches.open(s.match, s.side).is_free), held[0])
+
+
+def _as_signed(home: Home, held: Summary) -> Summary:
+    """Check that a match can go on, and take its players and rules from the signed entries."""
+    for side in SIDES if held.arrangement.against else [held.side]:
+        saved = home.matches.open(held.match, side).load()
+        records.catch_up(saved.referee, home.copies_of(held))
+        if not saved.referee.has_ended(side):
+            Ledger(side, home.key, saved).check_secret()
+    return replace(held, players=saved.referee.players, rules=saved.referee.position.rules)
 
 
 def _quest(
@@ -172,8 +190,8 @@ def _quest(
 
 
 def seated(home: Home, setup: Setup, keeper: Keeper, held: Summary | None) -> Table[Side]:
-    saved = keeper.take_up(held.match) if held else Saved()
-    if held and held.players[setup.side].key != home.key.public:
+    saved = keeper.take_up(held) if held else Saved()
+    if held and saved.referee.players[setup.side].key != home.key.public:
         keeper.close()
         raise InputError(
             "other_identity",

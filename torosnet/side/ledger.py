@@ -1,10 +1,11 @@
 """One side's copy of a match: the entries and secrets that it holds, and the entries it signs."""
 
+from contextlib import suppress
 from typing import Any, Literal
 
 from torosnet.core import crypto, entries
 from torosnet.core.entries import Entry, Opening
-from torosnet.core.position import Turn
+from torosnet.core.position import Foul, Turn
 from torosnet.core.rules import Rules, SideName
 from torosnet.errors import N_, StorageError
 from torosnet.side.effects import Save, Saved
@@ -28,9 +29,19 @@ class Ledger:
 
     @property
     def opening(self) -> Opening | None:
-        """What our open commitment hides. None if there is none, or if an old backup lacks it."""
-        hand = self.referee.position.round.hand(self.side)
-        return self._openings.get(hand.commitment or "") if hand.secret is None else None
+        """What our open commitment hides. None if there is none, or if it is lost or damaged."""
+        position = self.referee.position
+        if opening := self._openings.get(position.round.hand(self.side).commitment or ""):
+            # Answers from a damaged secret would be signed proof that we cheated.
+            with suppress(Foul):
+                position.check_opening(self.side, opening)
+                return opening
+        return None
+
+    def check_secret(self) -> None:
+        """Raise if we have committed to a secret that we no longer hold."""
+        if not self.referee.has_revealed(self.side):
+            self._needed_opening()
 
     def take(self, entry: Entry) -> bool:
         """Add an entry from the other side, and say whether it is new."""
@@ -81,6 +92,14 @@ class Ledger:
     def _needed_opening(self) -> Opening:
         if opening := self.opening:
             return opening
+        if self.referee.position.round.hand(self.side).commitment in self._openings:
+            raise StorageError(
+                "damaged_match",
+                N_(
+                    "This match is damaged: the stored secret is not the one that you chose. "
+                    "That blames nobody. To recover it, run: torosnet repair"
+                ),
+            )
         raise StorageError(
             "secret_lost",
             N_(

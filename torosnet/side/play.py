@@ -14,6 +14,7 @@ from torosnet.side.effects import Conclude, Effect, Save, Saved, Send, Standing
 from torosnet.side.exchange import Exchange
 from torosnet.side.ledger import Ledger
 from torosnet.side.setup import Setup
+from torosnet.side.timer import Timer
 
 # Seconds to wait for what needs no person.
 ACCEPT_TIME = 5.0
@@ -47,8 +48,7 @@ class Play:
         self._chosen_secrets = {1: setup.first_secret} if setup.first_secret else {}
         self._chosen_guess: tuple[int, Turn, str | None] | None = None
         self._is_delivered = saved.standing == "done"
-        self._waiting_for: object = None
-        self._waiting_since = 0.0
+        self._timer = Timer()
 
     @property
     def is_linked(self) -> bool:
@@ -84,7 +84,7 @@ class Play:
     @property
     def deadline(self) -> float | None:
         limit = self._time_limit()
-        return None if limit is None else self._waiting_since + limit
+        return None if limit is None else self._timer.deadline(limit)
 
     def choose_secret(self, secret: str) -> None:
         self._chosen_secrets[self.round_number] = secret
@@ -140,9 +140,8 @@ class Play:
                 self.stop("fault")
         if self.exchange:
             self._outbox += self._messages(self.exchange)
-        waiting_for = (self.exchange, self.is_linked, len(self.referee), self.verdict is None)
-        if waiting_for != self._waiting_for:
-            self._waiting_for, self._waiting_since = waiting_for, now
+        step = (len(self.referee), self.verdict is None)
+        self._timer.update(now, step, self.exchange, is_linked=self.is_linked)
 
     def take_effects(self) -> list[Effect]:
         """Saves come first."""
@@ -213,7 +212,7 @@ class Play:
             self.choose_guess(None)
             late = N_("Time ran out, so you give up this round.")
         self.news.append(events.Error.of(InputError("out_of_time", late)))
-        self._waiting_for = None
+        self._timer = Timer()
 
     def _conclude_if_over(self) -> None:
         referee = self.referee

@@ -1,9 +1,13 @@
-"""The SQLite file, and its schema."""
+"""The SQLite file: its schema, opening it, and telling its damage from trouble with the disk."""
 
+import os
 import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from torosnet.errors import N_, StorageError
+from torosnet.store import files
 
 # Step N takes the schema from version N to N + 1. A released step is never edited.
 MIGRATIONS = (
@@ -49,28 +53,136 @@ MIGRATIONS = (
     """,
 )
 
+# These come from the disk or from other processes. Any other error is damage to the file.
+_NOT_DAMAGE = {
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_PROTOCOL,
+    sqlite3.SQLITE_READONLY,
+}
+
+
+def damaged(path: Path) -> StorageError:
+    return StorageError(
+        "damaged_database",
+        N_(
+            "The database {path} is damaged. Your key and your records are not in it. "
+            "To rebuild it and play again, run: torosnet repair"
+        ),
+        path=path,
+    )
+
+
+@contextmanager
+def reporting(path: Path) -> Iterator[None]:
+    """Turn whatever SQLite raises into an error that says what to do."""
+    with files.reporting(path):
+        try:
+            yield
+        # SQLite's message may quote damaged bytes, which Python then fails to decode.
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
+                raise OSError(error) from error
+            raise damaged(path) from error
+
+
+def log_of(path: Path) -> Path:
+    """SQLite's write-ahead log, which holds the latest commits until they reach the main file."""
+    return path.with_name(f"{path.name}-wal")
+
 
 def connect(path: Path) -> sqlite3.Connection:
-    if not path.exists():
-        # It holds the secrets of open matches.
-        path.touch(0o600)
-    connection = sqlite3.connect(path, timeout=30)
-    try:
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version > len(MIGRATIONS):
-            raise StorageError(
-                "newer_database",
-                N_("{path} was written by a newer torosnet. Update torosnet to open it."),
-                path=path,
-            )
+    """Open the database for writing, and create it if need be. Hold the folder's lock for this."""
+    with reporting(path):
+        if not path.exists():
+            # It is built under another name, so that a crash cannot leave half a database.
+            with files.replacing(path, mode=0o600) as draft, closing(_open(draft)) as new:
+                migrate(new)
+        # A writer would fold a foreign log into the file, so a reader looks first.
+        connect_to_read(path).close()
+        connection = _open(path)
         connection.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
             # macOS needs this for a sync to reach the disk.
             "PRAGMA fullfsync = ON;"
         )
-        for reached, step in enumerate(MIGRATIONS[version:], version + 1):
-            connection.executescript(f"BEGIN; {step} PRAGMA user_version = {reached}; COMMIT;")
-    except BaseException:
+        return migrate(connection)
+
+
+def connect_to_read(path: Path) -> sqlite3.Connection:
+    """Open the database without creating anything. One that does not exist reads as empty."""
+    with reporting(path):
+        if not path.exists():
+            return migrate(_open(Path(":memory:")))
+        # SQLite takes an empty file for a new database, and deletes its log.
+        if not path.stat().st_size:
+            raise damaged(path)
+        has_log = log_of(path).exists() and log_of(path).stat().st_size > 0
+        connection = open_to_read(path, with_log=has_log)
+        try:
+            _check_version(connection, path)
+            # SQLite replays any log that it finds, even on a backup that was copied over the file.
+            if has_log and connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+                raise damaged(path)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+
+def open_to_read(path: Path, *, with_log: bool) -> sqlite3.Connection:
+    if not with_log:
+        return _open(path, "immutable=1")
+    connection = _open(path, "mode=ro")
+    try:
+        connection.execute("PRAGMA user_version")
+    except sqlite3.DatabaseError:
+        # The log's index is a file, which a full or read-only folder cannot take. Without locks,
+        # SQLite keeps it in memory.
         connection.close()
-        raise
+        connection = _open(path, f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none")
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     return connection
+
+
+def close(connection: sqlite3.Connection, path: Path) -> None:
+    """Close a writer's connection, and leave an empty log where SQLite leaves none.
+
+    A backup then holds that log. Copied over this folder, it replaces any log left by a crash.
+    """
+    connection.close()
+    with suppress(OSError):
+        log_of(path).touch(0o600)
+
+
+def migrate(connection: sqlite3.Connection) -> sqlite3.Connection:
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    for reached, step in enumerate(MIGRATIONS[version:], version + 1):
+        connection.executescript(f"BEGIN; {step} PRAGMA user_version = {reached}; COMMIT;")
+    return connection
+
+
+def _open(path: Path, options: str | None = None) -> sqlite3.Connection:
+    name = f"{path.absolute().as_uri()}?{options}" if options else path
+    connection = sqlite3.connect(name, timeout=30, uri=bool(options))
+    # Damaged text must cost its own row, and not the whole query.
+    connection.text_factory = lambda data: data.decode(errors="replace")
+    return connection
+
+
+def _check_version(connection: sqlite3.Connection, path: Path) -> None:
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if version < 1:
+        raise damaged(path)
+    if version > len(MIGRATIONS):
+        raise StorageError(
+            "newer_database",
+            N_(
+                "{path} was written by a newer torosnet. Update torosnet to open it. "
+                "If there is no newer one, the file is damaged: run torosnet repair"
+            ),
+            path=path,
+        )

@@ -4,9 +4,9 @@ import io
 import json
 import os
 import secrets
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from torosnet.errors import N_, StorageError
@@ -17,7 +17,7 @@ def reporting(path: Path) -> Iterator[None]:
     """Turn whatever the disk raises into an error that says what to do."""
     try:
         yield
-    except (OSError, sqlite3.Error) as error:
+    except OSError as error:
         raise StorageError(
             "storage",
             N_(
@@ -25,7 +25,7 @@ def reporting(path: Path) -> Iterator[None]:
                 "write there, then try again."
             ),
             path=path,
-            cause=getattr(error, "strerror", None) or error,
+            cause=error.strerror or error,
         ) from error
 
 
@@ -40,21 +40,33 @@ def make_private_folder(path: Path) -> None:
 
 
 def write(path: Path, data: bytes, mode: int = 0o666) -> None:
-    """A crash leaves either the old file or the new one."""
     with reporting(path):
         if path.exists() and not path.is_file():
             # A device or a pipe, such as /dev/stdout, must not be replaced.
             path.write_bytes(data)
             return
-        target = path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".torosnet-{secrets.token_hex(8)}")
-        try:
-            draft.touch(mode, exist_ok=False)
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with replacing(path, mode) as draft, draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+
+
+@contextmanager
+def replacing(path: Path, mode: int) -> Iterator[Path]:
+    """Give an empty file that then takes the place of `path`. A crash leaves the old or the new."""
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".torosnet-{secrets.token_hex(8)}")
+    try:
+        draft.touch(mode, exist_ok=False)
+        yield draft
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def unused_name(folder: Path, pattern: str) -> Path:
+    """The first path in the folder that does not exist, with 1, 2, 3... in place of `{}`."""
+    start, _, end = pattern.rpartition("{}")
+    paths = (folder / f"{start}{number}{end}" for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path))

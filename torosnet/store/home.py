@@ -7,30 +7,32 @@ from pathlib import Path
 
 from torosnet.core.crypto import SigningKey
 from torosnet.errors import N_, StorageError
-from torosnet.store import database, files, folder
-from torosnet.store.matches import Matches
+from torosnet.store import database, files, folder, records
+from torosnet.store.matches import Matches, Summary
 from torosnet.store.players import Players
 
 
 class Home:
-    """Each part is made on first use, so a command that only reads creates nothing."""
+    """The data folder. Each part is made on first use; with `read_only`, none is ever made."""
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, *, read_only: bool = False) -> None:
         self.path = path or Path(folder.location())
         self.records = self.path / "records"
+        self.database_path = self.path / folder.DATABASE
         self._key_path = self.path / "identity.key"
-        self._database_path = self.path / folder.DATABASE
+        self._read_only = read_only
 
     @cached_property
     def key(self) -> SigningKey:
         path = self._key_path
         with files.reporting(self.path):
             if not path.exists():
-                with self._setting_up():
+                with self.locked():
                     if not path.exists():
                         files.write(path, f"{SigningKey().private.hex()}\n".encode(), mode=0o600)
             try:
-                return SigningKey(bytes.fromhex(path.read_text("ascii")))
+                with path.open("rb") as file:
+                    return SigningKey(bytes.fromhex(files.as_text(file).read(1024)))
             except ValueError as error:
                 raise StorageError(
                     "bad_identity",
@@ -46,24 +48,42 @@ class Home:
 
     @cached_property
     def matches(self) -> Matches:
-        return Matches(self._database, self._database_path)
+        return Matches(self._database, self.database_path)
 
     @cached_property
     def players(self) -> Players:
-        return Players(self._database, self._database_path)
+        return Players(self._database, self.database_path)
 
-    def close(self) -> None:
-        if "_database" in vars(self):
-            self._database.close()
+    def record_of(self, match: str) -> Path:
+        """Where the match's record goes, unless the player chose another place."""
+        return self.records / records.file_name(match)
 
-    @cached_property
-    def _database(self) -> sqlite3.Connection:
-        with files.reporting(self._database_path), self._setting_up():
-            return database.connect(self._database_path)
+    def copies_of(self, summary: Summary) -> list[Path]:
+        """The record files that may hold entries of a stored match."""
+        chosen = summary.arrangement.record
+        return [self.record_of(summary.match), *([Path(chosen)] if chosen else [])]
 
-    def _setting_up(self) -> AbstractContextManager[object]:
-        """Two terminals that start together must end up with one key and one database."""
-        from filelock import FileLock  # Slow to load, and the front door needs no lock.
+    def locked(self) -> AbstractContextManager[object]:
+        """Keep other processes from making the key or the database, or from writing a record."""
+        from filelock import FileLock  # Slow to load, and the menu needs no lock.
 
         files.make_private_folder(self.path)
         return FileLock(self.path / "setup.lock", timeout=30)
+
+    def close(self) -> None:
+        """Close the database. It is opened again if it is needed."""
+        opened = vars(self)
+        opened.pop("matches", None)
+        opened.pop("players", None)
+        if connection := opened.pop("_database", None):
+            if self._read_only:
+                connection.close()
+            else:
+                database.close(connection, self.database_path)
+
+    @cached_property
+    def _database(self) -> sqlite3.Connection:
+        if self._read_only:
+            return database.connect_to_read(self.database_path)
+        with files.reporting(self.database_path), self.locked():
+            return database.connect(self.database_path)

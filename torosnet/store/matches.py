@@ -2,58 +2,89 @@
 
 import re
 import sqlite3
+from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+from torosnet.core.entries import Hex32
 from torosnet.core.rules import Rules, SideName
 from torosnet.core.verdict import Outcome, Player
-from torosnet.errors import N_, InputError
+from torosnet.errors import N_, InputError, StorageError
 from torosnet.side.effects import Standing
-from torosnet.store import files
-from torosnet.store.stored_match import Arrangement, StoredMatch
+from torosnet.store import database
+from torosnet.store.stored_match import Arrangement, StoredMatch, damaged_match
+
+# What a person may type for the latest match, in either language.
+LAST = ("last", "último", "última", "ultimo", "ultima")
 
 
 class Summary(Struct, frozen=True):
-    match: str
+    """A match's row in the database. The signed entries, not this row, decide how play goes on."""
+
+    match: Hex32
     side: SideName
-    started: str
-    players: dict[SideName, Player]
+    started: Annotated[str, Meta(pattern=r"^2\d{3}-.*Z$")]
+    players: Annotated[dict[SideName, Player], Meta(min_length=2)]
     rules: Rules
     arrangement: Arrangement
     standing: Standing
     verdict: Outcome
     winner: SideName | None
 
+    def __post_init__(self) -> None:
+        datetime.fromisoformat(self.started)
 
-_SUMMARY = """
-    SELECT json_object(
-        'match', id, 'side', side, 'started', started, 'players', json(players),
-        'rules', json(rules), 'arrangement', json(arrangement), 'standing', standing,
-        'verdict', verdict, 'winner', winner
-    ) FROM matches
-"""
+
+SUMMARY_COLUMNS = "id, side, started, players, rules, arrangement, standing, verdict, winner"
+
+
+def read_summary(row: tuple[Any, ...]) -> Summary | None:
+    """The summary in a row of `SUMMARY_COLUMNS`, or None if the row is damaged."""
+    fields = dict(zip(Summary.__struct_fields__, row, strict=True))
+    try:
+        for name in ("players", "rules", "arrangement"):
+            fields[name] = msgspec.json.decode(fields[name])
+        return msgspec.convert(fields, Summary)
+    except (msgspec.DecodeError, TypeError, UnicodeError):
+        return None
 
 
 class Matches:
+    """The list of stored matches. A damaged row costs only its own match."""
+
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._connection = connection
         self._path = path
 
-    def recent(self, limit: int | None = None, *, only_open: bool = False) -> list[Summary]:
-        """The newest first."""
+    def recent(
+        self,
+        limit: int | None = None,
+        *,
+        only_open: bool = False,
+        on_damage: Callable[[StorageError], None] = lambda error: None,
+    ) -> list[Summary]:
+        """The newest first. A damaged match is left out, and reported to `on_damage`."""
         condition = "listed AND standing = 'open'" if only_open else "listed"
-        return self._summaries(f"{condition} ORDER BY number DESC LIMIT ?", limit or -1)
+        found = []
+        for row in self._rows(f"{condition} ORDER BY number DESC LIMIT ?", limit or -1):
+            if summary := read_summary(row):
+                found.append(summary)
+            else:
+                on_damage(damaged_match(str(row[0])))
+        return found
 
     def find(self, wanted: str) -> list[Summary]:
-        """The sides held here of one match: `last`, or the one whose id starts with `wanted`."""
+        """The sides held here of one match: the `LAST`, or the one whose id starts so."""
         prefix = wanted.strip().lower()
-        if prefix == "last":
-            prefix = next((summary.match for summary in self.recent(1)), "")
         found = []
-        if re.fullmatch("[0-9a-f]+", prefix):
-            found = self._summaries("listed AND id GLOB ? ORDER BY number DESC", f"{prefix}*")
+        if prefix in LAST:
+            found = self._sides_of_latest("listed")
+        elif re.fullmatch("[0-9a-f]+", prefix):
+            found = self._whole("listed AND id GLOB ? ORDER BY number DESC", f"{prefix}*")
         if not found:
             raise InputError(
                 "unknown_match",
@@ -68,10 +99,26 @@ class Matches:
             )
         return found
 
+    def latest_open(self) -> list[Summary]:
+        """The sides held here of the newest match that is open, if there is one."""
+        return self._sides_of_latest("listed AND standing = 'open'")
+
     def open(self, match: str, side: SideName) -> StoredMatch:
         return StoredMatch(self._connection, self._path, match, side)
 
-    def _summaries(self, condition: str, *values: object) -> list[Summary]:
-        with files.reporting(self._path):
-            rows = self._connection.execute(f"{_SUMMARY} WHERE {condition}", values).fetchall()
-        return [msgspec.json.decode(row, type=Summary) for (row,) in rows]
+    def _sides_of_latest(self, condition: str) -> list[Summary]:
+        latest = f"SELECT id FROM matches WHERE {condition} ORDER BY number DESC LIMIT 1"
+        return self._whole(f"{condition} AND id = ({latest}) ORDER BY number DESC")
+
+    def _whole(self, condition: str, *values: object) -> list[Summary]:
+        found = []
+        for row in self._rows(condition, *values):
+            if not (summary := read_summary(row)):
+                raise damaged_match(str(row[0]))
+            found.append(summary)
+        return found
+
+    def _rows(self, condition: str, *values: object) -> list[Any]:
+        query = f"SELECT {SUMMARY_COLUMNS} FROM matches WHERE {condition}"
+        with database.reporting(self._path):
+            return self._connection.execute(query, values).fetchall()

@@ -3,23 +3,38 @@
 import sqlite3
 import unicodedata
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+import msgspec
 from msgspec import Struct
 
+from torosnet.core.entries import Hex32
 from torosnet.core.verdict import Player
 from torosnet.errors import N_, InputError
-from torosnet.store import files
+from torosnet.store import database
 
 Familiarity = Literal["new", "known", "changed"]
 
 
-class Acquaintance(Struct, frozen=True):
+class Acquaintance(Struct, frozen=True, array_like=True):
+    """A name and key that we have played. `address` is where they would be if they hosted."""
+
     name: str
-    key: str
+    key: Hex32
     trusted: bool
     played: str
     address: str | None
+
+
+ACQUAINTANCE_COLUMNS = "name, key, trusted, played, address"
+
+
+def read_acquaintance(row: tuple[Any, ...]) -> Acquaintance | None:
+    """The player in a row of `ACQUAINTANCE_COLUMNS`, or None if the row is damaged."""
+    try:
+        return msgspec.convert(row, Acquaintance, strict=False)
+    except msgspec.ValidationError:
+        return None
 
 
 def label(name: str) -> str:
@@ -43,7 +58,7 @@ class Players:
     def played(self, player: Player, address: str | None, *, trust: bool = False) -> None:
         """Remember an opponent. A name's first key is trusted; a later one waits for `trust`."""
         is_trusted = trust or self.familiarity(player) != "changed"
-        with files.reporting(self._path), self._connection:
+        with database.reporting(self._path), self._connection:
             self._connection.execute(
                 """
                 INSERT INTO players VALUES (?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%fZ'), ?)
@@ -52,6 +67,15 @@ class Players:
                     trusted = trusted OR excluded.trusted
                 """,
                 (label(player.name), player.key, player.name, is_trusted, address),
+            )
+
+    def restore(self, known: Acquaintance) -> None:
+        """Put back a player from a damaged database, unless it is here already."""
+        with database.reporting(self._path), self._connection:
+            self._connection.execute(
+                f"INSERT OR IGNORE INTO players (label, {ACQUAINTANCE_COLUMNS}) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                (label(known.name), *msgspec.structs.astuple(known)),
             )
 
     def trust(self, name: str) -> Acquaintance:
@@ -63,7 +87,7 @@ class Players:
                 N_("You have not played {name}. See whom you know with: torosnet players"),
                 name=name,
             )
-        with files.reporting(self._path), self._connection:
+        with database.reporting(self._path), self._connection:
             self._connection.execute(
                 "UPDATE players SET trusted = TRUE WHERE label = ? AND key = ?",
                 (label(name), known[0].key),
@@ -71,10 +95,10 @@ class Players:
         return known[0]
 
     def _where(self, condition: str, *values: str) -> list[Acquaintance]:
-        with files.reporting(self._path):
+        with database.reporting(self._path):
             rows = self._connection.execute(
-                "SELECT name, key, trusted, played, address FROM players "
+                f"SELECT {ACQUAINTANCE_COLUMNS} FROM players "
                 f"WHERE {condition} ORDER BY played DESC",
                 [value.encode(errors="replace").decode() for value in values],
             ).fetchall()
-        return [Acquaintance(name, key, bool(trusted), *rest) for name, key, trusted, *rest in rows]
+        return list(filter(None, map(read_acquaintance, rows)))

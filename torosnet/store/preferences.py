@@ -13,11 +13,20 @@ Preference = Literal["name", "language", "theme"]
 
 
 def recall(which: Preference) -> str | None:
+    """The value, or None if there is none or its file is damaged."""
     try:
-        with open(_file(which), encoding="utf-8-sig", errors="replace") as file:
-            return file.read().strip() or None
-    except OSError:
+        return read(which)
+    except (OSError, UnicodeError):
         return None
+
+
+def read(which: Preference) -> str | None:
+    """The value. A damaged file is a `UnicodeError`."""
+    with open(file_of(which), encoding="utf-8-sig") as file:
+        value = file.read(1024).strip()
+    if any(character < " " for character in value):
+        raise UnicodeError("control characters")
+    return value or None
 
 
 def remember(which: Preference, value: str) -> None:
@@ -25,13 +34,13 @@ def remember(which: Preference, value: str) -> None:
 
     from torosnet.store import files
 
-    path = Path(_file(which))
+    path = Path(file_of(which))
     # It may be the data folder too.
     files.make_private_folder(path.parent)
     files.write(path, f"{value}\n".encode())
 
 
-def _file(which: Preference) -> str:
+def file_of(which: Preference) -> str:
     import click
 
     return os.path.join(folder.chosen() or click.get_app_dir("torosnet"), f"{which}.txt")

@@ -2,10 +2,12 @@
 
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from torosnet.core import record
+from torosnet.core.entries import Entry
 from torosnet.core.referee import Referee
 from torosnet.errors import N_, InputError
 from torosnet.store import files
@@ -28,6 +30,11 @@ def text_of(path: Path) -> Iterator[str]:
         ) from error
 
 
+def file_name(match: str) -> str:
+    """It comes from the match's id, never from a player."""
+    return f"{match[:16]}.jsonl"
+
+
 class Shelf:
     """Where a sitting's records go: a folder, or one file and then FILE-2, FILE-3 for rematches."""
 
@@ -48,9 +55,8 @@ class Shelf:
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
 
     def place_for(self, match: str) -> Path:
-        """Names come from the match's id, never from a player."""
         if self._is_folder:
-            return self._path / f"{match[:16]}.jsonl"
+            return self._path / file_name(match)
         self._used += 1
         suffix = f"-{self._used}" if self._used > 1 else ""
         return self._path.with_stem(self._path.stem + suffix)
@@ -60,12 +66,41 @@ class Shelf:
         self._used -= 1
 
 
-def write(path: Path, referee: Referee) -> None:
-    """A longer copy of the same match, as a player in the same folder may have written, stays."""
-    data = record.write(referee)
+def catch_up(referee: Referee, paths: Iterable[Path]) -> list[Entry]:
+    """Add the entries that these records hold of the referee's match, and return the new ones.
+
+    After a backup is restored, a record may be ahead of the database.
+    """
+    held = len(referee)
+    for path in paths:
+        with suppress(InputError):
+            if os.path.isfile(path) and record.match_of(text_of(path)) == referee.match:
+                record.read_into(referee, text_of(path))
+    return referee.latest(len(referee) - held)
+
+
+def write(path: Path, referee: Referee) -> Path | None:
+    """Write a record, and lose no entry that the file held.
+
+    An earlier copy of the same match is merged in. Another match's record, or a damaged one, is
+    kept under a new name, which is returned.
+    """
+    data, kept = record.write(referee), None
     with files.reporting(path):
-        if path.is_file() and path.stat().st_size > len(data):
-            with path.open("rb") as earlier:
-                if earlier.read(len(data)) == data:
-                    return
+        if path.is_file() and not _is_start_of(data, path):
+            merged = Referee()
+            for entry in referee.in_order():
+                merged.add(entry, trusted=True)
+            has_damage = record.read_into(merged, text_of(path))
+            data = record.write(merged)
+            if has_damage and any('"sig"' in chunk for chunk in text_of(path)):
+                is_other = record.match_of(text_of(path)) not in (None, referee.match)
+                ending = f".old{{}}{path.suffix}" if is_other else f"{path.suffix}.damaged{{}}"
+                kept = files.unused_name(path.parent, path.stem + ending)
+                files.write(kept, path.read_bytes())
     files.write(path, data)
+    return kept
+
+
+def _is_start_of(data: bytes, path: Path) -> bool:
+    return path.stat().st_size <= len(data) and data.startswith(path.read_bytes())

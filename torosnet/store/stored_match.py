@@ -4,36 +4,54 @@ import sqlite3
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from torosnet.core import entries
+from torosnet.core.entries import MAX_TEAM
 from torosnet.core.referee import Referee
 from torosnet.core.rules import SideName
 from torosnet.errors import N_, InputError, StorageError
-from torosnet.side.effects import Conclude, Save, Saved
+from torosnet.side.actions import Note
+from torosnet.side.effects import Conclude, Save, Saved, Standing
 from torosnet.side.pencil import Pencil
-from torosnet.store import files
+from torosnet.store import database, files
 
 if TYPE_CHECKING:
     from filelock import FileLock
 
 
-class Arrangement(Struct, frozen=True, omit_defaults=True):
+_Text = Annotated[str, Meta(pattern=r"^[^\x00]*$")]
+
+
+class Arrangement(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """How a side sat down, so that `resume` can do the same."""
 
-    team_size: int = 1
+    team_size: Annotated[int, Meta(ge=1, le=MAX_TEAM)] = 1
     team_code: str | None = None
     code: str | None = None
-    port: int | None = None
+    port: Annotated[int, Meta(ge=0, le=65535)] | None = None
     advertise: bool = True
     spectators: bool = True
     forever: bool = False
-    record: str | None = None
+    record: _Text | None = None
     # In a match with both sides on this machine: the other side's bot, or "phone".
-    against: str | None = None
+    against: _Text | None = None
+    # The folder in which that bot's command runs.
+    bot_folder: _Text | None = None
+
+
+def damaged_match(match: str) -> StorageError:
+    return StorageError(
+        "damaged_match",
+        N_(
+            "This match is damaged: {match}. That blames nobody. "
+            "To recover what can be recovered, run: torosnet repair"
+        ),
+        match=match[:8],
+    )
 
 
 class StoredMatch:
@@ -79,23 +97,25 @@ class StoredMatch:
                 with suppress(OSError):
                     self._lock_path.unlink()
 
-    def create(self, first: Save, arrangement: Arrangement, *, listed: bool) -> None:
+    def create(
+        self, first: Save, arrangement: Arrangement, *, listed: bool, started: str | None = None
+    ) -> None:
         about = map(_as_json, (first.referee.players, first.referee.rules, arrangement))
-        with files.reporting(self._path), self._connection:
+        with database.reporting(self._path), self._connection:
             self._connection.execute(
                 "INSERT INTO matches (id, side, started, players, rules, arrangement, listed) "
-                "VALUES (?, ?, strftime('%Y-%m-%dT%H:%M:%SZ'), ?, ?, ?, ?)",
-                (*self._which, *about, listed),
+                "VALUES (?, ?, coalesce(?, strftime('%Y-%m-%dT%H:%M:%SZ')), ?, ?, ?, ?)",
+                (*self._which, started, *about, listed),
             )
             self._add(first)
 
     def save(self, save: Save) -> None:
-        with files.reporting(self._path), self._connection:
+        with database.reporting(self._path), self._connection:
             self._add(save)
 
     def conclude(self, conclusion: Conclude) -> None:
         verdict = conclusion.verdict
-        with files.reporting(self._path), self._connection:
+        with database.reporting(self._path), self._connection:
             self._run(
                 "UPDATE matches SET standing = ?, verdict = ?, winner = ? WHERE number = ?",
                 conclusion.standing,
@@ -104,33 +124,37 @@ class StoredMatch:
             )
 
     def discard(self) -> None:
-        with files.reporting(self._path), self._connection:
+        with database.reporting(self._path), self._connection:
             self._run("DELETE FROM matches WHERE number = ?")
         # SQLite may give it to another match.
         del self._number
 
     def load(self) -> Saved:
-        with files.reporting(self._path):
+        with database.reporting(self._path):
             lines = self._run("SELECT line FROM entries WHERE match = ? ORDER BY place")
             openings = self._run("SELECT commitment, secret, salt FROM openings WHERE match = ?")
-            rows = self._run("SELECT pencil, standing FROM matches WHERE number = ?")
+            rows = self._run("SELECT pencil, standing, verdict FROM matches WHERE number = ?")
+        referee = Referee()
         try:
-            ((pencil, standing),) = rows
-            referee = Referee()
+            ((pencil, standing, verdict),) = rows
             for (line,) in lines:
                 referee.add(entries.parse(msgspec.json.decode(line)))
-            return Saved(
-                referee,
-                {sealed: entries.Opening(secret, salt) for sealed, secret, salt in openings},
-                msgspec.json.decode(pencil, type=Pencil),
-                standing,
-            )
-        except (entries.Damage, msgspec.DecodeError, ValueError) as error:
-            raise StorageError(
-                "damaged_match",
-                N_("This match is damaged in {path}. Put back a copy from a backup."),
-                path=self._path,
-            ) from error
+        except (entries.Damage, msgspec.DecodeError, ValueError, TypeError) as error:
+            raise damaged_match(self._which[0]) from error
+        has_lost_entries = verdict == "verified" and not all(
+            map(referee.has_ended, referee.players)
+        )
+        if (
+            referee.match != self._which[0]
+            or has_lost_entries
+            or standing not in get_args(Standing)
+        ):
+            raise damaged_match(self._which[0])
+        # The ledger checks a secret against its commitment before it uses it.
+        secrets = {
+            sealed: entries.Opening(str(secret), str(salt)) for sealed, secret, salt in openings
+        }
+        return Saved(referee, secrets, read_pencil(pencil, referee), standing)
 
     @cached_property
     def _number(self) -> int | None:
@@ -158,6 +182,17 @@ class StoredMatch:
     def _run(self, statement: str, *values: object) -> list[Any]:
         """The statement's last parameter is this match's number."""
         return self._connection.execute(statement, (*values, self._number)).fetchall()
+
+
+def read_pencil(stored: Any, referee: Referee) -> Pencil:
+    """The notes that can still be read. No note is worth losing a match for."""
+    pencil = Pencil(referee.position.round.round)
+    with suppress(msgspec.DecodeError, ValueError, TypeError, LookupError):
+        value = msgspec.json.decode(stored)
+        for note in value["notes"] if value["round"] == pencil.round else ():
+            with suppress(ValueError, msgspec.ValidationError):
+                pencil = pencil.with_note(msgspec.convert(note, Note), referee.position)
+    return pencil
 
 
 def _as_json(value: object) -> str:

@@ -1,4 +1,4 @@
-"""Lines on standard output. If nobody reads it any more, the work goes on and keeps its status."""
+"""Lines on standard output. If they cannot be written, a match still goes on to its end."""
 
 import json
 import os
@@ -8,6 +8,9 @@ import textwrap
 from typing import TextIO
 
 import msgspec
+
+# Why standard output could not be written. A reader that has left is no failure.
+failure: OSError | None = None
 
 _as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -25,6 +28,7 @@ def print_json(value: object) -> None:
 
 
 def write(text: str, file: TextIO | None = None) -> None:
+    global failure
     file = file or sys.stdout
     try:
         file.write(text)
@@ -32,7 +36,7 @@ def write(text: str, file: TextIO | None = None) -> None:
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), file.fileno())
         if file is sys.stdout and not isinstance(error, BrokenPipeError):
-            write(f"torosnet: {error.strerror}\n", sys.stderr)
+            failure = error
 
 
 def _folded(line: str, width: int) -> str:

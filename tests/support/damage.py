@@ -1,0 +1,250 @@
+"""Damages real data folders in seeded ways, then uses them as a person would.
+
+Each command runs in a process of its own. They are forked from one that has the package loaded,
+since starting Python would take most of the time.
+"""
+
+import multiprocessing
+import os
+import random
+import re
+import shutil
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import torosnet
+from tests.support.peers import LOOPBACK, PATIENCE, Peers
+
+KINDS = ("flipped bit", "zeroed page", "cut file", "older copy")
+FAULTS = ("cheated", "record made shorter", "traceback", "cannot play again")
+PAGE = 4096
+SECRETS = {"ana": "4271", "eva": "9305"}
+# Few bytes of a database are these, and they matter most, so half of the flips are aimed at them.
+_AIMS = re.compile(rb"[0-9a-f]{64}(?:4271|9305)[0-9a-f]{8}|(?:host|guest)2\d{3}-[ -~]+|SQLite.{94}")
+
+_CONTEXT = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+if sys.platform != "win32":
+    _CONTEXT.set_forkserver_preload(
+        [__name__, "torosnet.cli.group", "torosnet.cli.sitting", "cryptography.x509", "filelock"]
+    )
+
+
+def _main(home, output, arguments):
+    from torosnet.cli.main import main
+
+    os.environ["TOROSNET_HOME"] = str(home)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    for number, suffix in ((1, ".out"), (2, ".err")):
+        os.dup2(os.open(output.with_suffix(suffix), os.O_WRONLY | os.O_CREAT | os.O_TRUNC), number)
+    sys.argv[1:] = ["--lang", "en", *map(str, arguments)]
+    main()
+
+
+class Command:
+    def __init__(self, home, *arguments):
+        self._output = home.with_name(f"{home.name}-output")
+        for suffix in (".out", ".err"):
+            self._output.with_suffix(suffix).write_bytes(b"")
+        self.process = _CONTEXT.Process(target=_main, args=(home, self._output, arguments))
+        self.process.start()
+
+    @property
+    def out(self):
+        return self._output.with_suffix(".out").read_bytes()
+
+    @property
+    def said(self):
+        return (self.out + self._output.with_suffix(".err").read_bytes()).decode(errors="replace")
+
+    def wait(self, seconds=PATIENCE):
+        self.process.join(seconds)
+        self.process.terminate()
+        self.process.join(PATIENCE)
+        return self
+
+
+class Household:
+    """Two folders with finished matches and two open ones: as closed, as killed, and older."""
+
+    def __init__(self, folder):
+        self.live, self._saved = folder / "live", folder
+        self._older = []
+        self.live.mkdir(parents=True)
+        for who in SECRETS:
+            Command(self.live / who, "whoami", "--name", who).wait()
+        with Peers(self.live, checked=False) as peers:
+            self._play_some(peers)
+            self._open_matches(peers)
+
+    def _play_some(self, peers):
+        for who in [*SECRETS] * 3:
+            Command(self.live / who, "play", "--bot", "easy", "--against", "easy").wait()
+            self._older.append(self._save(f"older{len(self._older)}"))
+        for peer in peers.pair(["--bot", "medium"], ["--bot", "medium"]):
+            assert peer.finish() == 0
+
+    def _open_matches(self, peers):
+        self.local = {}
+        for who, secret in SECRETS.items():
+            peer = peers.start(who, "play", "--against", "easy", "--secret", secret)
+            peer.guess("0123")
+            self.local[who] = peer.expect("match_started")["match"]
+            peer.expect("your_turn", attempt=2)
+            peer.send("quit")
+            peer.finish()
+        self._older.append(self._save("before"))
+        record = ["--record", self.live / "ana" / "mine.jsonl"]
+        pair = peers.pair(["--secret", SECRETS["ana"], *record], ["--secret", SECRETS["eva"]])
+        self.match = pair[0].expect("match_started")["match"]
+        for attempt, guess in enumerate(["1234", "5678"], 1):
+            for peer in pair:
+                peer.guess(guess)
+            pair[1].expect("your_turn", attempt=attempt + 1)
+            for peer in pair:
+                peer.kill() if attempt == 2 else peer.process.terminate()
+                peer.finish()
+            self._older.append(self._save("killed" if attempt == 2 else "closed"))
+            if attempt == 1:
+                host = peers.start("ana", "resume", "--port", 0)
+                pair = host, peers.start("eva", "resume", "--address", host.address)
+
+    def _save(self, name):
+        return shutil.copytree(self.live, self._saved / name)
+
+    def damage(self, chance):
+        """Lay the folders out afresh, damage one file, and give its owner and what was done."""
+        age = len(self._older) - chance.choice([1, 2])
+        shutil.rmtree(self.live)
+        shutil.copytree(self._older[age], self.live)
+        who, kind = chance.choice([*SECRETS]), chance.choice(KINDS)
+        files = [p for p in sorted((self.live / who).rglob("*")) if p.is_file()]
+        files = [p for p in files if p.stat().st_size]
+        path = chance.choices(files, [8 if p.suffix[:7] == ".sqlite" else 1 for p in files])[0]
+        data = bytearray(path.read_bytes())
+        at = chance.randrange(len(data))
+        if kind == "flipped bit":
+            aims = [range(*found.span()) for found in _AIMS.finditer(data)]
+            at = chance.choice(chance.choice(aims)) if aims and chance.random() < 0.5 else at
+            data[at] ^= 1 << chance.randrange(8)
+        elif kind == "zeroed page":
+            page = slice(at - at % PAGE, at - at % PAGE + PAGE)
+            data[page] = bytes(len(data[page]))
+        elif kind == "cut file":
+            del data[chance.choice([0, at - at % PAGE, at, at]) :]
+        else:
+            older = chance.choice(self._older[:age]) / path.relative_to(self.live)
+            data = older.read_bytes() if older.exists() else None
+        path.unlink() if data is None else path.write_bytes(data)
+        return who, f"{kind} in {path.name} of {who}, at {at}, {self._older[age].name}"
+
+    def restore_key(self, who):
+        shutil.copy(self._older[0] / who / "identity.key", self.live / who)
+
+
+class Case:
+    """One damaged file, and what came of it: `faults`, and how the open match ended."""
+
+    def __init__(self, household, seed):
+        self._household, self.faults, self.cures = household, set(), set()
+        self._who, self.damage = household.damage(random.Random(seed))
+        self._home = household.live / self._who
+        held = self._lines_by_file()
+        self._run("history")
+        self._run("history", "--json")
+        exported = self._run("export", household.match)
+        record = next(
+            (held[p] for p in held if self._is_whole_record_of(p, household.match)), set()
+        )
+        if exported.process.exitcode == 0 and not record <= set(exported.out.splitlines()):
+            self.faults.add("record made shorter")
+        self._run("export", "last", "-o", self._home / "exported.jsonl")
+        self.ending = self._following_advice(self._resume)
+        self._following_advice(lambda: self._run("resume", household.local[self._who], *_BOT))
+        if self._following_advice(lambda: self._run("play", "--against", "easy", *_BOT)) != 0:
+            self.faults.add("cannot play again")
+        self._check_records(held)
+
+    def _run(self, *arguments):
+        return self._checked(Command(self._home, *arguments).wait())
+
+    def _checked(self, command):
+        if "Traceback" in command.said or command.process.exitcode == 70:
+            self.faults.add("traceback")
+            self.damage += f"\n{command.said[-1500:]}"
+        if command.process.exitcode == 1 or '"cheated"' in command.said:
+            self.faults.add("cheated")
+        return command
+
+    def _resume(self):
+        """Both sides resume their match, and bots finish it. Gives the damaged side's command."""
+        live, match = self._household.live, self._household.match
+        host = guest = Command(live / "ana", "resume", match, "--port", 0, *_BOT)
+        deadline = time.monotonic() + PATIENCE
+        while host.process.is_alive() and time.monotonic() < deadline:
+            if port := re.search(rb'"port":(\d+)', host.out):
+                address = f"127.0.0.1:{int(port[1])}"
+                guest = Command(live / "eva", "resume", match, "--address", address, *_BOT)
+                break
+            time.sleep(0.01)
+        while host.process.is_alive() and guest.process.is_alive() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        for command in (host, guest):
+            self._checked(command.wait(5 if '"match_over"' in command.said else 0))
+        return host if self._who == "ana" else guest
+
+    def _following_advice(self, attempt):
+        """Try something, and do what each message says, until there is nothing new to do."""
+        for _ in range(4):
+            command = attempt()
+            said = command.said if command.process.exitcode else ""
+            if "torosnet repair" in said:
+                self.cures.add("repair")
+                self._run("repair")
+            elif "identity.key" in said:
+                self.cures.add("key from a backup")
+                self._household.restore_key(self._who)
+            else:
+                if "torosnet leave" in said:
+                    self.cures.add("leave")
+                    self._run("leave", *LOOPBACK)
+                break
+        return command.process.exitcode
+
+    def _lines_by_file(self):
+        """The whole entries in each record, whatever stands around them."""
+        entry = re.compile(rb'\{"body":\{[ -~]*?\},"sig":"[0-9a-f]{128}"\}')
+        paths = self._household.live.rglob("*.jsonl*")
+        return {path: set(entry.findall(path.read_bytes())) for path in paths}
+
+    def _is_whole_record_of(self, path, match):
+        verdict = torosnet.verify(path) if self._home in path.parents else None
+        return verdict and verdict.match == match and verdict.verdict != "invalid"
+
+    def _check_records(self, held):
+        now, copies = self._lines_by_file(), {}
+        for path, lines in held.items():
+            # A damaged record is kept beside the new one, under a longer name.
+            if not lines <= set().union(*(now[o] for o in now if str(o).startswith(str(path)))):
+                self.faults.add("record made shorter")
+        for path in now:
+            copies.setdefault(torosnet.verify(path).match or path, []).append(path)
+        for paths in copies.values():
+            if any(torosnet.verify(*each).cheater for each in (paths, *([p] for p in paths))):
+                self.faults.add("cheated")
+
+
+_BOT = ("--json", "--bot", "medium", *LOOPBACK)
+
+
+def run_cases(folder, seeds):
+    """How often each thing happened, and a line for each case with a fault."""
+    household, counts, failures = Household(Path(folder)), Counter(), []
+    for seed in seeds:
+        case = Case(household, seed)
+        counts.update(["cases", *case.faults, *(f"cured by: {cure}" for cure in case.cures)])
+        counts["open match finished, verified"] += case.ending == 0
+        if case.faults:
+            failures.append(f"seed {seed}: {sorted(case.faults)}: {case.damage}")
+    return counts, failures

@@ -1,0 +1,28 @@
+"""How long a match has been waiting for its next step."""
+
+
+class Timer:
+    """Times two waits: for the next move while the sides are linked, and else for the link.
+
+    A pause stops the first, and does not reset it. The second starts again with each connection.
+    """
+
+    def __init__(self) -> None:
+        self._step: object = None
+        self._link: object = None
+        self._is_linked = False
+        self._since = 0.0
+        self._used_on_earlier_links = 0.0
+
+    def update(self, now: float, step: object, link: object, *, is_linked: bool) -> None:
+        """`step` and `link` are any values that change when the match or the connection does."""
+        if step != self._step:
+            self._used_on_earlier_links = 0.0
+        elif (link, is_linked) == (self._link, self._is_linked):
+            return
+        elif self._is_linked:
+            self._used_on_earlier_links += now - self._since
+        self._step, self._link, self._is_linked, self._since = step, link, is_linked, now
+
+    def deadline(self, limit: float) -> float:
+        return self._since + limit - (self._used_on_earlier_links if self._is_linked else 0.0)

@@ -1,0 +1,104 @@
+"""Reads what is left of a damaged database, and of the records beside it.
+
+Entries are signed, and a secret hashes to its commitment, so both can be trusted wherever they are
+found. They are searched for in the files' raw bytes, which works even when SQLite cannot open
+them. The rest is taken from the rows that SQLite can still read.
+"""
+
+import re
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from torosnet.core import entries, record
+from torosnet.core.board import Board
+from torosnet.core.entries import Damage, Entry, Opening
+from torosnet.core.position import Foul
+from torosnet.core.referee import Referee
+from torosnet.core.rules import OTHER, SideName
+from torosnet.errors import InputError
+from torosnet.store import database, records
+
+_ENTRY = re.compile(rb'\{"body":\{[^\x00-\x1f]{1,4096}?\},"sig":"[0-9a-f]{128}"\}')
+
+
+class Salvage:
+    """The remains of one database file, with its log if it has one."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        parts = (path, database.log_of(path))
+        self._bytes = b"".join(part.read_bytes() for part in parts if part.exists())
+        # Entries are kept as lines, which take a third of the memory.
+        self._children: dict[str | None, dict[bytes, None]] = defaultdict(dict)
+        self._offer_lines: dict[str, list[bytes]] = defaultdict(list)
+        self._offers: dict[str, str] = {}
+
+    def rows(self, query: str) -> Iterator[tuple[Any, ...]]:
+        """The rows that can be read: with the log, and then without it, in case it is foreign."""
+        for with_log in (True, False) if self._bytes else ():
+            # A scan ends at the first damaged page, so it is made from both ends.
+            for direction in ("ASC", "DESC"):
+                with (
+                    suppress(sqlite3.Error, UnicodeDecodeError),
+                    closing(database.open_to_read(self._path, with_log=with_log)) as connection,
+                ):
+                    yield from connection.execute(f"{query} ORDER BY 1 {direction}")
+
+    def find_entries(self, record_files: Iterable[Path]) -> list[str]:
+        """Gather every entry that survives, and return the ids of the matches that they start."""
+        for entry in self._entries(record_files):
+            self._children[entry.parent][entry.line] = None
+            if isinstance(entry.body, entries.Accept):
+                self._offers[entry.hash] = entry.body.offer
+        for line in self._children.pop(None, ()):
+            self._offer_lines[_parse(line).hash].append(line)
+        return list(self._offers)
+
+    def referee(self, match: str) -> Referee:
+        """The match, as far as its entries follow from one another and bear their signatures."""
+        referee, waiting = Referee(), list(self._offer_lines[self._offers[match]])
+        for entry in map(_parse, waiting):
+            is_another_accept = isinstance(entry.body, entries.Accept) and entry.hash != match
+            with suppress(Damage):
+                if not is_another_accept and referee.add(entry):
+                    waiting += self._children[entry.hash]
+        return referee
+
+    def opening(self, referee: Referee, side: SideName) -> dict[str, Opening]:
+        """The side's secret for the round in play, by its commitment. Its salt is enough."""
+        position = referee.position
+        commitment = position.round.hand(side).commitment
+        if commitment is None or referee.has_revealed(side):
+            return {}
+        # SQLite stores a row's commitment, secret and salt side by side.
+        row = rb"%b.{%d}([0-9a-f]{64})" % (commitment.encode(), position.rules.digits)
+        fitting = Board(position.rules, position.round.hand(OTHER[side]).attempts).candidates
+        for salt in set(re.findall(row, self._bytes, re.DOTALL)):
+            for opening in (Opening(secret, salt.decode()) for secret in fitting):
+                with suppress(Foul):
+                    position.check_opening(side, opening)
+                    return {commitment: opening}
+        return {}
+
+    def _entries(self, record_files: Iterable[Path]) -> Iterator[Entry]:
+        # SQLite splits a long entry over several pages, where no search can find it.
+        long = self.rows("SELECT match, line FROM entries WHERE length(line) > 900")
+        for line in chain(
+            (found[0] for found in _ENTRY.finditer(self._bytes)), (r[1] for r in long)
+        ):
+            with suppress(Damage, msgspec.DecodeError, UnicodeError, TypeError):
+                yield _parse(line)
+        for path in record_files:
+            with suppress(Damage, InputError):
+                yield from record.Reader(records.text_of(path))
+
+
+def _parse(line: bytes) -> Entry:
+    return entries.parse(msgspec.json.decode(line))
