@@ -161,7 +161,7 @@ class Case:
             self.faults.add("record made shorter")
         self._run("export", "last", "-o", self._home / "exported.jsonl")
         self.ending = self._following_advice(self._resume)
-        self._following_advice(lambda: self._run("resume", household.local[self._who], *_BOT))
+        self._following_advice(self._resume_against_the_bot)
         if self._following_advice(lambda: self._run("play", "--against", "easy", *_BOT)) != 0:
             self.faults.add("cannot play again")
         self._check_records(held)
@@ -193,6 +193,11 @@ class Case:
         for command in (host, guest):
             self._checked(command.wait(5 if '"match_over"' in command.said else 0))
         return host if self._who == "ana" else guest
+
+    def _resume_against_the_bot(self):
+        command = Command(self._home, "resume", self._household.local[self._who], *_BOT)
+        # If both of its rows are lost, nothing says which bot it was, and the match only waits.
+        return self._checked(command.wait(5))
 
     def _following_advice(self, attempt):
         """Try something, and do what each message says, until there is nothing new to do."""

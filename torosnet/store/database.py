@@ -125,7 +125,7 @@ def connect_to_read(path: Path) -> sqlite3.Connection:
         try:
             _check_version(connection, path)
             # SQLite replays any log that it finds, even on a backup that was copied over the file.
-            if has_log and connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
+            if has_log and not _is_sound(connection):
                 raise damaged(path)
         except BaseException:
             connection.close()
@@ -171,6 +171,12 @@ def _open(path: Path, options: str | None = None) -> sqlite3.Connection:
     # Damaged text must cost its own row, and not the whole query.
     connection.text_factory = lambda data: data.decode(errors="replace")
     return connection
+
+
+def _is_sound(connection: sqlite3.Connection) -> bool:
+    empty = "SELECT 1 FROM matches WHERE NOT EXISTS (SELECT 1 FROM entries WHERE match = number)"
+    is_whole = connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+    return is_whole and not connection.execute(empty).fetchone()
 
 
 def _check_version(connection: sqlite3.Connection, path: Path) -> None:

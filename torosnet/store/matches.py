@@ -21,13 +21,15 @@ from torosnet.store.stored_match import Arrangement, StoredMatch, damaged_match
 # What a person may type for the latest match, in either language.
 LAST = ("last", "último", "última", "ultimo", "ultima")
 
+Timestamp = Annotated[datetime, Meta(tz=True)]
+
 
 class Summary(Struct, frozen=True):
     """A match's row in the database. The signed entries, not this row, decide how play goes on."""
 
     match: Hex32
     side: SideName
-    started: Annotated[str, Meta(pattern=r"^2\d{3}-.*Z$")]
+    started: Timestamp
     players: Annotated[dict[SideName, Player], Meta(min_length=2)]
     rules: Rules
     arrangement: Arrangement
@@ -35,15 +37,12 @@ class Summary(Struct, frozen=True):
     verdict: Outcome
     winner: SideName | None
 
-    def __post_init__(self) -> None:
-        datetime.fromisoformat(self.started)
+
+_COLUMNS = "id, side, started, players, rules, arrangement, standing, verdict, winner"
 
 
-SUMMARY_COLUMNS = "id, side, started, players, rules, arrangement, standing, verdict, winner"
-
-
-def read_summary(row: tuple[Any, ...]) -> Summary | None:
-    """The summary in a row of `SUMMARY_COLUMNS`, or None if the row is damaged."""
+def _read_summary(row: tuple[Any, ...]) -> Summary | None:
+    """The summary in a row of `_COLUMNS`, or None if the row is damaged."""
     fields = dict(zip(Summary.__struct_fields__, row, strict=True))
     try:
         for name in ("players", "rules", "arrangement"):
@@ -71,7 +70,7 @@ class Matches:
         condition = "listed AND standing = 'open'" if only_open else "listed"
         found = []
         for row in self._rows(f"{condition} ORDER BY number DESC LIMIT ?", limit or -1):
-            if summary := read_summary(row):
+            if summary := _read_summary(row):
                 found.append(summary)
             else:
                 on_damage(damaged_match(str(row[0])))
@@ -113,12 +112,12 @@ class Matches:
     def _whole(self, condition: str, *values: object) -> list[Summary]:
         found = []
         for row in self._rows(condition, *values):
-            if not (summary := read_summary(row)):
+            if not (summary := _read_summary(row)):
                 raise damaged_match(str(row[0]))
             found.append(summary)
         return found
 
     def _rows(self, condition: str, *values: object) -> list[Any]:
-        query = f"SELECT {SUMMARY_COLUMNS} FROM matches WHERE {condition}"
+        query = f"SELECT {_COLUMNS} FROM matches WHERE {condition}"
         with database.reporting(self._path):
             return self._connection.execute(query, values).fetchall()

@@ -3,22 +3,20 @@
 import os
 import shutil
 import sqlite3
-import time
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 
 from torosnet.core.referee import Referee
-from torosnet.core.rules import SIDES, SideName
+from torosnet.core.rules import OTHER, SIDES, SideName
 from torosnet.errors import N_, InputError
 from torosnet.side.effects import Conclude, Save, Standing
 from torosnet.store import database, files
 from torosnet.store.home import Home
-from torosnet.store.matches import SUMMARY_COLUMNS, Summary, read_summary
 from torosnet.store.players import ACQUAINTANCE_COLUMNS, Players, read_acquaintance
-from torosnet.store.salvage import Salvage
+from torosnet.store.salvage import Row, Salvage
 from torosnet.store.stored_match import Arrangement, StoredMatch, read_pencil
 
 
@@ -31,16 +29,6 @@ class Repaired(Struct):
     lost: list[str] = []
     # The ids of the open matches whose secret is gone. They can only be left.
     without_secret: list[str] = []
-
-
-class _Row(Struct, frozen=True):
-    """What could be read of one side's row."""
-
-    started: str
-    number: int = 0
-    summary: Summary | None = None
-    is_listed: bool = True
-    pencil: Any = None
 
 
 def repair(home: Home) -> Repaired:
@@ -87,12 +75,7 @@ class _Rebuilder:
     ) -> None:
         self._key = key
         self._connection, self._home, self._salvage = connection, home, salvage
-        self._rows: dict[tuple[str, SideName], _Row] = {}
-        query = f"SELECT number, listed, pencil, {SUMMARY_COLUMNS} FROM matches"
-        for number, listed, pencil, *columns in salvage.rows(query):
-            if summary := read_summary(tuple(columns)):
-                row = _Row(summary.started, number, summary, bool(listed), pencil)
-                self._rows.setdefault((summary.match, summary.side), row)
+        self._rows = {(row.match, row.side): row for row in reversed([*salvage.match_rows()])}
 
     def fill(self, report: Repaired) -> None:
         home, salvage = self._home, self._salvage
@@ -101,21 +84,30 @@ class _Rebuilder:
         for known in filter(None, map(read_acquaintance, rows)):
             players.restore(known)
         copies = set(home.records.glob("*.jsonl"))
-        copies.update(*(home.copies_of(row.summary) for row in self._rows.values() if row.summary))
+        copies.update(Path(row.arrangement.record or "") for row in self._rows.values())
         matches = salvage.find_entries(filter(os.path.isfile, copies))
         stored = {m for m in sorted(matches, key=self._age) if self._store(m, report)}
         report.matches = len(stored)
         report.lost = sorted({match for match, _ in self._rows} - stored)
 
-    def _age(self, match: str) -> tuple[str, int]:
-        return min((row.started, row.number) for row in (self._row(match, side) for side in SIDES))
+    def _age(self, match: str) -> tuple[datetime, int]:
+        rows = [self._rows[match, side] for side in SIDES if (match, side) in self._rows]
+        return min((row.started, row.number) for row in rows or [self._row(match, "host")])
 
-    def _row(self, match: str, side: SideName) -> _Row:
+    def _row(self, match: str, side: SideName) -> Row:
         if row := self._rows.get((match, side)):
             return row
+        # Both sides of a match against a bot or a phone have the same arrangement.
+        if (row := self._rows.get((match, OTHER[side]))) and row.arrangement.against:
+            return row
         record = self._home.record_of(match)
-        written = record.stat().st_mtime if record.exists() else time.time()
-        return _Row(time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(written)))
+        started = (
+            datetime.fromtimestamp(record.stat().st_mtime, UTC)
+            if record.exists()
+            else datetime.now(UTC)
+        )
+        # The match may have had a code, so without its row nobody is let in to watch.
+        return Row(match, side, started, Arrangement(spectators=False), "done")
 
     def _store(self, match: str, report: Repaired) -> bool:
         """Store the sides of a match that were played here, and say whether there are any."""
@@ -129,27 +121,26 @@ class _Rebuilder:
         ]
         for side in sides:
             row, openings = self._row(match, side), self._salvage.opening(referee, side)
-            standing = _standing(referee, side, row.summary)
+            standing = _standing(referee, side, row)
             if standing == "open" and not (openings or referee.has_revealed(side)):
                 report.without_secret.append(match)
-            # A finished match between two sides of this machine is listed once.
-            is_second = len(sides) > 1 and side == "host" and standing != "open"
+            # The other side of a match against a bot or a phone is not listed.
+            is_hidden = side == "host" and row.arrangement.against is not None
             stored = StoredMatch(self._connection, self._home.database_path, match, side)
             stored.create(
                 Save(
                     referee, tuple(referee.in_order()), openings, read_pencil(row.pencil, referee)
                 ),
-                # The match may have had a code, so without its row nobody is let in to watch.
-                row.summary.arrangement if row.summary else Arrangement(spectators=False),
-                listed=row.is_listed if row.summary else not is_second,
+                row.arrangement,
+                listed=not is_hidden,
                 started=row.started,
             )
             stored.conclude(Conclude(referee, referee.verdict(), standing))
         return bool(sides)
 
 
-def _standing(referee: Referee, side: SideName, summary: Summary | None) -> Standing:
+def _standing(referee: Referee, side: SideName, row: Row) -> Standing:
     if not referee.has_ended(side):
         return "open"
-    was_delivered = summary is None or summary.standing == "done"
-    return "done" if was_delivered and all(map(referee.has_ended, SIDES)) else "undelivered"
+    is_done = row.standing == "done" and all(map(referee.has_ended, SIDES))
+    return "done" if is_done else "undelivered"

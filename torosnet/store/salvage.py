@@ -2,7 +2,7 @@
 
 Entries are signed, and a secret hashes to its commitment, so both can be trusted wherever they are
 found. They are searched for in the files' raw bytes, which works even when SQLite cannot open
-them. The rest is taken from the rows that SQLite can still read.
+them. The rest comes from the rows that SQLite can still read, or else from the same search.
 """
 
 import re
@@ -15,17 +15,39 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from torosnet.core import entries, record
 from torosnet.core.board import Board
-from torosnet.core.entries import Damage, Entry, Opening
+from torosnet.core.entries import Damage, Entry, Hex32, Opening
 from torosnet.core.position import Foul
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SideName
 from torosnet.errors import InputError
+from torosnet.side.effects import Standing
 from torosnet.store import database, records
+from torosnet.store.matches import Timestamp
+from torosnet.store.stored_match import Arrangement
 
 _ENTRY = re.compile(rb'\{"body":\{[^\x00-\x1f]{1,4096}?\},"sig":"[0-9a-f]{128}"\}')
+
+# SQLite stores a row's texts side by side: id, side, date, players, rules, arrangement, standing.
+_ROW = re.compile(
+    rb"([0-9a-f]{64})(host|guest)(2\d{3}-[0-9T:-]{14}Z)[^\x00-\x1f]{1,2500}?\}"
+    rb'(\{(?:"(?:[^"\\]|\\.)*"|[^{}"\x00-\x1f])*\})(open|undelivered|done)'
+)
+
+
+class Row(Struct, frozen=True, array_like=True):
+    """The parts of a match's row that its entries do not give."""
+
+    match: Hex32
+    side: SideName
+    started: Timestamp
+    arrangement: Arrangement
+    standing: Standing
+    number: int = 0
+    pencil: Any = None
 
 
 class Salvage:
@@ -43,13 +65,23 @@ class Salvage:
     def rows(self, query: str) -> Iterator[tuple[Any, ...]]:
         """The rows that can be read: with the log, and then without it, in case it is foreign."""
         for with_log in (True, False) if self._bytes else ():
-            # A scan ends at the first damaged page, so it is made from both ends.
-            for direction in ("ASC", "DESC"):
-                with (
-                    suppress(sqlite3.Error, UnicodeDecodeError),
-                    closing(database.open_to_read(self._path, with_log=with_log)) as connection,
-                ):
-                    yield from connection.execute(f"{query} ORDER BY 1 {direction}")
+            with (
+                suppress(sqlite3.Error, UnicodeDecodeError),
+                closing(database.open_to_read(self._path, with_log=with_log)) as connection,
+            ):
+                yield from connection.execute(query)
+
+    def match_rows(self) -> Iterator[Row]:
+        """The best copies come first."""
+        columns = "id, side, started, arrangement, standing, number, pencil"
+        searched = (
+            [part.decode(errors="replace") for part in row] for row in _ROW.findall(self._bytes)
+        )
+        for match, side, started, how, *rest in chain(
+            self.rows(f"SELECT {columns} FROM matches"), searched
+        ):
+            with suppress(msgspec.DecodeError, TypeError):
+                yield msgspec.convert([match, side, started, msgspec.json.decode(how), *rest], Row)
 
     def find_entries(self, record_files: Iterable[Path]) -> list[str]:
         """Gather every entry that survives, and return the ids of the matches that they start."""
@@ -89,9 +121,9 @@ class Salvage:
 
     def _entries(self, record_files: Iterable[Path]) -> Iterator[Entry]:
         # SQLite splits a long entry over several pages, where no search can find it.
-        long = self.rows("SELECT match, line FROM entries WHERE length(line) > 900")
+        long = self.rows("SELECT line FROM entries WHERE length(line) > 900")
         for line in chain(
-            (found[0] for found in _ENTRY.finditer(self._bytes)), (r[1] for r in long)
+            (found[0] for found in _ENTRY.finditer(self._bytes)), (line for (line,) in long)
         ):
             with suppress(Damage, msgspec.DecodeError, UnicodeError, TypeError):
                 yield _parse(line)

@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
@@ -98,14 +99,24 @@ class StoredMatch:
                     self._lock_path.unlink()
 
     def create(
-        self, first: Save, arrangement: Arrangement, *, listed: bool, started: str | None = None
+        self,
+        first: Save,
+        arrangement: Arrangement,
+        *,
+        listed: bool,
+        started: datetime | None = None,
     ) -> None:
         about = map(_as_json, (first.referee.players, first.referee.rules, arrangement))
         with database.reporting(self._path), self._connection:
             self._connection.execute(
                 "INSERT INTO matches (id, side, started, players, rules, arrangement, listed) "
-                "VALUES (?, ?, coalesce(?, strftime('%Y-%m-%dT%H:%M:%SZ')), ?, ?, ?, ?)",
-                (*self._which, started, *about, listed),
+                "VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (
+                    *self._which,
+                    f"{started or datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
+                    *about,
+                    listed,
+                ),
             )
             self._add(first)
 

@@ -1,7 +1,6 @@
 """A stored match in one line."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Any
 
 from torosnet.core.rules import OTHER
@@ -19,7 +18,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
 
 
 def line_for(summary: Summary) -> str:
-    started = datetime.fromisoformat(summary.started).astimezone().strftime("%Y-%m-%d %H:%M")
+    started = summary.started.astimezone().strftime("%Y-%m-%d %H:%M")
     return f"{summary.match[:8]}  {started}  {outcome(summary)}"
 
 

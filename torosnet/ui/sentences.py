@@ -9,12 +9,16 @@ from torosnet.errors import TorosnetError
 from torosnet.net.endpoint import Endpoint, worth_typing
 from torosnet.side import events
 from torosnet.side.views import View
-from torosnet.ui import situation, verdicts
+from torosnet.ui import situation, system_errors, verdicts
 from torosnet.ui.words import _, as_text, ngettext
 
 
 def error(problem: TorosnetError | events.Error) -> str:
-    return as_text(_(problem.template, **problem.details))
+    details = {
+        name: _(value) if name == "cause" and value in system_errors.KNOWN else value
+        for name, value in problem.details.items()
+    }
+    return as_text(_(problem.template, **details))
 
 
 def local_opponent(spelling: str) -> str:

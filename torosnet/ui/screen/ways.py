@@ -1,7 +1,6 @@
 """Where each choice at the front door leads."""
 
 from collections.abc import Awaitable, Callable
-from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -134,7 +133,7 @@ class Ways:
 
 
 def _line_for(match: Summary) -> str:
-    started = datetime.fromisoformat(match.started).astimezone()
+    started = match.started.astimezone()
     return f"{history.outcome(match):<50}  {started:%Y-%m-%d %H:%M}"
 
 
