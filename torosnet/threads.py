@@ -1,11 +1,24 @@
-"""Work that may never end, kept from holding anything up."""
+"""Threads that cannot keep the process alive, and how many are worth starting."""
 
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
 from typing import TypeVar
 
 Result = TypeVar("Result")
+
+
+def cores() -> int:
+    """How many cores this process can use."""
+    if sys.platform == "linux":
+        import resource
+
+        # Each thread reserves some 70 MB of addresses, and OpenSSL crashes when they run out.
+        is_cramped = 0 < resource.getrlimit(resource.RLIMIT_AS)[0] < 2**30
+        return 1 if is_cramped else len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def in_thread(work: Callable[[], Result]) -> Future[Result]:

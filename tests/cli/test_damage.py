@@ -256,3 +256,15 @@ def test_seeded_damage_blames_nobody_and_loses_no_entry(tmp_path):
     counts, failures = damage.run_cases(tmp_path, range(12))
     assert failures == []
     assert counts["cases"] == 12 and counts["cured by: repair"] > 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limit on a process's memory")
+def test_lack_of_memory_is_a_sentence_and_never_a_crash(peers, tmp_path):
+    medium, record = torosnet.bot("medium"), tmp_path / "long.jsonl"
+    torosnet.duel(medium, medium, torosnet.Rules(rounds=20), record=record)
+    outcomes = set()
+    for kilobytes in (40_000, 120_000, 200_000):
+        limited = ["sh", "-c", f'ulimit -v {kilobytes}; exec "$@"', "-"]
+        done = peers.run("ana", "verify", record, on=limited)
+        outcomes.add((done.returncode, done.stderr.partition(" for that.")[0]))
+    assert outcomes == {(70, "There is not enough memory"), (0, "")}

@@ -12,6 +12,7 @@ import shutil
 import sys
 import time
 from collections import Counter
+from hashlib import sha256
 from pathlib import Path
 
 import torosnet
@@ -224,8 +225,10 @@ class Case:
         return {path: set(entry.findall(path.read_bytes())) for path in paths}
 
     def _is_whole_record_of(self, path, match):
-        verdict = torosnet.verify(path) if self._home in path.parents else None
-        return verdict and verdict.match == match and verdict.verdict != "invalid"
+        verdict = _verdict(path)
+        return (
+            self._home in path.parents and verdict.match == match and verdict.verdict != "invalid"
+        )
 
     def _check_records(self, held):
         now, copies = self._lines_by_file(), {}
@@ -234,13 +237,24 @@ class Case:
             if not lines <= set().union(*(now[o] for o in now if str(o).startswith(str(path)))):
                 self.faults.add("record made shorter")
         for path in now:
-            copies.setdefault(torosnet.verify(path).match or path, []).append(path)
+            copies.setdefault(_verdict(path).match or path, []).append(path)
         for paths in copies.values():
-            if any(torosnet.verify(*each).cheater for each in (paths, *([p] for p in paths))):
+            if any(_verdict(*each).cheater for each in (paths, *([p] for p in paths))):
                 self.faults.add("cheated")
 
 
 _BOT = ("--json", "--bot", "medium", *LOOPBACK)
+
+
+_VERDICTS = {}
+
+
+def _verdict(*paths):
+    """Most records are the same from case to case, so each is judged once."""
+    contents = tuple(sha256(path.read_bytes()).digest() for path in paths)
+    if contents not in _VERDICTS:
+        _VERDICTS[contents] = torosnet.verify(*paths)
+    return _VERDICTS[contents]
 
 
 def run_cases(folder, seeds):

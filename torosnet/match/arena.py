@@ -26,6 +26,7 @@ from torosnet.match import workers
 from torosnet.match.duel import Duellist, play_out
 from torosnet.side.setup import read_name
 from torosnet.store import records
+from torosnet.threads import cores
 
 _ROUNDS_A_MATCH = 20
 
@@ -59,7 +60,7 @@ def play(arena: Arena, jobs: int | None = None) -> Iterator[list[Result]]:
         for first in range(0, arena.rounds, _ROUNDS_A_MATCH)
         for pair in combinations(range(len(arena.bots)), 2)
     ]
-    processes = min(jobs or workers.cores(), len(fixtures))
+    processes = min(jobs or cores(), len(fixtures))
     play_one = _play_match if processes == 1 else _play_in_worker
     return workers.map_in_processes(partial(play_one, arena), fixtures, processes)
 

@@ -9,6 +9,7 @@ from torosnet.core.entries import Entry
 from torosnet.core.referee import Referee
 from torosnet.core.verdict import Verdict
 from torosnet.store import records
+from torosnet.threads import cores
 
 # Told how many more bytes have been read.
 Advance = Callable[[int], None]
@@ -46,7 +47,7 @@ def judge_each(matches: Sequence[Sequence[Path]], advance: Advance) -> Iterator[
         return
     from torosnet.match import workers
 
-    verdicts = workers.map_in_processes(_judge_alone, matches, workers.cores(), at_a_time=16)
+    verdicts = workers.map_in_processes(_judge_alone, matches, cores(), at_a_time=16)
     for paths, verdict in zip(matches, verdicts, strict=True):
         advance(size_of(paths))
         yield verdict
@@ -70,11 +71,11 @@ def _judge_alone(paths: Sequence[Path]) -> Verdict:
 
 def _in_threads(check: Callable[[Entry], bool], entries: Sequence[Entry]) -> list[bool]:
     """Recent versions of cryptography let go of the interpreter's lock to check a signature."""
-    if len(entries) < _ENTRIES_WORTH_SHARING:
+    if len(entries) < _ENTRIES_WORTH_SHARING or cores() == 1:
         return list(map(check, entries))
     from concurrent.futures import ThreadPoolExecutor
 
-    size = len(entries) // min(os.cpu_count() or 1, 8) + 1
+    size = len(entries) // min(cores(), 8) + 1
     shares = [entries[start : start + size] for start in range(0, len(entries), size)]
     with ThreadPoolExecutor(len(shares)) as pool:
         results = pool.map(lambda share: list(map(check, share)), shares)

@@ -1,5 +1,7 @@
 """Laying a table for each way to play. Whatever can be refused is refused here, before it runs."""
 
+from pathlib import Path
+
 from msgspec.structs import replace
 
 from torosnet.bots import runner
@@ -23,7 +25,7 @@ from torosnet.side.relay import Relay
 from torosnet.side.setup import Setup, read_name
 from torosnet.side.side import Side
 from torosnet.side.watcher import Watcher
-from torosnet.store import records
+from torosnet.store import files, records
 from torosnet.store.home import Home
 from torosnet.store.matches import Summary
 from torosnet.store.stored_match import Arrangement
@@ -124,6 +126,7 @@ def against(
 def _against(opponent: str) -> Arrangement:
     """The opponent, spelt so that `resume` finds the same bot from any folder."""
     spelling, folder = runner.pinned(opponent)
+    files.check_name(Path(folder or "", spelling))
     return Arrangement(against=spelling, bot_folder=folder)
 
 

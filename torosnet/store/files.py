@@ -1,5 +1,6 @@
 """Files, with errors that say what to do."""
 
+import errno
 import io
 import json
 import os
@@ -32,6 +33,13 @@ def reporting(path: Path) -> Iterator[None]:
 def as_text(stream: io.BufferedReader, newline: str | None = None) -> io.TextIOWrapper:
     """JSON or digits, in whichever UTF they were saved. Bytes that are no text become U+FFFD."""
     return io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), "replace", newline)
+
+
+def check_name(path: Path) -> None:
+    """Refuse a path with bytes that are no text, since the database could not hold it."""
+    with reporting(path):
+        if any("\ud800" <= letter <= "\udfff" for letter in str(path)):
+            raise OSError(errno.EILSEQ, os.strerror(errno.EILSEQ))
 
 
 def make_private_folder(path: Path) -> None:

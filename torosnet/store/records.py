@@ -47,9 +47,8 @@ class Shelf:
     def check(self) -> None:
         """Fail now, rather than after a whole match."""
         folder = self._path if self._is_folder else self._path.parent
+        files.check_name(self._path)
         with files.reporting(folder):
-            if any("\ud800" <= letter <= "\udfff" for letter in str(self._path)):
-                raise OSError(errno.EILSEQ, os.strerror(errno.EILSEQ))
             folder.mkdir(parents=True, exist_ok=True)
             if not os.access(self._path if self._path.exists() else folder, os.W_OK):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
