@@ -1,6 +1,5 @@
 """This machine's addresses, and listening on them."""
 
-import re
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,16 +9,11 @@ import ifaddr
 from msgspec import Struct
 
 from torosnet.errors import N_, InputError
+from torosnet.net import adapters
 from torosnet.net.endpoint import DEFAULT_PORT, needs_scope
 
 # Reserved for documentation, so only the default route leads there.
 _ANYWHERE = "203.0.113.1"
-# Adapters that lead to containers, virtual machines or tunnels, and seldom to the next room.
-_VIRTUAL = re.compile(
-    "docker|br-|veth|virbr|vmnet|vbox|lx[cd]|cni|podman|u?tun|wg|tailscale|zt"
-    "|hyper-v|vmware|virtualbox",
-    re.IGNORECASE,
-)
 
 
 class Interface(Struct, frozen=True):
@@ -29,6 +23,8 @@ class Interface(Struct, frozen=True):
     index: int
     ip: IPv4Address | IPv6Address
     prefix: int
+    kind: adapters.Kind = "unknown"
+    is_unplugged: bool = False
 
     @property
     def network(self) -> IPv4Network | IPv6Network:
@@ -36,16 +32,13 @@ class Interface(Struct, frozen=True):
 
     @property
     def is_virtual(self) -> bool:
-        return bool(_VIRTUAL.match(self.name))
+        """Whether it leads to a VPN or containers. An IPv4 /32 has no neighbours at all."""
+        return self.kind == "virtual" or (self.ip.version, self.prefix) == (4, 32)
 
 
 def interfaces(bind: str | None = None) -> list[Interface]:
     """The addresses to use, with the likeliest to be on the home network first."""
-    everything = [
-        Interface(adapter.nice_name, adapter.index or 0, _ip_of(each), each.network_prefix)
-        for adapter in ifaddr.get_adapters()
-        for each in adapter.ips
-    ]
+    everything = [each for adapter in ifaddr.get_adapters() for each in _interfaces_of(adapter)]
     found = list(filter(_is_up, everything))
     if bind and is_confined(bind):
         chosen = ip_address(bind.partition("%")[0])
@@ -65,6 +58,17 @@ def reachable_at(bind: str | None) -> tuple[str, ...]:
     ours = interfaces(bind)
     outward = [each for each in ours if not each.ip.is_loopback]
     return tuple(dict.fromkeys(str(each.ip) for each in outward or ours))
+
+
+def nearest_first(addresses: Iterable[str], bind: str | None) -> list[str]:
+    """Another machine's addresses, starting with those on our home network."""
+    home = [each.network for each in interfaces(bind) if not each.is_virtual]
+
+    def distance(address: str) -> int:
+        ip = ip_address(address)
+        return next((rank for rank, network in enumerate(home) if ip in network), len(home))
+
+    return sorted(addresses, key=distance)
 
 
 def with_scopes(addresses: Iterable[str], bind: str | None) -> list[str]:
@@ -114,6 +118,15 @@ def _listening(bind: str | None, port: int) -> socket.socket:
     return socket.create_server(address, family=family)
 
 
+def _interfaces_of(adapter: ifaddr.Adapter) -> list[Interface]:
+    name, index = adapter.nice_name, adapter.index or 0
+    kind, is_unplugged = adapters.kind_of(adapter), adapters.is_unplugged(adapter)
+    return [
+        Interface(name, index, _ip_of(each), each.network_prefix, kind, is_unplugged)
+        for each in adapter.ips
+    ]
+
+
 def _ip_of(listed: ifaddr.IP) -> IPv4Address | IPv6Address:
     return ip_address(listed.ip if isinstance(listed.ip, str) else listed.ip[0])
 
@@ -137,4 +150,12 @@ def _source_towards(destination: str) -> IPv4Address | None:
 
 def _unlikeliness(interface: Interface, outward: IPv4Address | None) -> tuple[object, ...]:
     ip = interface.ip
-    return ip.is_loopback, interface.is_virtual, ip.is_link_local, ip != outward, ip.version
+    return (
+        ip.is_loopback,
+        interface.is_virtual,
+        interface.is_unplugged,
+        ip.is_link_local,
+        ip != outward,
+        interface.kind != "hardware",
+        ip.version,
+    )
