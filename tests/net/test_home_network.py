@@ -71,6 +71,16 @@ def test_a_firewall_is_named(peers, lan):
     eva.expect("looking", unreachable=["10.77.0.1:4271"])
 
 
+def test_list_names_a_firewall_at_the_home_address_as_join_does(peers, lan):
+    lan.drop(1, "tcp dport 4271")
+    lan.ip(1, "link add docker0 up type bridge")
+    lan.ip(1, "address add 10.1.0.1/16 dev docker0")
+    peers.start("ana", "host", on=lan.on(1)).expect("listening")
+    joining = peers.run("eva", "join", "--wait", 5, on=lan.on(2), input="9305\n").stdout
+    listed = peers.run("sol", "list", on=lan.on(3)).stdout.strip()
+    assert listed.startswith("Nothing answers at 10.77.0.1:4271.") and listed in joining
+
+
 def test_bridges_and_dead_adapters_lead_nobody_astray(peers, lan):
     for host in (1, 2):
         lan.ip(host, "link add docker0 up type bridge")

@@ -30,11 +30,11 @@ def list_games(as_json: bool, wait: float, bind: str | None) -> None:
         output.print_json([choosing.as_json(game) for game in games])
     elif games:
         output.say(*map(choosing.line_for, games))
-    else:
+    elif not unreachable:
         output.say(
             _("No games. Start one with `torosnet host`, or find out why with: torosnet doctor")
         )
-    output.say(*map(choosing.blocked, unreachable), file=sys.stderr)
+    output.say(*map(choosing.blocked, unreachable), file=sys.stderr if as_json else sys.stdout)
 
 
 @click.command(

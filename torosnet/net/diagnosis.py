@@ -9,7 +9,7 @@ from typing import Literal
 from torosnet.errors import InputError, TorosnetError
 from torosnet.net import addresses, dial, mdns
 from torosnet.net.endpoint import DEFAULT_PORT, Endpoint
-from torosnet.net.lookout import Game, Lookout
+from torosnet.net.lookout import Game, Lookout, offers_a_game
 
 Reach = Literal["game", "refused", "silent", "unreachable", "other_program"]
 
@@ -26,7 +26,7 @@ async def does_multicast_work(bind: str | None) -> bool:
     advertiser = mdns.Advertiser(name, 1, bind)
     browser = mdns.Browser(bind, lambda advert: heard.set() if advert.game == name else None)
     try:
-        await browser.ask()
+        await browser.follow_network()
         await advertiser.show({"state": "doctor"})
         with suppress(TimeoutError):
             await asyncio.wait_for(heard.wait(), 2)
@@ -37,8 +37,9 @@ async def does_multicast_work(bind: str | None) -> bool:
 
 async def look_around(bind: str | None, seconds: float) -> tuple[list[Game], tuple[str, ...]]:
     """The games on this network, and the advertised addresses that did not answer."""
-    async with Lookout(bind, lambda advert: advert.text.get("state") != "doctor") as lookout:
+    async with Lookout(bind, offers_a_game) as lookout:
         await asyncio.sleep(seconds)
+        await lookout.settle()
         return [game for game in lookout.games if game.is_hosted], lookout.unreachable
 
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from time import monotonic
-from typing import Self
+from typing import Literal, Self
 
 from msgspec import Struct
 
@@ -13,9 +13,7 @@ from torosnet.errors import TorosnetError
 from torosnet.net import addresses, dial, mdns
 from torosnet.net.endpoint import Endpoint
 
-ASK_EVERY = 1.0
-# An advertisement that has not been repeated for this long is forgotten.
-HEARSAY_TIME = 5.0
+PROBE_EVERY = 1.0
 MAX_LEADS = 256
 
 
@@ -39,15 +37,27 @@ class Game(Struct, frozen=True):
         return self.state != "team"
 
 
+def offers_a_game(advert: mdns.Advert) -> bool:
+    """A guest's captain advertises too, but only for teammates."""
+    return advert.text.get("state") != "team"
+
+
 class _Lead(Struct):
     """Somewhere that a game may be: an advertisement, or an address that we were given."""
 
     endpoints: list[Endpoint]
     advert: mdns.Advert | None = None
-    heard: float = 0.0
     game: Game | None = None
-    has_failed: bool = False
+    # "blocked" is advertised but does not answer. "lost" stopped answering, and may be gone.
+    status: Literal["new", "answering", "blocked", "lost"] = "new"
     knocking: asyncio.Task[None] | None = None
+    expires: float = 0.0
+    ask_at: float = 0.0
+
+    def renew(self) -> None:
+        """RFC 6762 asks again for a record at 80% of its TTL, and then at every further 5%."""
+        now = monotonic()
+        self.expires, self.ask_at = now + mdns.TTL, now + 0.8 * mdns.TTL
 
 
 class Lookout:
@@ -56,7 +66,7 @@ class Lookout:
     def __init__(self, bind: str | None, wanted: Callable[[mdns.Advert], bool] | None) -> None:
         self._bind = bind
         self._wanted = wanted
-        self._browser = mdns.Browser(bind, self._heard)
+        self._browser = mdns.Browser(bind, self._heard, self._withdrawn)
         self._leads: dict[object, _Lead] = {}
         self._changed = asyncio.Event()
 
@@ -81,8 +91,24 @@ class Lookout:
     @property
     def unreachable(self) -> tuple[str, ...]:
         """The addresses of advertised games that do not answer, as behind a firewall."""
-        silent = (lead for lead in self._leads.values() if lead.advert and lead.has_failed)
-        return tuple(str(lead.endpoints[0]) for lead in silent)
+        return tuple(map(str, self.blocked.values()))
+
+    @property
+    def blocked(self) -> dict[str, Endpoint]:
+        """The same, by game id. A host that has moved is shown at its latest address."""
+        alive = {game.id for game in self.games}
+        return {
+            lead.advert.game: lead.endpoints[0]
+            for lead in self._leads.values()
+            if lead.advert and lead.status == "blocked" and lead.advert.game not in alive
+        }
+
+    async def settle(self) -> None:
+        """Wait until each advertisement heard so far has answered, or has had time to."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(dial.CONNECT_TIME + 0.5):
+                while any(lead.status == "new" for lead in self._leads.values()):
+                    await self.change()
 
     def try_at(self, endpoints: Iterable[Endpoint]) -> None:
         for endpoint in endpoints:
@@ -96,7 +122,7 @@ class Lookout:
             if lead.game and lead.game.id == game.id:
                 lead.game = None
 
-    async def change(self, seconds: float = ASK_EVERY) -> None:
+    async def change(self, seconds: float = PROBE_EVERY) -> None:
         """Wait until there may be something new to see, or for `seconds`."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
@@ -114,26 +140,59 @@ class Lookout:
     async def _watch(self) -> None:
         while True:
             if self._wanted:
-                await self._browser.ask()
-            await asyncio.sleep(ASK_EVERY)
-            for name, lead in list(self._leads.items()):
-                is_hearsay = lead.advert and monotonic() - lead.heard > HEARSAY_TIME
-                if is_hearsay and not lead.game and not lead.knocking:
-                    del self._leads[name]
-                else:
-                    self._knock(lead)
+                await self._browser.follow_network()
+            await asyncio.sleep(PROBE_EVERY)
+            now = monotonic()
+            advertised = {name: lead for name, lead in self._leads.items() if lead.advert}
+            if due := [e for e in advertised.values() if e.status == "blocked" and e.ask_at < now]:
+                self._browser.ask()
+                for lead in due:
+                    lead.ask_at = now + 0.05 * mdns.TTL
+            for name, lead in advertised.items():
+                if lead.expires < now and not lead.game:
+                    self._drop(name)
+            for lead in self._leads.values():
+                self._knock(lead)
 
     def _heard(self, advert: mdns.Advert) -> None:
-        endpoints = self._scoped(advert.addresses, advert.port)
-        if not endpoints or not self._wanted or not self._wanted(advert):
+        # `doctor` advertises only to test multicast.
+        if advert.text.get("state") == "doctor" or not self._wanted or not self._wanted(advert):
+            return
+        hosts = addresses.nearest_first(advert.addresses, self._bind)
+        if not (endpoints := self._scoped(hosts, advert.port)):
             return
         # A host that has moved is a new lead, so its dead addresses hold nothing up.
         name = (advert.game, frozenset(endpoints))
-        if lead := self._leads.get(name):
-            lead.advert, lead.heard = advert, monotonic()
-        elif len(self._leads) < MAX_LEADS:
-            self._leads[name] = _Lead(endpoints, advert, monotonic())
-            self._knock(self._leads[name])
+        if name not in self._leads:
+            if not self._make_room():
+                return
+            self._leads[name] = _Lead(endpoints, advert)
+        lead = self._leads[name]
+        lead.advert = advert
+        lead.renew()
+        if lead.status in ("new", "lost"):
+            lead.status = "new"
+            self._knock(lead)
+
+    def _withdrawn(self, game: str) -> None:
+        for name, lead in list(self._leads.items()):
+            if lead.advert and lead.advert.game == game and not lead.game:
+                self._drop(name)
+
+    def _make_room(self) -> bool:
+        """Whether another lead fits, if need be in place of the oldest that does not answer."""
+        if len(self._leads) < MAX_LEADS:
+            return True
+        for name, lead in self._leads.items():
+            if lead.advert and lead.status in ("blocked", "lost"):
+                self._drop(name)
+                return True
+        return False
+
+    def _drop(self, name: object) -> None:
+        if knocking := self._leads.pop(name).knocking:
+            knocking.cancel()
+        self._changed.set()
 
     def _scoped(self, hosts: Iterable[str], port: int) -> list[Endpoint]:
         return [Endpoint(host, port) for host in addresses.with_scopes(hosts, self._bind)]
@@ -149,7 +208,17 @@ class Lookout:
             for finished in asyncio.as_completed(probes):
                 if game := await finished:
                     break
-            lead.game, lead.has_failed, lead.knocking = game, game is None, None
+            lead.game, lead.knocking = game, None
+            if game:
+                lead.status = "answering"
+                lead.renew()
+            elif lead.status == "new":
+                lead.status = "blocked"
+            elif lead.status == "answering":
+                lead.status = "lost"
+                # Only a fresh advertisement can tell a firewall from a host that has died.
+                if lead.advert:
+                    self._browser.ask_afresh()
             self._changed.set()
         finally:
             for each in probes:

@@ -6,6 +6,7 @@ When mDNS cannot start, both classes do nothing, and play by address still works
 import asyncio
 import logging
 import secrets
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import ip_address
@@ -21,6 +22,7 @@ from zeroconf import (
     RecordUpdate,
     RecordUpdateListener,
     Zeroconf,
+    current_time_millis,
 )
 from zeroconf.asyncio import AsyncServiceInfo, AsyncZeroconf
 
@@ -29,6 +31,17 @@ from torosnet.net.endpoint import needs_scope
 
 SERVICE = "_torosnet._tcp.local."
 MAX_ADDRESSES = 16
+# Seconds for which an advertisement may be believed.
+TTL = 120
+MAX_KNOWN_ANSWERS = 256
+# RFC 6762 caps the wait between queries at an hour (section 5.2), and allows eight announcements
+# (section 8.3), of which zeroconf makes three.
+LONGEST_WAIT = 3600
+REANNOUNCE_AFTER = (1, 2, 4, 8, 16)
+# A goodbye takes effect after a second (section 10.1), as an answer may still be on its way.
+GOODBYE_TIME = 1.0
+# The network is checked every second or two, so a longer gap means that this machine slept.
+SLEEP_GAP = 5.0
 _QUERY, _POINTER, _INTERNET = 0, 12, 1
 
 logging.getLogger("zeroconf").addHandler(logging.NullHandler())
@@ -58,6 +71,22 @@ class _OnlyNeighbours(asyncio.DatagramProtocol):
             is_neighbour = any(ip_address(host) in network for network in self._networks)
         if is_neighbour:
             self._receive(data, addr)
+
+
+class _Network:
+    """Notices a change of address, link or wakefulness, after which mDNS must start again."""
+
+    def __init__(self, bind: str | None) -> None:
+        self._bind = bind
+        self._checked = 0.0
+        self.interfaces: list[addresses.Interface] = []
+
+    def has_changed(self) -> bool:
+        # The monotonic clock may stop while the machine sleeps.
+        now, interfaces = time.time(), addresses.interfaces(self._bind)
+        has_changed = interfaces != self.interfaces or now - self._checked > SLEEP_GAP
+        self._checked, self.interfaces = now, interfaces
+        return has_changed
 
 
 async def _start(
@@ -92,81 +121,150 @@ async def _stop(zeroconfs: list[AsyncZeroconf]) -> None:
     await asyncio.gather(*(each.async_close() for each in zeroconfs), return_exceptions=True)
 
 
+def _cancel(task: asyncio.Task[None] | None) -> None:
+    if task:
+        task.cancel()
+
+
 class Advertiser:
     """Keeps one advertisement true as its text and this machine's addresses change."""
 
     def __init__(self, game: str, port: int, bind: str | None) -> None:
         self._game, self._port, self._bind = game, port, bind
         self._zeroconfs: list[AsyncZeroconf] = []
-        self._interfaces: list[addresses.Interface] = []
+        self._network = _Network(bind)
         self._text: dict[str, str] = {}
+        self._announcing: asyncio.Task[None] | None = None
 
     async def show(self, text: dict[str, str]) -> None:
-        interfaces = addresses.interfaces(self._bind)
-        has_moved = interfaces != self._interfaces or not self._zeroconfs
+        """Call this every second or two."""
+        has_moved = self._network.has_changed() or not self._zeroconfs
         if not has_moved and text == self._text:
             return
+        _cancel(self._announcing)
         if has_moved:
             await self.withdraw()
-            self._zeroconfs = await _start(interfaces, self._bind)
-        self._interfaces, self._text = interfaces, text
+            self._zeroconfs = await _start(self._network.interfaces, self._bind)
+        self._text = text
         for zeroconf in self._zeroconfs:
-            # The names are random, so there is no need to spend a second probing for twins.
-            info = AsyncServiceInfo(
-                SERVICE,
-                f"{self._game}.{SERVICE}",
-                self._port,
-                properties=text,
-                server=f"torosnet-{self._game}.local.",
-                parsed_addresses=list(addresses.reachable_at(self._bind)[:MAX_ADDRESSES]),
-                other_ttl=120,
-            )
             with suppress(OSError, Error):
                 if has_moved:
-                    await zeroconf.async_register_service(info, cooperating_responders=True)
+                    # The names are random, so there is no need to spend a second probing for twins.
+                    await zeroconf.async_register_service(self._info(), cooperating_responders=True)
                 else:
-                    await zeroconf.async_update_service(info)
+                    await zeroconf.async_update_service(self._info())
+        self._announcing = asyncio.create_task(self._announce_again())
 
     async def withdraw(self) -> None:
+        _cancel(self._announcing)
         zeroconfs, self._zeroconfs = self._zeroconfs, []
         await _stop(zeroconfs)
 
+    def _info(self) -> AsyncServiceInfo:
+        return AsyncServiceInfo(
+            SERVICE,
+            f"{self._game}.{SERVICE}",
+            self._port,
+            properties=self._text,
+            server=f"torosnet-{self._game}.local.",
+            parsed_addresses=list(addresses.reachable_at(self._bind)[:MAX_ADDRESSES]),
+            host_ttl=TTL,
+            other_ttl=TTL,
+        )
+
+    async def _announce_again(self) -> None:
+        """A browser that has waited long seldom asks, and Wi-Fi may lose the first packets."""
+        for seconds in REANNOUNCE_AFTER:
+            await asyncio.sleep(seconds)
+            for each in self._zeroconfs:
+                with suppress(OSError, Error):
+                    zeroconf = each.zeroconf
+                    zeroconf.async_send(zeroconf.generate_service_broadcast(self._info(), None))
+
 
 class Browser(RecordUpdateListener):
-    """Reports every advertisement that it hears, each time that it hears it."""
+    """Reports each advertisement whenever it is heard, and the id of a game that withdraws.
 
-    def __init__(self, bind: str | None, heard: Callable[[Advert], None]) -> None:
-        self._bind, self._heard = bind, heard
+    It asks at once, after a second, and then at intervals that double. A host that comes later
+    is heard when it announces itself.
+    """
+
+    def __init__(
+        self,
+        bind: str | None,
+        heard: Callable[[Advert], None],
+        withdrawn: Callable[[str], None] = lambda game: None,
+    ) -> None:
+        self._bind, self._heard, self._withdrawn = bind, heard, withdrawn
         self._zeroconfs: list[AsyncZeroconf] = []
-        self._interfaces: list[addresses.Interface] = []
+        self._network = _Network(bind)
+        self._asking: asyncio.Task[None] | None = None
+        self._known: dict[str, DNSPointer] = {}
 
-    async def ask(self) -> None:
-        interfaces = addresses.interfaces(self._bind)
-        if interfaces != self._interfaces or not self._zeroconfs:
+    async def follow_network(self) -> None:
+        """Start browsing, or start again if the network has changed. Call this every second."""
+        if self._network.has_changed() or not self._zeroconfs:
             await self.close()
             # A question from another port than 5353 is answered at once, and to us alone.
             # A firewall may drop that answer, so the ordinary question is asked too.
             for unicast in (True, False):
-                self._zeroconfs += await _start(interfaces, self._bind, unicast=unicast)
-            self._interfaces = interfaces
+                started = await _start(self._network.interfaces, self._bind, unicast=unicast)
+                self._zeroconfs += started
             for each in self._zeroconfs:
                 each.zeroconf.async_add_listener(self, None)
+            self.ask_afresh()
+
+    def ask_afresh(self) -> None:
+        """Forget the known answers, and go back to the shortest interval."""
+        self._known.clear()
+        _cancel(self._asking)
+        self._asking = asyncio.create_task(self._keep_asking())
+
+    def ask(self) -> None:
+        """Send one query. It lists the known answers, so that their hosts need not reply."""
+        now = current_time_millis()
+        self._known = {game: each for game, each in self._known.items() if not each.is_stale(now)}
         for each in self._zeroconfs:
             is_multicast = not each.zeroconf.unicast
-            question = DNSOutgoing(_QUERY, is_multicast, secrets.randbelow(2**16))
-            question.add_question(DNSQuestion(SERVICE, _POINTER, _INTERNET))
-            each.zeroconf.async_send(question)
+            query = DNSOutgoing(_QUERY, is_multicast, secrets.randbelow(2**16))
+            query.add_question(DNSQuestion(SERVICE, _POINTER, _INTERNET))
+            for answer in self._known.values():
+                query.add_answer_at_time(answer, now)
+            each.zeroconf.async_send(query)
 
     async def close(self) -> None:
+        _cancel(self._asking)
         zeroconfs, self._zeroconfs = self._zeroconfs, []
         await _stop(zeroconfs)
 
     def async_update_records(self, zc: Zeroconf, now: float, records: list[RecordUpdate]) -> None:
+        loop = asyncio.get_running_loop()
         for update in records:
             record = update.new
-            if isinstance(record, DNSPointer) and record.key == SERVICE and record.ttl:
+            if not isinstance(record, DNSPointer) or record.key != SERVICE:
+                continue
+            if not record.ttl:
+                loop.call_later(GOODBYE_TIME, self._forget, record.alias.partition(".")[0])
+            elif not record.is_expired(now):
+                # Goodbyes come by multicast, and zeroconf reports only those for records it holds.
+                for each in self._zeroconfs if zc.unicast else ():
+                    if not each.zeroconf.unicast:
+                        each.zeroconf.cache.async_add_records([record])
                 # The rest of this packet reaches the cache after this call.
-                asyncio.get_running_loop().call_soon(self._look_up, zc, record.alias)
+                loop.call_soon(self._look_up, zc, record.alias)
+
+    def _forget(self, game: str) -> None:
+        """A host that only moved says goodbye too. It answers this query, and is heard again."""
+        self._withdrawn(game)
+        if self._known.pop(game, None):
+            self.ask()
+
+    async def _keep_asking(self) -> None:
+        seconds = 1
+        while True:
+            self.ask()
+            await asyncio.sleep(seconds)
+            seconds = min(2 * seconds, LONGEST_WAIT)
 
     def _look_up(self, zeroconf: Zeroconf, name: str) -> None:
         with suppress(Error):
@@ -174,4 +272,8 @@ class Browser(RecordUpdateListener):
             if info.load_from_cache(zeroconf) and info.port:
                 found = tuple(info.parsed_addresses()[:MAX_ADDRESSES])
                 text = {key: value or "" for key, value in info.decoded_properties.items()}
-                self._heard(Advert(name.partition(".")[0], found, info.port, text))
+                game = name.partition(".")[0]
+                if game in self._known or len(self._known) < MAX_KNOWN_ANSWERS:
+                    # The cache's own pointer will not do: zeroconf lengthens its TTL.
+                    self._known[game] = DNSPointer(SERVICE, _POINTER, _INTERNET, TTL, name)
+                self._heard(Advert(game, found, info.port, text))

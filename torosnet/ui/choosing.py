@@ -29,7 +29,9 @@ def line_for(game: Game) -> str:
 
 def blocked(address: str) -> str:
     return _(
-        "A game is advertised at {address}, but a firewall seems to block it.", address=address
+        "Nothing answers at {address}. If the host is waiting, a firewall on its machine "
+        "may be in the way: allow torosnet there, or that TCP port.",
+        address=address,
     )
 
 

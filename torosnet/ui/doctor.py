@@ -70,7 +70,7 @@ async def checks(bind: str | None, target: Endpoint | None) -> AsyncIterator[Che
                 names=names,
             ),
         )
-    else:
+    elif not unreachable:
         yield (
             True,
             _(
