@@ -6,6 +6,7 @@ from collections.abc import Mapping
 # Exit statuses for when there is no verdict to give one.
 OUR_OWN_FAULT = 70
 INTERRUPTED = 130
+MAX_DETAIL = 200
 
 
 def N_(template: str) -> str:
@@ -18,6 +19,11 @@ def fill(template: str, details: Mapping[str, object]) -> str:
     return re.sub(r"\{(\w+)\}", lambda slot: str(details.get(slot[1], slot[0])), template)
 
 
+def as_detail(text: str) -> str:
+    """Text that a peer wrote or had a hand in, as one short line with no controls."""
+    return "".join(each if each.isprintable() else " " for each in text[:MAX_DETAIL])
+
+
 class TorosnetError(Exception):
     """The base of every error that torosnet raises on purpose."""
 
@@ -28,6 +34,11 @@ class TorosnetError(Exception):
         self.code = code
         self.template = template
         self.details = {name: str(value) for name, value in details.items()}
+
+    @property
+    def detail(self) -> str | None:
+        """The field or the rule of the protocol that was broken, if this is such an error."""
+        return self.details.get("detail")
 
     def __str__(self) -> str:
         return fill(self.template, self.details)
@@ -67,5 +78,6 @@ class PeerError(TorosnetError):
         return cls(
             "bad_message",
             N_("The other program broke the protocol ({cause}). Update torosnet on both machines."),
-            cause=cause,
+            cause=as_detail(cause),
+            detail=as_detail(cause),
         )

@@ -17,6 +17,12 @@ from torosnet.side.views import Member, Update
 AN_ACTION = messages.write(messages.SeatAction({"do": "propose", "guess": "1234"}))
 
 
+def stall(channel):
+    """It reads nothing and goes on pinging, so only the other end can drop the link."""
+    channel._connection.transport.pause_reading()
+    channel._time_left = 3600
+
+
 async def refused_for(channel):
     async with asyncio.timeout(30):
         return [messages.decode(data) async for data in channel][-1]["reason"]
@@ -61,12 +67,15 @@ async def test_a_teammate_that_sends_entries_is_refused(club):
 
 
 @pytest.mark.parametrize("role", ["spectator", "teammate"])
-async def test_one_that_stops_reading_is_dropped_and_the_players_do_not_wait(club, role):
+async def test_one_that_stops_reading_is_dropped_and_the_players_do_not_wait(
+    club, role, monkeypatch
+):
+    monkeypatch.setattr("torosnet.match.venue.RETURN_TIME", 0)
     host = await club.host(rules=Rules(rounds=2), secret="4271", team_size=2)
     code = (await host.expect(events.TeamOpen)).code
     await host.seat.act(actions.Start())
     stalled = await club.dial(host.address, "bea", role, code=code if role == "teammate" else None)
-    stalled._connection.transport.pause_reading()
+    stall(stalled)
     guest = club.join(host.address, secret="9305")
     await guest.guess("4271")
     await host.guess("9305")
@@ -205,8 +214,12 @@ async def test_spectators_who_come_and_go_do_not_flood_the_players(club):
     await channel.close()
     async for _ in channel:
         pass
-    for _ in range(300):
-        await gallery.serve("sol", channel)
+    for number in range(300):
+        await gallery.serve(f"sol {number}", channel)
+    await club.dial(host.address, "luz", "spectator")
+    await guest.expect(events.Watchers, names=("luz",))
+    # Told one by one, the comings and goings would make 600.
+    assert sum(isinstance(event, events.Watchers) for event in guest.events) < 30
     await club.finish(host, guest)
     await guest.expect(events.MatchOver)
     assert not any(isinstance(event, events.Error | events.Paused) for event in guest.events)
@@ -216,8 +229,7 @@ async def test_a_reader_whose_buffers_are_full_is_dropped_though_no_ping_gets_ou
     host = await club.host()
     flooding = await club.dial(host.address, "sol", "spectator")
     await host.expect(events.Watchers, names=("sol",))
-    flooding._connection.transport.pause_reading()
-    flooding._connection.keepalive_task.cancel()
+    stall(flooding)
     flooding._connection.transport.write(b"\x89\xfd\0\0\0\0".ljust(131, b"x") * 100_000)
     await host.expect(events.Watchers, names=())
 

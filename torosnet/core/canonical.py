@@ -23,11 +23,20 @@ def is_allowed(value: object, depth: int = MAX_DEPTH) -> bool:
 
 
 def decode(data: bytes) -> Any:
-    """Parse bytes that are already canonical. Anything else is a `ValueError`."""
+    """Parse bytes that are already canonical. Anything else is a `ValueError` naming the rule."""
     try:
         value = msgspec.json.decode(data)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise ValueError("not JSON") from error
-    if not is_allowed(value) or encode(value) != data:
-        raise ValueError("not canonical JSON")
+        raise ValueError(f"not JSON: {error}") from error
+    if not is_allowed(value):
+        raise ValueError(
+            "not canonical JSON: numbers must be integers below 2^53, keys ASCII, "
+            f"and nesting at most {MAX_DEPTH} deep"
+        )
+    if (proper := encode(value)) != data:
+        place = next((n for n, byte in enumerate(data) if proper[n : n + 1] != bytes([byte])), 0)
+        raise ValueError(
+            f"not canonical JSON at byte {place}: "
+            "sort the keys, repeat none, and use no white space and no needless escape"
+        )
     return value

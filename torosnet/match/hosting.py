@@ -58,22 +58,24 @@ class TableVenue(Venue):
         return not referee.match and offer in referee.nodes
 
     async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None:
-        if self._table.is_finished:
+        heads = visitor.heads or ()
+        wants_the_end = visitor.role == "teammate" or (visitor.role == "spectator" and heads)
+        if self._table.has_failed or (self._table.is_finished and not wants_the_end):
             # To the visitor this is one more lost connection, which is what it is about to be.
             return
         is_host = self._side.setup.side == "host"
         if visitor.role == "teammate":
-            await self._teammates.serve(Player(visitor.name, visitor.key), channel)
+            await self._teammates.serve(Player(visitor.name, visitor.key), channel, heads)
         elif visitor.role == "spectator":
             if not is_host or not self._how.spectators:
                 raise refusal("no_spectators")
-            await self._gallery.serve(visitor.name, channel)
+            await self._gallery.serve(visitor.name, channel, heads)
         elif visitor.role == "opponent" and is_host:
             if not self._is_returning(visitor):
                 await self._wait_for_the_seat(visitor)
             await seat_opponent(self._table, self._home, visitor, channel)
         else:
-            raise refusal("wrong_role")
+            raise refusal("wrong_role", "`role` is not one that this server takes")
 
     async def _wait_for_the_seat(self, visitor: hello.ClientHello) -> None:
         # An earlier guest has a few seconds in which to accept the offer.

@@ -18,15 +18,18 @@ from torosnet.net.dial import dial
 from torosnet.net.endpoint import Endpoint, read_endpoint
 from torosnet.net.lookout import Game, Lookout
 from torosnet.net.mdns import Advert
-from torosnet.side import events
+from torosnet.side import events, messages
 from torosnet.side.machine import Machine
 from torosnet.side.refusals import refusal
+from torosnet.side.relay import Relay
 from torosnet.side.side import Side
+from torosnet.side.watcher import Watcher
 from torosnet.store.home import Home
 
-# Seconds: for a second game to show itself, before trying the addresses that worked in the past,
-# and before saying that nothing has turned up.
+# Seconds: for a second game to show itself, for a game with a free seat to do so, before trying
+# the addresses that worked in the past, and before saying that nothing has turned up.
 SETTLE_TIME = 0.08
+TAKEN_AFTER = 1.5
 MEMORY_AFTER = 1.5
 ADVICE_AFTER = 3.0
 REMEMBERED_TRIED = 8
@@ -39,9 +42,18 @@ class Seeker:
         self._table, self._home, self._quest = table, home, quest
         self._address = quest.address
         self._last: Game | None = None
+        self._channel: Channel | None = None
         self._told: deque[events.Event] = deque(maxlen=20)
 
     async def run(self) -> None:
+        try:
+            await self._stay_linked()
+        finally:
+            # Our last messages may still be on their way.
+            if self._channel:
+                await self._channel.close()
+
+    async def _stay_linked(self) -> None:
         wait = self._quest.wait
         deadline = wait and asyncio.get_running_loop().time() + wait
         while not self._table.is_finished:
@@ -56,14 +68,16 @@ class Seeker:
                         "join by its address, or run: torosnet doctor"
                     ),
                 ) from None
+            self._channel = channel
             host, linked_at = Player(self._last.name, self._last.key), monotonic()
             key_changed = self._home.players.familiarity(host) == "changed"
             try:
                 await self._table.attend(
                     channel, host, str(self._last.endpoint), key_changed=key_changed
                 )
-            finally:
-                await channel.close()
+            except PeerError as error:
+                channel.send(messages.write(messages.Refused.of(error)))
+                raise
             # A host that hangs up at once must not be dialled in a tight loop.
             await asyncio.sleep(linked_at + 0.5 - monotonic())
 
@@ -78,8 +92,11 @@ class Seeker:
         return self._last is not None
 
     def _hello(self) -> hello.ClientHello:
-        key = self._home.key.public
-        return hello.ClientHello(key=key, name=self._quest.name, role=self._quest.role)
+        key, machine = self._home.key.public, self._table.machine
+        ours = hello.ClientHello(key=key, name=self._quest.name, role=self._quest.role)
+        if isinstance(machine, Watcher | Relay) and machine.referee.heads:
+            return replace(ours, heads=tuple(machine.referee.heads))
+        return ours
 
     def _refused(self, error: TorosnetError) -> None:
         """Raise, unless it is worth going on looking."""
@@ -117,7 +134,8 @@ class Seeker:
         games = quest.open(lookout.games)
         if len(games) > 1 and quest.role != "teammate":
             raise SeveralGames(games)
-        if not games and {game.state for game in quest.meant(lookout.games)} == {"playing"}:
+        is_taken = {game.state for game in quest.meant(lookout.games)} == {"playing"}
+        if not games and is_taken and (quest.is_by_address or waited > TAKEN_AFTER):
             if quest.target and not self._host_key:
                 raise refusal("taken")
             self._tell_once(events.Error.of(refusal("taken")))

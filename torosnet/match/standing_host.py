@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from time import monotonic
 
 from msgspec.structs import replace
 
@@ -145,7 +146,13 @@ class StandingHost(Venue):
         running = asyncio.create_task(table.run())
         try:
             async for update in seat.updates():
-                if isinstance(update.event, events.MatchStarted | events.MatchOver | events.Error):
+                if isinstance(update.event, events.Error) and not update.view.match:
+                    # Each stranger has a table of its own, so the limit is kept here.
+                    if self._notices.allows(monotonic()):
+                        self._show(update)
+                elif isinstance(
+                    update.event, events.MatchStarted | events.MatchOver | events.Error
+                ):
                     self._show(update)
         except TorosnetError as error:
             self.report(error)

@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from time import monotonic
 
 import msgspec
 
@@ -12,17 +13,18 @@ from torosnet.core.crypto import SigningKey
 from torosnet.core.entries import VERSION
 from torosnet.core.referee import Referee
 from torosnet.core.rules import Rules
-from torosnet.errors import TorosnetError
+from torosnet.errors import N_, PeerError, TorosnetError
 from torosnet.net import addresses, hello, mdns
-from torosnet.net.channel import Channel
+from torosnet.net.channel import FLUSH_TIME, Channel
 from torosnet.net.endpoint import DEFAULT_PORT
 from torosnet.net.handshake import Guard
 from torosnet.net.listener import listening
-from torosnet.side.refusals import refusal
+from torosnet.side.refusals import notice_rate, refusal
 
-# How often to look for a change of address, and how long to let visitors take the last entries.
+# How often to look for a change of address, and how long to stay open for a visitor whose
+# transfer was interrupted.
 LOOK_EVERY = 1.5
-PARTING_TIME = 2.0
+RETURN_TIME = 5.0
 KEY_HINT = 16
 
 
@@ -44,7 +46,9 @@ class Venue(ABC):
         self._id = secrets.token_hex(8)
         self._game_guard: Guard | None = None
         self._team_guard: Guard | None = None
-        self._visits: set[asyncio.Task[object]] = set()
+        self._visits: set[Channel] = set()
+        self._open_until = 0.0
+        self._notices = notice_rate()
 
     @property
     @abstractmethod
@@ -62,6 +66,11 @@ class Venue(ABC):
 
     @abstractmethod
     def report(self, error: TorosnetError) -> None: ...
+
+    def report_refusal(self, address: str, detail: str) -> None:
+        if self._notices.allows(monotonic()):
+            said = N_("The connection from {address} did not follow the protocol ({detail}).")
+            self.report(PeerError("visitor_refused", said, address=address, detail=detail))
 
     def greet(self, visitor: hello.ClientHello) -> tuple[hello.ServerHello, Guard | None]:
         guard = self._team_guard if visitor.role == "teammate" else self._game_guard
@@ -84,13 +93,13 @@ class Venue(ABC):
         return greeting, guard
 
     async def serve(self, visitor: hello.ClientHello, channel: Channel) -> None:
-        visit = asyncio.current_task()
-        assert visit
-        self._visits.add(visit)
+        self._visits.add(channel)
         try:
             await self._admit(visitor, channel)
         finally:
-            self._visits.remove(visit)
+            self._visits.remove(channel)
+            if visitor.role != "opponent" and channel.was_interrupted:
+                self._open_until = monotonic() + RETURN_TIME
 
     async def keep_open(self, advertise: bool, opened: Callable[[tuple[str, ...]], None]) -> None:
         """Listen until cancelled. `opened` gets our addresses, again if the best one changes."""
@@ -110,8 +119,16 @@ class Venue(ABC):
                 await asyncio.gather(advertiser.withdraw(), self._see_visitors_off())
 
     async def _see_visitors_off(self) -> None:
-        if self._visits:
-            await asyncio.wait(self._visits, timeout=PARTING_TIME)
+        """Let them take the last entries. A visit ends by itself if its link stops delivering."""
+        deadline = monotonic() + FLUSH_TIME
+        try:
+            while monotonic() < deadline:
+                if not self._visits and monotonic() >= self._open_until:
+                    break
+                await asyncio.sleep(0.01)
+        finally:
+            for channel in self._visits:
+                channel.abort()
 
     def _advertised(self) -> dict[str, str]:
         text = {

@@ -1,49 +1,69 @@
-"""One websocket, as the rest of the program sees it: messages in, messages out."""
+"""One websocket, as the rest of the program sees it: messages in, messages out.
+
+A ping travels behind whatever was sent before it, so on a slow link its answer can be very late.
+A channel therefore puts pings between its messages, takes each answer as a receipt for the bytes
+before it, and keeps only a few bytes in flight. The link is alive for as long as it delivers.
+"""
 
 import asyncio
 import logging
 import socket
-from collections.abc import AsyncIterator
+from collections import deque
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from websockets.asyncio.connection import Connection, broadcast
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
 from websockets.protocol import State
 
-from torosnet.side.messages import MAX_MESSAGE_BYTES
+from torosnet.side.messages import BATCH_BYTES, MAX_MESSAGE_BYTES
 
 # What strangers do to a connection is no news to a player.
 QUIET = logging.getLogger("torosnet.net")
 QUIET.addHandler(logging.NullHandler())
 QUIET.propagate = False
 
-# A silent break is noticed within about four and a half seconds.
 SETTINGS: dict[str, Any] = {
-    "ping_interval": 1,
-    "ping_timeout": 3,
+    # The channel sends the pings.
+    "ping_interval": None,
     "close_timeout": 0.5,
     "max_size": MAX_MESSAGE_BYTES,
     "max_queue": 8,
     "compression": None,
     "logger": QUIET,
 }
-STUCK_TIME = 3
+# Seconds: between pings, without a delivery, and for what is left to deliver at closing.
+PING_EVERY = 1.0
+SILENCE_TIME = 4.5
+FLUSH_TIME = 60.0
+_CHECK_EVERY = 0.5
+# Bytes: between pings, in flight, and few enough to arrive during the closing handshake.
+_PING_BYTES = BATCH_BYTES // 2
+_WINDOW_BYTES = BATCH_BYTES * 2
+_FEW_BYTES = 2048
 
 
 class Channel:
     """The connection may have ended already: after packet loss, its end can come with its start."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, silence_time: float = SILENCE_TIME) -> None:
         self._connection = connection
         self._closing: asyncio.Task[None] | None = None
+        self._silence_time = self._time_left = silence_time
+        self._outbox: deque[bytes] = deque()
+        # Counts of bytes: all that were written, those before our last ping, and those delivered.
+        self._written = self._pinged = self._delivered = 0
+        self._ping_due, self._progress = asyncio.Event(), asyncio.Event()
         self.remote_address = self._about("peername")
         # asyncio does this only for sockets of its own. Without it, a guess that follows an answer
         # waits 40 ms for that answer's acknowledgement.
         if sock := self._about("socket"):
             with suppress(OSError):
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-        self._check_backlog(0, 0)
+        self._watching = asyncio.create_task(self._watch())
 
     @property
     def certificate(self) -> bytes:
@@ -51,6 +71,11 @@ class Channel:
         if tls := self._about("ssl_object"):
             return bytes(tls.getpeercert(binary_form=True))
         raise ConnectionError("closed")
+
+    @property
+    def was_interrupted(self) -> bool:
+        """Whether the connection broke while we were sending something long."""
+        return self._is_busy and self._connection.close_code == CloseCode.ABNORMAL_CLOSURE
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         """Each message, until the connection ends, however it does."""
@@ -60,23 +85,28 @@ class Channel:
 
     async def receive(self) -> bytes:
         try:
-            return await self._connection.recv(decode=False)
+            message = await self._connection.recv(decode=False)
         except ConnectionClosed as closed:
             raise ConnectionError(closed) from closed
+        # Their answers to our pings may be waiting behind their messages. But an end that only
+        # talks, while what we send piles up, has stalled.
+        if self._is_up and not (self._outbox or self._connection.transport.get_write_buffer_size()):
+            self._time_left = self._silence_time
+        return message
 
     def send(self, message: bytes) -> None:
         """Never waits and never fails: only the other end's reply shows that something arrived."""
-        broadcast([self._connection], message.decode())
+        if self._is_up:
+            self._outbox.append(message)
+            self._write()
 
     async def send_in_turn(self, message: bytes) -> None:
         """Send at the pace at which the other end reads."""
-        try:
-            await self._connection.send(message, text=True)
-        except ConnectionClosed as closed:
-            raise ConnectionError(closed) from closed
+        self.send(message)
+        await self._until(lambda: not self._outbox)
 
     def hang_up(self) -> None:
-        """Start closing, after what has been sent."""
+        """Start closing, after what has been sent, or is sent before the caller next waits."""
         self._closing = self._closing or asyncio.create_task(self._close())
 
     async def close(self) -> None:
@@ -94,25 +124,80 @@ class Channel:
         connection = self._connection
         return connection.state is not State.CLOSED and not connection.transport.is_closing()
 
+    @property
+    def _is_busy(self) -> bool:
+        return bool(self._outbox) or self._written - self._delivered > _FEW_BYTES
+
     def _about(self, name: str) -> Any:
         return self._connection.transport.get_extra_info(name) if self._is_up else None
 
-    def _check_backlog(self, before: int, seconds_stuck: int) -> None:
-        """Pings wait behind unsent bytes, so they cannot show that a reader has stalled."""
-        if self._is_up:
-            backlog = self._connection.transport.get_write_buffer_size()
-            seconds_stuck = seconds_stuck + 1 if 0 < before <= backlog else 0
-            if seconds_stuck >= STUCK_TIME:
-                self.abort()
-            else:
-                asyncio.get_running_loop().call_later(
-                    1, self._check_backlog, backlog, seconds_stuck
-                )
+    def _write(self) -> None:
+        """Write from the outbox, until a ping is due or enough is in flight."""
+        while self._written - self._pinged < _PING_BYTES:
+            if not self._outbox or self._written - self._delivered >= _WINDOW_BYTES:
+                break
+            self._written += len(self._outbox[0])
+            broadcast([self._connection], self._outbox.popleft().decode())
+        else:
+            self._ping_due.set()
+        self._progress.set()
+
+    async def _until(self, condition: Callable[[], bool]) -> None:
+        while self._is_up:
+            if condition():
+                return
+            self._progress.clear()
+            await self._progress.wait()
+        raise ConnectionError("closed")
+
+    async def _watch(self) -> None:
+        """Drop the link when it stops delivering. Time in which we did not run is not counted."""
+        pinging = asyncio.create_task(self._ping())
+        closed = asyncio.create_task(self._connection.wait_closed())
+        try:
+            while self._time_left > 0 and not closed.done():
+                await asyncio.wait([closed], timeout=_CHECK_EVERY)
+                self._time_left -= _CHECK_EVERY
+        finally:
+            pinging.cancel()
+            closed.cancel()
+            self.abort()
+            self._progress.set()
+
+    async def _ping(self) -> None:
+        with suppress(ConnectionClosed):
+            while True:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(PING_EVERY):
+                        await self._ping_due.wait()
+                self._ping_due.clear()
+                written = self._written
+                pong = asyncio.ensure_future(await self._connection.ping())
+                pong.add_done_callback(partial(self._hear_pong, written))
+                self._pinged = written
+                self._write()
+
+    def _hear_pong(self, written: int, pong: asyncio.Future[float]) -> None:
+        if not pong.cancelled() and not pong.exception():
+            self._delivered, self._time_left = written, self._silence_time
+            self._write()
 
     async def _close(self) -> None:
+        self._silence_time = SILENCE_TIME
+        self._time_left = min(self._time_left, SILENCE_TIME)
         try:
+            # The system throws away what is still in flight when the program exits.
+            with suppress(ConnectionError):
+                async with asyncio.timeout(FLUSH_TIME):
+                    await self._until(self._has_flushed)
             # close_timeout does not cover a write that a stalled reader blocks.
             async with asyncio.timeout(1):
                 await self._connection.close()
         except TimeoutError:
             self.abort()
+
+    def _has_flushed(self) -> bool:
+        """If not, this asks for the receipt that it lacks."""
+        if self._is_busy and self._pinged < self._written:
+            self._ping_due.set()
+        return not self._is_busy

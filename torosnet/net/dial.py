@@ -11,6 +11,7 @@ from websockets.exceptions import WebSocketException
 from websockets.typing import Subprotocol
 
 from torosnet.core.crypto import SigningKey
+from torosnet.errors import TorosnetError
 from torosnet.net import hello, tls
 from torosnet.net.channel import SETTINGS, Channel
 from torosnet.net.endpoint import Endpoint, is_ip
@@ -47,8 +48,7 @@ async def dial(
     async with _opening(endpoint, bind) as channel:
         channel.send(sent := messages.write(ours))
         theirs = hello.read(received := await channel.receive(), hello.ServerHello)
-        if not theirs.is_compatible:
-            raise refusal("version")
+        theirs.check_version()
         if server_key and theirs.key != server_key:
             raise refusal("unknown_match")
         if theirs.code and code is None:
@@ -70,6 +70,11 @@ async def _opening(endpoint: Endpoint, bind: str | None) -> AsyncIterator[Channe
             if connection.subprotocol != hello.SUBPROTOCOL:
                 raise ConnectionError("not torosnet")
             yield channel
+        except TorosnetError as error:
+            if error.detail:
+                channel.send(messages.write(messages.Refused.of(error)))
+            await channel.close()
+            raise
         except BaseException:
             channel.abort()
             raise

@@ -86,7 +86,9 @@ class Handshake:
             self._shared = pake.finish(bytes.fromhex(theirs.message))
         except Exception as error:
             # spake2 raises errors of many unrelated classes on a bad point.
-            raise PeerError.because("bad SPAKE2 message") from error
+            raise PeerError.because(
+                "malformed pake: `message` must be the sender's letter and a point of the subgroup"
+            ) from error
 
     def _prove(self, end: End, key: crypto.SigningKey) -> None:
         self._channel.send(write(hello.Proof(key.sign(end, self._transcript), self._mac(end))))
@@ -99,7 +101,7 @@ class Handshake:
         except ValueError:
             is_signed = False
         if not is_signed:
-            raise refusal("bad_proof")
+            raise refusal("bad_proof", "`sig` is not the signature of the transcript by `key`")
         return hmac.compare_digest(proof.mac or "", self._mac(end) or "")
 
     def _mac(self, end: End) -> str | None:

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from torosnet.core import crypto
 from torosnet.core.entries import VERSION, Hex32, Name, Signature
@@ -32,16 +32,22 @@ class _Hello(_Message, frozen=True, kw_only=True):
     binding: str = BINDING
     nonce: Hex32 = field(default_factory=crypto.random_hex)
 
-    @property
-    def is_compatible(self) -> bool:
-        return VERSION in self.versions and self.binding == BINDING
+    def check_version(self) -> None:
+        if VERSION not in self.versions:
+            raise refusal("version", f"`versions` must include {VERSION}")
+        if self.binding != BINDING:
+            raise refusal("version", f"`binding` must be {BINDING}")
 
 
 class ClientHello(_Hello, frozen=True, kw_only=True, tag="hello"):
-    """`role` is opponent, teammate, spectator or probe. `match` and `offer` are what it holds."""
+    """`role` is opponent, teammate, spectator or probe.
+
+    An opponent says what it holds in `match` and `offer`, and a teammate or spectator in `heads`.
+    """
 
     match: Hex32 | None = None
     offer: Hex32 | None = None
+    heads: tuple[Hex32, ...] | UnsetType = UNSET
 
 
 class ServerHello(_Hello, frozen=True, kw_only=True, tag="hello"):
@@ -80,10 +86,13 @@ def read(data: bytes, kind: type[Expected]) -> Expected:
     """The one message that may come next. A refusal in its place is raised."""
     value = messages.decode(data)
     if value["type"] == "refused":
-        raise refusal(str(value.get("reason"))[:100])
-    if kind in (ClientHello, ServerHello) and not value.keys() >= set(_Hello.__struct_fields__):
-        raise PeerError.because("incomplete hello")
+        raise refusal(str(value.get("reason"))[:100], value.get("detail"))
+    expected = kind.__struct_config__.tag
+    if value["type"] != expected:
+        raise PeerError.because(f"`type` must be {expected} at this step of the handshake")
+    if expected == "hello" and (missing := set(_Hello.__struct_fields__) - value.keys()):
+        raise PeerError.because(f"malformed hello: missing `{'`, `'.join(sorted(missing))}`")
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
-        raise PeerError.because("unexpected message in the handshake") from error
+        raise PeerError.because(f"malformed {expected}: {error}") from error

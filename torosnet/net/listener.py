@@ -12,7 +12,6 @@ from torosnet.net.channel import Channel
 from torosnet.net.handshake import HANDSHAKE_TIME, Guard, Handshake
 from torosnet.net.porch import Porch
 from torosnet.side import messages
-from torosnet.side.refusals import refusal
 
 WELCOME = messages.write(hello.Welcome())
 
@@ -28,6 +27,9 @@ class Door(Protocol):
     def report(self, error: TorosnetError) -> None:
         """A visit went wrong through no fault of the visitor, as when the disk fails."""
 
+    def report_refusal(self, address: str, detail: str) -> None:
+        """A visit ended because one end found that the other had broken the protocol."""
+
 
 def listening(
     sock: socket.socket, key: SigningKey, door: Door
@@ -38,8 +40,7 @@ def listening(
     async def shake_hands(channel: Channel) -> hello.ClientHello | None:
         theirs = await channel.receive()
         visitor = hello.read(theirs, hello.ClientHello)
-        if not visitor.is_compatible:
-            raise refusal("version")
+        visitor.check_version()
         greeting, guard = door.greet(visitor)
         if visitor.role == "probe":
             channel.send(messages.write(greeting))
@@ -58,7 +59,9 @@ def listening(
                 porch.let_in(channel)
                 await door.serve(visitor, channel)
         except (NoGameError, PeerError) as error:
-            channel.send(messages.write(messages.Refused(error.code)))
+            channel.send(messages.write(messages.Refused.of(error)))
+            if error.detail and channel.remote_address:
+                door.report_refusal(channel.remote_address[0].removeprefix("::ffff:"), error.detail)
 
     return porch.serving(
         visit, door.report, ssl=context, subprotocols=[hello.SUBPROTOCOL], origins=[None]

@@ -1,5 +1,6 @@
 """A listening socket that bounds how many strangers may wait on it."""
 
+import asyncio
 import gc
 import socket
 from collections import Counter
@@ -11,7 +12,7 @@ from typing import Any
 from websockets.asyncio.server import ServerConnection, serve
 
 from torosnet.errors import N_, TorosnetError
-from torosnet.net.channel import SETTINGS, Channel
+from torosnet.net.channel import SETTINGS, SILENCE_TIME, Channel
 
 # asyncio gives each TLS connection a buffer of 256 KiB, before it has sent a byte.
 MAX_STRANGERS = 128
@@ -59,12 +60,14 @@ class Porch(socket.socket):
         self,
         visit: Callable[[Channel], Awaitable[None]],
         report: Report,
+        silence_time: float = SILENCE_TIME,
         **options: Any,
     ) -> AsyncIterator[None]:
         """Serve websockets here. A visit may end by timing out, or by losing its connection."""
+        channels: set[Channel] = set()
 
         async def handle(connection: ServerConnection) -> None:
-            channel = Channel(connection)
+            channels.add(channel := Channel(connection, silence_time))
             try:
                 with suppress(ConnectionError, TimeoutError):
                     await visit(channel)
@@ -72,6 +75,7 @@ class Porch(socket.socket):
                 # websockets would only log it.
                 report(error if isinstance(error, TorosnetError) else _unexpected(error))
             await channel.close()
+            channels.remove(channel)
 
         options = SETTINGS | {"server_header": None, "open_timeout": OPEN_TIME} | options
         with self:
@@ -82,6 +86,8 @@ class Porch(socket.socket):
                     # The server would wait for each of them to time out.
                     while self._strangers:
                         _show_out(self._strangers.popitem()[1])
+                    # The server would also cut off whatever is still being delivered.
+                    await asyncio.gather(*(channel.close() for channel in channels))
 
 
 def _unexpected(error: Exception) -> TorosnetError:

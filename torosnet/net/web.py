@@ -18,11 +18,7 @@ SOCKET_PATH = "/seat"
 HELLO_TIME = 5.0
 MAX_MESSAGE_BYTES = 8 * 1024
 # A phone's radio dozes, so it gets longer to answer than a computer does.
-_SETTINGS = {
-    "max_size": MAX_MESSAGE_BYTES,
-    "ping_interval": 5,
-    "ping_timeout": 10,
-}
+SILENCE_TIME = 15.0
 # Another site can point a name of its own at this machine, but cannot have an address for a name.
 _BY_ADDRESS = re.compile(r"(localhost|[0-9]{1,3}(\.[0-9]{1,3}){3}|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
 # Safari before 15.4 does not count a websocket as 'self'.
@@ -57,7 +53,11 @@ def serving(
             await admitted
 
     return porch.serving(
-        visit, report, process_request=lambda _, request: _respond(request, files), **_SETTINGS
+        visit,
+        report,
+        SILENCE_TIME,
+        process_request=lambda _, request: _respond(request, files),
+        max_size=MAX_MESSAGE_BYTES,
     )
 
 

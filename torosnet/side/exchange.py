@@ -4,6 +4,9 @@ A first connection, a reconnection and a resumed match all start with it.
 """
 
 from collections.abc import Iterator
+from itertools import islice
+
+from msgspec.structs import replace
 
 from torosnet.core import entries
 from torosnet.core.verdict import Player
@@ -13,12 +16,18 @@ from torosnet.side.ledger import Ledger
 
 # Entries off the followed chain. Fair play makes two at most.
 MAX_STRAYS = 64
+# How many entries from the end of the chain our first heads name.
+RECENT = 4
+# While we catch up, we send heads after this many entries, so that the sender goes on waiting.
+RECEIPT_EVERY = 256
 
 
 class Exchange:
     def __init__(self, ledger: Ledger, peer: Player) -> None:
         self.peer = peer
         self.is_caught_up = False
+        # How many entries they have said that they hold. It grows while they catch up.
+        self.their_count = 0
         self._ledger = ledger
         self._referee = ledger.referee
         self._theirs: messages.Heads | None = None
@@ -27,6 +36,7 @@ class Exchange:
 
     def hear_heads(self, heads: messages.Heads) -> None:
         self._theirs = heads
+        self.their_count = max(self.their_count, min(heads.count, len(self._referee)))
 
     def hear_entries(self, message: messages.Entries) -> bool:
         """Take the entries, and say whether any is new."""
@@ -48,11 +58,14 @@ class Exchange:
         if self.is_caught_up or self._theirs is None:
             return
         self.is_caught_up = all(head in self._referee for head in self._their_heads)
+        if not self.is_caught_up and len(self._referee) >= (self._count_told or 0) + RECEIPT_EVERY:
+            yield from self.heads()
         is_answer_due = self.is_caught_up or self._theirs.count <= len(self._referee)
         if is_answer_due and not self._has_answered:
             self._has_answered = True
             self._ledger.unsent.clear()
-            yield from messages.carrying(self._referee.beyond(self._their_heads))
+            held = (*self._their_heads, *(self._theirs.recent or ()))
+            yield from messages.carrying(self._referee.beyond(held))
 
     def fresh_entries(self) -> Iterator[bytes]:
         if self._has_answered:
@@ -61,9 +74,14 @@ class Exchange:
 
     def heads(self) -> Iterator[bytes]:
         """Our heads, unless they know them."""
-        if self._count_told != len(self._referee):
-            self._count_told = len(self._referee)
-            yield messages.write(messages.Heads(tuple(self._referee.heads), self._count_told))
+        referee = self._referee
+        if self._count_told != len(referee):
+            heads = messages.Heads(tuple(referee.heads), len(referee))
+            if self._count_told is None and len(referee) > RECENT:
+                recent = tuple(node.entry.hash for node in islice(referee.tip.path(), RECENT))
+                heads = replace(heads, recent=recent)
+            self._count_told = len(referee)
+            yield messages.write(heads)
 
     @property
     def _their_heads(self) -> tuple[str, ...]:
@@ -77,7 +95,9 @@ class Exchange:
         referee, body = self._referee, entry.body
         if entry.hash not in referee:
             if isinstance(body, entries.Introduction) and not self._is_the_peers(body):
-                raise PeerError.because("the entry does not match the hello")
+                raise PeerError.because(
+                    "an offer or accept needs the `key` and `name` of the hello"
+                )
             if referee.strays >= MAX_STRAYS:
-                raise PeerError.because("too many stray entries")
+                raise PeerError.because(f"over {MAX_STRAYS} entries off the chain")
         self._ledger.take(entry)

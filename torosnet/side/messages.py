@@ -4,15 +4,28 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Annotated, Any, get_args
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from torosnet.core import canonical
 from torosnet.core.entries import Count, Damage, Entry, Hex32, Name, parse
-from torosnet.errors import N_, PeerError
+from torosnet.errors import N_, PeerError, TorosnetError
 
 MAX_MESSAGE_BYTES = 64 * 1024
 MAX_CHAT = 500
 MAX_WATCHERS = 50
+# Entries go in small messages, so that each arrives soon on a slow link.
+BATCH_BYTES = 8 * 1024
+# But a peer takes only 200 messages in a row that bring it nothing new.
+_MAX_BATCHES = 150
+
+_RULE_BROKEN = {
+    "malformed": "an offer needs all five `rules`; `ext` nests at most 8 deep",
+    "too_large": "an entry is at most 4096 bytes",
+    "weak_key": "`key` is of small order, or not canonical",
+    "bad_signature": "`sig` is not its signer's signature of the tagged, canonical `body`",
+    "other_match": "`match` or `offer` names another match, or it is a second offer or accept",
+    "out_of_place": "`prev` must name an earlier entry that is no offer and no close",
+}
 
 
 class _Message(Struct, frozen=True, tag_field="type"):
@@ -20,10 +33,14 @@ class _Message(Struct, frozen=True, tag_field="type"):
 
 
 class Heads(_Message, frozen=True, tag="heads"):
-    """The entries that we hold: how many, and those that no other follows."""
+    """The entries that we hold: how many, and those that no other follows.
+
+    `recent` are a few more of them, for a reader who lacks a head and could not tell otherwise.
+    """
 
     heads: tuple[Hex32, ...]
     count: Count
+    recent: tuple[Hex32, ...] | UnsetType = UNSET
 
 
 class Entries(_Message, frozen=True, tag="entries"):
@@ -37,9 +54,12 @@ class Entries(_Message, frozen=True, tag="entries"):
         except Damage as damage:
             if damage.cause == "unsupported":
                 raise PeerError(
-                    "unsupported", N_("That game needs a newer torosnet. Update it and try again.")
+                    "unsupported",
+                    N_("That game needs a newer torosnet. Update it and try again."),
+                    detail="the offer's `v` must be 1, and its `requires` empty",
                 ) from damage
-            raise PeerError.because(f"entry: {damage.cause}") from damage
+            rule = damage.__cause__ or _RULE_BROKEN.get(damage.cause)
+            raise PeerError.because(f"entry: {damage.cause}: {rule}") from damage
 
 
 class Chat(_Message, frozen=True, tag="chat"):
@@ -69,7 +89,14 @@ class End(_Message, frozen=True, tag="end"):
 
 
 class Refused(_Message, frozen=True, tag="refused"):
+    """A `detail` that is not a string is ignored."""
+
     reason: Annotated[str, Meta(max_length=100)]
+    detail: Any = None
+
+    @classmethod
+    def of(cls, error: TorosnetError) -> "Refused":
+        return cls(error.code, error.detail or str(error))
 
 
 Message = Heads | Entries | Chat | Rematch | Watchers | SeatUpdate | SeatAction | End | Refused
@@ -77,9 +104,9 @@ Allowed = tuple[type[Message], ...]
 
 FROM_GUEST: Allowed = (Heads, Entries, Chat, Rematch, End, Refused)
 FROM_HOST: Allowed = (*FROM_GUEST, Watchers)
-FROM_TEAMMATE: Allowed = (SeatAction,)
+FROM_TEAMMATE: Allowed = (SeatAction, Refused)
 TO_TEAMMATE: Allowed = (SeatUpdate, Entries, End, Refused)
-FROM_SPECTATOR: Allowed = ()
+FROM_SPECTATOR: Allowed = (Refused,)
 TO_SPECTATOR: Allowed = (Entries, End, Refused)
 
 _BY_TYPE: dict[str, type[Message]] = {
@@ -94,9 +121,9 @@ def decode(data: bytes) -> dict[str, Any]:
     try:
         value = canonical.decode(data)
     except ValueError as error:
-        raise PeerError.because("not canonical JSON") from error
+        raise PeerError.because(str(error)) from error
     if not isinstance(value, dict) or not isinstance(value.get("type"), str):
-        raise PeerError.because("no type")
+        raise PeerError.because("a message must be an object with a string `type`")
     return value
 
 
@@ -108,21 +135,25 @@ def read(data: bytes, allowed: Allowed) -> Message | None:
         return None
     if kind not in allowed:
         raise PeerError(
-            "wrong_role", N_("The other program sent a message that its role does not allow.")
+            "wrong_role",
+            N_("The other program sent a message that its role does not allow ({detail})."),
+            detail=f"`type`: {value['type']}",
         )
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
-        raise PeerError.because(f"malformed {value['type']}") from error
+        raise PeerError.because(f"malformed {value['type']}: {error}") from error
 
 
 def carrying(entries: Iterable[Entry]) -> Iterator[bytes]:
-    """The entries, in as few messages as the size limit allows."""
+    """The entries, in messages that keep to the size limit."""
     frame = b'{"entries":[%b],"type":"entries"}'
+    lines = [entry.line for entry in entries]
+    limit = min(max(BATCH_BYTES, sum(map(len, lines)) // _MAX_BATCHES), MAX_MESSAGE_BYTES)
     batch: list[bytes] = []
     size = len(frame)
-    for line in (entry.line for entry in entries):
-        if size + len(line) > MAX_MESSAGE_BYTES:
+    for line in lines:
+        if size + len(line) > limit:
             yield frame % b",".join(batch)
             batch, size = [], len(frame)
         batch.append(line)

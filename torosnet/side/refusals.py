@@ -1,6 +1,7 @@
-"""Why one end would not go on with the other. Only the reason's name crosses the wire."""
+"""Why one end would not go on with the other. A reason and a detail cross the wire."""
 
-from torosnet.errors import N_, NoGameError
+from torosnet.errors import N_, NoGameError, as_detail
+from torosnet.side.rate import Rate
 
 _SENTENCES = {
     "taken": N_("That game is taken. Ask for another, or look on with: torosnet watch"),
@@ -26,10 +27,31 @@ _SENTENCES = {
         "Check the address, and try again."
     ),
 }
+# The reasons that a detail adds to. The others are everyday ones, with nothing broken.
+_DETAILED = {
+    "version": N_(
+        "The other program is of another version ({detail}). Update torosnet on both machines."
+    ),
+    "bad_proof": _SENTENCES["bad_proof"],
+}
+_UNKNOWN_DETAILED = N_(
+    "The other end refused the connection ({reason}: {detail}). Update torosnet and try again."
+)
 _UNKNOWN = N_("The other end refused the connection ({reason}). Update torosnet and try again.")
 
 
-def refusal(reason: str) -> NoGameError:
+def refusal(reason: str, detail: object = None) -> NoGameError:
+    """Either argument may come from the other end."""
+    reason, detail = as_detail(reason), as_detail(detail) if isinstance(detail, str) else None
+    if detail and reason in _DETAILED:
+        return NoGameError(reason, _DETAILED[reason], detail=detail)
     if reason in _SENTENCES:
         return NoGameError(reason, _SENTENCES[reason])
+    if detail:
+        return NoGameError("refused", _UNKNOWN_DETAILED, reason=reason, detail=detail)
     return NoGameError("refused", _UNKNOWN, reason=reason)
+
+
+def notice_rate() -> Rate:
+    """How often a host is told of strangers' mistakes, which must not flood its screen."""
+    return Rate(burst=5, per_second=1 / 30)

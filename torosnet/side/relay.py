@@ -5,7 +5,7 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
-from torosnet.core import canonical
+from torosnet.core import canonical, entries
 from torosnet.core.referee import Referee
 from torosnet.core.rules import SIDES
 from torosnet.core.verdict import Player, Verdict
@@ -75,7 +75,7 @@ class Relay:
         self.is_finished = False
         self._view = View("teammate", name)
         self._seats = Seats()
-        self._referee = Referee()
+        self.referee = Referee()
         self._verdict: Verdict | None = None
         self._question: Question | None = None
         self._news: list[events.Event] = []
@@ -103,7 +103,7 @@ class Relay:
         self._seats[seat].refuse(events.Error.of(error))
 
     def connected(self, peer: Player, *, key_changed: bool = False) -> None:
-        self._is_linked, self._referee = True, Referee()
+        self._is_linked = True
         if self._view.phase == "paused":
             self._news.append(events.Resumed())
 
@@ -120,11 +120,11 @@ class Relay:
             case messages.SeatUpdate():
                 self._update(message)
             case messages.Entries():
-                message.deliver(self._referee.add)
+                message.deliver(self._take)
             case messages.End():
                 self.quit()
             case messages.Refused():
-                raise refusal(message.reason)
+                raise refusal(message.reason, message.detail)
 
     def quit(self) -> None:
         self.is_finished = True
@@ -137,13 +137,21 @@ class Relay:
         self._pending, self._news = [], []
         return effects
 
+    def _take(self, entry: entries.Entry) -> None:
+        if isinstance(entry.body, entries.Offer) and entry.hash not in self.referee:
+            # What we hold is the start of an earlier match, whose transfer was cut short.
+            self.referee = Referee()
+        self.referee.add(entry)
+
     def _update(self, message: messages.SeatUpdate) -> None:
         try:
             view = msgspec.convert(message.view, View)
         except msgspec.ValidationError as error:
-            raise PeerError.because("malformed view") from error
+            raise PeerError.because(f"malformed view: {error}") from error
         if not _is_sound(view):
-            raise PeerError.because("malformed view")
+            raise PeerError.because(
+                "malformed view: a side is missing, or a number breaks the rules"
+            )
         try:
             event: events.Event = msgspec.convert(
                 message.event, _TOLD_IN_A_MATCH if view.round else _TOLD_ANY_TIME
@@ -151,11 +159,15 @@ class Relay:
         except msgspec.ValidationError:
             # An event that a later version added, or that is not a teammate's to hear.
             event = events.Changed()
-        if isinstance(event, events.MatchOver) and self._referee.match:
-            self._verdict = self._referee.verdict()
-            self._pending.append(Conclude(self._referee, self._verdict, "done"))
+        if (
+            isinstance(event, events.MatchOver)
+            and event.match
+            and event.match == self.referee.match
+        ):
+            self._verdict = self.referee.verdict()
+            self._pending.append(Conclude(self.referee, self._verdict, "done"))
             event = narration.match_over(self._verdict, event.reason, resumable=event.resumable)
-            self._referee = Referee()
+            self.referee = Referee()
         elif view.verdict is None:
             self._verdict = None
         self._view = replace(view, verdict=self._verdict)

@@ -12,6 +12,7 @@ from torosnet.side.effects import Discard, Effect, Hangup, Meet, Saved, Send
 from torosnet.side.exchange import Exchange
 from torosnet.side.play import Play
 from torosnet.side.rate import Rate
+from torosnet.side.refusals import notice_rate, refusal
 from torosnet.side.setup import Setup
 
 
@@ -30,6 +31,8 @@ class Series:
         self._earlier_wins = dict.fromkeys(SIDES, 0)
         self._pending: list[Effect] = []
         self._idle_messages = Rate(burst=200, per_second=50)
+        self._notices = notice_rate()
+        self._declined: InputError | None = None
         self._has_peer_stopped = False
 
     @property
@@ -79,9 +82,9 @@ class Series:
             if self._hear(messages.read(data, allowed), now):
                 self.play.peer_faults = 0
             elif not self._idle_messages.allows(now):
-                raise PeerError.because("too many messages")
+                raise PeerError.because("too many messages that move nothing on")
         except PeerError as error:
-            self._refuse_peer(error)
+            self._drop_peer(error, now, messages.Refused.of(error))
 
     def say(self, line: events.Chat, now: float) -> None:
         if line.to == "all" and not (self.play.exchange and self.play.has_begun):
@@ -115,7 +118,16 @@ class Series:
 
     def advance(self, now: float, team: tuple[str, ...] | None) -> None:
         had_begun = self.play.has_begun
-        self.play.advance(now, team)
+        if self._declined:
+            raise self._declined
+        try:
+            self.play.advance(now, team)
+        except InputError as error:
+            if had_begun or not self.play.exchange:
+                raise
+            # The error is raised at the next step, once this refusal has been sent.
+            self._declined = error
+            self._send(messages.Refused("declined", "the guest's secret does not fit the `rules`"))
         if self.play.has_begun and not had_begun:
             self._meet(self.play.referee.players[self._other])
         self._notice_the_link()
@@ -164,17 +176,23 @@ class Series:
             case messages.End():
                 self._has_peer_stopped = True
             case messages.Refused():
-                raise PeerError.because(message.reason)
+                said = refusal(message.reason, message.detail)
+                self._drop_peer(PeerError("bad_message", said.template, **said.details), now)
         return False
 
-    def _refuse_peer(self, error: PeerError) -> None:
+    def _drop_peer(
+        self, error: PeerError, now: float, reply: messages.Refused | None = None
+    ) -> None:
         if self._side == "guest" and not self.play.has_begun:
+            # This ends the sitting. Whoever dialled sends the refusal.
             raise error
-        self._send(messages.Refused(error.code))
+        if reply:
+            self._send(reply)
         self._hang_up()
         if self.play.has_begun:
-            self.play.news.append(events.Error.of(error))
             self.play.peer_faults += 1
+        if self.play.has_begun or self._notices.allows(now):
+            self.play.news.append(events.Error.of(error))
 
     def _hang_up(self) -> None:
         self._pending.append(Hangup())

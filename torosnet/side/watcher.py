@@ -64,7 +64,7 @@ class Watcher:
                 self._conclude("finished")
                 self.quit()
             case messages.Refused():
-                raise refusal(message.reason)
+                raise refusal(message.reason, message.detail)
 
     def quit(self) -> None:
         self._conclude("quit")
@@ -85,7 +85,7 @@ class Watcher:
         referee = self.referee
         # The host holds the strays that it took, and may add a close.
         if referee.strays > MAX_STRAYS + 1:
-            raise PeerError.because("too many stray entries")
+            raise PeerError.because(f"over {MAX_STRAYS} entries off the chain")
         if self.verdict or not referee.add(entry) or not referee.match:
             return
         if entry.hash == referee.match:
