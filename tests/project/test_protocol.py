@@ -2,15 +2,18 @@
 
 import json
 import re
-from hashlib import sha256
+from hashlib import sha256, sha512
 
+import pytest
+from spake2 import SPAKE2_B
+from spake2.ed25519_basic import L
 from spake2.parameters.ed25519 import ParamsEd25519
 
 from scripts import schema
 from tests.support.forge import Forge
 from tests.support.matches import judge
 from tests.support.peers import ROOT
-from torosnet.core import crypto, spoken
+from torosnet.core import canonical, crypto, spoken
 
 TEXT = (ROOT / "protocol.md").read_text("utf-8")
 
@@ -36,6 +39,33 @@ def test_the_constants():
     assert f"N = {ParamsEd25519.N.to_bytes().hex()}" in TEXT
     assert int(re.search("`e` is `(0x\\w+)`", TEXT)[1], 16) in crypto._SMALL_ORDER
     assert tuple(TEXT.partition("## 11. The words")[2].split()) == spoken.WORDS
+
+
+def test_the_recipe_for_canonical_json():
+    value = {"b": "ñ\n\x1f\x7f/", "a": [1, None]}
+    recipe = re.search(r"In Python, write `(.*?)`", TEXT)[1]
+    assert canonical.decode(eval(recipe, {"json": json, "value": value}).encode()) == value
+
+
+def test_a_signature_whose_r_is_the_identity_is_valid():
+    key, identity = crypto.SigningKey(bytes(32)), (1).to_bytes(32, "little")
+    scalar = int.from_bytes(sha512(key.private).digest()[:32], "little") & (2**254 - 8) | 2**254
+    challenge = sha512(identity + bytes.fromhex(key.public) + crypto.tagged("entry", b"{}"))
+    s = int.from_bytes(challenge.digest(), "little") * scalar % L
+    signature = identity + s.to_bytes(32, "little")
+    assert crypto.PublicKey(key.public).signed("entry", b"{}", signature.hex())
+
+
+def test_spake2_refuses_only_the_canonical_encoding_of_the_identity():
+    def finish(point):
+        server = SPAKE2_B(b"code")
+        server.start()
+        return server.finish(b"A" + point.to_bytes(32, "little"))
+
+    with pytest.raises(ValueError, match="Zero"):
+        finish(1)
+    p, sign = 2**255 - 19, 2**255
+    assert [len(finish(point)) for point in (1 + sign, p + 1, p + 1 + sign)] == [32] * 3
 
 
 def test_the_schema_is_up_to_date():
