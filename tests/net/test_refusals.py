@@ -110,6 +110,14 @@ async def test_a_guest_that_rejects_a_host_tells_it_why(club, other, named):
     assert named in raised.value.detail
 
 
+async def test_a_host_with_a_malformed_hello_is_not_taken_for_a_firewall(club):
+    async with OtherHost(greeting={"key": "abc"}).listening() as address:
+        guest = club.join(address)
+        shown = await guest.expect(events.Error, code="bad_hello")
+    assert "$.key" in shown.message and address in shown.message
+    assert not any(isinstance(event, events.Looking) for event in guest.events)
+
+
 async def test_a_guest_whose_secret_does_not_fit_declines_without_telling_it(club):
     host = await club.host(secret="4271")
     with pytest.raises(TorosnetError):

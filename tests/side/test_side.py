@@ -143,6 +143,17 @@ def test_an_answer_that_never_comes_leaves_the_match_resumable():
     assert signed_by(world.guest, entries.Close) == []
 
 
+def test_the_wait_for_an_answer_starts_again_while_the_other_side_is_catching_up():
+    world = World().begin().play("g1234 h1234 g5678 h5678")
+    world.guest.act(actions.Guess("4271"))
+    for count in range(3, 8):
+        world.wait(play.ANSWER_TIME - 1)
+        world.guest.receive(messages.write(messages.Heads((), count)))
+    assert not world.guest.side.is_finished
+    world.wait(play.ANSWER_TIME)
+    assert over(world.guest).reason == "timeout"
+
+
 def test_a_timeout_in_a_match_already_won_leaves_with_the_reveal():
     world = World(guest={"their_time": 10}).begin().play("g4271 h1234")
     world.wait(10)

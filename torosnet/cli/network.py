@@ -22,19 +22,19 @@ from torosnet.ui.words import _
 def list_games(as_json: bool, wait: float, bind: str | None) -> None:
     from torosnet.match.loop import run
     from torosnet.net import addresses, diagnosis
-    from torosnet.ui import choosing, output
+    from torosnet.ui import choosing, output, sentences
 
     addresses.check_bind(bind)
-    games, unreachable = run(diagnosis.look_around(bind, wait))
+    games, problems = run(diagnosis.look_around(bind, wait))
     if as_json:
         output.print_json([choosing.as_json(game) for game in games])
     elif games:
         output.say(*map(choosing.line_for, games))
-    elif not unreachable:
+    elif not problems:
         output.say(
             _("No games. Start one with `torosnet host`, or find out why with: torosnet doctor")
         )
-    output.say(*map(choosing.blocked, unreachable), file=sys.stderr if as_json else sys.stdout)
+    output.say(*map(sentences.error, problems), file=sys.stderr if as_json else sys.stdout)
 
 
 @click.command(

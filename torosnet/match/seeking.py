@@ -2,13 +2,14 @@
 
 import asyncio
 from collections import deque
+from contextlib import suppress
 from time import monotonic
 
 from msgspec.structs import replace
 
 from torosnet.core import spoken
 from torosnet.core.verdict import Player
-from torosnet.errors import N_, NoGameError, PeerError, TorosnetError
+from torosnet.errors import N_, InputError, NoGameError, PeerError, TorosnetError
 from torosnet.match.finding import Quest, SeveralGames
 from torosnet.match.table import Table
 from torosnet.match.venue import KEY_HINT
@@ -148,7 +149,11 @@ class Seeker:
 
     def _remembered(self) -> list[Endpoint]:
         known = [each for each in self._home.players.all() if self._host_key in (None, each.key)]
-        places = [read_endpoint(each.address) for each in known if each.address]
+        places = []
+        for each in known:
+            # The stored text may be damaged.
+            with suppress(InputError):
+                places.append(read_endpoint(each.address or ""))
         return list(filter(None, places))[:REMEMBERED_TRIED]
 
     async def _dial(self, game: Game) -> tuple[Channel, Game] | None:
@@ -173,6 +178,9 @@ class Seeker:
     def _advise(self, lookout: Lookout) -> None:
         if any(game.state == "gathering" for game in self._quest.meant(lookout.games)):
             self._tell_once(events.Error.of(refusal("not_ready")))
+        elif lookout.faults:
+            for fault in lookout.faults:
+                self._tell_once(events.Error.of(fault))
         else:
             typed = (str(self._address),) if self._address else ()
             self._tell_once(events.Looking(lookout.unreachable or typed))

@@ -6,7 +6,7 @@ import ssl
 from contextlib import suppress
 from typing import Literal
 
-from torosnet.errors import InputError, TorosnetError
+from torosnet.errors import InputError, NoGameError, TorosnetError
 from torosnet.net import addresses, dial, mdns
 from torosnet.net.endpoint import DEFAULT_PORT, Endpoint
 from torosnet.net.lookout import Game, Lookout, offers_a_game
@@ -35,12 +35,12 @@ async def does_multicast_work(bind: str | None) -> bool:
     return heard.is_set()
 
 
-async def look_around(bind: str | None, seconds: float) -> tuple[list[Game], tuple[str, ...]]:
-    """The games on this network, and the advertised addresses that did not answer."""
+async def look_around(bind: str | None, seconds: float) -> tuple[list[Game], list[NoGameError]]:
+    """The games on this network, and why any other host cannot be joined."""
     async with Lookout(bind, offers_a_game) as lookout:
         await asyncio.sleep(seconds)
         await lookout.settle()
-        return [game for game in lookout.games if game.is_hosted], lookout.unreachable
+        return [game for game in lookout.games if game.is_hosted], lookout.problems
 
 
 async def reach(endpoint: Endpoint, bind: str | None) -> Reach:

@@ -9,7 +9,7 @@ from typing import Literal, Self
 from msgspec import Struct
 
 from torosnet.core.rules import Rules
-from torosnet.errors import TorosnetError
+from torosnet.errors import N_, NoGameError, TorosnetError
 from torosnet.net import addresses, dial, mdns
 from torosnet.net.endpoint import Endpoint
 
@@ -50,6 +50,8 @@ class _Lead(Struct):
     game: Game | None = None
     # "blocked" is advertised but does not answer. "lost" stopped answering, and may be gone.
     status: Literal["new", "answering", "blocked", "lost"] = "new"
+    # What was wrong with its answer, if it answered and broke the protocol.
+    fault: str | None = None
     knocking: asyncio.Task[None] | None = None
     expires: float = 0.0
     ask_at: float = 0.0
@@ -91,17 +93,37 @@ class Lookout:
     @property
     def unreachable(self) -> tuple[str, ...]:
         """The addresses of advertised games that do not answer, as behind a firewall."""
-        return tuple(map(str, self.blocked.values()))
+        # A host that has moved is given at its latest address.
+        silent = {
+            lead.advert.game: str(lead.endpoints[0])
+            for lead in self._leads.values()
+            if lead.advert and lead.status == "blocked" and not lead.fault
+        }
+        alive = {game.id for game in self.games}
+        return tuple(address for game, address in silent.items() if game not in alive)
 
     @property
-    def blocked(self) -> dict[str, Endpoint]:
-        """The same, by game id. A host that has moved is shown at its latest address."""
-        alive = {game.id for game in self.games}
-        return {
-            lead.advert.game: lead.endpoints[0]
+    def faults(self) -> list[NoGameError]:
+        """Why the hosts that answer, but not by the protocol, cannot be joined."""
+        said = N_(
+            "The game at {address} does not follow the protocol ({detail}). "
+            "Update torosnet on both machines."
+        )
+        return [
+            NoGameError("bad_hello", said, address=lead.endpoints[0], detail=lead.fault)
             for lead in self._leads.values()
-            if lead.advert and lead.status == "blocked" and lead.advert.game not in alive
-        }
+            if lead.fault and not lead.game
+        ]
+
+    @property
+    def problems(self) -> list[NoGameError]:
+        """Why each host that is there cannot be joined."""
+        said = N_(
+            "Nothing answers at {address}. If the host is waiting, a firewall on its machine "
+            "may be in the way: allow torosnet there, or that TCP port."
+        )
+        blocked = (NoGameError("blocked", said, address=each) for each in self.unreachable)
+        return [*self.faults, *blocked]
 
     async def settle(self) -> None:
         """Wait until each advertisement heard so far has answered, or has had time to."""
@@ -202,7 +224,7 @@ class Lookout:
 
     async def _race(self, lead: _Lead) -> None:
         endpoints = [lead.game.endpoint] if lead.game else lead.endpoints
-        probes = [asyncio.create_task(self._probe(lead.advert, each)) for each in endpoints]
+        probes = [asyncio.create_task(self._probe(lead, each)) for each in endpoints]
         try:
             game = None
             for finished in asyncio.as_completed(probes):
@@ -210,7 +232,7 @@ class Lookout:
                     break
             lead.game, lead.knocking = game, None
             if game:
-                lead.status = "answering"
+                lead.status, lead.fault = "answering", None
                 lead.renew()
             elif lead.status == "new":
                 lead.status = "blocked"
@@ -224,10 +246,14 @@ class Lookout:
             for each in probes:
                 each.cancel()
 
-    async def _probe(self, advert: mdns.Advert | None, endpoint: Endpoint) -> Game | None:
+    async def _probe(self, lead: _Lead, endpoint: Endpoint) -> Game | None:
+        advert = lead.advert
         try:
             hello = await dial.probe(endpoint, self._bind)
-        except (OSError, UnicodeError, TorosnetError):
+        except (OSError, UnicodeError):
+            return None
+        except TorosnetError as error:
+            lead.fault = error.detail or error.code
             return None
         # A container bridge's address may lead to another game, on our own machine.
         if advert and advert.game != hello.game:

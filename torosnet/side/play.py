@@ -140,7 +140,10 @@ class Play:
                 self.stop("fault")
         if self.exchange:
             self._outbox += self._messages(self.exchange)
-        step = (len(self.referee), self.verdict is None)
+        step: tuple[int, ...] = (len(self.referee), self.verdict is None)
+        if self.exchange and not self._needs_a_person:
+            # While the other side catches up on a slow link, only its count of entries grows.
+            step += (self.exchange.their_count,)
         self._timer.update(now, step, self.exchange, is_linked=self.is_linked)
 
     def take_effects(self) -> list[Effect]:
@@ -156,6 +159,11 @@ class Play:
     def _is_closing(self) -> bool:
         """Whether the match is settled for us, and only the other side's close could add to it."""
         return self.referee.has_closed(self._side) or bool(self.referee.proofs())
+
+    @property
+    def _needs_a_person(self) -> bool:
+        turn = self.referee.position.turn if self.is_live else None
+        return turn is not None and turn.due in ("commit", "guess")
 
     def _begin(self, team: tuple[str, ...] | None) -> None:
         referee, exchange = self.referee, self.exchange
@@ -258,6 +266,4 @@ class Play:
             return self._setup.absence
         if self.is_linked and self.question:
             return self._setup.our_time
-        turn = self.referee.position.turn
-        needs_a_person = self.is_linked and turn and turn.due in ("commit", "guess")
-        return self._setup.their_time if needs_a_person else ANSWER_TIME
+        return self._setup.their_time if self.is_linked and self._needs_a_person else ANSWER_TIME

@@ -88,7 +88,7 @@ class Series:
 
     def say(self, line: events.Chat, now: float) -> None:
         if line.to == "all" and not (self.play.exchange and self.play.has_begun):
-            raise InputError("not_connected", N_("The other side cannot hear you now. Try later."))
+            raise InputError("not_connected", N_("Your opponent cannot hear you now. Try later."))
         self.conversation.say(line, now)
         self.play.news.append(line)
         if line.to == "all":

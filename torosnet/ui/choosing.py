@@ -27,14 +27,6 @@ def line_for(game: Game) -> str:
     return "   ".join([*parts, sentences.rules(game.rules) if game.rules else ""]).rstrip()
 
 
-def blocked(address: str) -> str:
-    return _(
-        "Nothing answers at {address}. If the host is waiting, a firewall on its machine "
-        "may be in the way: allow torosnet there, or that TCP port.",
-        address=address,
-    )
-
-
 async def which(games: Sequence[Game], lines: Lines) -> Game | None:
     """The game that the player picks, or None if the input ends first."""
     numbered = {str(number): game for number, game in enumerate(games, 1)}

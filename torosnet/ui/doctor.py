@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from torosnet.errors import N_
 from torosnet.net import addresses, diagnosis
 from torosnet.net.endpoint import DEFAULT_PORT, Endpoint
-from torosnet.ui import choosing
+from torosnet.ui import sentences
 from torosnet.ui.words import _, ngettext
 
 # Whether all is well, and a sentence.
@@ -58,7 +58,7 @@ async def checks(bind: str | None, target: Endpoint | None) -> AsyncIterator[Che
         yield True, _("Multicast works on this machine. The router may still drop it.")
     else:
         yield False, _("Multicast does not work here, so games are not found. Join by address.")
-    games, unreachable = await diagnosis.look_around(bind, 2.5)
+    games, problems = await diagnosis.look_around(bind, 2.5)
     if games:
         names = ", ".join(f"{game.name} ({game.endpoint})" for game in games)
         yield (
@@ -70,7 +70,7 @@ async def checks(bind: str | None, target: Endpoint | None) -> AsyncIterator[Che
                 names=names,
             ),
         )
-    elif not unreachable:
+    elif not problems:
         yield (
             True,
             _(
@@ -78,8 +78,8 @@ async def checks(bind: str | None, target: Endpoint | None) -> AsyncIterator[Che
                 "Test the address that the host shows: torosnet doctor ADDRESS"
             ),
         )
-    for address in unreachable:
-        yield False, choosing.blocked(address)
+    for problem in problems:
+        yield False, sentences.error(problem)
     if target:
         reach = await diagnosis.reach(target, bind)
         yield reach == "game", _(_REACH[reach], address=target)

@@ -13,6 +13,9 @@ def stopping_on_signals(stop: Callable[[], None]) -> Iterator[list[int]]:
     received: list[int] = []
 
     def handle(number: int, frame: object) -> None:
+        # Stopping may wait for a slow link. A second Ctrl-C does not, and all is saved by then.
+        if number == signal.SIGINT and number in received:
+            raise KeyboardInterrupt
         received.append(number)
         loop.call_soon_threadsafe(stop)
 

@@ -67,6 +67,7 @@ class FrontDoor(Room[None]):
         super().__init__()
         self._menu = Menu()
         self._games: dict[str, Game] = {}
+        self._problems: list[str] = []
         self._kept: Summary | None = None
         self._has_moved = False
         self._is_away = False
@@ -146,6 +147,7 @@ class FrontDoor(Room[None]):
             notice = Notice(_("That did not work"), [text(sentences.error(error))])
             await self.app.push_screen_wait(notice)
         self._is_away, self._has_moved, self._games = False, False, {}
+        self._problems = []
         self.game.name_window()
         self._look()
 
@@ -156,7 +158,8 @@ class FrontDoor(Room[None]):
             following = partial(games.follow, self.game.choices.bind, self._show_games)
             self.run_worker(following, group="lookout", exclusive=True)
 
-    def _show_games(self, found: "list[Game]") -> None:
+    def _show_games(self, found: "list[Game]", problems: list[str]) -> None:
+        self._problems = problems
         self._games = {games.option_id(game): game for game in found}
         self._draw_menu()
 
@@ -206,6 +209,7 @@ class FrontDoor(Room[None]):
             "past": _("Past matches…"),
         }
         found = [games.option_for(game) for game in self._games.values()]
+        found += map(games.option_for_problem, self._problems)
         none_yet = Option(text(_("None yet. Looking…"), FAINT), disabled=True)
         # Until the player moves it, the cursor rests on what they most likely came for.
         waiting = [name for name, game in self._games.items() if game.state == "waiting"]

@@ -74,7 +74,7 @@ class Lobby(Horizontal):
             if games.option_id(game) == event.option_id:
                 self.post_message(self.Chosen(game))
 
-    def _show_games(self, found: list[Game]) -> None:
+    def _show_games(self, found: list[Game], problems: list[str]) -> None:
         assert self._listening
         ours = (self._our_key, self._listening.port)
         self.other_hosts = [
