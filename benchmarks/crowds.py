@@ -11,9 +11,9 @@ from pathlib import Path
 
 from benchmarks.common import fresh_peers, megabytes
 from tests.support.tables import Club
-from torosnet.bots import runner
-from torosnet.match import tables
-from torosnet.side import actions, events
+from torosnet import actions, events
+from torosnet.bots.runner import bot as runner
+from torosnet.runtime import factory
 
 BOT = ("--bot", "medium")
 
@@ -60,9 +60,11 @@ async def standing():
         club, verified = Club(peers.folder), 0
 
         async def guest(all_seated):
-            table = tables.join(club.home("eva"), club.choices("eva", secret="9305"), casa.address)
-            seat, bot = table.sit(), runner.load("medium")
-            running = asyncio.create_task(table.run())
+            driver = factory.join(
+                club.home("eva"), club.choices("eva", secret="9305"), casa.address
+            )
+            seat, bot = driver.add_seat(), runner.load("medium")
+            running = asyncio.create_task(driver.run())
             async for update in seat.updates():
                 if isinstance(update.event, events.MatchStarted):
                     await asyncio.wait_for(all_seated.wait(), 120)

@@ -12,10 +12,10 @@ import time
 from statistics import fmean
 
 from torosnet.bots.levels import LEVELS, bot
-from torosnet.bots.parts import split
-from torosnet.bots.standings import margin
+from torosnet.bots.solver.partition import split
 from torosnet.core.board import Board
 from torosnet.core.rules import LENGTHS, Rules
+from torosnet.modes.arena_standings import margin
 
 # easy takes so many attempts that, with 5 and 6 digits, it meets only a sample of the secrets.
 SAMPLE = 2000

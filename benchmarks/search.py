@@ -9,8 +9,8 @@ import resource
 import sys
 import time
 
-from torosnet.bots import tree
-from torosnet.bots.growing import grow
+from torosnet.bots.solver import tree
+from torosnet.bots.solver.tree_builder import grow
 from torosnet.core.rules import Rules
 
 

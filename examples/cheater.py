@@ -13,18 +13,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from torosnet import TorosnetError
-from torosnet.bots import runner
-from torosnet.match import tables
-from torosnet.match.choices import Choices
-from torosnet.match.demo import lying_once
-from torosnet.store.home import Home
+from torosnet.bots.runner import bot as runner
+from torosnet.modes.demo import lying_once
+from torosnet.runtime import factory
+from torosnet.runtime.options import Options
+from torosnet.store.data_dir import DataDir
 from torosnet.ui import verdicts
 
 
 async def cheat(address: str, bind: str | None) -> int:
-    choices = Choices(name="cheater", bind=bind, bot=runner.load("medium"), scorer=lying_once())
-    with TemporaryDirectory() as folder, closing(Home(Path(folder))) as home:
-        verdict = await tables.join(home, choices, address, wait=30).run()
+    options = Options(name="cheater", bind=bind, bot=runner.load("medium"), scorer=lying_once())
+    with TemporaryDirectory() as folder, closing(DataDir(Path(folder))) as data_dir:
+        verdict = await factory.join(data_dir, options, address, wait=30).run()
     print(verdicts.headline(verdict), *verdicts.details(verdict), sep="\n")
     return verdict.exit_code
 

@@ -18,8 +18,8 @@ KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2)}
 # The first domain with a matching prefix owns a file.
 OWNERS = {
     "screen": ("ui/screen/",),
-    "web": ("ui/web/", "net/web"),
-    "coach": ("ui/coach/", "cli/coach", "bots/hint", "bots/review", "match/arena"),
+    "web": ("ui/web/", "net/http"),
+    "coach": ("ui/coach/", "cli/coach", "coach/", "modes/arena"),
     "torosnet": ("",),
 }
 

@@ -6,8 +6,8 @@ from typing import get_args
 
 import msgspec
 
-from torosnet.side import actions, events
-from torosnet.side.views import View
+from torosnet import actions, events
+from torosnet.engine.views import View
 
 PATH = Path(__file__).parent.parent / "docs" / "lines.schema.json"
 

@@ -15,12 +15,12 @@ from tempfile import TemporaryDirectory
 
 from textual.pilot import Pilot
 
+from torosnet import actions, events
 from torosnet.core.rules import Rules
-from torosnet.match import tables
-from torosnet.match.choices import Choices
-from torosnet.match.seat import Seat
-from torosnet.side import actions, events
-from torosnet.store.home import Home
+from torosnet.runtime import factory
+from torosnet.runtime.options import Options
+from torosnet.runtime.seat import Seat
+from torosnet.store.data_dir import DataDir
 from torosnet.ui.screen.app import TorosApp
 
 PICTURE = Path(__file__).parent.parent / "docs" / "screenshot.svg"
@@ -63,16 +63,16 @@ async def play_as_ana(app: TorosApp, pilot: Pilot[None]) -> None:
 
 
 async def take_picture(folder: Path) -> str:
-    with closing(Home(folder / "eva")) as theirs, closing(Home(folder / "ana")) as ours:
-        eva = Choices(name="eva", secret="4271", bind=LOOPBACK)
-        ana = Choices(name="ana", secret="9035", bind=LOOPBACK)
-        host = tables.host(theirs, eva, Rules(rounds=3), port=0, advertise=False)
+    with closing(DataDir(folder / "eva")) as theirs, closing(DataDir(folder / "ana")) as ours:
+        eva = Options(name="eva", secret="4271", bind=LOOPBACK)
+        ana = Options(name="ana", secret="9035", bind=LOOPBACK)
+        host = factory.host(theirs, eva, Rules(rounds=3), port=0, advertise=False)
         port: asyncio.Future[int] = asyncio.Future()
-        hosting = asyncio.gather(play_as_eva(host.sit(), port), host.run())
+        hosting = asyncio.gather(play_as_eva(host.add_seat(), port), host.run())
         address = f"{LOOPBACK}:{await port}"
 
         def lay():
-            return tables.join(ours, ana, address)
+            return factory.join(ours, ana, address)
 
         app = TorosApp(ours, ana, (lay, lay()))
         async with app.run_test(size=(80, 24)) as pilot:

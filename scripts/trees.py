@@ -10,8 +10,8 @@ import time
 import click
 from rich.progress import Progress, TimeElapsedColumn
 
-from torosnet.bots import tree
-from torosnet.bots.growing import grow
+from torosnet.bots.solver import tree
+from torosnet.bots.solver.tree_builder import grow
 from torosnet.core.board import Board
 from torosnet.core.rules import LENGTHS, Rules
 

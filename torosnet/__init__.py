@@ -9,6 +9,8 @@ from importlib import import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from torosnet import actions, events
+    from torosnet.api.offline import duel, verify
+    from torosnet.api.online import host, join, play
     from torosnet.bots.levels import Strategy, bot
     from torosnet.core.board import Board
     from torosnet.core.entries import Cause
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
         Round,
         Verdict,
     )
+    from torosnet.engine.views import Member, Phase, Role, Update, View
     from torosnet.errors import (
         BotError,
         InputError,
@@ -34,10 +37,7 @@ if TYPE_CHECKING:
         TorosnetError,
         WorkerError,
     )
-    from torosnet.match.offline import duel, verify
-    from torosnet.match.online import host, join, play
-    from torosnet.match.seat import Seat
-    from torosnet.side.views import Member, Phase, Role, Update, View
+    from torosnet.runtime.seat import Seat
 
 __all__ = [
     "Attempt",
@@ -107,10 +107,10 @@ _HOMES = {
         "TorosnetError",
         "WorkerError",
     ),
-    "match.offline": ("duel", "verify"),
-    "match.online": ("host", "join", "play"),
-    "match.seat": ("Seat",),
-    "side.views": ("Member", "Phase", "Role", "Update", "View"),
+    "api.offline": ("duel", "verify"),
+    "api.online": ("host", "join", "play"),
+    "runtime.seat": ("Seat",),
+    "engine.views": ("Member", "Phase", "Role", "Update", "View"),
 }
 
 if not TYPE_CHECKING:

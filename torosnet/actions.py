@@ -1,6 +1,143 @@
-"""What a seat can ask of its side, as programs import it."""
+"""What a seat can ask of its side. As JSON, the class is the value of `do`."""
 
-from torosnet.side.actions import *  # noqa: F403
-from torosnet.side.actions import Audience as Audience
-from torosnet.side.actions import Mark as Mark
-from torosnet.side.actions import __all__ as __all__
+from collections.abc import Mapping
+from typing import Any, Literal, get_args
+
+import msgspec
+from msgspec import Struct
+
+from torosnet.errors import N_, InputError
+
+__all__ = [
+    "Action",
+    "Chat",
+    "GiveUp",
+    "Guess",
+    "Leave",
+    "Note",
+    "Peek",
+    "Propose",
+    "Quit",
+    "Rematch",
+    "Resign",
+    "Secret",
+    "Start",
+    "Trust",
+]
+
+Mark = Literal["none", "no", "maybe", "yes"]
+Audience = Literal["all", "team"]
+
+
+class _Action(Struct, frozen=True, tag_field="do"):
+    @property
+    def name(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Secret(_Action, frozen=True, tag="secret"):
+    """Choose this round's secret. Without one, it is drawn at random."""
+
+    secret: str | None = None
+
+
+class Guess(_Action, frozen=True, tag="guess"):
+    """Play a guess. With `attempt`, a guess that arrives twice is played once."""
+
+    guess: str
+    attempt: int | None = None
+
+
+class Propose(_Action, frozen=True, tag="propose"):
+    """Back a guess. It is played when everyone present backs it."""
+
+    guess: str
+    attempt: int | None = None
+
+
+class GiveUp(_Action, frozen=True, tag="give_up"):
+    """Stop guessing in this round."""
+
+
+class Resign(_Action, frozen=True, tag="resign"):
+    """End the match, and lose it."""
+
+
+class Leave(_Action, frozen=True, tag="leave"):
+    """End the match as it stands, and stop waiting for the other side."""
+
+
+class Quit(_Action, frozen=True, tag="quit"):
+    """Stop for now. An open match can be resumed."""
+
+
+class Chat(_Action, frozen=True, tag="chat"):
+    """Say something to both sides, or to our team alone."""
+
+    text: str
+    to: Audience = "all"
+
+
+class Note(_Action, frozen=True, tag="note"):
+    """Pencil in whether a digit is at a place, counted from 1."""
+
+    digit: int
+    place: int
+    mark: Mark
+
+
+class Peek(_Action, frozen=True, tag="peek"):
+    """Ask to see our own secret, which no view holds before its reveal."""
+
+
+class Start(_Action, frozen=True, tag="start"):
+    """Start without waiting for the rest of the team."""
+
+
+class Rematch(_Action, frozen=True, tag="rematch"):
+    """Offer or accept another match on the same connection."""
+
+
+class Trust(_Action, frozen=True, tag="trust"):
+    """Accept the opponent's new key, after a `key_changed` warning."""
+
+
+Action = (
+    Secret
+    | Guess
+    | Propose
+    | GiveUp
+    | Resign
+    | Leave
+    | Quit
+    | Chat
+    | Note
+    | Peek
+    | Start
+    | Rematch
+    | Trust
+)
+_BY_NAME: dict[str, type[Action]] = {kind.__struct_config__.tag: kind for kind in get_args(Action)}
+
+
+def parse(value: Any) -> Action:
+    """A checked action, from its JSON form or from an instance, whose fields may be anything."""
+    if isinstance(value, Action):
+        value = {"do": value.name, **msgspec.structs.asdict(value)}
+    name = value.get("do") if isinstance(value, Mapping) else None
+    if not isinstance(name, str) or name not in _BY_NAME:
+        raise InputError(
+            "unknown_command",
+            N_('Send an object whose "do" is one of: {names}.'),
+            names=", ".join(_BY_NAME),
+        )
+    try:
+        return msgspec.convert(value, _BY_NAME[name])
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise InputError(
+            "bad_command", N_("Mend this command and send it again: {cause}"), cause=error
+        ) from error
+
+
+def too_long() -> InputError:
+    return InputError("too_long", N_("That line is too long. Send a shorter one."))

@@ -1,6 +1,245 @@
-"""What a seat is told, as programs import it."""
+"""What a seat is told. As JSON, the class is the value of `event`."""
 
-from torosnet.side.events import *  # noqa: F403
-from torosnet.side.events import Ending as Ending
-from torosnet.side.events import PauseReason as PauseReason
-from torosnet.side.events import __all__ as __all__
+from typing import Literal
+
+from msgspec import Struct, field
+
+from torosnet.actions import Audience, Note
+from torosnet.core.rules import Attempt, Rules, SideName
+from torosnet.core.verdict import Debt, Finding, Outcome, Player
+from torosnet.errors import TorosnetError
+
+__all__ = [
+    "Answer",
+    "Changed",
+    "Chat",
+    "Error",
+    "Event",
+    "GaveUp",
+    "KeyChanged",
+    "Listening",
+    "Looking",
+    "MatchOver",
+    "MatchStarted",
+    "NeedSecret",
+    "Notes",
+    "Paused",
+    "Proposal",
+    "RematchOffered",
+    "Resumed",
+    "RoundOver",
+    "SecretShown",
+    "Team",
+    "TeamOpen",
+    "Watchers",
+    "WebOpen",
+    "YourTurn",
+]
+
+PauseReason = Literal["lost", "stopped"]
+Ending = Literal["finished", "quit", "timeout", "fault"]
+
+
+class _Event(Struct, frozen=True, tag_field="event"):
+    @property
+    def name(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Changed(_Event, frozen=True, tag="changed"):
+    """Only the view is new. A seat's first update is one of these."""
+
+
+class Listening(_Event, frozen=True, tag="listening"):
+    """The game is on offer."""
+
+    port: int
+    addresses: tuple[str, ...]
+    code: str | None
+
+
+class Looking(_Event, frozen=True, tag="looking"):
+    """No game has been reached yet. `unreachable` are addresses that did not answer."""
+
+    unreachable: tuple[str, ...]
+
+
+class TeamOpen(_Event, frozen=True, tag="team_open"):
+    """Teammates can sit down with this code."""
+
+    code: str
+    port: int
+    addresses: tuple[str, ...]
+
+
+class WebOpen(_Event, frozen=True, tag="web_open"):
+    """A phone can take a seat. `others` reach the same seat on this machine's other addresses."""
+
+    url: str
+    others: tuple[str, ...]
+    seat: Literal["captain", "teammate", "spectator", "opponent"]
+
+
+class MatchStarted(_Event, frozen=True, tag="match_started"):
+    """A match began or was taken up again. A spectator has no side and no opponent."""
+
+    match: str
+    side: SideName | None
+    opponent: Player | None
+    rules: Rules
+    players: dict[SideName, Player]
+
+
+class KeyChanged(_Event, frozen=True, tag="key_changed"):
+    """The opponent has a name that we know, and another key."""
+
+    opponent: Player
+
+
+class NeedSecret(_Event, frozen=True, tag="need_secret"):
+    """A question: answer with `secret`."""
+
+    round: int
+
+
+class YourTurn(_Event, frozen=True, tag="your_turn"):
+    """A question: answer with `guess`, `propose` or `give_up`."""
+
+    round: int
+    attempt: int
+    history: tuple[Attempt, ...]
+
+
+class Answer(_Event, frozen=True, tag="answer"):
+    """A guess of either side was answered."""
+
+    round: int
+    guesser: SideName
+    attempt: int
+    guess: str
+    bulls: int
+    cows: int
+
+
+class GaveUp(_Event, frozen=True, tag="gave_up"):
+    """A side stopped guessing in this round."""
+
+    round: int
+    side: SideName
+
+
+class RoundOver(_Event, frozen=True, tag="round_over"):
+    """Both secrets are revealed and fit the answers. `attempts` is null where a side failed."""
+
+    round: int
+    winner: SideName | None
+    secrets: dict[SideName, str]
+    attempts: dict[SideName, int | None]
+
+
+class Paused(_Event, frozen=True, tag="paused"):
+    """The connection is lost, or the other side has stopped for now. The match is kept."""
+
+    reason: PauseReason = "lost"
+
+
+class Resumed(_Event, frozen=True, tag="resumed"):
+    """The connection is back."""
+
+
+class Chat(_Event, frozen=True, tag="chat"):
+    """A line of chat, our own included."""
+
+    sender: str = field(name="from")
+    side: SideName
+    to: Audience
+    text: str
+
+
+class Proposal(_Event, frozen=True, tag="proposal"):
+    """Someone on our team backs a guess."""
+
+    sender: str = field(name="from")
+    guess: str
+
+
+class Notes(_Event, frozen=True, tag="notes"):
+    """Our team's pencil notes changed. These are all of them."""
+
+    notes: tuple[Note, ...]
+
+
+class Team(_Event, frozen=True, tag="team"):
+    """Who is present on our team, the captain first."""
+
+    members: tuple[str, ...]
+
+
+class Watchers(_Event, frozen=True, tag="watchers"):
+    """Who is watching."""
+
+    names: tuple[str, ...]
+
+
+class SecretShown(_Event, frozen=True, tag="secret"):
+    """Our own secret, for the seat that asked with `peek`."""
+
+    secret: str
+
+
+class RematchOffered(_Event, frozen=True, tag="rematch_offered"):
+    """The other side wants to play again."""
+
+
+class Error(_Event, frozen=True, tag="error"):
+    """Something was refused or failed. `message` is `template` filled in with `details`."""
+
+    code: str
+    message: str
+    template: str
+    details: dict[str, str]
+
+    @classmethod
+    def of(cls, error: TorosnetError) -> "Error":
+        return cls(error.code, str(error), error.template, error.details)
+
+
+class MatchOver(_Event, frozen=True, tag="match_over"):
+    """The match ended, or stopped for now. `record` is a path on the side's own machine."""
+
+    verdict: Outcome
+    winner: SideName | None
+    cheater: SideName | None
+    record: str | None
+    match: str | None
+    owes: dict[SideName, Debt]
+    findings: tuple[Finding, ...]
+    reason: Ending
+    resumable: bool
+
+
+Event = (
+    Changed
+    | Listening
+    | Looking
+    | TeamOpen
+    | WebOpen
+    | MatchStarted
+    | KeyChanged
+    | NeedSecret
+    | YourTurn
+    | Answer
+    | GaveUp
+    | RoundOver
+    | Paused
+    | Resumed
+    | Chat
+    | Proposal
+    | Notes
+    | Team
+    | Watchers
+    | SecretShown
+    | RematchOffered
+    | Error
+    | MatchOver
+)

@@ -9,12 +9,12 @@ import psutil
 import pytest
 
 from tests.support.peers import PATIENCE, TOROSNET
-from torosnet.bots.standings import Result, margin, standings
 from torosnet.core.rules import Rules
-from torosnet.match.arena import Arena, play
-from torosnet.match.checking import judge_files
+from torosnet.modes.arena import Arena, play
+from torosnet.modes.arena_standings import Result, margin, standings
 from torosnet.ui import words
 from torosnet.ui.coach.arena import lines
+from torosnet.verifier.files import judge_files
 
 BOTS = """
 import random, time

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.bots.games import after
-from torosnet.bots.hint import read_board, suspects
+from torosnet.coach.hint import read_board, suspects
 from torosnet.core.board import Board
 from torosnet.core.rules import Attempt
 from torosnet.errors import InputError

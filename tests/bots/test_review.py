@@ -6,12 +6,12 @@ from rich.cells import cell_len
 from tests.bots.games import after, by_answer, crack
 from tests.support.forge import Forge
 from torosnet.bots.levels import bot
-from torosnet.bots.review import review
+from torosnet.coach.review import review
 from torosnet.core.board import Board
 from torosnet.core.rules import Attempt, Rules
-from torosnet.match.checking import judge_files
 from torosnet.ui import words
 from torosnet.ui.coach.review import lines
+from torosnet.verifier.files import judge_files
 
 GAME = "g1234 h1234 g5678 h9305 g9012 g9087 g4271"
 

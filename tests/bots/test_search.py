@@ -6,11 +6,11 @@ from functools import cache
 import pytest
 
 from tests.bots.games import by_answer
-from torosnet.bots import parts, tree
-from torosnet.bots.grid import all_guesses
-from torosnet.bots.growing import grow
-from torosnet.bots.search import Effort, Search
-from torosnet.bots.variety import AnswerBits
+from torosnet.bots.solver import partition, tree
+from torosnet.bots.solver.grid import all_guesses
+from torosnet.bots.solver.search import Effort, Search
+from torosnet.bots.solver.tree_builder import grow
+from torosnet.bots.solver.variety import AnswerBits
 from torosnet.core.board import Board
 from torosnet.core.rules import LENGTHS, Attempt, Rules
 
@@ -28,8 +28,8 @@ def test_the_quick_counts_agree_with_the_rules(digits, count):
     for index in random.Random(2).sample(range(math.prod(grid.shape)), 40):
         guess = grid.guess(index)
         true = by_answer(secrets, guess)
-        assert parts.split(secrets, guess) == {key: tuple(part) for key, part in true.items()}
-        assert parts.count_parts(secrets, guess) == len(true)
+        assert partition.split(secrets, guess) == {key: tuple(part) for key, part in true.items()}
+        assert partition.count_parts(secrets, guess) == len(true)
         assert [*sizes[:, index]] == [len(true[Attempt(guess, *answer)]) for answer in answers]
 
 
@@ -60,7 +60,7 @@ def test_a_wide_search_agrees_with_trying_everything(by_variety):
     def least(secrets):
         if len(secrets) <= 2:
             return 2 * len(secrets) - 1
-        ways = {tuple(parts.uncracked(secrets, guess)) for guess in Board(rules).candidates}
+        ways = {tuple(partition.uncracked(secrets, guess)) for guess in Board(rules).candidates}
         return len(secrets) + min(sum(map(least, way)) for way in ways if way != (secrets,))
 
     for seed in range(2):

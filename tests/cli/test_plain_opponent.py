@@ -1,7 +1,7 @@
 """What plain lines say about the opponent."""
 
 from tests.support.terminal import Terminal
-from torosnet.core import spoken
+from torosnet.core import wordlist
 
 
 def test_a_new_key_is_compared_and_accepted(peers):
@@ -13,9 +13,9 @@ def test_a_new_key_is_compared_and_accepted(peers):
     joining = ("join", eva.address, "--plain", "--name", "ana", "--secret", "9087")
     with Terminal(*joining, TOROSNET_HOME=str(ana.home)) as terminal:
         terminal.expect("you know eva by another key")
-        terminal.expect(spoken.key_words(eva.expect("match_started")["players"]["host"]["key"]))
+        terminal.expect(wordlist.key_words(eva.expect("match_started")["players"]["host"]["key"]))
         terminal.expect("/trust accepts the new key", then="/clave\n")
-        terminal.expect(f"My key: {spoken.key_words(our_key)}", then="/confiar\n")
+        terminal.expect(f"My key: {wordlist.key_words(our_key)}", then="/confiar\n")
         terminal.expect("The new key of eva is accepted.")
     assert "not accepted" not in peers.run("ana", "players").stdout
 

@@ -6,7 +6,7 @@ from tests.support.peers import PATIENCE, TOROSNET
 from tests.support.terminal import Terminal
 from tests.support.texts import AS_TYPED
 from torosnet.core.verdict import Player
-from torosnet.side.team import Team
+from torosnet.engine.team import Team
 from torosnet.ui.words import as_text
 
 

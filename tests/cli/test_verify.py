@@ -10,9 +10,9 @@ from tests.support.forge import Forge
 from tests.support.peers import TOROSNET
 from tests.support.vectors import FOLDER, fair, under_way
 from torosnet.core.verdict import Player
-from torosnet.match.judging import Docket
-from torosnet.store.home import Home
+from torosnet.store.data_dir import DataDir
 from torosnet.ui import report, words
+from torosnet.verifier.sources import Verification
 
 
 def vector(name):
@@ -74,10 +74,10 @@ def test_verify_and_whoami_show_the_same_words(peers, tmp_path):
 
 
 def test_a_match_made_up_under_a_known_name_is_warned_of_and_nothing_is_remembered():
-    home = Home()
+    home = DataDir()
     home.players.played(Player("ana", "a" * 64), None)
     before = home.players.all()
-    (case,) = Docket([str(vector("alternate"))]).cases()
+    (case,) = Verification([str(vector("alternate"))]).cases()
     shown = "\n".join(report.lines(case, explain=False))
     assert "ana signs with a key unknown here" in shown and "you know ana by another key" in shown
     assert (case.verdict.verdict, home.players.all()) == ("verified", before)
@@ -87,7 +87,7 @@ def test_a_match_made_up_under_a_known_name_is_warned_of_and_nothing_is_remember
 def test_every_vector_is_explained_in_whole_harmless_sentences(language):
     words.use(language)
     for path in FOLDER.glob("*.jsonl"):
-        (case,) = Docket([str(path)]).cases()
+        (case,) = Verification([str(path)]).cases()
         for line in report.lines(case, explain=True):
             assert line.isprintable() and "{" not in line and "None" not in line, (path, line)
 

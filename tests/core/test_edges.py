@@ -10,7 +10,7 @@ from tests.support.forge import OTHER, Forge, fixed
 from tests.support.matches import judge
 from tests.support.vectors import GUEST_WINS, HOST_WINS, HOST_WINS_OPENING, fair, under_way
 from torosnet import Attempt, Board, Rules
-from torosnet.core import crypto, entries, record, spoken
+from torosnet.core import crypto, entries, record, wordlist
 from torosnet.core.referee import Referee
 from torosnet.core.rules import SIDES, misfits
 
@@ -542,6 +542,6 @@ def test_a_drawn_number_is_legal_and_only_a_seed_repeats_it(leading_zero, firsts
 
 def test_the_words_of_a_key_and_the_number_of_a_code():
     key = judge(fair().data).players["host"].key
-    assert spoken.key_words(key) == "granja yate joya flecha gafas palma"
-    assert spoken.channel("7-toro-azul-luna") == "7"
-    assert (spoken.new_code().count("-"), len(crypto.random_hex())) == (3, 64)
+    assert wordlist.key_words(key) == "granja yate joya flecha gafas palma"
+    assert wordlist.channel("7-toro-azul-luna") == "7"
+    assert (wordlist.new_code().count("-"), len(crypto.random_hex())) == (3, 64)

@@ -14,7 +14,7 @@ from tests.support.forge import Forge
 from tests.support.inputs import json_values, mutated, mutated_bytes
 from tests.support.matches import judge
 from tests.support.vectors import fair
-from torosnet.core import canonical, crypto, entries, record, spoken
+from torosnet.core import canonical, crypto, entries, record, wordlist
 from torosnet.core.referee import Referee
 
 FAIR = fair(names={"host": "Íñigo 🐂", "guest": "eva"}).data.decode()
@@ -94,9 +94,9 @@ def test_a_signature_holds_only_in_its_own_domain():
 
 
 def test_codes_are_read_as_people_say_them():
-    assert len(set(spoken.WORDS)) == 256
-    assert spoken.read_code(code := spoken.new_code()) == code
-    assert spoken.read_code(" ７ Toro–AZÚL  luna.\n") == "7-toro-azul-luna"
+    assert len(set(wordlist.WORDS)) == 256
+    assert wordlist.read_code(code := wordlist.new_code()) == code
+    assert wordlist.read_code(" ７ Toro–AZÚL  luna.\n") == "7-toro-azul-luna"
 
 
 @pytest.mark.parametrize(

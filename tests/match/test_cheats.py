@@ -3,48 +3,48 @@
 import pytest
 
 import torosnet
+from torosnet import events
 from torosnet.core import crypto, entries
 from torosnet.core.rules import Attempt, Rules, score
-from torosnet.match.demo import lying_once
-from torosnet.side import events
+from torosnet.modes.demo import lying_once
 
 
-def another_secret(ledger):
-    ledger.reveal = lambda: ledger._move(
-        entries.Reveal, opening=entries.Opening("0987", ledger.opening.salt)
+def another_secret(signer):
+    signer.reveal = lambda: signer._move(
+        entries.Reveal, opening=entries.Opening("0987", signer.opening.salt)
     )
 
 
-def another_salt(ledger):
-    ledger.reveal = lambda: ledger._move(
+def another_salt(signer):
+    signer.reveal = lambda: signer._move(
         entries.Reveal, opening=entries.Opening("9305", crypto.random_hex())
     )
 
 
-def illegal_secret(ledger):
-    commit = ledger.commit
-    ledger.commit = lambda secret: commit("9999")
+def illegal_secret(signer):
+    commit = signer.commit
+    signer.commit = lambda secret: commit("9999")
 
 
-def copied_commitment(ledger):
-    commit = ledger.commit
+def copied_commitment(signer):
+    commit = signer.commit
 
     def copy_when_second(secret):
-        theirs = ledger.referee.position.round.host.commitment
-        ledger._move(entries.Commit, commitment=theirs) if theirs else commit(secret)
+        theirs = signer.referee.position.round.host.commitment
+        signer._move(entries.Commit, commitment=theirs) if theirs else commit(secret)
 
-    ledger.commit = copy_when_second
+    signer.commit = copy_when_second
 
 
-def illegal_guess(ledger):
-    ledger.guess = lambda turn, guess: ledger._move(
+def illegal_guess(signer):
+    signer.guess = lambda turn, guess: signer._move(
         entries.Guess, attempt=turn.attempt, guess="1111"
     )
 
 
-def out_of_turn(ledger):
-    guess = ledger.guess
-    ledger.guess = lambda turn, number: (guess(turn, number), ledger.give_up())
+def out_of_turn(signer):
+    guess = signer.guess
+    signer.guess = lambda turn, number: (guess(turn, number), signer.give_up())
 
 
 def denying(secret, guess):
@@ -69,7 +69,7 @@ async def test_a_cheat_is_caught(club, kind, scorer, tamper):
     host = await club.host(rules=Rules(rounds=2), bot="medium")
     cheat = club.join(host.address, bot="medium", secret="9305", scorer=scorer())
     if tamper:
-        tamper(cheat.table.machine.play.ledger)
+        tamper(cheat.driver.machine.play.signer)
     ended = await host.expect(events.MatchOver)
     assert (ended.cheater, ended.winner, ended.findings[0].kind) == ("guest", "host", kind)
     assert (await host.verdict()).exit_code == torosnet.verify(ended.record).exit_code == 1

@@ -10,15 +10,15 @@ from contextlib import closing
 import pytest
 
 from tests.support.vectors import fair
+from torosnet import actions, events
 from torosnet.core import record
 from torosnet.core.referee import Referee
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import Player
 from torosnet.errors import InputError, StorageError
-from torosnet.match import tables
-from torosnet.side import actions, events
+from torosnet.runtime import factory
 from torosnet.store import records
-from torosnet.store.home import Home
+from torosnet.store.data_dir import DataDir
 
 
 async def test_both_sides_stop_and_resume_with_the_whole_board_and_the_notes(club):
@@ -28,7 +28,7 @@ async def test_both_sides_stop_and_resume_with_the_whole_board_and_the_notes(clu
     await guest.expect(events.YourTurn)
     await guest.seat.act(actions.Note(1, 1, "no"))
     for player in (host, guest):
-        player.table.quit()
+        player.driver.quit()
         assert (await player.verdict()).verdict == "unfinished"
     guest, host = club.resume("eva"), club.resume("ana")
     assert (await guest.expect(events.YourTurn)).history[0].answer == "1T2V"
@@ -49,7 +49,7 @@ async def test_two_terminals_share_one_folder_and_each_resumes_its_own_side(club
     guest = club.join(host.address, "ana", secret="9305", name="eva")
     await guest.expect(events.YourTurn)
     for player in (host, guest):
-        player.table.quit()
+        player.driver.quit()
         await player.verdict()
     sitters = {sitter.view.side: sitter for sitter in (club.resume("ana"), club.resume("ana"))}
     await club.finish(sitters["host"], sitters["guest"])
@@ -58,11 +58,11 @@ async def test_two_terminals_share_one_folder_and_each_resumes_its_own_side(club
 async def test_a_folder_restored_from_a_backup_catches_up(club, tmp_path):
     host, guest = await club.under_way()
     with closing(sqlite3.connect(tmp_path / "backup")) as backup:
-        club.home("eva")._database.backup(backup)
+        club.data_dir("eva")._database.backup(backup)
     await guest.guess("1234")
     await host.guess("5678")
     await guest.expect(events.YourTurn)
-    guest.table.quit()
+    guest.driver.quit()
     await guest.verdict()
     (tmp_path / "restored").mkdir()
     shutil.copy(tmp_path / "backup", tmp_path / "restored" / "torosnet.sqlite")
@@ -75,7 +75,7 @@ async def test_a_folder_restored_from_a_backup_catches_up(club, tmp_path):
 
 async def test_a_disk_that_takes_no_more_gives_a_clear_error_sends_nothing_and_resumes(club):
     host, guest = await club.under_way()
-    database = club.home("eva")._database
+    database = club.data_dir("eva")._database
     database.execute("PRAGMA query_only = ON")
     await guest.guess("1234")
     with pytest.raises(StorageError, match="Check that the disk has room") as failure:
@@ -97,17 +97,19 @@ async def test_a_record_that_cannot_go_where_it_was_asked_goes_to_the_data_folde
 
 
 async def test_a_match_against_a_bot_resumes_and_is_listed_once(club):
-    table = tables.against(club.home("ana"), club.choices("ana", secret="4271"), Rules(), "easy")
-    first = club.seat(table)
+    driver = factory.against(
+        club.data_dir("ana"), club.options("ana", secret="4271"), Rules(), "easy"
+    )
+    first = club.seat(driver)
     await first.guess("0123")
     await first.expect(events.Answer, guesser="guest")
-    table.quit()
+    driver.quit()
     await first.verdict()
     again = club.resume("ana", bot="medium")
     verdict = await again.verdict()
     assert (verdict.verdict, verdict.rounds[0].guest.attempts[0].guess) == ("verified", "0123")
-    assert len(club.home("ana").matches.recent()) == 1
-    assert club.home("ana").players.all() == []
+    assert len(club.data_dir("ana").matches.recent()) == 1
+    assert club.data_dir("ana").players.all() == []
 
 
 async def test_a_known_name_with_a_new_key_is_warned_of_until_it_is_accepted(club):
@@ -121,22 +123,22 @@ async def test_a_known_name_with_a_new_key_is_warned_of_until_it_is_accepted(clu
         await warnings(*guest)
         for guest in [("eva", "eva"), ("eva", "eva"), ("new", "Éva "), ("new", "eva")]
     ] == [0, 0, 1, 1]
-    club.home("ana").players.trust("EVA")
+    club.data_dir("ana").players.trust("EVA")
     assert [await warnings("new", "eva"), await warnings("eva", "eva")] == [0, 0]
 
 
 def test_names_stay_text_in_sql(tmp_path):
-    with closing(Home(tmp_path)) as home:
-        home.players.played(Player("'); DROP TABLE players; --", "a" * 64), None)
-        assert [known.name for known in home.players.all()] == ["'); DROP TABLE players; --"]
+    with closing(DataDir(tmp_path)) as data_dir:
+        data_dir.players.played(Player("'); DROP TABLE players; --", "a" * 64), None)
+        assert [known.name for known in data_dir.players.all()] == ["'); DROP TABLE players; --"]
         with pytest.raises(InputError):
-            home.matches.find("*")
+            data_dir.matches.find("*")
 
 
 def test_the_key_and_the_database_are_for_their_owner_alone(tmp_path):
-    with closing(Home(tmp_path)) as home:
-        assert home.key.public == Home(tmp_path).key.public
-        assert home._database.execute("PRAGMA synchronous").fetchone() == (2,)
+    with closing(DataDir(tmp_path)) as data_dir:
+        assert data_dir.key.public == DataDir(tmp_path).key.public
+        assert data_dir._database.execute("PRAGMA synchronous").fetchone() == (2,)
         modes = {
             stat.S_IMODE(path.stat().st_mode)
             for path in [*tmp_path.glob("*.sqlite*"), tmp_path / "identity.key"]
@@ -146,7 +148,7 @@ def test_the_key_and_the_database_are_for_their_owner_alone(tmp_path):
 
 async def test_terminals_that_start_together_get_one_key(tmp_path):
     keys = await asyncio.gather(
-        *(asyncio.to_thread(lambda: Home(tmp_path).key.public) for _ in range(8))
+        *(asyncio.to_thread(lambda: DataDir(tmp_path).key.public) for _ in range(8))
     )
     assert len(set(keys)) == 1
 
@@ -154,7 +156,7 @@ async def test_terminals_that_start_together_get_one_key(tmp_path):
 def test_a_damaged_key_is_reported_and_kept(tmp_path):
     (tmp_path / "identity.key").write_bytes(b"\xffnot a key")
     with pytest.raises(StorageError, match="backup"):
-        _ = Home(tmp_path).key
+        _ = DataDir(tmp_path).key
     assert (tmp_path / "identity.key").read_bytes() == b"\xffnot a key"
 
 
@@ -163,19 +165,19 @@ def test_a_newer_database_is_refused_untouched(tmp_path):
         newer.execute("PRAGMA user_version = 99")
     before = path.read_bytes()
     with pytest.raises(StorageError, match="newer torosnet"):
-        Home(tmp_path).matches.recent()
+        DataDir(tmp_path).matches.recent()
     assert path.read_bytes() == before
 
 
 def test_a_file_that_is_no_database_is_reported(tmp_path):
     (tmp_path / "torosnet.sqlite").write_text("junk" * 100)
     with pytest.raises(StorageError, match=r"is damaged.*torosnet repair"):
-        Home(tmp_path).matches.recent()
+        DataDir(tmp_path).matches.recent()
 
 
 async def test_a_paused_guest_is_told_of_a_new_game_and_spends_no_try_at_its_code(club):
     host, guest = await club.under_way(code=True)
-    host.table.quit()
+    host.driver.quit()
     await host.verdict()
     await club.host(code=True, port=int(host.address.partition(":")[2]))
     assert (await guest.expect(events.Error)).code == "unknown_match"
@@ -187,16 +189,16 @@ async def test_resuming_never_trades_a_match_for_another_whatever_the_host_is_ca
     guest = club.join(host.address)
     await guest.expect(events.NeedSecret)
     for player in (guest, host):
-        player.table.quit()
+        player.driver.quit()
         await player.verdict()
     await club.host(name="R2:0", port=int(host.address.partition(":")[2]))
     assert await club.resume("eva").refusal() == "unknown_match"
-    assert [held.match for held in club.home("eva").matches.recent()] == [guest.view.match]
+    assert [held.match for held in club.data_dir("eva").matches.recent()] == [guest.view.match]
 
 
 async def test_a_bare_resume_delivers_a_resignation_made_while_paused(club):
     host, guest = await club.under_way()
-    guest.table.quit()
+    guest.driver.quit()
     await guest.verdict()
     await host.expect(events.Paused)
     await host.seat.act(actions.Resign())
@@ -215,12 +217,12 @@ def test_a_shorter_copy_of_a_match_does_not_replace_a_longer(tmp_path):
 
 
 async def test_a_changed_key_is_accepted_from_the_seat(club):
-    club.home("ana").players.played(Player("eva", "a" * 64), None)
+    club.data_dir("ana").players.played(Player("eva", "a" * 64), None)
     host, guest = await club.under_way()
     assert host.view.key_changed and "trust" not in guest.view.actions
     await host.seat.act(actions.Trust())
     assert not host.view.key_changed and "trust" not in host.view.actions
-    assert club.home("ana").players.familiarity(host.view.players["guest"]) == "known"
+    assert club.data_dir("ana").players.familiarity(host.view.players["guest"]) == "known"
 
 
 @pytest.mark.parametrize(
@@ -241,6 +243,6 @@ async def test_an_action_with_wrong_fields_is_refused_and_costs_nothing(club, ac
     host, guest = await club.under_way()
     await guest.seat.act(action)
     assert (await guest.expect(events.Error)).code == "bad_command"
-    guest.table.quit()
+    guest.driver.quit()
     await guest.verdict()
     await club.finish(host, club.resume("eva"))

@@ -1,20 +1,20 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from torosnet.bots import runner
+from torosnet import actions, events
+from torosnet.bots.runner import bot as runner
 from torosnet.core.rules import Rules
-from torosnet.match.standing_host import StandingHost
-from torosnet.side import actions, events
+from torosnet.modes.bot_server import BotServer
 
 
 @asynccontextmanager
 async def standing(
-    club, new_bot=lambda: runner.load("medium"), port=0, code=False, max_matches=100, **choices
+    club, new_bot=lambda: runner.load("medium"), port=0, code=False, max_matches=100, **options
 ):
-    choices = club.choices("casa", record=str(club.folder / "records"), **choices)
-    host = StandingHost(
-        club.home("casa"),
-        choices,
+    options = club.options("casa", record=str(club.folder / "records"), **options)
+    host = BotServer(
+        club.data_dir("casa"),
+        options,
         Rules(),
         new_bot,
         port=port,
@@ -47,7 +47,7 @@ async def test_many_guests_play_at_once_and_each_gets_a_record(club):
 
 
 async def test_a_full_host_says_so_and_an_idle_guest_makes_room(club, monkeypatch):
-    monkeypatch.setattr("torosnet.match.choices.GRACE", 0)
+    monkeypatch.setattr("torosnet.runtime.options.GRACE", 0)
     async with standing(club, max_matches=1, move_time=3) as host:
         await club.join(host.address, "idle").expect(events.NeedSecret)
         assert await club.join(host.address).refusal() == "busy"

@@ -6,11 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from torosnet.bots import runner
+from torosnet.bots.runner import bot as runner
 from torosnet.core.board import Board
 from torosnet.core.rules import Rules
 from torosnet.errors import BotError
-from torosnet.match.duel import Duellist, play_out
+from torosnet.modes.duel import Contender, play_out
 
 PYTHON = shlex.quote(sys.executable)
 
@@ -18,9 +18,9 @@ PYTHON = shlex.quote(sys.executable)
 def against_medium(bot, move_time=20):
     """Two rounds, in which the bot is the host and keeps 4271."""
     try:
-        ours = Duellist("bot", bot, lambda round: "4271")
+        ours = Contender("bot", bot, lambda round: "4271")
         referee, faults = play_out(
-            ours, Duellist("medium", runner.load("medium")), Rules(rounds=2), move_time
+            ours, Contender("medium", runner.load("medium")), Rules(rounds=2), move_time
         )
     finally:
         bot.close()

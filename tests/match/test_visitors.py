@@ -4,15 +4,16 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.simulation import World
-from torosnet.bots import runner
+from torosnet import actions, events
+from torosnet.bots.runner import bot as runner
 from torosnet.core.rules import Rules
+from torosnet.engine import messages
+from torosnet.engine.teammate import TeammateClient, as_message
+from torosnet.engine.views import Member, Update
 from torosnet.errors import NoGameError, PeerError
-from torosnet.match import tables
-from torosnet.match.visitors import Gallery
 from torosnet.net.channel import Channel
-from torosnet.side import actions, events, messages
-from torosnet.side.relay import Relay, as_message
-from torosnet.side.views import Member, Update
+from torosnet.runtime import factory
+from torosnet.runtime.server.visitors import SpectatorFeed
 
 AN_ACTION = messages.write(messages.SeatAction({"do": "propose", "guess": "1234"}))
 
@@ -70,7 +71,7 @@ async def test_a_teammate_that_sends_entries_is_refused(club):
 async def test_one_that_stops_reading_is_dropped_and_the_players_do_not_wait(
     club, role, monkeypatch
 ):
-    monkeypatch.setattr("torosnet.match.venue.RETURN_TIME", 0)
+    monkeypatch.setattr("torosnet.runtime.server.game_server.RETURN_TIME", 0)
     host = await club.host(rules=Rules(rounds=2), secret="4271", team_size=2)
     code = (await host.expect(events.TeamOpen)).code
     await host.seat.act(actions.Start())
@@ -81,7 +82,7 @@ async def test_one_that_stops_reading_is_dropped_and_the_players_do_not_wait(
     await host.guess("9305")
     await host.expect(events.RoundOver)
     await asyncio.wait_for(
-        host.table.until(lambda: not host.view.watchers and len(host.view.team) == 1), 30
+        host.driver.until(lambda: not host.view.watchers and len(host.view.team) == 1), 30
     )
 
 
@@ -120,7 +121,7 @@ async def test_a_teammate_who_returns_gets_the_board_and_the_notes(club):
     await mate.expect(events.YourTurn)
     await mate.seat.act(actions.Note(3, 1, "maybe"))
     await captain.expect(events.Notes)
-    mate.table.quit()
+    mate.driver.quit()
     await captain.expect(events.Team, members=("eva",))
     await captain.seat.act(actions.Propose("1234"))
     await captain.expect(events.Answer)
@@ -162,7 +163,7 @@ async def test_no_secret_salt_or_team_talk_reaches_the_opponent_or_a_spectator(
     await asyncio.to_thread(captain.expect, "proposal")
     captain.send("chat", text="para todos")
     captain.guess("930582")
-    await opponent.table.until(lambda: "give_up" in opponent.view.actions)
+    await opponent.driver.until(lambda: "give_up" in opponent.view.actions)
     await opponent.seat.act(actions.GiveUp())
     verdict = await opponent.verdict()
     assert await spectator.verdict() == verdict
@@ -195,12 +196,12 @@ async def test_a_rematch_keeps_the_link_the_spectator_and_a_record_for_each_matc
     await host.expect(events.Watchers)
     await guest.guess("4271")
     await host.guess("9305")
-    link = host.table.link
+    link = host.driver.link
     for player in (host, guest):
-        await player.table.until(lambda player=player: "rematch" in player.view.actions)
+        await player.driver.until(lambda player=player: "rematch" in player.view.actions)
         await player.seat.act(actions.Rematch())
     await host.expect(events.NeedSecret)
-    assert host.table.link is link
+    assert host.driver.link is link
     await host.seat.act(actions.Resign())
     results = [await spectator.expect(events.MatchOver) for _ in range(2)]
     assert [result.winner for result in results] == [None, "guest"]
@@ -210,7 +211,7 @@ async def test_a_rematch_keeps_the_link_the_spectator_and_a_record_for_each_matc
 
 async def test_spectators_who_come_and_go_do_not_flood_the_players(club):
     host, guest = await club.under_way()
-    gallery, channel = Gallery(host.table), await club.dial(host.address, "sol", "spectator")
+    gallery, channel = SpectatorFeed(host.driver), await club.dial(host.address, "sol", "spectator")
     await channel.close()
     async for _ in channel:
         pass
@@ -253,16 +254,16 @@ async def test_a_teammate_bot_that_fails_does_not_block_its_team(club):
     host = await club.host(bot="medium")
     captain = club.join(host.address, secret="9305", team_size=2)
     typed = "{0.code} 127.0.0.1:{0.port}".format(await captain.expect(events.TeamOpen))
-    broken = replace(club.choices("bot"), bot=runner.FunctionBot(lambda board: "1111"))
-    club.seat(tables.team(club.home("bot"), broken, typed))
+    broken = replace(club.options("bot"), bot=runner.FunctionBot(lambda board: "1111"))
+    club.seat(factory.team(club.data_dir("bot"), broken, typed))
     await captain.expect(events.YourTurn)
     await captain.seat.act(actions.Propose("1234"))
     await captain.expect(events.Answer, guess="1234")
 
 
 def test_a_teammate_takes_nothing_from_its_captain_that_could_not_be_shown():
-    relay, view = Relay("bea"), World().begin().play("g1234").guest.view
-    relay.sit()
+    relay, view = TeammateClient("bea"), World().begin().play("g1234").guest.view
+    relay.add_seat()
     relay.receive(as_message(Update(events.TeamOpen("\x1b[2J", 1, ()), view)), 0)
     assert [effect.update.event for effect in relay.effects(0)] == [events.Changed()]
     for odd in (replace(view, players={}), replace(view, team=(Member("eva", "\x1b[2J"),))):
@@ -274,9 +275,9 @@ async def test_a_spectator_is_shown_no_entry_that_could_not_be_saved(club):
     host, guest = await club.under_way()
     channel = await club.dial(host.address, "sol", "spectator")
     heard = [await channel.receive()]
-    club.home("ana")._database.execute("PRAGMA query_only = ON")
+    club.data_dir("ana")._database.execute("PRAGMA query_only = ON")
     await guest.guess("1234")
     assert await host.refusal() == "storage"
-    assert len(host.table.machine.referee) == 6
+    assert len(host.driver.machine.referee) == 6
     heard += [message async for message in channel]
     assert b"".join(heard).count(b'"sig"') == 4

@@ -9,7 +9,7 @@ import pytest
 from zeroconf import DNSIncoming, Zeroconf
 
 from tests.support.tables import LOOPBACK
-from torosnet.net import lookout as lookouts
+from torosnet.net import game_browser as lookouts
 from torosnet.net import mdns
 
 
@@ -40,7 +40,7 @@ def queries(packets):
 
 
 def named(name):
-    return lookouts.Lookout(LOOPBACK, lambda advert: advert.text.get("name") == name)
+    return lookouts.GameBrowser(LOOPBACK, lambda advert: advert.text.get("name") == name)
 
 
 async def until(condition):
@@ -104,12 +104,12 @@ async def test_a_query_lists_the_games_already_heard(sent, name):
 async def test_a_late_host_is_found_with_no_query_and_dropped_when_it_withdraws(
     one_query, sent, name
 ):
-    async with named(name) as lookout:
+    async with named(name) as browser:
         await until(lambda: queries(sent))
         async with blocked_host(name):
-            await until(lambda: lookout.unreachable)
+            await until(lambda: browser.unreachable)
             assert len(queries(sent)) == 1
-        await until(lambda: not lookout.unreachable)
+        await until(lambda: not browser.unreachable)
 
 
 async def test_a_host_announces_itself_eight_times(sent, name, monkeypatch):
@@ -126,20 +126,20 @@ async def test_a_blocked_host_is_asked_for_again_and_forgotten_if_it_has_died(
 ):
     monkeypatch.setattr(lookouts, "PROBE_EVERY", 0.05)
     monkeypatch.setattr(mdns, "TTL", 2)
-    async with named(name) as lookout, blocked_host(name) as advertiser:
-        await until(lambda: lookout.unreachable)
+    async with named(name) as browser, blocked_host(name) as advertiser:
+        await until(lambda: browser.unreachable)
         advertiser._zeroconfs[0].zeroconf.async_send = lambda *_: None
-        await until(lambda: not lookout.unreachable)
+        await until(lambda: not browser.unreachable)
     assert len(queries(sent)) > 1
 
 
 async def test_a_host_that_is_killed_is_not_taken_for_a_firewall(peers, name):
     host = peers.start(name, "host", "--port", 0)
-    async with named(name) as lookout:
-        await until(lambda: lookout.games)
+    async with named(name) as browser:
+        await until(lambda: browser.games)
         host.kill()
-        await until(lambda: not lookout.games)
-        assert lookout.unreachable == ()
+        await until(lambda: not browser.games)
+        assert browser.unreachable == ()
 
 
 async def test_a_machine_that_wakes_asks_again(one_query, sent, monkeypatch):

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from zeroconf.asyncio import AsyncServiceInfo
 
 from tests.support.tables import LOOPBACK
+from torosnet import events
 from torosnet.core.verdict import Player
+from torosnet.endpoint import Endpoint, read_endpoint
 from torosnet.errors import InputError
-from torosnet.match import seeking
 from torosnet.net import addresses, mdns
-from torosnet.net.endpoint import Endpoint, read_endpoint
-from torosnet.net.lookout import Lookout
-from torosnet.side import events
+from torosnet.net.game_browser import GameBrowser
+from torosnet.runtime.client import reconnect
 
 
 def unique(text=""):
@@ -25,13 +25,13 @@ def unique(text=""):
 
 
 def named(name):
-    return Lookout(LOOPBACK, lambda advert: advert.text.get("name") == name)
+    return GameBrowser(LOOPBACK, lambda advert: advert.text.get("name") == name)
 
 
-async def until(lookout, condition):
+async def until(browser, condition):
     async with asyncio.timeout(30):
         while not condition():
-            await lookout.change()
+            await browser.change()
 
 
 @pytest.mark.parametrize(
@@ -68,17 +68,17 @@ def test_a_preferred_port_that_is_taken_gives_way_but_a_chosen_one_does_not():
 async def test_any_name_of_forty_characters_works_twice_on_one_network(club):
     name = unique("J. R.=\x1b/\\" + "🐂" * 23)
     hosts = [await club.host(who, name=name, advertise=True) for who in ("ana", "bea")]
-    async with named(name) as lookout:
-        await until(lookout, lambda: len(lookout.games) == 2)
-        assert {str(game.endpoint) for game in lookout.games} == {host.address for host in hosts}
-        hosts[0].table.quit()
-        await until(lookout, lambda: len(lookout.games) == 1)
+    async with named(name) as browser:
+        await until(browser, lambda: len(browser.games) == 2)
+        assert {str(game.endpoint) for game in browser.games} == {host.address for host in hosts}
+        hosts[0].driver.quit()
+        await until(browser, lambda: len(browser.games) == 1)
 
 
 async def test_twins_are_a_question_and_a_code_settles_it(club, monkeypatch):
-    monkeypatch.setattr(seeking, "SETTLE_TIME", 2)
+    monkeypatch.setattr(reconnect, "SETTLE_TIME", 2)
     codes = iter(["1-toro-azul-luna", "2-vaca-rojo-sol"])
-    monkeypatch.setattr("torosnet.core.spoken.new_code", lambda: next(codes))
+    monkeypatch.setattr("torosnet.core.wordlist.new_code", lambda: next(codes))
     name = unique("Íñigo")
     hosts = [await club.host(who, name=name, advertise=True, code=True) for who in ("ana", "bea")]
     asked, sure = (
@@ -92,15 +92,15 @@ async def test_twins_are_a_question_and_a_code_settles_it(club, monkeypatch):
 async def test_an_advertisement_holds_nothing_secret(club):
     name, heard = unique(), []
     host = await club.host(name=name, advertise=True, code=True, secret="4271")
-    async with Lookout(
+    async with GameBrowser(
         LOOPBACK, lambda ad: ad.text.get("name") == name and not heard.append(ad)
-    ) as lookout:
-        await until(lookout, lambda: heard)
+    ) as browser:
+        await until(browser, lambda: heard)
     assert heard[0].text == {
         "v": "1",
         "name": name,
         "state": "waiting",
-        "key": club.home("ana").key.public[:16],
+        "key": club.data_dir("ana").key.public[:16],
         "digits": "4",
         "rounds": "1",
         "turns": "alternate",
@@ -114,9 +114,9 @@ async def test_a_stale_record_or_one_that_leads_to_another_game_is_not_listed(cl
     name, other = unique(), await club.host()
     stale = mdns.Advertiser(unique(), int(other.address.partition(":")[2]), LOOPBACK)
     await stale.show({"name": name})
-    async with named(name) as lookout:
-        await until(lookout, lambda: lookout.unreachable)
-        assert (lookout.games, lookout.unreachable) == ([], (other.address,))
+    async with named(name) as browser:
+        await until(browser, lambda: browser.unreachable)
+        assert (browser.games, browser.unreachable) == ([], (other.address,))
     await stale.withdraw()
 
 
@@ -131,12 +131,12 @@ async def test_play_by_address_works_when_mdns_cannot_start(club, monkeypatch):
 async def test_the_address_that_worked_last_time_is_tried_when_mdns_finds_nothing(club):
     name = unique()
     host = await club.host(name=name, bot="medium")
-    club.home("eva").players.played(Player(name, club.home("ana").key.public), host.address)
+    club.data_dir("eva").players.played(Player(name, club.data_dir("ana").key.public), host.address)
     assert (await club.join(name, bot="medium").verdict()).verdict == "verified"
 
 
 async def test_a_joiner_that_finds_nothing_gives_advice_and_keeps_looking(club, monkeypatch):
-    monkeypatch.setattr(seeking, "ADVICE_AFTER", 0.1)
+    monkeypatch.setattr(reconnect, "ADVICE_AFTER", 0.1)
     guest = club.join(name := unique(), secret="9305")
     await guest.expect(events.Looking)
     await club.finish(await club.host(name=name, advertise=True, secret="4271"), guest)
@@ -147,9 +147,9 @@ async def test_a_joiner_that_finds_nothing_gives_advice_and_keeps_looking(club, 
 async def test_a_joiner_whose_host_vanishes_before_the_start_goes_back_to_looking(
     club, monkeypatch, vanishes_at
 ):
-    monkeypatch.setattr(seeking, "ADVICE_AFTER", 0.1)
+    monkeypatch.setattr(reconnect, "ADVICE_AFTER", 0.1)
     first = await club.host("bea", name=(name := unique()), advertise=True)
-    side, receive = first.table.machine, first.table.machine.receive
+    side, receive = first.driver.machine, first.driver.machine.receive
     if vanishes_at == "connected":
         side.connected = lambda *_, **__: side.quit()
     else:
@@ -157,7 +157,7 @@ async def test_a_joiner_whose_host_vanishes_before_the_start_goes_back_to_lookin
     guest = club.join(name, secret="9305")
     assert await first.verdict() is None
     await club.finish(await club.host(name=name, advertise=True, secret="4271"), guest)
-    assert [held.verdict for held in club.home("eva").matches.recent()] == ["verified"]
+    assert [held.verdict for held in club.data_dir("eva").matches.recent()] == ["verified"]
 
 
 class CacheOf:

@@ -13,14 +13,15 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.server import ServerProtocol
 
 from tests.support.inputs import json_values, mutated, mutated_bytes
+from torosnet import events
 from torosnet.core import canonical
+from torosnet.endpoint import Endpoint
+from torosnet.engine import messages
 from torosnet.errors import NoGameError, PeerError, TorosnetError
-from torosnet.net import hello, porch, tls
+from torosnet.net import hello, limited_listener, tls
 from torosnet.net.channel import Channel
 from torosnet.net.dial import probe
-from torosnet.net.endpoint import Endpoint
 from torosnet.net.handshake import MAX_WRONG_CODES
-from torosnet.side import events, messages
 
 HELLO = canonical.decode(messages.write(hello.ClientHello(key="1" * 64, name="x", role="opponent")))
 
@@ -79,7 +80,7 @@ async def test_a_withdrawn_code_admits_nobody_new_but_the_opponent_comes_back(cl
         with pytest.raises(NoGameError) as refused:
             await club.dial(host.address, "mal", "spectator", code=code)
     assert refused.value.code == (await host.expect(events.Error)).code == "code_withdrawn"
-    guest.table.link.hang_up()
+    guest.driver.link.hang_up()
     await guest.expect(events.Resumed)
     await club.finish(host, guest)
 
@@ -125,9 +126,9 @@ async def test_a_stranger_cannot_resume_our_match(club):
 
 async def test_a_new_connection_of_the_opponent_replaces_a_half_open_one(club):
     host, guest = await club.under_way()
-    half_open = host.table.link
+    half_open = host.driver.link
     await club.dial(host.address, "eva", "opponent", match=host.view.match)
-    await host.table.until(lambda: host.table.link not in (half_open, None))
+    await host.driver.until(lambda: host.driver.link not in (half_open, None))
     await guest.expect(events.Resumed)
     await club.finish(host, guest)
 
@@ -193,7 +194,9 @@ async def test_a_proxy_in_the_environment_is_not_used(club, monkeypatch):
 async def test_strangers_are_dropped_and_the_match_is_undisturbed(club):
     host, guest = await club.under_way()
     where = host.address.split(":")
-    idle = [await asyncio.open_connection(*where) for _ in range(porch.MAX_STRANGERS + 20)]
+    idle = [
+        await asyncio.open_connection(*where) for _ in range(limited_listener.MAX_STRANGERS + 20)
+    ]
     assert await asyncio.wait_for(idle[0][0].read(), 3) == b""
     reader, writer = await asyncio.open_connection(*where)
     writer.write(b"GET / HTTP/1.1\r\n\r\n")
@@ -208,7 +211,7 @@ async def test_strangers_are_dropped_and_the_match_is_undisturbed(club):
 
 
 async def test_a_handshake_that_stalls_is_dropped(club, monkeypatch):
-    monkeypatch.setattr("torosnet.net.listener.HANDSHAKE_TIME", 0.2)
+    monkeypatch.setattr("torosnet.net.accept.HANDSHAKE_TIME", 0.2)
     host = await club.host()
     assert (await last_words(host.address, messages.write(HELLO)))["type"] == "hello"
 
@@ -268,7 +271,7 @@ async def test_the_buffers_of_strangers_who_have_gone_do_not_pile_up(club):
     host = await club.host()
     gc.disable()
     try:
-        for _ in range(3 * porch.COLLECT_EVERY):
+        for _ in range(3 * limited_listener.COLLECT_EVERY):
             reader, writer = await asyncio.open_connection(*host.address.split(":"))
             writer.write(b"no TLS here\r\n")
             await reader.read()
@@ -276,31 +279,31 @@ async def test_the_buffers_of_strangers_who_have_gone_do_not_pile_up(club):
         held = sum(type(thing) is SSLProtocol for thing in gc.get_objects())
     finally:
         gc.enable()
-    assert held <= porch.COLLECT_EVERY
+    assert held <= limited_listener.COLLECT_EVERY
 
 
 async def test_neither_end_holds_small_messages_back(club):
     for player in await club.under_way():
-        sock = player.table.link._connection.transport.get_extra_info("socket")
+        sock = player.driver.link._connection.transport.get_extra_info("socket")
         assert sock.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 async def test_a_disk_that_fails_as_a_guest_arrives_stops_the_host_with_the_cause(club):
     host = await club.host()
-    club.home("ana")._database.execute("DROP TABLE players")
+    club.data_dir("ana")._database.execute("DROP TABLE players")
     club.join(host.address)
     assert await host.refusal() == "storage"
 
 
 async def test_an_unforeseen_error_in_a_visit_is_shown_and_the_match_goes_on(club):
     host, guest = await club.under_way()
-    receive = host.table.machine.receive
+    receive = host.driver.machine.receive
 
     def fail_once(data, now):
-        host.table.machine.receive = receive
+        host.driver.machine.receive = receive
         raise KeyError("unforeseen")
 
-    host.table.machine.receive = fail_once
+    host.driver.machine.receive = fail_once
     await guest.guess("1234")
     assert "unforeseen" in (await host.expect(events.Error, code="connection_failed")).message
     await guest.expect(events.Answer, guess="1234")
@@ -319,12 +322,14 @@ async def test_a_server_that_redirects_twice_over_is_no_game():
 
 
 def test_strangers_who_linger_after_being_shown_out_are_bounded_too(monkeypatch):
-    monkeypatch.setattr(porch, "MAX_STRANGERS", 3)
+    monkeypatch.setattr(limited_listener, "MAX_STRANGERS", 3)
     with ExitStack() as stack:
-        door = stack.enter_context(porch.Porch(socket.create_server(("127.0.0.1", 0))))
+        admission = stack.enter_context(
+            limited_listener.LimitedListener(socket.create_server(("127.0.0.1", 0)))
+        )
         taken = []
         for _ in range(10):
-            stack.enter_context(socket.create_connection(door.getsockname()))
+            stack.enter_context(socket.create_connection(admission.getsockname()))
             with suppress(BlockingIOError):
-                taken.append(stack.enter_context(door.accept()[0]))
+                taken.append(stack.enter_context(admission.accept()[0]))
         assert len(taken) == 6

@@ -10,13 +10,14 @@ import pytest
 from tests.net.test_handshake import HELLO, last_words
 from tests.support.forge import Forge
 from tests.support.tables import LOOPBACK
+from torosnet import events
 from torosnet.core.crypto import SigningKey
+from torosnet.engine import messages
+from torosnet.engine.refusals import refusal
 from torosnet.errors import MAX_DETAIL, PeerError, TorosnetError
-from torosnet.match import seeking
-from torosnet.net import hello, listener
-from torosnet.net.lookout import Lookout
-from torosnet.side import events, messages
-from torosnet.side.refusals import refusal
+from torosnet.net import accept, hello
+from torosnet.net.game_browser import GameBrowser
+from torosnet.runtime.client import reconnect
 
 
 def without(field):
@@ -69,7 +70,7 @@ class OtherHost:
 
     async def serve(self, visitor, channel):
         offer = json.loads(self._forge.lines[0])
-        channel.send(listener.WELCOME)
+        channel.send(accept.WELCOME)
         channel.send(messages.write(messages.Entries([offer])))
         async for data in channel:
             if (message := messages.decode(data))["type"] == "refused":
@@ -86,7 +87,7 @@ class OtherHost:
     async def listening(self):
         sock = socket.create_server((LOOPBACK, 0))
         address = f"{LOOPBACK}:{sock.getsockname()[1]}"
-        async with listener.listening(sock, self.key, self), asyncio.timeout(30):
+        async with accept.listening(sock, self.key, self), asyncio.timeout(30):
             yield address
 
 
@@ -130,7 +131,7 @@ async def test_a_guest_whose_secret_does_not_fit_declines_without_telling_it(clu
 
 async def test_in_a_match_the_peers_refusal_is_shown_as_its_own(club):
     host, guest = await club.under_way()
-    guest.table.link.send(messages.write(messages.Refused("bad_message", "`count` is wrong")))
+    guest.driver.link.send(messages.write(messages.Refused("bad_message", "`count` is wrong")))
     shown = (await host.expect(events.Error, code="bad_message")).message
     assert "refused the connection (bad_message: `count` is wrong)" in shown
 
@@ -154,19 +155,19 @@ def test_a_field_name_of_the_peers_choosing_is_untrusted_too():
 @pytest.mark.parametrize("by_name", [False, True])
 async def test_a_game_in_play_that_answers_first_is_not_reported(club, monkeypatch, by_name):
     """Its advertisement is the only one for the joiner's first look."""
-    monkeypatch.setattr(seeking, "TAKEN_AFTER", 30)
-    monkeypatch.setattr(seeking, "SETTLE_TIME", 0)
+    monkeypatch.setattr(reconnect, "TAKEN_AFTER", 30)
+    monkeypatch.setattr(reconnect, "SETTLE_TIME", 0)
     playing, _ = await club.under_way(name="casa")
     waiting = [await club.host(who, name="casa") for who in ("bea", "leo")]
-    places = [seeking.read_endpoint(host.address) for host in (playing, *waiting)]
-    async with Lookout(LOOPBACK, None) as lookout, asyncio.timeout(30):
-        lookout.try_at(places)
-        while len(games := lookout.games) < 3:
-            await lookout.change()
+    places = [reconnect.read_endpoint(host.address) for host in (playing, *waiting)]
+    async with GameBrowser(LOOPBACK, None) as browser, asyncio.timeout(30):
+        browser.try_at(places)
+        while len(games := browser.games) < 3:
+            await browser.change()
     in_play, looks = [game for game in games if game.state == "playing"], iter(range(10))
     in_sight = property(lambda _: in_play if next(looks, None) is not None else games)
-    monkeypatch.setattr(Lookout, "games", in_sight)
-    monkeypatch.setattr(Lookout, "try_at", lambda *_: None)
+    monkeypatch.setattr(GameBrowser, "games", in_sight)
+    monkeypatch.setattr(GameBrowser, "try_at", lambda *_: None)
     guest = club.join("casa" if by_name else None, "sol")
     with pytest.raises(TorosnetError, match="several games"):
         await guest.expect(events.Error)

@@ -11,10 +11,11 @@ from websockets.asyncio.client import connect
 from tests.support.lan import needs_root
 from tests.support.simulation import World
 from tests.support.tables import LOOPBACK
+from torosnet import actions, events
 from torosnet.core.rules import Rules
-from torosnet.match import venue, visitors
-from torosnet.net import channel, web
-from torosnet.side import actions, events, exchange, messages
+from torosnet.engine import messages, sync
+from torosnet.net import channel, http
+from torosnet.runtime.server import game_server, visitors
 
 
 class Proxy:
@@ -67,7 +68,7 @@ async def give_up_rounds(rounds, *players):
 
 
 async def make(player, move):
-    await asyncio.wait_for(player.table.until(lambda: move.name in player.view.actions), 30)
+    await asyncio.wait_for(player.driver.until(lambda: move.name in player.view.actions), 30)
     await player.seat.act(move)
 
 
@@ -86,12 +87,12 @@ async def long_match(club, **how):
 
 
 def size_of(player):
-    return sum(len(entry.line) for entry in player.table.machine.referee.in_order())
+    return sum(len(entry.line) for entry in player.driver.machine.referee.in_order())
 
 
 @pytest.mark.parametrize("role", ["spectator", "teammate"])
 async def test_a_transfer_that_is_cut_as_the_host_exits_goes_on_from_there(club, role, monkeypatch):
-    monkeypatch.setattr(venue, "RETURN_TIME", 3)
+    monkeypatch.setattr(game_server, "RETURN_TIME", 3)
     host, guest = await long_match(club, team_size=2)
     async with proxy_to(host.opened.port, pause=0.01) as proxy:
         proxy.cut_at = size_of(host) * 2 // 3
@@ -126,7 +127,7 @@ async def test_a_teammate_who_is_far_behind_at_the_end_skips_to_the_verdict(club
 
 async def test_a_phone_that_only_answers_pings_gets_all_of_a_long_last_transfer(monkeypatch):
     """The transfer outlasts the time allowed for silence, and the server is closing meanwhile."""
-    monkeypatch.setattr(web, "SILENCE_TIME", 2)
+    monkeypatch.setattr(http, "SILENCE_TIME", 2)
     monkeypatch.setattr(channel, "SILENCE_TIME", 2)
     pictures, has_sent = [b"%04d" % number * 1000 for number in range(70)], asyncio.Event()
 
@@ -143,7 +144,7 @@ async def test_a_phone_that_only_answers_pings_gets_all_of_a_long_last_transfer(
 
     sock, errors = socket.create_server((LOOPBACK, 0)), []
     async with proxy_to(sock.getsockname()[1], pause=0.01) as proxy, asyncio.timeout(40):
-        async with web.serving(sock, {}, lambda _, link: send_all(link), errors.append):
+        async with http.serving(sock, {}, lambda _, link: send_all(link), errors.append):
             reading = asyncio.create_task(phone(f"{LOOPBACK}:{proxy.port}"))
             await has_sent.wait()
         assert (await reading, errors) == (pictures, [])
@@ -164,7 +165,7 @@ def test_sides_whose_heads_differ_send_only_the_difference():
 
 
 def test_a_side_that_is_catching_up_tells_the_sender_how_far_it_is(monkeypatch):
-    monkeypatch.setattr(exchange, "RECEIPT_EVERY", 5)
+    monkeypatch.setattr(sync, "RECEIPT_EVERY", 5)
     world = World().begin().play("g1234 h1234 " * 20)
     world.cut()
     del world.guest.disk[4:]
@@ -174,7 +175,7 @@ def test_a_side_that_is_catching_up_tells_the_sender_how_far_it_is(monkeypatch):
     for _ in range(5):
         for process in world.values():
             process.receive(process.inbox.popleft()) if process.inbox else None
-        counts.append(world.host.side.play.exchange.their_count)
+        counts.append(world.host.side.play.sync.their_count)
     assert len(set(counts)) > 2
     assert counts == sorted(counts)
 

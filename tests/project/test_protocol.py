@@ -13,7 +13,7 @@ from scripts import schema
 from tests.support.forge import Forge
 from tests.support.matches import judge
 from tests.support.peers import ROOT
-from torosnet.core import canonical, crypto, spoken
+from torosnet.core import canonical, crypto, wordlist
 
 TEXT = (ROOT / "protocol.md").read_text("utf-8")
 
@@ -24,7 +24,7 @@ def test_the_worked_example():
     assert example == forge.data
     assert (verdict.verdict, verdict.winner) == ("verified", "host")
     assert f"The match id is `{verdict.match}`" in TEXT
-    assert f"`{spoken.key_words(verdict.players['host'].key)}`" in TEXT
+    assert f"`{wordlist.key_words(verdict.players['host'].key)}`" in TEXT
     for side, seed in re.findall(r"^    (host|guest) +(\w{64})$", TEXT, re.MULTILINE):
         assert crypto.SigningKey(bytes.fromhex(seed)).public == verdict.players[side].key
     sealed = re.search(r'^    (\{"match".*)$', TEXT, re.MULTILINE)[1]
@@ -38,7 +38,7 @@ def test_the_constants():
     assert f"M = {ParamsEd25519.M.to_bytes().hex()}" in TEXT
     assert f"N = {ParamsEd25519.N.to_bytes().hex()}" in TEXT
     assert int(re.search("`e` is `(0x\\w+)`", TEXT)[1], 16) in crypto._SMALL_ORDER
-    assert tuple(TEXT.partition("## 11. The words")[2].split()) == spoken.WORDS
+    assert tuple(TEXT.partition("## 11. The words")[2].split()) == wordlist.WORDS
 
 
 def test_the_recipe_for_canonical_json():

@@ -9,12 +9,12 @@ import pytest
 
 import torosnet
 from tests.support.peers import ROOT
+from torosnet import actions, events
 from torosnet.core import record
-from torosnet.match import tables
-from torosnet.match.judging import stored_referee
-from torosnet.side import actions, events
+from torosnet.runtime import factory
 from torosnet.store import preferences
-from torosnet.store.name import usual_name
+from torosnet.store.player_name import usual_name
+from torosnet.verifier.sources import stored_referee
 
 
 @pytest.fixture(params=sorted((ROOT / "tests" / "fixtures").iterdir()), ids=lambda path: path.name)
@@ -24,7 +24,7 @@ def stored(request, club):
 
 
 async def test_the_identity_the_players_and_every_match_open_whole(stored, monkeypatch):
-    ana, eva = stored.home("ana"), stored.home("eva")
+    ana, eva = stored.data_dir("ana"), stored.data_dir("eva")
     monkeypatch.setenv("TOROSNET_HOME", str(ana.path))
     assert (usual_name(), preferences.recall("language")) == ("ana", "es")
     assert [(known.name, known.key, known.trusted) for known in ana.players.all()] == [
@@ -44,9 +44,11 @@ async def test_the_identity_the_players_and_every_match_open_whole(stored, monke
 
 
 async def test_the_open_match_is_played_to_its_end(stored):
-    host = stored.seat(tables.resume(stored.home("ana"), stored.choices("ana"), port=0))
+    host = stored.seat(factory.resume(stored.data_dir("ana"), stored.options("ana"), port=0))
     address = f"127.0.0.1:{(await host.expect(events.Listening)).port}"
-    guest = stored.seat(tables.resume(stored.home("eva"), stored.choices("eva"), address=address))
+    guest = stored.seat(
+        factory.resume(stored.data_dir("eva"), stored.options("eva"), address=address)
+    )
     assert (await guest.expect(events.YourTurn)).history == (torosnet.Attempt("1234", 1, 2),)
     assert guest.view.notes == (actions.Note(1, 1, "no"),)
     await stored.finish(host, guest)

@@ -11,11 +11,11 @@ from textual.app import App
 from textual.geometry import Size
 from textual.pilot import Pilot
 
+from torosnet import actions, events
 from torosnet.core.rules import Rules
-from torosnet.match import tables
-from torosnet.match.choices import Choices
-from torosnet.side import actions, events
-from torosnet.store.home import Home
+from torosnet.runtime import factory
+from torosnet.runtime.options import Options
+from torosnet.store.data_dir import DataDir
 from torosnet.ui import screen
 from torosnet.ui.screen.app import TorosApp
 from torosnet.ui.screen.door import FrontDoor
@@ -40,14 +40,14 @@ async def until(condition, complaint):
 class Player:
     """Someone at a full screen, which is opened through `screen.run`."""
 
-    def __init__(self, home, choices, lay, size):
-        self.home, self.size, self.app = home, size, None
+    def __init__(self, data_dir, choices, lay, size):
+        self.data_dir, self.size, self.app = data_dir, size, None
         self.bells = 0
         self.running = asyncio.create_task(self._run(choices, lay))
 
     async def _run(self, choices, lay):
         _starting.set(self)
-        return await screen.run(self.home, choices, lay)
+        return await screen.run(self.data_dir, choices, lay)
 
     @property
     def lines(self):
@@ -134,9 +134,9 @@ class Player:
 class Rival:
     """Someone at a bare seat."""
 
-    def __init__(self, table):
-        self.table, self.seat, self.events = table, table.sit(), []
-        self._tasks = asyncio.gather(table.run(), self._listen())
+    def __init__(self, driver):
+        self.driver, self.seat, self.events = driver, driver.add_seat(), []
+        self._tasks = asyncio.gather(driver.run(), self._listen())
 
     async def _listen(self):
         async for update in self.seat.updates():
@@ -161,7 +161,7 @@ class Rival:
             await self.does(actions.Guess(number))
 
     async def goes_away(self):
-        self.table.quit()
+        self.driver.quit()
         await self._tasks
 
 
@@ -183,25 +183,25 @@ class Stage(AsyncExitStack):
         for stream in ("stdout", "stderr"):
             monkeypatch.setattr(f"textual.app.redirect_{stream}", nullcontext)
 
-    def home(self, name):
+    def data_dir(self, name):
         if name not in self._homes:
             path = self._folder / f"player-{len(self._homes)}"
-            self._homes[name] = self.enter_context(closing(Home(path)))
+            self._homes[name] = self.enter_context(closing(DataDir(path)))
         return self._homes[name]
 
     def screen(self, name, way=None, *arguments, size=(80, 24), choices=(), **options):
         """The front door, or the table that `way` lays."""
-        home, chosen = self.home(name), _choices(name, choices)
+        data_dir, chosen = self.data_dir(name), _choices(name, choices)
 
         def lay(*picked):
-            return way(home, chosen, *(picked or arguments), **options)
+            return way(data_dir, chosen, *(picked or arguments), **options)
 
-        player = Player(home, chosen, lay if way else None, size)
+        player = Player(data_dir, chosen, lay if way else None, size)
         self.push_async_callback(_close, player)
         return player
 
     def rival(self, name, way, *arguments, choices=(), **options):
-        rival = Rival(way(self.home(name), _choices(name, choices), *arguments, **options))
+        rival = Rival(way(self.data_dir(name), _choices(name, choices), *arguments, **options))
         self.push_async_callback(rival.goes_away)
         return rival
 
@@ -210,14 +210,14 @@ class Stage(AsyncExitStack):
         rules = rules or Rules()
         theirs = {"secret": "427190"[: rules.digits], **their_choices}
         eva = self.rival(names[1], hidden_host, rules, choices=theirs)
-        ana = self.screen(names[0], tables.join, await eva.address(), size=size)
+        ana = self.screen(names[0], factory.join, await eva.address(), size=size)
         await ana.sees("•••")
         return ana, eva
 
 
-def hidden_host(home, choices, rules, **options):
+def hidden_host(data_dir, choices, rules, **options):
     """A host that only its address finds, so that tests cannot meet each other."""
-    return tables.host(home, choices, rules, port=0, advertise=False, **options)
+    return factory.host(data_dir, choices, rules, port=0, advertise=False, **options)
 
 
 def _cursor(menu):
@@ -225,7 +225,7 @@ def _cursor(menu):
 
 
 def _choices(name, others):
-    return Choices(**{"name": name, "bind": LOOPBACK, "rematch": True, **dict(others)})
+    return Options(**{"name": name, "bind": LOOPBACK, "rematch": True, **dict(others)})
 
 
 async def _close(player):

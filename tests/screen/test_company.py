@@ -1,9 +1,9 @@
 """Teams and spectators at the screen."""
 
 from tests.screen.stage import hidden_host
+from torosnet import actions, events
 from torosnet.core.rules import Rules
-from torosnet.match import tables
-from torosnet.side import actions, events
+from torosnet.runtime import factory
 from torosnet.ui.words import _
 
 
@@ -11,11 +11,11 @@ async def test_a_team_confers(stage, language):
     ana = stage.screen("ana", hidden_host, Rules(), choices={"team_size": 3, "secret": "9035"})
     await ana.sees(_("Waiting for the rest of the team…"))
     address = await ana.address()
-    leo = stage.screen("leo", tables.team, f"{await ana.code()} {address}")
+    leo = stage.screen("leo", factory.team, f"{await ana.code()} {address}")
     await ana.sees("leo …", _("(free seat)"))
     ana.press("enter")
     await ana.sees(_("Waiting for an opponent…"))
-    eva = stage.rival("eva", tables.join, address, choices={"secret": "4271"})
+    eva = stage.rival("eva", factory.join, address, choices={"secret": "4271"})
     await eva.guesses("5678")
 
     await leo.sees(_("Your team's turn."), _("Your team"))
@@ -46,10 +46,10 @@ async def test_a_team_confers(stage, language):
 
 async def test_a_late_spectator_sees_both_boards_and_no_secret(stage, language):
     eva = stage.rival("eva", hidden_host, Rules(), choices={"secret": "4271"})
-    ana = stage.rival("ana", tables.join, await eva.address(), choices={"secret": "9035"})
+    ana = stage.rival("ana", factory.join, await eva.address(), choices={"secret": "9035"})
     await ana.guesses("1234")
     await eva.guesses("5678")
-    tio = stage.screen("tío", tables.watch, await eva.address())
+    tio = stage.screen("tío", factory.watch, await eva.address())
     await tio.sees(_("Attempts of {name}", name="ana"), "1 1234 1T2V", "1 5678 0T1V")
     assert tio.text.count("????") == 2
     assert not tio.shows(_("Notes")) and not tio.shows("c " + _("chat"))
@@ -62,16 +62,16 @@ async def test_a_late_spectator_sees_both_boards_and_no_secret(stage, language):
 
 async def test_the_players_see_who_is_watching(stage):
     ana, eva = await stage.match()
-    stage.rival("abuela", tables.watch, await eva.address())
+    stage.rival("abuela", factory.watch, await eva.address())
     await ana.sees("1 watching", "Watching: abuela.")
 
 
 async def test_chat_stays_in_the_team_when_the_teammates_drop(stage):
     ana = stage.screen("ana", hidden_host, Rules(), choices={"team_size": 2, "secret": "9035"})
     address = await ana.address()
-    leo = stage.rival("leo", tables.team, f"{await ana.code()} {address}")
+    leo = stage.rival("leo", factory.team, f"{await ana.code()} {address}")
     await ana.sees("Waiting for an opponent…")
-    eva = stage.rival("eva", tables.join, address, choices={"secret": "4271"})
+    eva = stage.rival("eva", factory.join, address, choices={"secret": "4271"})
     await ana.sees("eva is thinking…")
     ana.press("c", *"begun ")
     await ana.sees("Chat: to your team alone")

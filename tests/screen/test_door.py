@@ -3,9 +3,9 @@
 import secrets
 
 from tests.screen.stage import hidden_host
+from torosnet import actions, events
 from torosnet.core.rules import Rules
-from torosnet.match import tables
-from torosnet.side import actions, events
+from torosnet.runtime import factory
 from torosnet.store import preferences
 from torosnet.ui import sentences
 from torosnet.ui.web import invitation
@@ -77,11 +77,11 @@ async def test_playing_the_machine_stopping_continuing_and_looking_back(stage, l
 async def test_games_come_and_go_and_one_is_joined(stage, language):
     ana, name = stage.screen("ana"), unique("eva")
     offer = _("Play with {name}", name=name)
-    eva = stage.rival(name, tables.host, Rules(digits=5), port=0)
+    eva = stage.rival(name, factory.host, Rules(digits=5), port=0)
     await ana.sees(offer, _("{count} digits", count=5))
     await eva.goes_away()
     await ana.loses_sight_of(offer)
-    stage.rival(name, tables.host, Rules(), port=0, choices={"secret": "4271"})
+    stage.rival(name, factory.host, Rules(), port=0, choices={"secret": "4271"})
     await ana.choose(offer)
     await ana.sees("••••")
     ana.press("enter")
@@ -119,7 +119,7 @@ async def test_a_typed_address_asks_for_its_code_until_it_is_right(stage):
 
 async def test_a_refusal_is_shown_and_the_player_stays(stage):
     eva = stage.rival("eva", hidden_host, Rules())
-    await stage.rival("leo", tables.join, await eva.address()).does(actions.Secret())
+    await stage.rival("leo", factory.join, await eva.address()).does(actions.Secret())
     ana = stage.screen("ana")
     await ana.choose("Type an address or a code…")
     await ana.sees("Join a game")

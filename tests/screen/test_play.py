@@ -3,10 +3,9 @@
 import pytest
 
 from tests.screen.stage import PATIENCE, hidden_host, until
-from torosnet import verify
+from torosnet import actions, events, verify
 from torosnet.core.rules import Attempt, Rules, score
-from torosnet.match import tables
-from torosnet.side import actions, events
+from torosnet.runtime import factory
 from torosnet.ui.screen import glimpse, prose, table
 from torosnet.ui.words import _
 
@@ -43,7 +42,7 @@ async def test_a_whole_match_and_its_rematch(stage, language, capsys):
     assert ana.shows(_("★ You win! ★")) and not ana.shows(_("Rematch"))
     ana.press("q")
     assert await ana.status() == 0
-    records = list(ana.home.records.iterdir())
+    records = list(ana.data_dir.records.iterdir())
     assert [verify(record).winner for record in records] == ["guest", "guest"]
     said = capsys.readouterr().out
     assert sum(str(record) in said for record in records) == 1
@@ -63,7 +62,7 @@ async def test_a_pause_and_its_recovery(stage, language):
     ana.enter("1234")
     ana.enter("5678")
     await ana.sees("1 1234 …", "5 6 7 8")
-    stage.rival("eva", tables.resume, port=int(address.split(":")[1]))
+    stage.rival("eva", factory.resume, port=int(address.split(":")[1]))
     await ana.sees(_("● connected"), _("Connected again."), "1 1234 1T2V")
 
 
@@ -152,7 +151,7 @@ async def test_what_if_and_a_guess_left_ready(stage, monkeypatch):
 
 async def test_a_turn_after_a_wait_rings_and_the_last_chance_is_said(stage, monkeypatch):
     ana = stage.screen("ana", hidden_host, Rules(), choices={"secret": "9035"})
-    eva = stage.rival("eva", tables.join, await ana.address(), choices={"secret": "4271"})
+    eva = stage.rival("eva", factory.join, await ana.address(), choices={"secret": "4271"})
     await ana.sees("eva is thinking…")
     monkeypatch.setattr(table, "BELL_AFTER", 0)
     await eva.guesses("9035")
@@ -192,7 +191,7 @@ async def test_notes_by_key_and_mouse_survive_quitting(stage, capsys):
     assert await ana.status() == 3
     assert "torosnet resume" in capsys.readouterr().out
 
-    again = stage.screen("ana", tables.resume, address=await eva.address())
+    again = stage.screen("ana", factory.resume, address=await eva.address())
     await again.sees("Your turn.", "1 · ? · ·", "2 ✗ ✗ ✗ ✗", "7 ✗ · · ·")
     again.press("ctrl+c")
     await again.choose("Resign")

@@ -7,7 +7,7 @@ import signal
 from tests.support.peers import PATIENCE
 from tests.support.terminal import Terminal
 from torosnet.store import preferences
-from torosnet.store.home import Home
+from torosnet.store.data_dir import DataDir
 
 LEAVE_THE_FULL_SCREEN = "\x1b[?1049l"
 
@@ -29,10 +29,10 @@ def test_a_closed_window_ends_the_program_and_keeps_the_match():
         terminal.ours = -1
         terminal.process.send_signal(signal.SIGHUP)
         assert terminal.process.wait(PATIENCE) >= 0
-    home = Home()
-    (held,) = home.matches.recent(only_open=True)
-    home.close()
-    assert any(home.records.glob(f"{held.match[:8]}*"))
+    data_dir = DataDir()
+    (held,) = data_dir.matches.recent(only_open=True)
+    data_dir.close()
+    assert any(data_dir.records.glob(f"{held.match[:8]}*"))
 
 
 def test_no_color_sends_no_colour_and_still_shows_the_cursor():

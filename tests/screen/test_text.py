@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.texts import AS_TYPED
-from torosnet.side import events
+from torosnet import events
 from torosnet.store import preferences
 
 

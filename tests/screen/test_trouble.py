@@ -4,11 +4,11 @@ import pytest
 from rich.cells import cell_len
 
 from tests.screen.stage import hidden_host
-from torosnet.core import spoken
+from torosnet import actions
+from torosnet.core import wordlist
 from torosnet.core.rules import Rules
 from torosnet.errors import InputError, NoGameError
-from torosnet.match import tables
-from torosnet.side import actions
+from torosnet.runtime import factory
 from torosnet.ui.screen.board import Board
 from torosnet.ui.screen.lobby import Lobby
 from torosnet.ui.words import _
@@ -63,7 +63,7 @@ async def test_an_error_in_the_screen_keeps_the_match_and_the_secret(stage, monk
     assert "The screen failed (ZeroDivisionError" in said.err and "Traceback" not in said.err
     assert "torosnet resume" in said.out and "9035" not in said.err
 
-    again = stage.screen("ana", tables.resume, address=await eva.address())
+    again = stage.screen("ana", factory.resume, address=await eva.address())
     await again.sees("Your turn.")
     again.enter("1234")
     await again.sees("1 1234 1T2V")
@@ -78,7 +78,7 @@ async def test_a_wrong_call_fails_before_the_terminal_is_taken(stage):
 
 async def test_a_refusal_is_raised_after_the_terminal_is_given_back(stage):
     eva = stage.rival("eva", hidden_host, Rules(), code=True)
-    ana = stage.screen("ana", tables.join, await eva.address())
+    ana = stage.screen("ana", factory.join, await eva.address())
     with pytest.raises(NoGameError, match="needs a code"):
         await ana.status()
     assert not ana.app.is_running
@@ -94,8 +94,8 @@ async def test_ctrl_c_before_a_match_is_an_interruption(stage):
 
 async def test_of_several_games_the_player_picks_one(stage):
     for digits in (3, 6):
-        stage.rival("twin", tables.host, Rules(digits=digits), port=0)
-    ana = stage.screen("ana", tables.join, "twin")
+        stage.rival("twin", factory.host, Rules(digits=digits), port=0)
+    ana = stage.screen("ana", factory.join, "twin")
     await ana.sees("Which game?")
     await ana.choose("6 digits")
     await ana.sees("Choose your secret: 6 different digits.")
@@ -108,16 +108,16 @@ async def test_a_known_name_with_a_new_key_is_a_warning(stage):
     ana.press("q")
     await ana.status()
     other = stage.rival("other", hidden_host, Rules(), choices={"name": "eva"})
-    again = stage.screen("ana", tables.join, await other.address())
+    again = stage.screen("ana", factory.join, await other.address())
     await again.sees(
-        "you know eva by another key", spoken.key_words(stage.home("other").key.public)
+        "you know eva by another key", wordlist.key_words(stage.data_dir("other").key.public)
     )
     assert not again.shows("torosnet")
     again.press("enter")
     await again.loses_sight_of("another key")
     again.press("escape")
     await again.choose("My key")
-    await again.sees(spoken.key_words(stage.home("ana").key.public))
+    await again.sees(wordlist.key_words(stage.data_dir("ana").key.public))
     again.press("escape")
     await again.loses_sight_of("My key")
     again.press("escape")
@@ -133,9 +133,9 @@ async def test_a_lost_link_is_said_and_a_guess_typed_meanwhile_is_played_after_i
     ana, eva = await stage.match()
     ana.enter("9035")
     await ana.sees("Your turn.")
-    eva.table.machine.series.quit = lambda: None
+    eva.driver.machine.peer.quit = lambda: None
     await eva.goes_away()
     await ana.sees("Not connected. Nothing is lost", "○ paused")
     ana.enter("1234")
-    stage.rival("eva", tables.resume)
+    stage.rival("eva", factory.resume)
     await ana.sees("1 1234 1T2V", "● connected")

@@ -2,11 +2,12 @@ import msgspec
 import pytest
 
 from tests.support.simulation import KEYS, World
+from torosnet import actions, events
 from torosnet.core import entries
 from torosnet.core.rules import Attempt, Rules
 from torosnet.core.verdict import Player
+from torosnet.engine import effects, match_state, messages
 from torosnet.errors import PeerError
-from torosnet.side import actions, effects, events, messages, play
 
 
 def over(process):
@@ -130,7 +131,7 @@ def test_a_player_may_think_for_an_hour_and_a_pause_may_last_a_day():
 def test_an_answer_that_never_comes_leaves_the_match_resumable():
     world = World().begin()
     world.guest.act(actions.Guess("4271"))
-    world.wait(play.ANSWER_TIME - 1)
+    world.wait(match_state.ANSWER_TIME - 1)
     assert not world.guest.side.is_finished
     world.wait(1)
     ended = over(world.guest)
@@ -147,10 +148,10 @@ def test_the_wait_for_an_answer_starts_again_while_the_other_side_is_catching_up
     world = World().begin().play("g1234 h1234 g5678 h5678")
     world.guest.act(actions.Guess("4271"))
     for count in range(3, 8):
-        world.wait(play.ANSWER_TIME - 1)
+        world.wait(match_state.ANSWER_TIME - 1)
         world.guest.receive(messages.write(messages.Heads((), count)))
     assert not world.guest.side.is_finished
-    world.wait(play.ANSWER_TIME)
+    world.wait(match_state.ANSWER_TIME)
     assert over(world.guest).reason == "timeout"
 
 
@@ -210,8 +211,8 @@ def test_our_own_clock_draws_a_secret_and_then_gives_up():
 
 def test_a_guest_that_never_accepts_frees_the_seat():
     world = World().connect()
-    world.wait(play.ACCEPT_TIME)
-    assert world.host.side.play.exchange is None
+    world.wait(match_state.ACCEPT_TIME)
+    assert world.host.side.play.sync is None
     assert not world.host.side.is_finished
 
 
@@ -223,7 +224,7 @@ def test_the_last_sender_waits_for_a_receipt_but_not_for_ever():
     world.cut()
     assert over(world.host).verdict == "verified"
     assert not world.host.side.is_finished
-    world.wait(play.RECEIPT_TIME)
+    world.wait(match_state.RECEIPT_TIME)
     assert (world.host.side.is_finished, world.host.standing) == (True, "undelivered")
 
 
@@ -320,7 +321,7 @@ def test_a_bad_message_drops_the_link_and_changes_nothing_else(message):
 
 def test_an_opponent_that_keeps_breaking_the_protocol_stops_the_match_unblamed():
     world = World().begin()
-    for _ in range(play.MAX_PEER_FAULTS):
+    for _ in range(match_state.MAX_PEER_FAULTS):
         world.connect().deliver().host.receive(b"junk")
     assert (over(world.host).verdict, over(world.host).resumable) == ("unfinished", True)
 
@@ -328,7 +329,7 @@ def test_an_opponent_that_keeps_breaking_the_protocol_stops_the_match_unblamed()
 def test_faults_are_forgotten_once_the_match_moves_on():
     world = World().begin()
     for script in ("g1234 h1234", "g5678 h5678"):
-        for _ in range(play.MAX_PEER_FAULTS - 1):
+        for _ in range(match_state.MAX_PEER_FAULTS - 1):
             world.host.receive(b"junk")
             world.connect().deliver()
         world.play(script)
@@ -359,7 +360,7 @@ class TestTeam:
     @pytest.fixture
     def world(self):
         world = World(guest={"team_size": 3})
-        self.mates = [world.guest.side.sit(Player(name, name)) for name in ("bea", "eva")]
+        self.mates = [world.guest.side.add_seat(Player(name, name)) for name in ("bea", "eva")]
         return world.begin()
 
     def act(self, world, mate, action):
@@ -371,7 +372,7 @@ class TestTeam:
         return [
             e.update.event
             for e in told
-            if isinstance(e, effects.Tell) and e.seat == self.mates[mate]
+            if isinstance(e, effects.Notify) and e.seat == self.mates[mate]
         ]
 
     def test_the_record_names_the_team_and_twins_are_told_apart(self, world):
@@ -389,7 +390,7 @@ class TestTeam:
     def test_a_teammate_who_drops_does_not_block_the_team(self, world):
         world.do("guest", actions.Propose("1234"))
         self.act(world, 0, actions.Propose("1234"))
-        world.guest.side.stand(self.mates[1])
+        world.guest.side.remove_seat(self.mates[1])
         world.guest.step()
         assert len(signed_by(world.guest, entries.Guess)) == 1
 

@@ -144,7 +144,7 @@ class Household:
         shutil.copy(self._older[0] / who / "identity.key", self.live / who)
 
 
-class Case:
+class Judgement:
     """One damaged file, and what came of it: `faults`, and how the open match ended."""
 
     def __init__(self, household, seed):
@@ -261,7 +261,7 @@ def run_cases(folder, seeds):
     """How often each thing happened, and a line for each case with a fault."""
     household, counts, failures = Household(Path(folder)), Counter(), []
     for seed in seeds:
-        case = Case(household, seed)
+        case = Judgement(household, seed)
         counts.update(["cases", *case.faults, *(f"cured by: {cure}" for cure in case.cures)])
         counts["open match finished, verified"] += case.ending == 0
         if case.faults:

@@ -6,15 +6,16 @@ from functools import cache
 
 import msgspec
 
+from torosnet import actions, events
 from torosnet.bots.levels import bot
 from torosnet.core import entries, record
 from torosnet.core.crypto import SigningKey
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, Rules
 from torosnet.core.verdict import Player
-from torosnet.side import actions, effects, events
-from torosnet.side.setup import Setup
-from torosnet.side.side import Side
+from torosnet.engine import effects
+from torosnet.engine.config import SideConfig
+from torosnet.engine.side import Side
 
 NAMES = {"host": "ana", "guest": "eva"}
 KEYS = {side: SigningKey(side.encode().ljust(32)) for side in SIDES}
@@ -27,9 +28,11 @@ class Crash(Exception):
 class Process:
     """One side's program. Only `disk` and `openings` outlive a crash."""
 
-    def __init__(self, world, name, **setup):
+    def __init__(self, world, name, **config):
         self.world, self.name = world, name
-        self.setup = Setup(name, NAMES[name], world.rules if name == "host" else None, **setup)
+        self.config = SideConfig(
+            name, NAMES[name], world.rules if name == "host" else None, **config
+        )
         self.disk, self.openings, self.standing = [], {}, "open"
         self.events, self.signed = [], {}
         self.start()
@@ -39,8 +42,8 @@ class Process:
         for entry in self.disk:
             referee.add(entry, trusted=True)
         saved = effects.Saved(referee, dict(self.openings), standing=self.standing)
-        self.side = Side(self.setup, KEYS[self.name], saved)
-        self.seat = self.side.sit()
+        self.side = Side(self.config, KEYS[self.name], saved)
+        self.seat = self.side.add_seat()
         self.inbox, self.is_linked = deque(), False
 
     def step(self):
@@ -80,7 +83,7 @@ class Process:
                 self.disk, self.openings = [], {}
             case effects.Hangup():
                 self.is_linked = self.world.is_wired = False
-            case effects.Tell(seat, update) if seat == self.seat:
+            case effects.Notify(seat, update) if seat == self.seat:
                 self.events.append(update.event)
                 self.view = update.view
 
@@ -115,7 +118,7 @@ class World(dict):
         self.host.step()
         ours, theirs = self.guest.side.referee, self.host.side.referee
         if ours.match and next(iter(ours.nodes)) not in theirs:
-            self.guest.side.series.start_over()
+            self.guest.side.peer.start_over()
         self.is_wired = True
         for name, process in self.items():
             other = OTHER[name]

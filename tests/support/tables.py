@@ -3,16 +3,16 @@
 import asyncio
 from contextlib import suppress
 
-from torosnet.bots import runner
+from torosnet import actions, events
+from torosnet.bots.runner import bot as runner
 from torosnet.core.rules import Rules
+from torosnet.endpoint import read_endpoint
 from torosnet.errors import TorosnetError
-from torosnet.match import tables
-from torosnet.match.choices import Choices
 from torosnet.net import hello
 from torosnet.net.dial import dial
-from torosnet.net.endpoint import read_endpoint
-from torosnet.side import actions, events
-from torosnet.store.home import Home
+from torosnet.runtime import factory
+from torosnet.runtime.options import Options
+from torosnet.store.data_dir import DataDir
 
 LOOPBACK = "127.0.0.1"
 PATIENCE = 40
@@ -21,9 +21,9 @@ PATIENCE = 40
 class Sitter:
     """A running table, seen from its terminal's seat."""
 
-    def __init__(self, table):
-        self.table, self.seat, self.events = table, table.sit(), []
-        self.running = asyncio.create_task(table.run())
+    def __init__(self, driver):
+        self.driver, self.seat, self.events = driver, driver.add_seat(), []
+        self.running = asyncio.create_task(driver.run())
         self._updates = self.seat.updates()
 
     @property
@@ -42,7 +42,7 @@ class Sitter:
 
     async def guess(self, *guesses):
         for guess in guesses:
-            await self.table.until(lambda: "guess" in self.view.actions)
+            await self.driver.until(lambda: "guess" in self.view.actions)
             await self.seat.act(actions.Guess(guess))
 
     async def verdict(self):
@@ -62,15 +62,15 @@ class Club:
     def __init__(self, folder):
         self.folder, self._homes, self._sitters, self._channels = folder, {}, [], []
 
-    def home(self, who):
-        return self._homes.setdefault(who, Home(self.folder / who))
+    def data_dir(self, who):
+        return self._homes.setdefault(who, DataDir(self.folder / who))
 
-    def choices(self, who, bot=None, **rest):
+    def options(self, who, bot=None, **rest):
         bot = runner.load(bot) if bot else None
-        return Choices(**{"name": who, "bind": LOOPBACK, "bot": bot} | rest)
+        return Options(**{"name": who, "bind": LOOPBACK, "bot": bot} | rest)
 
-    def seat(self, table):
-        self._sitters.append(Sitter(table))
+    def seat(self, driver):
+        self._sitters.append(Sitter(driver))
         return self._sitters[-1]
 
     async def host(
@@ -82,32 +82,34 @@ class Club:
         advertise=False,
         spectators=True,
         port=0,
-        **choices,
+        **options,
     ):
         how = {"code": code, "port": port, "advertise": advertise, "spectators": spectators}
         host = self.seat(
-            tables.host(self.home(who), self.choices(who, **choices), rules or Rules(), **how)
+            factory.host(self.data_dir(who), self.options(who, **options), rules or Rules(), **how)
         )
         listening = await host.expect(events.Listening)
         host.address, host.code = f"{LOOPBACK}:{listening.port}", listening.code
         return host
 
-    def join(self, game, who="eva", *, code=None, wait=None, **choices):
+    def join(self, game, who="eva", *, code=None, wait=None, **options):
         return self.seat(
-            tables.join(self.home(who), self.choices(who, **choices), game, code=code, wait=wait)
+            factory.join(
+                self.data_dir(who), self.options(who, **options), game, code=code, wait=wait
+            )
         )
 
-    def watch(self, game, who="sol", *, code=None, **choices):
+    def watch(self, game, who="sol", *, code=None, **options):
         return self.seat(
-            tables.watch(self.home(who), self.choices(who, **choices), game, code=code)
+            factory.watch(self.data_dir(who), self.options(who, **options), game, code=code)
         )
 
-    def team(self, opened, who, **choices):
+    def team(self, opened, who, **options):
         typed = f"{opened.code} {LOOPBACK}:{opened.port}"
-        return self.seat(tables.team(self.home(who), self.choices(who, **choices), typed))
+        return self.seat(factory.team(self.data_dir(who), self.options(who, **options), typed))
 
-    def resume(self, who, **choices):
-        return self.seat(tables.resume(self.home(who), self.choices(who, **choices)))
+    def resume(self, who, **options):
+        return self.seat(factory.resume(self.data_dir(who), self.options(who, **options)))
 
     async def under_way(self, **how):
         """A host that keeps 4271 and a guest that keeps 9305, with the guest to guess."""
@@ -123,7 +125,7 @@ class Club:
 
     async def dial(self, address, who, role, *, code=None, **fields):
         """A bare connection that has shaken hands."""
-        key = self.home(who).key
+        key = self.data_dir(who).key
         ours = hello.ClientHello(key=key.public, name=who, role=role, **fields)
         channel, _ = await dial(
             read_endpoint(address), LOOPBACK, key, ours, code=code, server_key=None
@@ -134,9 +136,9 @@ class Club:
     async def close(self):
         await asyncio.gather(*(channel.close() for channel in self._channels))
         for sitter in self._sitters:
-            sitter.table.quit()
+            sitter.driver.quit()
         for sitter in self._sitters:
             with suppress(TorosnetError):
                 await sitter.running
-        for home in self._homes.values():
-            home.close()
+        for data_dir in self._homes.values():
+            data_dir.close()

@@ -3,8 +3,8 @@
 from functools import partial
 
 from torosnet.cli.main import main
-from torosnet.match import choices
-from torosnet.match.demo import lying_once
+from torosnet.modes.demo import lying_once
+from torosnet.runtime import options
 
-choices.Choices = partial(choices.Choices, scorer=lying_once())
+options.Options = partial(options.Options, scorer=lying_once())
 main()

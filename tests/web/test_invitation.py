@@ -9,7 +9,7 @@ import zxingcpp
 from PIL import Image, ImageDraw
 
 from tests.support.peers import LOOPBACK
-from torosnet.side.events import WebOpen
+from torosnet.events import WebOpen
 from torosnet.ui import output
 from torosnet.ui.web import invitation
 from torosnet.ui.web.place import TOKEN_ALPHABET, TOKEN_LENGTH

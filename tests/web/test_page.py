@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.peers import LOOPBACK, PATIENCE, TOROSNET
 from tests.support.texts import AS_TYPED
-from torosnet.core import spoken
+from torosnet.core import wordlist
 
 OURS, THEIRS = "#first .row", "#second .row"
 MARKUP = "<img src=x onerror=alert(1)>{name}"
@@ -27,9 +27,9 @@ def start(tmp_path):
     started = []
 
     def process(*command):
-        home = {"TOROSNET_HOME": str(tmp_path / f"plain{len(started)}")}
+        data_dir = {"TOROSNET_HOME": str(tmp_path / f"plain{len(started)}")}
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-        started.append(subprocess.Popen([*command, *LOOPBACK], env=os.environ | home, **pipes))
+        started.append(subprocess.Popen([*command, *LOOPBACK], env=os.environ | data_dir, **pipes))
         return started[-1]
 
     yield process
@@ -281,7 +281,7 @@ def test_a_new_key_is_compared_and_accepted(peers, scan):
     ana = peers.host("--web")
     phone = scan(address(ana))
     eva = peers.start("new", "join", ana.address, "--name", "eva", "--secret", "4271", "--web")
-    words = spoken.key_words(ana.expect("key_changed")["opponent"]["key"])
+    words = wordlist.key_words(ana.expect("key_changed")["opponent"]["key"])
     phone.sees(words, within="#warning")
     assert phone.misfits() == []
     theirs = scan(address(eva))

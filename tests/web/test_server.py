@@ -10,14 +10,14 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from torosnet.bots import runner
+from torosnet import actions, events
+from torosnet.bots.runner import bot as runner
 from torosnet.core.rules import Rules
 from torosnet.errors import StorageError
-from torosnet.match import tables
-from torosnet.match.choices import Choices
-from torosnet.net import addresses, web
-from torosnet.side import actions, events
-from torosnet.store.home import Home
+from torosnet.net import addresses, http
+from torosnet.runtime import factory
+from torosnet.runtime.options import Options
+from torosnet.store.data_dir import DataDir
 from torosnet.ui.laying import invite_phones
 from torosnet.ui.web import phone, place
 
@@ -27,10 +27,10 @@ LOOPBACK = "127.0.0.1"
 class Computer:
     """A running table whose seats are open to phones."""
 
-    def __init__(self, table, stack, ours):
-        invite_phones(table, Choices(bind=LOOPBACK, web=ours))
-        self.table, self.seat, self._stack = table, table.sit(), stack
-        self.running = asyncio.create_task(table.run())
+    def __init__(self, driver, stack, ours):
+        invite_phones(driver, Options(bind=LOOPBACK, web=ours))
+        self.driver, self.seat, self._stack = driver, driver.add_seat(), stack
+        self.running = asyncio.create_task(driver.run())
         self.offers = []
 
     async def hear_offers(self, count):
@@ -58,19 +58,19 @@ class Computer:
             return (await reader.read()).decode()
 
     async def stop(self):
-        self.table.quit()
+        self.driver.quit()
         await asyncio.wait([self.running])
 
 
 @pytest.fixture
 async def computer(tmp_path):
     async with AsyncExitStack() as stack:
-        home = stack.enter_context(closing(Home(tmp_path)))
+        data_dir = stack.enter_context(closing(DataDir(tmp_path)))
 
         async def start(against="easy", *, offers=1, ours=True, rounds=1, **chosen):
-            choices = Choices(name="ana", bind=LOOPBACK, **chosen)
-            table = tables.against(home, choices, Rules(rounds=rounds), against)
-            started = Computer(table, stack, ours)
+            options = Options(name="ana", bind=LOOPBACK, **chosen)
+            driver = factory.against(data_dir, options, Rules(rounds=rounds), against)
+            started = Computer(driver, stack, ours)
             stack.push_async_callback(started.stop)
             await started.hear_offers(offers)
             return started
@@ -136,12 +136,12 @@ async def test_a_stranger_learns_nothing(computer, monkeypatch):
         assert await rest_of(link) == []
     (refusal,) = await rest_of(await here.phone(token="ñ", language="es"))
     assert "Vuelve a escanear" in json.loads(refusal)["message"]
-    monkeypatch.setattr(web, "HELLO_TIME", 0.01)
+    monkeypatch.setattr(http, "HELLO_TIME", 0.01)
     assert await rest_of(await here.dial()) == []
 
 
 async def test_without_web_only_the_opponent_is_offered_a_seat(computer):
-    here = await computer(tables.PHONE, ours=False, secret="9087")
+    here = await computer(factory.PHONE, ours=False, secret="9087")
     assert here.offers[0].seat == "opponent"
     link = await here.phone()
     await link.send('{"do":"secret","secret":"4271"}')
@@ -169,7 +169,7 @@ async def test_bad_input_gets_advice_and_costs_nothing(computer):
 
 
 async def test_a_guess_that_arrives_twice_is_played_once(computer):
-    here = await computer(tables.PHONE, offers=2, secret="9087")
+    here = await computer(factory.PHONE, offers=2, secret="9087")
     ana, rival = await here.phone(0), await here.phone(1)
     guess = '{"do":"guess","guess":"1234","attempt":1}'
     await rival.send('{"do":"secret","secret":"4271"}')
@@ -197,7 +197,7 @@ async def test_a_flood_is_cut_off_and_the_seat_is_kept(computer, flood):
 async def test_a_teammate_gives_a_name_and_leaves_after_a_while(computer, monkeypatch):
     monkeypatch.setattr(place, "KEPT_FOR", 0)
     here = await computer(offers=3, team_size=3)
-    team = here.table.machine.team
+    team = here.driver.machine.team
     assert [offer.seat for offer in here.offers] == ["captain", "teammate", "teammate"]
     assert (await picture(await here.phone(1)))["refused"] == "name_needed"
     assert (await picture(await here.phone(1, name=" ")))["refused"] == "bad_name"
@@ -205,7 +205,7 @@ async def test_a_teammate_gives_a_name_and_leaves_after_a_while(computer, monkey
     await picture(first, lambda told: len(told["team"]) == 3)
     assert team.names == ("ana", "luis", "luis 2")
     await second.close()
-    await here.table.until(lambda: len(team.names) == 2)
+    await here.driver.until(lambda: len(team.names) == 2)
 
     team.size = 2
     assert (await picture(await here.phone(2)))["refused"] == "team_full"
@@ -214,7 +214,7 @@ async def test_a_teammate_gives_a_name_and_leaves_after_a_while(computer, monkey
 
 
 async def test_beside_a_bot_a_phone_only_looks_on(computer):
-    here = await computer(tables.PHONE, offers=2, bot=runner.load("easy"))
+    here = await computer(factory.PHONE, offers=2, bot=runner.load("easy"))
     told = await picture(await here.phone(0), lambda told: told["match"])
     assert "chat" in told["actions"]
     assert not {"secret", "guess", "propose"} & set(told["actions"])
@@ -225,9 +225,9 @@ async def test_a_phone_is_not_told_where_files_are(computer):
     link = await here.phone()
     await picture(link, can("secret"))
     trouble = StorageError("storage", "Cannot use {path}.", path="/home/ana/matches")
-    here.table.machine.play.news.append(events.Error.of(trouble))
-    here.table.step()
-    here.table.fail(trouble)
+    here.driver.machine.play.news.append(events.Error.of(trouble))
+    here.driver.step()
+    here.driver.fail(trouble)
     told = "".join(await rest_of(link))
     assert "Something failed on the computer." in told
     assert '"is_last":true' in told

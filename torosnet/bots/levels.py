@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable
 from functools import partial
 
-from torosnet.bots.relabelling import tree_guess
+from torosnet.bots.solver.symmetry import tree_guess
 from torosnet.core.board import Board
 from torosnet.errors import N_, InputError
 
@@ -61,9 +61,11 @@ def _hard(seed: int | None, board: Board) -> str:
     """The guess that can be expected to teach most."""
     if not board.history or board.count <= 2:
         return _medium(seed, board)
-    from torosnet.bots import thinking  # NumPy is slow to load, so only those who need it do.
+    from torosnet.bots.solver import (
+        best_guess,  # NumPy is slow to load, so only those who need it do.
+    )
 
-    return thinking.most_informative(board)
+    return best_guess.most_informative(board)
 
 
 def _optimal(seed: int | None, board: Board) -> str:
@@ -73,9 +75,9 @@ def _optimal(seed: int | None, board: Board) -> str:
     disguise = random.Random(None if seed is None else f"relabelling {seed} {board.round}")
     if guess := tree_guess(board, disguise):
         return guess
-    from torosnet.bots import thinking
+    from torosnet.bots.solver import best_guess
 
-    return thinking.quickest(board)
+    return best_guess.quickest(board)
 
 
 def _any_fit(known: Board, board: Board, chance: random.Random) -> str:

@@ -18,14 +18,14 @@ _NOTHING_FITS = 1
 @click.argument("source", type=click.Path(readable=False), metavar=_("FILE|MATCH"))
 @click.option("--round", "only", type=int, metavar="N", help=_("Review only this round."))
 def review(source: str, only: int | None) -> int:
-    from torosnet.match.judging import Docket
     from torosnet.ui import output
     from torosnet.ui.coach import review
+    from torosnet.verifier.sources import Verification
 
-    docket = Docket([source])
-    if len(docket) > 1:
+    verification = Verification([source])
+    if len(verification) > 1:
         raise click.UsageError(_("{path} holds several matches. Name one record.", path=source))
-    (case,) = docket.cases()
+    (case,) = verification.cases()
     verdict = case.verdict if only is None else review.of_round(case.verdict, only)
     for line in review.each_line(verdict):
         output.say(line)
@@ -45,7 +45,7 @@ def review(source: str, only: int | None) -> int:
 )
 @options.no_leading_zero
 def hint(clues: tuple[str, ...], digits: int | None, no_leading_zero: bool) -> int:
-    from torosnet.bots.hint import read_board
+    from torosnet.coach.hint import read_board
     from torosnet.ui import output
     from torosnet.ui.coach import hint
 
@@ -102,10 +102,10 @@ def arena(
 ) -> None:
     import random
 
-    from torosnet.bots.standings import standings
     from torosnet.core.rules import Rules
-    from torosnet.match.arena import Arena, check, play
-    from torosnet.store.records import Shelf
+    from torosnet.modes.arena import Arena, check, play
+    from torosnet.modes.arena_standings import standings
+    from torosnet.store.records import RecordPaths
     from torosnet.ui import output
     from torosnet.ui.coach import arena as shown
 
@@ -113,7 +113,9 @@ def arena(
         raise click.UsageError(_("Name two bots or more, as in: torosnet arena medium optimal"))
     rules = Rules(digits, max_attempts=max_attempts, leading_zero=not no_leading_zero)
     seed = random.randrange(1_000_000) if seed is None else seed
-    arena = Arena(bots, rules, rounds, seed, move_time, Shelf(f"{records}/") if records else None)
+    arena = Arena(
+        bots, rules, rounds, seed, move_time, RecordPaths(f"{records}/") if records else None
+    )
     check(arena)
     table = standings(bots, shown.follow(arena, play(arena, jobs)), max_attempts)
     if as_json:

@@ -3,11 +3,11 @@
 import sys
 from contextlib import closing
 
-from torosnet.match.choices import Choices
-from torosnet.match.loop import run
 from torosnet.net import addresses
+from torosnet.runtime.event_loop import run
+from torosnet.runtime.options import Options
 from torosnet.store import preferences
-from torosnet.store.home import Home
+from torosnet.store.data_dir import DataDir
 from torosnet.ui import words
 
 
@@ -15,7 +15,7 @@ def front_door(bind: str | None) -> int:
     from torosnet.ui import screen
 
     addresses.check_bind(bind)
-    with closing(Home()) as home:
+    with closing(DataDir()) as data_dir:
         if "--lang" in " ".join(sys.argv):
             preferences.remember("language", words.current())
-        return run(screen.run(home, Choices(bind=bind, rematch=True)))
+        return run(screen.run(data_dir, Options(bind=bind, rematch=True)))

@@ -25,19 +25,21 @@ from torosnet.ui.words import _
 @options.as_json
 def verify(sources: tuple[str, ...], explain: bool, as_json: bool) -> int:
     from torosnet.core.verdict import EXIT_CODES
-    from torosnet.match.judging import Docket
     from torosnet.ui import output, progress, report
+    from torosnet.verifier.sources import Verification
 
-    docket = Docket(sources)
+    verification = Verification(sources)
     outcomes: Counter[str] = Counter()
-    with progress.bar(_("Checking"), docket.size, is_wanted=docket.size > 10e6) as advance:
-        for case in docket.cases(advance):
+    with progress.bar(
+        _("Checking"), verification.size, is_wanted=verification.size > 10e6
+    ) as advance:
+        for case in verification.cases(advance):
             if as_json:
                 output.print_json(report.as_json(case))
             else:
                 output.say(*[""] if outcomes else [], *report.lines(case, explain=explain))
             outcomes[case.verdict.verdict] += 1
-    if len(docket) > 1 and not as_json:
+    if len(verification) > 1 and not as_json:
         output.say("", report.total(outcomes))
     return next(code for outcome, code in EXIT_CODES.items() if outcome in outcomes)
 
@@ -50,21 +52,21 @@ def verify(sources: tuple[str, ...], explain: bool, as_json: bool) -> int:
 @options.watching
 def leave(match: str | None, **flags: Any) -> int:
     from torosnet.cli.sitting import Flags
-    from torosnet.match import tables
+    from torosnet.runtime import factory
 
     flags["plain"] = True
-    return Flags(**flags).sit(lambda home, choices: tables.leave(home, choices, match))
+    return Flags(**flags).sit(lambda data_dir, choices: factory.leave(data_dir, choices, match))
 
 
 @click.command(help=_("List your matches, the newest first."))
 @click.option("--all", "everything", is_flag=True, help=_("Show them all, not only the last 20."))
 @options.as_json
 def history(everything: bool, as_json: bool) -> None:
-    from torosnet.store.home import Home
+    from torosnet.store.data_dir import DataDir
     from torosnet.ui import history, output, sentences
 
     damage: list[StorageError] = []
-    summaries = Home(read_only=True).matches.recent(
+    summaries = DataDir(read_only=True).matches.recent(
         None if everything or as_json else 20, on_damage=damage.append
     )
     output.say(*map(sentences.error, damage), file=sys.stderr)
@@ -89,17 +91,19 @@ def export(match: str, output: str | None) -> None:
     from pathlib import Path
 
     from torosnet.core import record
-    from torosnet.match.judging import stored_referee
     from torosnet.store import files, records
-    from torosnet.store.home import Home
+    from torosnet.store.data_dir import DataDir
     from torosnet.ui.output import say
+    from torosnet.verifier.sources import stored_referee
 
-    referee = stored_referee(Home(read_only=True), match)
+    referee = stored_referee(DataDir(read_only=True), match)
     if output in (None, "-"):
         # Past Python's own buffer, so that a failure is ours to report.
         with files.reporting(Path("-")), open(1, "wb", closefd=False) as standard_output:
             standard_output.write(record.write(referee))
-    elif kept := records.write(records.Shelf(output).place_for(referee.position.match), referee):
+    elif kept := records.write(
+        records.RecordPaths(output).place_for(referee.position.match), referee
+    ):
         say(_("The record that was there is now in {path}", path=kept), file=sys.stderr)
 
 
@@ -111,8 +115,8 @@ def export(match: str, output: str | None) -> None:
     short_help=_("Rebuild a damaged database."),
 )
 def repair() -> None:
-    from torosnet.store.home import Home
+    from torosnet.store.data_dir import DataDir
     from torosnet.store.repair import repair
     from torosnet.ui import history, output
 
-    output.say(*history.repaired(repair(Home())))
+    output.say(*history.repaired(repair(DataDir())))

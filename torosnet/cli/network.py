@@ -20,12 +20,12 @@ from torosnet.ui.words import _
 )
 @options.bind
 def list_games(as_json: bool, wait: float, bind: str | None) -> None:
-    from torosnet.match.loop import run
-    from torosnet.net import addresses, diagnosis
+    from torosnet.net import addresses, diagnostics
+    from torosnet.runtime.event_loop import run
     from torosnet.ui import choosing, output, sentences
 
     addresses.check_bind(bind)
-    games, problems = run(diagnosis.look_around(bind, wait))
+    games, problems = run(diagnostics.look_around(bind, wait))
     if as_json:
         output.print_json([choosing.as_json(game) for game in games])
     elif games:
@@ -44,9 +44,9 @@ def list_games(as_json: bool, wait: float, bind: str | None) -> None:
 @click.argument("address", required=False, metavar=_("[ADDRESS[:PORT]]"))
 @options.bind
 def doctor(address: str | None, bind: str | None) -> int:
-    from torosnet.match.loop import run
+    from torosnet.endpoint import read_endpoint
     from torosnet.net import addresses
-    from torosnet.net.endpoint import read_endpoint
+    from torosnet.runtime.event_loop import run
     from torosnet.ui import doctor, output
 
     addresses.check_bind(bind)

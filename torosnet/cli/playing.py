@@ -26,14 +26,14 @@ def host(
     **flags: Any,
 ) -> int:
     from torosnet.cli.sitting import Flags, rules_in
-    from torosnet.match import tables
+    from torosnet.runtime import factory
 
     rules, given = rules_in(flags), Flags(**flags)
     if forever:
         return given.stand(rules, code=code, port=port, advertise=not no_advertise)
     return given.sit(
-        lambda home, choices: tables.host(
-            home,
+        lambda data_dir, choices: factory.host(
+            data_dir,
             choices,
             rules(),
             code=code,
@@ -55,10 +55,12 @@ def host(
 @options.playing
 def join(game: str | None, code: str | None, wait: float | None, **flags: Any) -> int:
     from torosnet.cli.sitting import Flags
-    from torosnet.match import tables
+    from torosnet.runtime import factory
 
     return Flags(**flags).sit(
-        lambda home, choices, game=game: tables.join(home, choices, game, code=code, wait=wait)
+        lambda data_dir, choices, game=game: factory.join(
+            data_dir, choices, game, code=code, wait=wait
+        )
     )
 
 
@@ -71,15 +73,17 @@ def join(game: str | None, code: str | None, wait: float | None, **flags: Any) -
 def play(against: str, **flags: Any) -> int:
     from torosnet.bots import levels
     from torosnet.cli.sitting import Flags, rules_in
-    from torosnet.match import tables
+    from torosnet.runtime import factory
     from torosnet.ui import sentences
 
     rules = rules_in(flags)
-    is_phone = against.casefold() in (tables.PHONE, "móvil", "movil")
-    against = tables.PHONE if is_phone else levels.level_named(against) or against
+    is_phone = against.casefold() in (factory.PHONE, "móvil", "movil")
+    against = factory.PHONE if is_phone else levels.level_named(against) or against
     called = None if flags["as_json"] else sentences.local_opponent(against)
     return Flags(**flags, against=against).sit(
-        lambda home, choices: tables.against(home, choices, rules(), against, called=called)
+        lambda data_dir, choices: factory.against(
+            data_dir, choices, rules(), against, called=called
+        )
     )
 
 
@@ -94,10 +98,10 @@ def play(against: str, **flags: Any) -> int:
 @options.playing
 def team(words: tuple[str, ...], wait: float | None, **flags: Any) -> int:
     from torosnet.cli.sitting import Flags
-    from torosnet.match import tables
+    from torosnet.runtime import factory
 
     return Flags(**flags).sit(
-        lambda home, choices: tables.team(home, choices, " ".join(words), wait)
+        lambda data_dir, choices: factory.team(data_dir, choices, " ".join(words), wait)
     )
 
 
@@ -108,10 +112,12 @@ def team(words: tuple[str, ...], wait: float | None, **flags: Any) -> int:
 @options.watching
 def watch(game: str | None, code: str | None, wait: float | None, **flags: Any) -> int:
     from torosnet.cli.sitting import Flags
-    from torosnet.match import tables
+    from torosnet.runtime import factory
 
     return Flags(**flags).sit(
-        lambda home, choices, game=game: tables.watch(home, choices, game, code=code, wait=wait)
+        lambda data_dir, choices, game=game: factory.watch(
+            data_dir, choices, game, code=code, wait=wait
+        )
     )
 
 
@@ -127,8 +133,10 @@ def watch(game: str | None, code: str | None, wait: float | None, **flags: Any) 
 @options.playing
 def resume(match: str | None, address: str | None, port: int | None, **flags: Any) -> int:
     from torosnet.cli.sitting import Flags
-    from torosnet.match import tables
+    from torosnet.runtime import factory
 
     return Flags(**flags).sit(
-        lambda home, choices: tables.resume(home, choices, match, address=address, port=port)
+        lambda data_dir, choices: factory.resume(
+            data_dir, choices, match, address=address, port=port
+        )
     )

@@ -21,9 +21,9 @@ def rules() -> None:
 @click.option("--bind", hidden=True, expose_value=False)
 def demo() -> int:
     from torosnet.core.rules import score
-    from torosnet.match import demo
-    from torosnet.match.loop import run
-    from torosnet.side.views import Update
+    from torosnet.engine.views import Update
+    from torosnet.modes import demo
+    from torosnet.runtime.event_loop import run
     from torosnet.ui import output, sentences
 
     def show(update: Update) -> None:
@@ -41,41 +41,41 @@ def demo() -> int:
 @click.option("--name", metavar=_("NAME"), help=_("Be called this from now on."))
 @options.as_json
 def whoami(name: str | None, as_json: bool) -> None:
-    from torosnet.core import spoken
-    from torosnet.side.setup import read_name
+    from torosnet.core import wordlist
+    from torosnet.engine.config import read_name
     from torosnet.store import preferences
-    from torosnet.store.home import Home
-    from torosnet.store.name import damage, usual_name
+    from torosnet.store.data_dir import DataDir
+    from torosnet.store.player_name import damage, usual_name
     from torosnet.ui import output, sentences
 
-    home = Home()
+    data_dir = DataDir()
     if name is not None:
         preferences.remember("name", read_name(name))
     if problem := damage():
         output.say(sentences.error(problem), file=sys.stderr)
-    key, key_words = home.key.public, spoken.key_words(home.key.public)
+    key, key_words = data_dir.key.public, wordlist.key_words(data_dir.key.public)
     if as_json:
         output.print_json(
-            {"name": usual_name(), "key": key, "words": key_words, "home": str(home.path)}
+            {"name": usual_name(), "key": key, "words": key_words, "home": str(data_dir.path)}
         )
     else:
         output.say(
             _("Name: {name}", name=usual_name()),
             _("Key, in words: {words}", words=key_words),
             _("Key: {key}", key=key),
-            _("Data folder: {path}", path=home.path),
+            _("Data folder: {path}", path=data_dir.path),
         )
 
 
 @click.command(help=_("List the players that you know."))
 def players() -> None:
-    from torosnet.core import spoken
-    from torosnet.store.home import Home
+    from torosnet.core import wordlist
+    from torosnet.store.data_dir import DataDir
     from torosnet.ui import output
 
-    known = Home(read_only=True).players.all()
+    known = DataDir(read_only=True).players.all()
     for each in known:
-        who = {"name": each.name, "words": spoken.key_words(each.key)}
+        who = {"name": each.name, "words": wordlist.key_words(each.key)}
         output.say(
             _("{name}: {words}", **who)
             if each.trusted
@@ -88,16 +88,16 @@ def players() -> None:
 @click.command(help=_("Accept a known player's new key."))
 @click.argument("name", metavar=_("NAME"))
 def trust(name: str) -> None:
-    from torosnet.core import spoken
-    from torosnet.store.home import Home
+    from torosnet.core import wordlist
+    from torosnet.store.data_dir import DataDir
     from torosnet.ui import output
 
-    with closing(Home()) as home:
-        known = home.players.trust(name)
+    with closing(DataDir()) as data_dir:
+        known = data_dir.players.trust(name)
     output.say(
         _(
             "This key is now accepted for {name}: {words}",
             name=known.name,
-            words=spoken.key_words(known.key),
+            words=wordlist.key_words(known.key),
         )
     )

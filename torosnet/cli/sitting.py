@@ -8,29 +8,30 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from torosnet.bots import levels, runner
+from torosnet import events
+from torosnet.bots import levels
+from torosnet.bots.runner import bot as runner
 from torosnet.cli import options
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import EXIT_CODES
+from torosnet.engine.machine import StateMachine
 from torosnet.errors import INTERRUPTED, N_, InputError, TorosnetError
-from torosnet.match.choices import Choices
-from torosnet.match.finding import SeveralGames
-from torosnet.match.loop import run
-from torosnet.match.table import Table
-from torosnet.match.tables import PHONE
-from torosnet.side import events
-from torosnet.side.machine import Machine
-from torosnet.store import name, preferences
-from torosnet.store.home import Home
+from torosnet.runtime.client.game_query import SeveralGames
+from torosnet.runtime.driver import Driver
+from torosnet.runtime.event_loop import run
+from torosnet.runtime.factory import PHONE
+from torosnet.runtime.options import Options
+from torosnet.store import player_name, preferences
+from torosnet.store.data_dir import DataDir
 from torosnet.ui import choosing, jsonlines, output, plain, sentences
-from torosnet.ui.laying import Lay, invite_phones
+from torosnet.ui.laying import MakeSession, invite_phones
 from torosnet.ui.signals import stopping_on_signals
 from torosnet.ui.terminal import Lines
 
 
 def rules_in(flags: dict[str, Any]) -> Callable[[], Rules]:
     """Take the rules out of the flags. They are checked later, where an error can be shown."""
-    chosen = {name: flags.pop(name) for name in ("digits", "rounds", "turns", "max_attempts")}
+    chosen = {rule: flags.pop(rule) for rule in ("digits", "rounds", "turns", "max_attempts")}
     return partial(Rules, **chosen, leading_zero=not flags.pop("no_leading_zero"))
 
 
@@ -49,56 +50,56 @@ class Flags:
     team_size: int = 1
     against: str | None = None
 
-    def sit(self, lay: Callable[..., Table[Machine]]) -> int:
-        """`lay` is given a home and the choices, and then whatever a `Lay` is."""
-        with self._home() as home:
+    def sit(self, lay: Callable[..., Driver[StateMachine]]) -> int:
+        """`lay` is given a home and the choices, and then whatever a `MakeSession` is."""
+        with self._data_dir() as data_dir:
             bot = runner.load(self.bot, self.seed) if self.bot else None
             choices = self._choices(bot)
             if self.name and not preferences.recall("name") and not (self.bot or self.as_json):
                 preferences.remember("name", choices.player_name())
-            if self.name is None and (problem := name.damage()):
+            if self.name is None and (problem := player_name.damage()):
                 output.say(sentences.error(problem), file=sys.stderr)
-            lay_here = partial(lay, home, choices)
+            lay_here = partial(lay, data_dir, choices)
             try:
                 if self._wants_the_screen():
                     from torosnet.ui import screen
 
-                    return run(screen.run(home, choices, lay_here))
+                    return run(screen.run(data_dir, choices, lay_here))
                 return run(self._in_lines(lay_here, choices))
             finally:
                 if bot:
                     bot.close()
 
     def stand(self, rules: Callable[[], Rules], **how: Any) -> int:
-        from torosnet.match.standing_host import StandingHost
+        from torosnet.modes.bot_server import BotServer
 
-        async def serve(home: Home, bot: str) -> int:
+        async def serve(data_dir: DataDir, bot: str) -> int:
             new_bot = partial(runner.load, bot, self.seed)
-            host = StandingHost(home, self._choices(None), rules(), new_bot, **how)
+            host = BotServer(data_dir, self._choices(None), rules(), new_bot, **how)
             with stopping_on_signals(host.stop):
                 await host.run(jsonlines.show if self.as_json else plain.show)
             return 0
 
-        with self._home() as home:
+        with self._data_dir() as data_dir:
             if not self.bot or self.web or self.team_size > 1 or self.secret:
                 raise InputError(
                     "bad_call",
                     N_("--forever needs --bot, and takes no --secret, --team-size or --web."),
                 )
-            return run(serve(home, self.bot))
+            return run(serve(data_dir, self.bot))
 
     @contextmanager
-    def _home(self) -> Iterator[Home]:
-        with closing(Home()) as home:
+    def _data_dir(self) -> Iterator[DataDir]:
+        with closing(DataDir()) as data_dir:
             try:
-                yield home
+                yield data_dir
             except TorosnetError as error:
                 if self.as_json:
                     output.print_json(events.Error.of(error))
                 raise
 
-    def _choices(self, bot: runner.Bot | None) -> Choices:
-        return Choices(
+    def _choices(self, bot: runner.Bot | None) -> Options:
+        return Options(
             name=self.name,
             record=self.record,
             bind=self.bind,
@@ -118,7 +119,7 @@ class Flags:
             options.is_at_a_terminal() and is_tidy and not (self.plain or self.as_json or self.bot)
         )
 
-    async def _in_lines(self, lay: Lay, choices: Choices) -> int:
+    async def _in_lines(self, lay: MakeSession, choices: Options) -> int:
         lines = Lines()
         try:
             return await self._attend(lay(), choices, lines)
@@ -128,24 +129,24 @@ class Flags:
                 raise
             return await self._attend(lay(str(game.endpoint)), choices, lines)
 
-    async def _attend(self, table: Table[Machine], choices: Choices, lines: Lines) -> int:
-        invite_phones(table, choices)
+    async def _attend(self, driver: Driver[StateMachine], choices: Options, lines: Lines) -> int:
+        invite_phones(driver, choices)
         # Reading the terminal would stop a bot that was started in the background, and with a
         # phone in the seat, the end of the input is not the end of the moves.
         is_unread = (self.bot and lines.is_terminal) or (
             self.web and not self.as_json and not lines.is_terminal
         )
         heard = None if is_unread else lines
-        seat = table.sit()
-        running = asyncio.create_task(table.run())
-        with stopping_on_signals(table.quit) as signals:
+        seat = driver.add_seat()
+        running = asyncio.create_task(driver.run())
+        with stopping_on_signals(driver.quit) as signals:
             try:
                 if self.as_json:
-                    await jsonlines.attend(table, seat, heard)
+                    await jsonlines.attend(driver, seat, heard)
                 else:
-                    await plain.Plain(table, seat, heard).attend()
+                    await plain.Plain(driver, seat, heard).attend()
             finally:
-                table.quit()
+                driver.quit()
                 verdict = await running
         if verdict:
             return verdict.exit_code

@@ -8,9 +8,9 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 import ifaddr
 from msgspec import Struct
 
+from torosnet.endpoint import DEFAULT_PORT, needs_scope
 from torosnet.errors import N_, InputError
 from torosnet.net import adapters
-from torosnet.net.endpoint import DEFAULT_PORT, needs_scope
 
 # Reserved for documentation, so only the default route leads there.
 _ANYWHERE = "203.0.113.1"
@@ -62,11 +62,11 @@ def reachable_at(bind: str | None) -> tuple[str, ...]:
 
 def nearest_first(addresses: Iterable[str], bind: str | None) -> list[str]:
     """Another machine's addresses, starting with those on our home network."""
-    home = [each.network for each in interfaces(bind) if not each.is_virtual]
+    data_dir = [each.network for each in interfaces(bind) if not each.is_virtual]
 
     def distance(address: str) -> int:
         ip = ip_address(address)
-        return next((rank for rank, network in enumerate(home) if ip in network), len(home))
+        return next((rank for rank, network in enumerate(data_dir) if ip in network), len(data_dir))
 
     return sorted(addresses, key=distance)
 

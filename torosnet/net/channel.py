@@ -19,7 +19,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 from websockets.protocol import State
 
-from torosnet.side.messages import BATCH_BYTES, MAX_MESSAGE_BYTES
+from torosnet.engine.messages import BATCH_BYTES, MAX_MESSAGE_BYTES
 
 # What strangers do to a connection is no news to a player.
 QUIET = logging.getLogger("torosnet.net")

@@ -11,13 +11,13 @@ from websockets.exceptions import WebSocketException
 from websockets.typing import Subprotocol
 
 from torosnet.core.crypto import SigningKey
+from torosnet.endpoint import Endpoint, is_ip
+from torosnet.engine import messages
+from torosnet.engine.refusals import refusal
 from torosnet.errors import TorosnetError
 from torosnet.net import hello, tls
 from torosnet.net.channel import SETTINGS, Channel
-from torosnet.net.endpoint import Endpoint, is_ip
 from torosnet.net.handshake import HANDSHAKE_TIME, Handshake
-from torosnet.side import messages
-from torosnet.side.refusals import refusal
 from torosnet.threads import in_thread
 
 # Long enough for one lost SYN, and short enough to notice soon that the network is back.

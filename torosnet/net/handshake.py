@@ -10,11 +10,11 @@ from hashlib import sha256
 from typing import Literal
 
 from torosnet.core import crypto
+from torosnet.engine.messages import write
+from torosnet.engine.refusals import refusal
 from torosnet.errors import PeerError
 from torosnet.net import hello
 from torosnet.net.channel import Channel
-from torosnet.side.messages import write
-from torosnet.side.refusals import refusal
 
 HANDSHAKE_TIME = 10.0
 MAX_WRONG_CODES = 10
@@ -22,7 +22,7 @@ MAX_WRONG_CODES = 10
 End = Literal["client", "server"]
 
 
-class Guard:
+class JoinCode:
     """A code, and the wrong tries that it has left."""
 
     def __init__(self, code: str, on_withdrawn: Callable[[], None]) -> None:
@@ -62,13 +62,15 @@ class Handshake:
             raise refusal("wrong_code")
         hello.read(await self._channel.receive(), hello.Welcome)
 
-    async def as_server(self, key: crypto.SigningKey, client_key: str, guard: Guard | None) -> None:
-        if guard:
-            await self._agree_on("server", guard.code)
+    async def as_server(
+        self, key: crypto.SigningKey, client_key: str, join_code: JoinCode | None
+    ) -> None:
+        if join_code:
+            await self._agree_on("server", join_code.code)
         # The client confirms first, so every try at the code is counted before it learns anything.
         is_confirmed = await self._is_code_confirmed("client", client_key)
-        if guard:
-            guard.judge(is_confirmed)
+        if join_code:
+            join_code.judge(is_confirmed)
         self._prove("server", key)
 
     async def _agree_on(self, end: End, code: str) -> None:

@@ -8,9 +8,9 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field
 from torosnet.core import crypto
 from torosnet.core.entries import VERSION, Hex32, Name, Signature
 from torosnet.core.rules import Rules
+from torosnet.engine import messages
+from torosnet.engine.refusals import refusal
 from torosnet.errors import PeerError
-from torosnet.side import messages
-from torosnet.side.refusals import refusal
 
 SUBPROTOCOL = "torosnet.v1"
 BINDING = "tls-cert-sha256"

@@ -26,8 +26,8 @@ from zeroconf import (
 )
 from zeroconf.asyncio import AsyncServiceInfo, AsyncZeroconf
 
+from torosnet.endpoint import needs_scope
 from torosnet.net import addresses
-from torosnet.net.endpoint import needs_scope
 
 SERVICE = "_torosnet._tcp.local."
 MAX_ADDRESSES = 16

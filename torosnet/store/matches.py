@@ -13,10 +13,10 @@ from msgspec import Meta, Struct
 from torosnet.core.entries import Hex32
 from torosnet.core.rules import Rules, SideName
 from torosnet.core.verdict import Outcome, Player
+from torosnet.engine.effects import Standing
 from torosnet.errors import N_, InputError, StorageError
-from torosnet.side.effects import Standing
 from torosnet.store import database
-from torosnet.store.stored_match import Arrangement, StoredMatch, damaged_match
+from torosnet.store.stored_match import StoredMatch, StoredOptions, damaged_match
 
 # What a person may type for the latest match, in either language.
 LAST = ("last", "último", "última", "ultimo", "ultima")
@@ -32,7 +32,7 @@ class Summary(Struct, frozen=True):
     started: Timestamp
     players: Annotated[dict[SideName, Player], Meta(min_length=2)]
     rules: Rules
-    arrangement: Arrangement
+    stored_options: StoredOptions
     standing: Standing
     verdict: Outcome
     winner: SideName | None
@@ -45,7 +45,7 @@ def _read_summary(row: tuple[Any, ...]) -> Summary | None:
     """The summary in a row of `_COLUMNS`, or None if the row is damaged."""
     fields = dict(zip(Summary.__struct_fields__, row, strict=True))
     try:
-        for name in ("players", "rules", "arrangement"):
+        for name in ("players", "rules", "stored_options"):
             fields[name] = msgspec.json.decode(fields[name])
         return msgspec.convert(fields, Summary)
     except (msgspec.DecodeError, TypeError, UnicodeError):

@@ -16,7 +16,7 @@ from torosnet.store import database
 Familiarity = Literal["new", "known", "changed"]
 
 
-class Acquaintance(Struct, frozen=True, array_like=True):
+class KnownPlayer(Struct, frozen=True, array_like=True):
     """A name and key that we have played. `address` is where they would be if they hosted."""
 
     name: str
@@ -26,13 +26,13 @@ class Acquaintance(Struct, frozen=True, array_like=True):
     address: str | None
 
 
-ACQUAINTANCE_COLUMNS = "name, key, trusted, played, address"
+KNOWN_PLAYER_COLUMNS = "name, key, trusted, played, address"
 
 
-def read_acquaintance(row: tuple[Any, ...]) -> Acquaintance | None:
+def read_known_player(row: tuple[Any, ...]) -> KnownPlayer | None:
     """The player in a row of `ACQUAINTANCE_COLUMNS`, or None if the row is damaged."""
     try:
-        return msgspec.convert(row, Acquaintance, strict=False)
+        return msgspec.convert(row, KnownPlayer, strict=False)
     except msgspec.ValidationError:
         return None
 
@@ -47,7 +47,7 @@ class Players:
         self._connection = connection
         self._path = path
 
-    def all(self) -> list[Acquaintance]:
+    def all(self) -> list[KnownPlayer]:
         """The most recently played first."""
         return self._where("TRUE")
 
@@ -69,16 +69,16 @@ class Players:
                 (label(player.name), player.key, player.name, is_trusted, address),
             )
 
-    def restore(self, known: Acquaintance) -> None:
+    def restore(self, known: KnownPlayer) -> None:
         """Put back a player from a damaged database, unless it is here already."""
         with database.reporting(self._path), self._connection:
             self._connection.execute(
-                f"INSERT OR IGNORE INTO players (label, {ACQUAINTANCE_COLUMNS}) "
+                f"INSERT OR IGNORE INTO players (label, {KNOWN_PLAYER_COLUMNS}) "
                 "VALUES (?, ?, ?, ?, ?, ?)",
                 (label(known.name), *msgspec.structs.astuple(known)),
             )
 
-    def trust(self, name: str) -> Acquaintance:
+    def trust(self, name: str) -> KnownPlayer:
         """Accept the key under which this name last played, beside those already trusted."""
         known = self._where("label = ?", label(name))
         if not known:
@@ -94,11 +94,11 @@ class Players:
             )
         return known[0]
 
-    def _where(self, condition: str, *values: str) -> list[Acquaintance]:
+    def _where(self, condition: str, *values: str) -> list[KnownPlayer]:
         with database.reporting(self._path):
             rows = self._connection.execute(
-                f"SELECT {ACQUAINTANCE_COLUMNS} FROM players "
+                f"SELECT {KNOWN_PLAYER_COLUMNS} FROM players "
                 f"WHERE {condition} ORDER BY played DESC",
                 [value.encode(errors="replace").decode() for value in values],
             ).fetchall()
-        return list(filter(None, map(read_acquaintance, rows)))
+        return list(filter(None, map(read_known_player, rows)))

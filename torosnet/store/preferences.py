@@ -7,7 +7,7 @@ reading does without pathlib.
 import os
 from typing import Literal
 
-from torosnet.store import folder
+from torosnet.store import location
 
 Preference = Literal["name", "language", "theme"]
 
@@ -43,4 +43,4 @@ def remember(which: Preference, value: str) -> None:
 def file_of(which: Preference) -> str:
     import click
 
-    return os.path.join(folder.chosen() or click.get_app_dir("torosnet"), f"{which}.txt")
+    return os.path.join(location.chosen() or click.get_app_dir("torosnet"), f"{which}.txt")

@@ -35,7 +35,7 @@ def file_name(match: str) -> str:
     return f"{match[:16]}.jsonl"
 
 
-class Shelf:
+class RecordPaths:
     """Where a sitting's records go: a folder, or one file and then FILE-2, FILE-3 for rematches."""
 
     def __init__(self, place: str | os.PathLike[str]) -> None:

@@ -11,13 +11,13 @@ from msgspec import Struct
 
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, SideName
+from torosnet.engine.effects import Conclude, Save, Standing
 from torosnet.errors import N_, InputError
-from torosnet.side.effects import Conclude, Save, Standing
 from torosnet.store import database, files
-from torosnet.store.home import Home
-from torosnet.store.players import ACQUAINTANCE_COLUMNS, Players, read_acquaintance
+from torosnet.store.data_dir import DataDir
+from torosnet.store.players import KNOWN_PLAYER_COLUMNS, Players, read_known_player
 from torosnet.store.salvage import Row, Salvage
-from torosnet.store.stored_match import Arrangement, StoredMatch, read_pencil
+from torosnet.store.stored_match import StoredMatch, StoredOptions, read_notes
 
 
 class Repaired(Struct):
@@ -31,12 +31,12 @@ class Repaired(Struct):
     without_secret: list[str] = []
 
 
-def repair(home: Home) -> Repaired:
+def repair(data_dir: DataDir) -> Repaired:
     """Rebuild the database. The key and the records are only read, and the old files are kept."""
-    path, key = home.database_path, home.key.public
-    home.close()
-    with database.reporting(path), home.locked():
-        report = Repaired(files.unused_name(home.path, "damaged-{}"))
+    path, key = data_dir.database_path, data_dir.key.public
+    data_dir.close()
+    with database.reporting(path), data_dir.locked():
+        report = Repaired(files.unused_name(data_dir.path, "damaged-{}"))
         report.kept.mkdir(0o700)
         for part in filter(Path.exists, (path, database.log_of(path))):
             shutil.copy(part, report.kept)
@@ -51,7 +51,7 @@ def repair(home: Home) -> Repaired:
             with closing(sqlite3.connect(draft)) as connection:
                 # One sync at the end is enough for a file that is not yet in use.
                 database.migrate(connection).execute("PRAGMA synchronous = OFF")
-                _Rebuilder(connection, home, key, salvage).fill(report)
+                _Rebuilder(connection, data_dir, key, salvage).fill(report)
                 connection.executescript("PRAGMA synchronous = FULL; VACUUM;")
             files.write(database.log_of(path), b"", mode=0o600)
     return report
@@ -71,20 +71,20 @@ class _Rebuilder:
     """Fills a new database from a `Salvage`."""
 
     def __init__(
-        self, connection: sqlite3.Connection, home: Home, key: str, salvage: Salvage
+        self, connection: sqlite3.Connection, data_dir: DataDir, key: str, salvage: Salvage
     ) -> None:
         self._key = key
-        self._connection, self._home, self._salvage = connection, home, salvage
+        self._connection, self._data_dir, self._salvage = connection, data_dir, salvage
         self._rows = {(row.match, row.side): row for row in reversed([*salvage.match_rows()])}
 
     def fill(self, report: Repaired) -> None:
-        home, salvage = self._home, self._salvage
-        players = Players(self._connection, home.database_path)
-        rows = salvage.rows(f"SELECT {ACQUAINTANCE_COLUMNS} FROM players")
-        for known in filter(None, map(read_acquaintance, rows)):
+        data_dir, salvage = self._data_dir, self._salvage
+        players = Players(self._connection, data_dir.database_path)
+        rows = salvage.rows(f"SELECT {KNOWN_PLAYER_COLUMNS} FROM players")
+        for known in filter(None, map(read_known_player, rows)):
             players.restore(known)
-        copies = set(home.records.glob("*.jsonl"))
-        copies.update(Path(row.arrangement.record or "") for row in self._rows.values())
+        copies = set(data_dir.records.glob("*.jsonl"))
+        copies.update(Path(row.stored_options.record or "") for row in self._rows.values())
         matches = salvage.find_entries(filter(os.path.isfile, copies))
         stored = {m for m in sorted(matches, key=self._age) if self._store(m, report)}
         report.matches = len(stored)
@@ -98,16 +98,16 @@ class _Rebuilder:
         if row := self._rows.get((match, side)):
             return row
         # Both sides of a match against a bot or a phone have the same arrangement.
-        if (row := self._rows.get((match, OTHER[side]))) and row.arrangement.against:
+        if (row := self._rows.get((match, OTHER[side]))) and row.stored_options.against:
             return row
-        record = self._home.record_of(match)
+        record = self._data_dir.record_of(match)
         started = (
             datetime.fromtimestamp(record.stat().st_mtime, UTC)
             if record.exists()
             else datetime.now(UTC)
         )
         # The match may have had a code, so without its row nobody is let in to watch.
-        return Row(match, side, started, Arrangement(spectators=False), "done")
+        return Row(match, side, started, StoredOptions(spectators=False), "done")
 
     def _store(self, match: str, report: Repaired) -> bool:
         """Store the sides of a match that were played here, and say whether there are any."""
@@ -125,13 +125,11 @@ class _Rebuilder:
             if standing == "open" and not (openings or referee.has_revealed(side)):
                 report.without_secret.append(match)
             # The other side of a match against a bot or a phone is not listed.
-            is_hidden = side == "host" and row.arrangement.against is not None
-            stored = StoredMatch(self._connection, self._home.database_path, match, side)
+            is_hidden = side == "host" and row.stored_options.against is not None
+            stored = StoredMatch(self._connection, self._data_dir.database_path, match, side)
             stored.create(
-                Save(
-                    referee, tuple(referee.in_order()), openings, read_pencil(row.pencil, referee)
-                ),
-                row.arrangement,
+                Save(referee, tuple(referee.in_order()), openings, read_notes(row.notes, referee)),
+                row.stored_options,
                 listed=not is_hidden,
                 started=row.started,
             )

@@ -23,11 +23,11 @@ from torosnet.core.entries import Damage, Entry, Hex32, Opening
 from torosnet.core.position import Foul
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SideName
+from torosnet.engine.effects import Standing
 from torosnet.errors import InputError
-from torosnet.side.effects import Standing
 from torosnet.store import database, records
 from torosnet.store.matches import Timestamp
-from torosnet.store.stored_match import Arrangement
+from torosnet.store.stored_match import StoredOptions
 
 _ENTRY = re.compile(rb'\{"body":\{[^\x00-\x1f]{1,4096}?\},"sig":"[0-9a-f]{128}"\}')
 
@@ -44,10 +44,10 @@ class Row(Struct, frozen=True, array_like=True):
     match: Hex32
     side: SideName
     started: Timestamp
-    arrangement: Arrangement
+    stored_options: StoredOptions
     standing: Standing
     number: int = 0
-    pencil: Any = None
+    notes: Any = None
 
 
 class Salvage:

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 import msgspec
 from msgspec import Meta, Struct
 
+from torosnet.actions import Note
 from torosnet.core import entries
 from torosnet.core.entries import MAX_TEAM
 from torosnet.core.referee import Referee
 from torosnet.core.rules import SideName
+from torosnet.engine.effects import Conclude, Save, Saved, Standing
+from torosnet.engine.notes import RoundNotes
 from torosnet.errors import N_, InputError, StorageError
-from torosnet.side.actions import Note
-from torosnet.side.effects import Conclude, Save, Saved, Standing
-from torosnet.side.pencil import Pencil
 from torosnet.store import database, files
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _Text = Annotated[str, Meta(pattern=r"^[^\x00]*$")]
 
 
-class Arrangement(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class StoredOptions(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """How a side sat down, so that `resume` can do the same."""
 
     team_size: Annotated[int, Meta(ge=1, le=MAX_TEAM)] = 1
@@ -101,12 +101,12 @@ class StoredMatch:
     def create(
         self,
         first: Save,
-        arrangement: Arrangement,
+        stored_options: StoredOptions,
         *,
         listed: bool,
         started: datetime | None = None,
     ) -> None:
-        about = map(_as_json, (first.referee.players, first.referee.rules, arrangement))
+        about = map(_as_json, (first.referee.players, first.referee.rules, stored_options))
         with database.reporting(self._path), self._connection:
             self._connection.execute(
                 "INSERT INTO matches (id, side, started, players, rules, arrangement, listed) "
@@ -147,7 +147,7 @@ class StoredMatch:
             rows = self._run("SELECT pencil, standing, verdict FROM matches WHERE number = ?")
         referee = Referee()
         try:
-            ((pencil, standing, verdict),) = rows
+            ((notes, standing, verdict),) = rows
             for (line,) in lines:
                 referee.add(entries.parse(msgspec.json.decode(line)))
         except (entries.Damage, msgspec.DecodeError, ValueError, TypeError) as error:
@@ -165,7 +165,7 @@ class StoredMatch:
         secrets = {
             sealed: entries.Opening(str(secret), str(salt)) for sealed, secret, salt in openings
         }
-        return Saved(referee, secrets, read_pencil(pencil, referee), standing)
+        return Saved(referee, secrets, read_notes(notes, referee), standing)
 
     @cached_property
     def _number(self) -> int | None:
@@ -187,23 +187,23 @@ class StoredMatch:
                 opening.secret,
                 opening.salt,
             )
-        if save.pencil:
-            self._run("UPDATE matches SET pencil = ? WHERE number = ?", _as_json(save.pencil))
+        if save.notes:
+            self._run("UPDATE matches SET pencil = ? WHERE number = ?", _as_json(save.notes))
 
     def _run(self, statement: str, *values: object) -> list[Any]:
         """The statement's last parameter is this match's number."""
         return self._connection.execute(statement, (*values, self._number)).fetchall()
 
 
-def read_pencil(stored: Any, referee: Referee) -> Pencil:
+def read_notes(stored: Any, referee: Referee) -> RoundNotes:
     """The notes that can still be read. No note is worth losing a match for."""
-    pencil = Pencil(referee.position.round.round)
+    notes = RoundNotes(referee.position.round.round)
     with suppress(msgspec.DecodeError, ValueError, TypeError, LookupError):
         value = msgspec.json.decode(stored)
-        for note in value["notes"] if value["round"] == pencil.round else ():
+        for note in value["notes"] if value["round"] == notes.round else ():
             with suppress(ValueError, msgspec.ValidationError):
-                pencil = pencil.with_note(msgspec.convert(note, Note), referee.position)
-    return pencil
+                notes = notes.with_note(msgspec.convert(note, Note), referee.position)
+    return notes
 
 
 def _as_json(value: object) -> str:

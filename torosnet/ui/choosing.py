@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from torosnet.net.lookout import Game
+from torosnet.net.game_browser import Game
 from torosnet.ui import sentences
 from torosnet.ui.output import say
 from torosnet.ui.terminal import Lines

@@ -4,16 +4,16 @@ import platform
 import sys
 from collections.abc import AsyncIterator
 
+from torosnet.endpoint import DEFAULT_PORT, Endpoint
 from torosnet.errors import N_
-from torosnet.net import addresses, diagnosis
-from torosnet.net.endpoint import DEFAULT_PORT, Endpoint
+from torosnet.net import addresses, diagnostics
 from torosnet.ui import sentences
 from torosnet.ui.words import _, ngettext
 
 # Whether all is well, and a sentence.
 Check = tuple[bool, str]
 
-_REACH: dict[diagnosis.Reach, str] = {
+_REACH: dict[diagnostics.Reach, str] = {
     "game": N_("A game answers at {address}. Join it with: torosnet join {address}"),
     "refused": N_(
         "The machine at {address} is there, but no game is on that port. Start `torosnet host` "
@@ -47,18 +47,18 @@ async def checks(bind: str | None, target: Endpoint | None) -> AsyncIterator[Che
         yield True, _("Only this machine can be reached, because of --bind.")
     elif all(each.is_virtual for each in outward):
         yield False, _("This machine is on no home network. Connect to the Wi-Fi, or plug a cable.")
-    if diagnosis.is_default_port_free(bind):
+    if diagnostics.is_default_port_free(bind):
         yield True, _("Port {port} is free for hosting.", port=DEFAULT_PORT)
     else:
         yield (
             True,
             _("Port {port} is in use, so a new host takes another.", port=DEFAULT_PORT),
         )
-    if await diagnosis.does_multicast_work(bind):
+    if await diagnostics.does_multicast_work(bind):
         yield True, _("Multicast works on this machine. The router may still drop it.")
     else:
         yield False, _("Multicast does not work here, so games are not found. Join by address.")
-    games, problems = await diagnosis.look_around(bind, 2.5)
+    games, problems = await diagnostics.look_around(bind, 2.5)
     if games:
         names = ", ".join(f"{game.name} ({game.endpoint})" for game in games)
         yield (
@@ -81,7 +81,7 @@ async def checks(bind: str | None, target: Endpoint | None) -> AsyncIterator[Che
     for problem in problems:
         yield False, sentences.error(problem)
     if target:
-        reach = await diagnosis.reach(target, bind)
+        reach = await diagnostics.reach(target, bind)
         yield reach == "game", _(_REACH[reach], address=target)
 
 

@@ -4,11 +4,11 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 
+from torosnet import actions
+from torosnet.engine.machine import StateMachine
 from torosnet.errors import InputError
-from torosnet.match.seat import Seat
-from torosnet.match.table import Table
-from torosnet.side import actions
-from torosnet.side.machine import Machine
+from torosnet.runtime.driver import Driver
+from torosnet.runtime.seat import Seat
 from torosnet.ui import situation
 from torosnet.ui.terminal import MAX_LINE, Lines
 
@@ -21,8 +21,8 @@ _MOST_WAITING = 10_000
 
 
 class Feeder:
-    def __init__(self, table: Table[Machine], seat: Seat, lines: Lines) -> None:
-        self._table, self._seat, self._lines = table, seat, lines
+    def __init__(self, driver: Driver[StateMachine], seat: Seat, lines: Lines) -> None:
+        self._driver, self._seat, self._lines = driver, seat, lines
         self._secrets: deque[Command] = deque()
         self._chat: deque[Command] = deque()
         self._moves: deque[Command] = deque()
@@ -37,8 +37,8 @@ class Feeder:
                 if (command := parse(line)) is not None:
                     await self._take(command)
             except InputError as error:
-                self._table.refuse(self._seat, error)
-            await self._table.until(self._has_room)
+                self._driver.refuse(self._seat, error)
+            await self._driver.until(self._has_room)
             await asyncio.sleep(0)
         self._has_ended = True
         await self.release()
@@ -84,7 +84,7 @@ class Feeder:
             return False
         is_for_teammates = isinstance(action, actions.Propose | actions.Chat)
         return (
-            self._table.has_bot
+            self._driver.has_bot
             or role == "spectator"
             or (role == "teammate" and not is_for_teammates)
         )

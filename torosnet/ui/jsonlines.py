@@ -4,12 +4,12 @@ import asyncio
 
 import msgspec
 
+from torosnet import actions, events
+from torosnet.engine.machine import StateMachine
+from torosnet.engine.views import Update
 from torosnet.errors import N_, InputError
-from torosnet.match.seat import Seat
-from torosnet.match.table import Table
-from torosnet.side import actions, events
-from torosnet.side.machine import Machine
-from torosnet.side.views import Update
+from torosnet.runtime.driver import Driver
+from torosnet.runtime.seat import Seat
 from torosnet.ui.feeder import Feeder
 from torosnet.ui.output import print_json
 from torosnet.ui.terminal import Lines
@@ -20,8 +20,8 @@ def show(update: Update) -> None:
         print_json(update.event)
 
 
-async def attend(table: Table[Machine], seat: Seat, lines: Lines | None) -> None:
-    feeder = Feeder(table, seat, lines or Lines())
+async def attend(driver: Driver[StateMachine], seat: Seat, lines: Lines | None) -> None:
+    feeder = Feeder(driver, seat, lines or Lines())
     reading = asyncio.create_task(feeder.read(_command)) if lines else None
     try:
         async for update in seat.updates():

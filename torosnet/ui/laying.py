@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
-from torosnet.match.choices import Choices
-from torosnet.match.table import Table
-from torosnet.side.machine import Machine
+from torosnet.engine.machine import StateMachine
+from torosnet.runtime.driver import Driver
+from torosnet.runtime.options import Options
 
 # Given nothing, or the address of the game that the player picked.
-Lay = Callable[..., Table[Machine]]
+MakeSession = Callable[..., Driver[StateMachine]]
 
 
-def invite_phones(table: Table[Machine], choices: Choices) -> None:
+def invite_phones(driver: Driver[StateMachine], options: Options) -> None:
     """Offer our own seats if they were asked for, and an opposite side that has no bot."""
-    opposite = table.opposite if table.opposite and not table.opposite.has_bot else None
-    if choices.web or opposite:
+    opposite = driver.opposite if driver.opposite and not driver.opposite.has_bot else None
+    if options.web or opposite:
         from torosnet.ui import web
 
-        web.open_seats(table, choices.bind, ours=choices.web, opposite=opposite)
+        web.open_seats(driver, options.bind, ours=options.web, opposite=opposite)

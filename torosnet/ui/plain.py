@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Iterator
 
+from torosnet import actions, events
 from torosnet.core.rules import SideName
-from torosnet.match.seat import Seat
-from torosnet.match.table import Table
-from torosnet.side import actions, events
-from torosnet.side.machine import Machine
-from torosnet.side.views import Update, View
+from torosnet.engine.machine import StateMachine
+from torosnet.engine.views import Update, View
+from torosnet.runtime.driver import Driver
+from torosnet.runtime.seat import Seat
 from torosnet.ui import sentences, situation, typed, verdicts
 from torosnet.ui.feeder import Command, Feeder
 from torosnet.ui.output import say, write
@@ -22,9 +22,9 @@ def show(update: Update) -> None:
 
 
 class Plain:
-    def __init__(self, table: Table[Machine], seat: Seat, lines: Lines | None) -> None:
-        self._table, self._seat, self._lines = table, seat, lines
-        self._feeder = Feeder(table, seat, lines or Lines())
+    def __init__(self, driver: Driver[StateMachine], seat: Seat, lines: Lines | None) -> None:
+        self._driver, self._seat, self._lines = driver, seat, lines
+        self._feeder = Feeder(driver, seat, lines or Lines())
         self._is_terminal = lines is not None and lines.is_terminal
         self._prompt: str | None = None
         self._is_masked = False
@@ -52,7 +52,7 @@ class Plain:
         if not self._is_terminal:
             # Until we sit down, a piped line may be the answer to "which game?".
             seat = self._seat
-            await self._table.until(lambda: seat.view.match or seat.view.team_size > 1)
+            await self._driver.until(lambda: seat.view.match or seat.view.team_size > 1)
         await self._feeder.read(self._command)
 
     def _show(self, update: Update) -> None:
@@ -83,7 +83,7 @@ class Plain:
         prompt, status = _prompt_for(view), _status_of(view)
         if prompt != self._prompt:
             self._end_prompt()
-        if status and status != self._status and not self._table.has_bot:
+        if status and status != self._status and not self._driver.has_bot:
             say(status)
         self._status = status
         if prompt and prompt != self._prompt:
@@ -132,7 +132,7 @@ class Plain:
         return None
 
     def _ask_if_idle(self) -> None:
-        if not self._table.has_more_for(self._seat) and not self._table.is_finished:
+        if not self._driver.has_more_for(self._seat) and not self._driver.is_finished:
             self._ask()
 
 

@@ -6,20 +6,20 @@ from typing import Any
 
 import msgspec
 
-from torosnet.core import spoken
+from torosnet.core import wordlist
 from torosnet.core.rules import OTHER, SIDES, SideName, score
 from torosnet.core.verdict import EXIT_CODES, Round
-from torosnet.match.judging import Case
 from torosnet.ui import sentences, verdicts, words
 from torosnet.ui.words import _, as_text
+from torosnet.verifier.sources import Judgement
 
 
-def as_json(case: Case) -> dict[str, Any]:
+def as_json(case: Judgement) -> dict[str, Any]:
     verdict = case.verdict
     value: dict[str, Any] = msgspec.to_builtins(verdict)
     for side, player in verdict.players.items():
         value["players"][side] |= {
-            "words": spoken.key_words(player.key),
+            "words": wordlist.key_words(player.key),
             "known": side in case.known,
         }
     with words.speaking("en"):
@@ -29,7 +29,7 @@ def as_json(case: Case) -> dict[str, Any]:
     return value | {"sources": case.sources}
 
 
-def lines(case: Case, *, explain: bool) -> Iterator[str]:
+def lines(case: Judgement, *, explain: bool) -> Iterator[str]:
     verdict = case.verdict
     called = verdicts.names(verdict.players)
     yield as_text(", ".join(case.sources))
@@ -42,13 +42,13 @@ def lines(case: Case, *, explain: bool) -> Iterator[str]:
             _(
                 "{name} signs with a key that you know: {words}",
                 name=called[side],
-                words=spoken.key_words(player.key),
+                words=wordlist.key_words(player.key),
             )
             if side in case.known
             else _(
                 "{name} signs with a key unknown here: {words}",
                 name=called[side],
-                words=spoken.key_words(player.key),
+                words=wordlist.key_words(player.key),
             )
         )
         yield f"  {said}"
@@ -82,7 +82,7 @@ def total(outcomes: Counter[str]) -> str:
     )
 
 
-def _walk_through(case: Case, called: dict[SideName, str]) -> Iterator[str]:
+def _walk_through(case: Judgement, called: dict[SideName, str]) -> Iterator[str]:
     first = next(filter(verdicts.is_proof, case.verdict.findings), None)
     for round in case.verdict.rounds:
         yield ""

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from torosnet.core import spoken
+from torosnet import events
+from torosnet.core import wordlist
 from torosnet.core.rules import Attempt, Rules, SideName, score
 from torosnet.core.verdict import Player
+from torosnet.endpoint import Endpoint, worth_typing
+from torosnet.engine.views import View
 from torosnet.errors import TorosnetError
-from torosnet.net.endpoint import Endpoint, worth_typing
-from torosnet.side import events
-from torosnet.side.views import View
 from torosnet.ui import situation, system_errors, verdicts
 from torosnet.ui.words import _, as_text, ngettext
 
@@ -68,13 +68,13 @@ def key_warning(opponent: Player) -> list[str]:
             name=opponent.name,
         ),
         _("Ask {name} to read you “My key” from their screen. It should say:", name=opponent.name),
-        spoken.key_words(opponent.key),
+        wordlist.key_words(opponent.key),
     ]
 
 
 def own_key(view: View) -> str:
     assert view.side
-    return _("My key: {words}", words=spoken.key_words(view.players[view.side].key))
+    return _("My key: {words}", words=wordlist.key_words(view.players[view.side].key))
 
 
 def took_too_long(view: View) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from torosnet.core.rules import OTHER, SIDES, SideName
 from torosnet.core.verdict import Finding, Round
-from torosnet.side.views import View
+from torosnet.engine.views import View
 from torosnet.ui import verdicts
 from torosnet.ui.words import _
 

@@ -1,7 +1,7 @@
 """What a person can type in plain lines, in either language."""
 
+from torosnet import actions
 from torosnet.errors import N_, InputError
-from torosnet.side import actions
 from torosnet.ui.words import _
 
 _BARE: dict[tuple[str, ...], actions.Action] = {

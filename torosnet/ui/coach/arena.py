@@ -6,8 +6,8 @@ from math import comb
 
 from msgspec.structs import asdict
 
-from torosnet.bots.standings import Result, Standing
-from torosnet.match.arena import Arena
+from torosnet.modes.arena import Arena
+from torosnet.modes.arena_standings import Result, Standing
 from torosnet.ui import progress
 from torosnet.ui.coach.layout import bar, columns, decimal, paragraph
 from torosnet.ui.words import _, as_text, ngettext

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from torosnet.bots.hint import suspects
-from torosnet.bots.review import advice, outcomes
+from torosnet.coach.hint import suspects
+from torosnet.coach.review import advice, outcomes
 from torosnet.core.board import Board
 from torosnet.ui.coach.layout import paragraph
 from torosnet.ui.words import _, ngettext

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from torosnet.bots.review import Review, Step, review
+from torosnet.coach.review import Review, Step, review
 from torosnet.core.rules import OTHER, SIDES, Rules, SideName, misfits, score
 from torosnet.core.verdict import Round, Verdict
 from torosnet.errors import N_, InputError

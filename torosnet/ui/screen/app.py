@@ -6,16 +6,16 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 
 from torosnet.errors import TorosnetError
-from torosnet.match.choices import Choices
+from torosnet.runtime.options import Options
 from torosnet.store import preferences
-from torosnet.store.home import Home
+from torosnet.store.data_dir import DataDir
 from torosnet.ui.screen import looks
 from torosnet.ui.words import _, as_text
 
 if TYPE_CHECKING:
-    from torosnet.match.table import Table
-    from torosnet.side.machine import Machine
-    from torosnet.ui.laying import Lay
+    from torosnet.engine.machine import StateMachine
+    from torosnet.runtime.driver import Driver
+    from torosnet.ui.laying import MakeSession
     from torosnet.ui.screen.sitting import Sitting
 
 _KEEP_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
@@ -32,10 +32,13 @@ class TorosApp(App[None]):
     VERTICAL_BREAKPOINTS = [(0, "-flat"), (looks.MIN_HEIGHT, "-low"), (32, "-tall")]  # noqa: RUF012
 
     def __init__(
-        self, home: Home, choices: Choices, laid: "tuple[Lay, Table[Machine]] | None"
+        self,
+        data_dir: DataDir,
+        options: Options,
+        laid: "tuple[MakeSession, Driver[StateMachine]] | None",
     ) -> None:
         super().__init__(ansi_color=True if looks.is_colourless() else None)
-        self.home, self.choices = home, choices
+        self.data_dir, self.options = data_dir, options
         self.sitting: Sitting | None = None
         self.failure: Exception | None = None
         self.was_interrupted = False
@@ -82,11 +85,11 @@ class TorosApp(App[None]):
         if not getattr(self.screen, "asks_before_quitting", lambda: False)():
             self.interrupt()
 
-    async def _play_and_exit(self, lay: "Lay", table: "Table[Machine]") -> None:
+    async def _play_and_exit(self, lay: "MakeSession", driver: "Driver[StateMachine]") -> None:
         from torosnet.ui.screen.visit import visit
 
         try:
-            await visit(self, lay, table)
+            await visit(self, lay, driver)
         except TorosnetError as error:
             self.failure = error
         self.exit()

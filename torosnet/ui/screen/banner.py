@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 
-from torosnet.side.views import View
+from torosnet.engine.views import View
 from torosnet.ui import situation
 from torosnet.ui.screen import people
 from torosnet.ui.screen.parts import FAINT, TORO, VACA, Words, text

@@ -7,7 +7,7 @@ from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 
 from torosnet.core.rules import OTHER, Attempt, SideName, score
-from torosnet.side.views import View
+from torosnet.engine.views import View
 from torosnet.ui import situation
 from torosnet.ui.screen import people
 from torosnet.ui.screen.parts import (

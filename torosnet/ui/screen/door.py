@@ -18,12 +18,12 @@ from textual.widgets import Static
 from textual.widgets.option_list import Option
 
 from torosnet.core.rules import OTHER
+from torosnet.engine.config import read_name
 from torosnet.errors import TorosnetError
-from torosnet.side.setup import read_name
-from torosnet.store import folder, preferences
-from torosnet.store.home import Home
+from torosnet.store import location, preferences
+from torosnet.store.data_dir import DataDir
 from torosnet.store.matches import Summary
-from torosnet.store.name import usual_name
+from torosnet.store.player_name import usual_name
 from torosnet.ui import sentences, words
 from torosnet.ui.screen import games, pages
 from torosnet.ui.screen.dialogs import Ask, Notice
@@ -43,7 +43,7 @@ from torosnet.ui.screen.parts import (
 from torosnet.ui.words import _
 
 if TYPE_CHECKING:
-    from torosnet.net.lookout import Game
+    from torosnet.net.game_browser import Game
 
 # Seconds. Loading the network at once would hold up the first paint.
 LOOK_AFTER = 0.1
@@ -116,7 +116,7 @@ class FrontDoor(Room[None]):
 
     @property
     def _player(self) -> str | None:
-        return self.game.choices.name or preferences.recall("name")
+        return self.game.options.name or preferences.recall("name")
 
     async def _take(self, way: "str | Game | Summary") -> None:
         from torosnet.ui.screen.ways import Ways
@@ -127,7 +127,7 @@ class FrontDoor(Room[None]):
         game, question = self.game, _("What is your name? The other players will see it.")
         asking = Ask(_("Toros y Vacas"), question, read_name, self._player or usual_name())
         if name := await game.push_screen_wait(asking):
-            game.choices = replace(game.choices, name=name)
+            game.options = replace(game.options, name=name)
             preferences.remember("name", name)
 
     async def _switch_language(self) -> None:
@@ -153,9 +153,9 @@ class FrontDoor(Room[None]):
 
     def _look(self) -> None:
         if not self._is_away:
-            self._kept = _latest_open_match(self.game.home)
+            self._kept = _latest_open_match(self.game.data_dir)
             self._draw()
-            following = partial(games.follow, self.game.choices.bind, self._show_games)
+            following = partial(games.follow, self.game.options.bind, self._show_games)
             self.run_worker(following, group="lookout", exclusive=True)
 
     def _show_games(self, found: "list[Game]", problems: list[str]) -> None:
@@ -180,7 +180,7 @@ class FrontDoor(Room[None]):
         )
 
     def _greeting(self) -> Content:
-        kept, sitting, size = self._kept, self.game.sitting, self.game.choices.team_size
+        kept, sitting, size = self._kept, self.game.sitting, self.game.options.team_size
         if size > 1:
             return text(
                 _("You captain a team of {size}. Now create a game, or join one.", size=size)
@@ -220,11 +220,11 @@ class FrontDoor(Room[None]):
         )
 
 
-def _latest_open_match(home: Home) -> Summary | None:
+def _latest_open_match(data_dir: DataDir) -> Summary | None:
     """Looking creates no database, and a damaged one is reported by whatever needs it."""
     with suppress(TorosnetError, OSError):
-        if (home.path / folder.DATABASE).exists():
-            return next(iter(home.matches.recent(1, only_open=True)), None)
+        if (data_dir.path / location.DATABASE).exists():
+            return next(iter(data_dir.matches.recent(1, only_open=True)), None)
     return None
 
 

@@ -1,8 +1,8 @@
 """The number being typed."""
 
 from torosnet.core.rules import tidy
+from torosnet.engine.views import View
 from torosnet.errors import InputError
-from torosnet.side.views import View
 
 
 class Draft:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from textual.content import Content
 
-from torosnet.side import events
-from torosnet.side.views import Update, View
+from torosnet import events
+from torosnet.engine.views import Update, View
 from torosnet.ui import sentences, verdicts
 from torosnet.ui.screen import people
 from torosnet.ui.screen.parts import FAINT, Clickable, entitle, pressing, stacked, text

@@ -12,7 +12,7 @@ from torosnet.ui.screen.parts import FAINT, clipped, stacked, text
 from torosnet.ui.words import _
 
 if TYPE_CHECKING:
-    from torosnet.net.lookout import Game
+    from torosnet.net.game_browser import Game
 
 # A menu does not wrap its lines, and this many columns fit in the narrowest.
 ADVICE_WIDTH = 46
@@ -20,14 +20,14 @@ ADVICE_WIDTH = 46
 
 async def follow(bind: str | None, show: "Callable[[list[Game], list[str]], None]") -> NoReturn:
     """Show the games, and why any host cannot be joined, whenever they change."""
-    from torosnet.net.lookout import Lookout, offers_a_game
+    from torosnet.net.game_browser import GameBrowser, offers_a_game
 
     shown: tuple[list[Game], list[str]] = ([], [])
-    async with Lookout(bind, offers_a_game) as lookout:
+    async with GameBrowser(bind, offers_a_game) as browser:
         while True:
-            await lookout.change()
-            games = [game for game in lookout.games if game.is_hosted]
-            if (found := (games, [*map(sentences.error, lookout.problems)])) != shown:
+            await browser.change()
+            games = [game for game in browser.games if game.is_hosted]
+            if (found := (games, [*map(sentences.error, browser.problems)])) != shown:
                 show(*(shown := found))
 
 

@@ -7,7 +7,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Static
 
-from torosnet.side import events
+from torosnet import events
 from torosnet.ui.screen.dialogs import Dialog
 from torosnet.ui.screen.parts import stacked, text
 from torosnet.ui.web import invitation

@@ -5,8 +5,8 @@ Textual's bindings would be carried out later than digits, and so out of order f
 
 from textual.events import Key
 
-from torosnet.side import actions
-from torosnet.side.views import View
+from torosnet import actions
+from torosnet.engine.views import View
 from torosnet.ui import situation
 from torosnet.ui.screen import menus, people
 from torosnet.ui.screen.draft import is_secret, is_wanted

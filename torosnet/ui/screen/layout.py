@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from torosnet.side.views import Update, View
+from torosnet.engine.views import Update, View
 from torosnet.ui import situation
 from torosnet.ui.screen import menus
 from torosnet.ui.screen.banner import Banner

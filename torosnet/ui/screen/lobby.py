@@ -8,10 +8,10 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.message import Message
 
-from torosnet.net.endpoint import Endpoint, worth_typing
-from torosnet.net.lookout import Game
-from torosnet.side import events
-from torosnet.side.views import View
+from torosnet import events
+from torosnet.endpoint import Endpoint, worth_typing
+from torosnet.engine.views import View
+from torosnet.net.game_browser import Game
 from torosnet.ui import sentences
 from torosnet.ui.screen import games
 from torosnet.ui.screen.example import Example

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from torosnet.side import actions
-from torosnet.side.views import View
+from torosnet import actions
+from torosnet.engine.views import View
 from torosnet.ui import sentences, situation
 from torosnet.ui.screen import people
 from torosnet.ui.screen.dialogs import Choose

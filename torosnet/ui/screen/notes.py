@@ -7,9 +7,9 @@ from textual.content import Content
 from textual.message import Message
 from textual.style import Style
 
+from torosnet.actions import Mark, Note
 from torosnet.core.rules import DIGITS
-from torosnet.side.actions import Mark, Note
-from torosnet.side.views import View
+from torosnet.engine.views import View
 from torosnet.ui.screen.parts import FAINT, Words, entitle, stacked, text
 from torosnet.ui.words import _
 

@@ -1,7 +1,7 @@
 """What the screen calls the players, in the room that it has."""
 
 from torosnet.core.rules import SideName
-from torosnet.side.views import Member, View
+from torosnet.engine.views import Member, View
 from torosnet.ui import situation, verdicts
 from torosnet.ui.screen.parts import clipped
 

@@ -4,9 +4,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 
+from torosnet import events
 from torosnet.core.rules import OTHER, misfits
-from torosnet.side import events
-from torosnet.side.views import View
+from torosnet.engine.views import View
 from torosnet.ui import sentences, situation
 from torosnet.ui.screen import people
 from torosnet.ui.screen.draft import Draft, is_secret, is_wanted

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from torosnet.core.verdict import EXIT_CODES
 from torosnet.errors import INTERRUPTED, TorosnetError
-from torosnet.match.choices import Choices
-from torosnet.store.home import Home
+from torosnet.runtime.options import Options
+from torosnet.store.data_dir import DataDir
 from torosnet.ui import output
 from torosnet.ui.screen.app import TorosApp
 from torosnet.ui.screen.canvas import lent_to_textual
@@ -15,12 +15,12 @@ from torosnet.ui.signals import stopping_on_signals
 from torosnet.ui.words import _
 
 if TYPE_CHECKING:
-    from torosnet.ui.laying import Lay
+    from torosnet.ui.laying import MakeSession
 
 
-async def run(home: Home, choices: Choices, lay: "Lay | None" = None) -> int:
+async def run(data_dir: DataDir, options: Options, lay: "MakeSession | None" = None) -> int:
     """Open at the front door, or at the table that `lay` lays. Give the exit status."""
-    app = TorosApp(home, choices, (lay, lay()) if lay else None)
+    app = TorosApp(data_dir, options, (lay, lay()) if lay else None)
     with stopping_on_signals(app.interrupt), lent_to_textual():
         try:
             await app.run_async()

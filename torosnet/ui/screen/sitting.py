@@ -4,24 +4,24 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
+from torosnet import events
 from torosnet.core.verdict import Verdict
+from torosnet.engine.machine import StateMachine
+from torosnet.engine.views import Update
 from torosnet.errors import TorosnetError
-from torosnet.match.table import Table
-from torosnet.side import events
-from torosnet.side.machine import Machine
-from torosnet.side.views import Update
+from torosnet.runtime.driver import Driver
 from torosnet.ui import sentences
 from torosnet.ui.words import _
 
 
 class Sitting:
-    def __init__(self, table: Table[Machine]) -> None:
-        self.seat = table.sit()
-        self.quit = table.quit
-        self.is_advertised = table.is_advertised
+    def __init__(self, driver: Driver[StateMachine]) -> None:
+        self.seat = driver.add_seat()
+        self.quit = driver.quit
+        self.is_advertised = driver.is_advertised
         self.verdict: Verdict | None = None
         self.failure: TorosnetError | None = None
-        self._running = asyncio.create_task(table.run())
+        self._running = asyncio.create_task(driver.run())
         self._last_ending: Update | None = None
 
     async def updates(self) -> AsyncIterator[Update]:

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from textual import events as terminal
 from textual.app import ComposeResult
 
+from torosnet import actions, events
+from torosnet.engine.views import Update, View
 from torosnet.errors import TorosnetError
-from torosnet.net.lookout import Game
-from torosnet.side import actions, events
-from torosnet.side.views import Update, View
+from torosnet.net.game_browser import Game
 from torosnet.ui import sentences
 from torosnet.ui.screen import menus, pages
 from torosnet.ui.screen.dialogs import Notice
@@ -39,7 +39,7 @@ class TableScreen(Room[None]):
         super().__init__()
         self._sitting = sitting
         self._seen = sitting.seat.view
-        bind, our_key = self.game.choices.bind, self.game.home.key.public
+        bind, our_key = self.game.options.bind, self.game.data_dir.key.public
         lobby = Lobby(bind, our_key, is_advertised=sitting.is_advertised)
         self._table = Layout(lobby, Glimpse(self._redraw))
         self._keyboard = Keyboard(self._table)

@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 
-from torosnet.side import actions, events
-from torosnet.side.messages import MAX_CHAT
-from torosnet.side.views import Update, View
+from torosnet import actions, events
+from torosnet.engine.messages import MAX_CHAT
+from torosnet.engine.views import Update, View
 from torosnet.ui import sentences, situation
 from torosnet.ui.screen import people
 from torosnet.ui.screen.parts import FAINT, Clickable, Line, Words, entitle, key_hint, stacked, text

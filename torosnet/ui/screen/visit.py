@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
+from torosnet.engine.machine import StateMachine
 from torosnet.errors import NoGameError
-from torosnet.match import tables
-from torosnet.match.finding import SeveralGames
-from torosnet.match.table import Table
-from torosnet.net.lookout import Game
-from torosnet.side.machine import Machine
+from torosnet.net.game_browser import Game
+from torosnet.runtime import factory
+from torosnet.runtime.client.game_query import SeveralGames
+from torosnet.runtime.driver import Driver
 from torosnet.ui import choosing
-from torosnet.ui.laying import Lay, invite_phones
+from torosnet.ui.laying import MakeSession, invite_phones
 from torosnet.ui.screen.dialogs import Choose
 from torosnet.ui.screen.sitting import Sitting
 from torosnet.ui.screen.table import TableScreen
@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 SHORT_PATIENCE, LONG_PATIENCE = 2.0, 6.0
 
 
-async def visit(app: "TorosApp", lay: Lay, table: Table[Machine]) -> None:
+async def visit(app: "TorosApp", lay: MakeSession, driver: Driver[StateMachine]) -> None:
     try:
-        while other_host := await _sit(app, table):
+        while other_host := await _sit(app, driver):
             if await _go_over_to(app, other_host):
                 return
-            table = lay()
+            driver = lay()
     except SeveralGames as several:
         games = [(choosing.line_for(game), game) for game in several.games]
         if game := await app.push_screen_wait(Choose(_("Which game?"), games)):
@@ -35,19 +35,19 @@ async def visit(app: "TorosApp", lay: Lay, table: Table[Machine]) -> None:
 
 
 async def _go_over_to(app: "TorosApp", game: Game) -> bool:
-    patience = SHORT_PATIENCE if app.home.key.public < game.key else LONG_PATIENCE
+    patience = SHORT_PATIENCE if app.data_dir.key.public < game.key else LONG_PATIENCE
     try:
-        await _sit(app, tables.join(app.home, app.choices, str(game.endpoint), wait=patience))
+        await _sit(app, factory.join(app.data_dir, app.options, str(game.endpoint), wait=patience))
     except NoGameError:
         return False
     return True
 
 
-async def _sit(app: "TorosApp", table: Table[Machine]) -> Game | None:
+async def _sit(app: "TorosApp", driver: Driver[StateMachine]) -> Game | None:
     """Stay until the player gets up. Give the game that they got up to join, if any."""
     depth = len(app.screen_stack)
-    invite_phones(table, app.choices)
-    sitting = app.sitting = Sitting(table)
+    invite_phones(driver, app.options)
+    sitting = app.sitting = Sitting(driver)
     screen = TableScreen(sitting)
     await app.push_screen(screen)
     other_host = await screen.attend()

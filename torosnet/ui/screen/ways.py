@@ -7,29 +7,29 @@ from typing import Any
 from msgspec.structs import replace
 
 from torosnet.core.rules import Rules
+from torosnet.endpoint import split_off_endpoint
 from torosnet.errors import NoGameError
-from torosnet.match import tables
-from torosnet.match.judging import stored_referee
-from torosnet.net.endpoint import split_off_endpoint
-from torosnet.net.lookout import Game
+from torosnet.net.game_browser import Game
+from torosnet.runtime import factory
 from torosnet.store.matches import Summary
 from torosnet.ui import history, sentences
-from torosnet.ui.laying import Lay
+from torosnet.ui.laying import MakeSession
 from torosnet.ui.screen import form, pages
 from torosnet.ui.screen.app import TorosApp
 from torosnet.ui.screen.dialogs import Ask, Choose, Notice
 from torosnet.ui.screen.parts import text
 from torosnet.ui.screen.visit import visit
 from torosnet.ui.words import _
+from torosnet.verifier.sources import stored_referee
 
 MATCHES_LISTED = 200
 
 
 class Ways:
     def __init__(self, app: TorosApp) -> None:
-        self._app, self._home, self._choices = app, app.home, app.choices
+        self._app, self._data_dir, self._options = app, app.data_dir, app.options
         # Only a game on the network takes a team.
-        self._alone = replace(app.choices, team_size=1)
+        self._alone = replace(app.options, team_size=1)
         self._ask = app.push_screen_wait
 
     async def take(self, way: str | Game | Summary) -> None:
@@ -52,11 +52,11 @@ class Ways:
 
     async def _enter(self, game: Game) -> None:
         await self._knock(
-            tables.watch if game.state == "playing" else tables.join, str(game.endpoint)
+            factory.watch if game.state == "playing" else factory.join, str(game.endpoint)
         )
 
     async def _create(self, rules: Rules, **how: Any) -> None:
-        await self._sit(partial(tables.host, self._home, self._choices, rules, **how))
+        await self._sit(partial(factory.host, self._data_dir, self._options, rules, **how))
 
     async def _create_with_rules(self) -> None:
         if chosen := await self._ask(form.for_the_network()):
@@ -68,10 +68,10 @@ class Ways:
 
     async def _play_a_phone(self) -> None:
         if chosen := await self._ask(form.for_a_phone()):
-            await self._play_here(chosen["rules"], tables.PHONE)
+            await self._play_here(chosen["rules"], factory.PHONE)
 
     async def _play_here(self, rules: Rules, opponent: str) -> None:
-        lay = partial(tables.against, self._home, self._alone, rules, opponent)
+        lay = partial(factory.against, self._data_dir, self._alone, rules, opponent)
         await self._sit(partial(lay, called=sentences.local_opponent(opponent)))
 
     async def _play_in_a_team(self) -> None:
@@ -83,29 +83,29 @@ class Ways:
         ]
         size = await self._ask(Choose(_("Play in a team"), sizes))
         if size:
-            self._app.choices = replace(self._choices, team_size=size)
+            self._app.options = replace(self._options, team_size=size)
         elif size == 0:
             question = _("Type your team's code. If it is not found, add the captain's address.")
             if typed := await self._ask(Ask(_("Play in a team"), question, str.strip)):
-                await self._sit(partial(tables.team, self._home, self._alone, typed))
+                await self._sit(partial(factory.team, self._data_dir, self._alone, typed))
 
     async def _join_by_typing(self) -> None:
         question = _("Type the address or the code that the host shows, or both.")
         if typed := await self._ask(Ask(_("Join a game"), question, _game_and_code)):
-            await self._knock(tables.join, *typed)
+            await self._knock(factory.join, *typed)
 
     async def _resume(self) -> None:
-        waiting = self._home.matches.recent(MATCHES_LISTED, only_open=True)
+        waiting = self._data_dir.matches.recent(MATCHES_LISTED, only_open=True)
         if held := await self._pick(_("Continue a match"), waiting, _("No match is waiting.")):
             await self._continue(held)
 
     async def _continue(self, held: Summary) -> None:
-        await self._sit(partial(tables.resume, self._home, self._alone, held.match))
+        await self._sit(partial(factory.resume, self._data_dir, self._alone, held.match))
 
     async def _look_back(self) -> None:
-        past = [s for s in self._home.matches.recent(MATCHES_LISTED) if s.standing != "open"]
+        past = [s for s in self._data_dir.matches.recent(MATCHES_LISTED) if s.standing != "open"]
         while held := await self._pick(_("Past matches"), past, _("No match has ended yet.")):
-            await self._ask(pages.Review(stored_referee(self._home, held.match).verdict()))
+            await self._ask(pages.Review(stored_referee(self._data_dir, held.match).verdict()))
 
     async def _pick(self, heading: str, matches: list[Summary], if_none: str) -> Summary | None:
         if not matches:
@@ -113,10 +113,10 @@ class Ways:
             return None
         return await self._ask(Choose(heading, [(_line_for(s), s) for s in matches]))
 
-    async def _knock(self, lay: Lay, game: str | None, code: str | None = None) -> None:
+    async def _knock(self, lay: MakeSession, game: str | None, code: str | None = None) -> None:
         """Join or watch, and ask for the game's code if it turns out to need one."""
         try:
-            await self._sit(lambda at=game: lay(self._home, self._choices, at, code=code))
+            await self._sit(lambda at=game: lay(self._data_dir, self._options, at, code=code))
         except NoGameError as error:
             questions = {
                 "code_needed": _("That game needs a code. Type the one that its host shows."),
@@ -128,7 +128,7 @@ class Ways:
             if code := await self._ask(asking):
                 await self._knock(lay, game, code)
 
-    async def _sit(self, lay: Lay) -> None:
+    async def _sit(self, lay: MakeSession) -> None:
         await visit(self._app, lay, lay())
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from torosnet import events
 from torosnet.core.rules import OTHER, SIDES
-from torosnet.side import events
-from torosnet.side.views import Update, View
+from torosnet.engine.views import Update, View
 from torosnet.ui import sentences, situation, verdicts
 from torosnet.ui.words import _
 

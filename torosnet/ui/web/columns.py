@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from torosnet.core.rules import DIGITS, OTHER, Rules, SideName, score
 from torosnet.core.verdict import Round
-from torosnet.side.views import View
+from torosnet.engine.views import View
 from torosnet.ui import sentences, situation, verdicts
 from torosnet.ui.words import _
 

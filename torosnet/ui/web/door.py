@@ -6,15 +6,15 @@ from collections.abc import Awaitable, Iterator
 
 import msgspec
 
+from torosnet import events
+from torosnet.endpoint import Endpoint, needs_scope
+from torosnet.engine.machine import StateMachine
+from torosnet.engine.side import Side
+from torosnet.engine.teammate import TeammateClient
 from torosnet.errors import N_, NoGameError, TorosnetError
-from torosnet.match.table import Table
-from torosnet.net import addresses, web
+from torosnet.net import addresses, http
 from torosnet.net.channel import Channel
-from torosnet.net.endpoint import Endpoint, needs_scope
-from torosnet.side import events
-from torosnet.side.machine import Machine
-from torosnet.side.relay import Relay
-from torosnet.side.side import Side
+from torosnet.runtime.driver import Driver
 from torosnet.ui.web import files
 from torosnet.ui.web.phone import Hello, Phone
 from torosnet.ui.web.place import Place, TeammatePlace
@@ -23,36 +23,44 @@ PREFERRED_PORT = 4272
 
 
 def open_seats(
-    table: Table[Machine], bind: str | None, *, ours: bool, opposite: Table[Machine] | None
+    driver: Driver[StateMachine],
+    bind: str | None,
+    *,
+    ours: bool,
+    opposite: Driver[StateMachine] | None,
 ) -> None:
-    places = list(_places_at(table)) if ours else []
+    places = list(_places_at(driver)) if ours else []
     if opposite:
         places.append(Place(opposite, "opponent"))
     sock = addresses.listen(bind, None, PREFERRED_PORT)
-    table.errands.append(_Door(table, places, sock, bind).run)
+    driver.tasks.append(_Door(driver, places, sock, bind).run)
 
 
-def _places_at(table: Table[Machine]) -> Iterator[Place]:
-    machine = table.machine
+def _places_at(driver: Driver[StateMachine]) -> Iterator[Place]:
+    machine = driver.machine
     if isinstance(machine, Side):
-        yield Place(table, "captain")
-        yield from (TeammatePlace(table, machine, n) for n in range(1, machine.team.size))
+        yield Place(driver, "captain")
+        yield from (TeammatePlace(driver, machine, n) for n in range(1, machine.team.size))
     else:
-        yield Place(table, "teammate" if isinstance(machine, Relay) else "spectator")
+        yield Place(driver, "teammate" if isinstance(machine, TeammateClient) else "spectator")
 
 
 class _Door:
     def __init__(
-        self, table: Table[Machine], places: list[Place], sock: socket.socket, bind: str | None
+        self,
+        driver: Driver[StateMachine],
+        places: list[Place],
+        sock: socket.socket,
+        bind: str | None,
     ) -> None:
-        self._table, self._places, self._sock = table, places, sock
+        self._driver, self._places, self._sock = driver, places, sock
         self._pages = _pages(addresses.reachable_at(bind), sock.getsockname()[1])
 
     async def run(self) -> None:
-        async with web.serving(self._sock, files.load(), self._admit, self._table.report):
+        async with http.serving(self._sock, files.load(), self._admit, self._driver.report):
             for place in self._places:
                 url, *others = (f"{page}#{place.token}" for page in self._pages)
-                self._table.announce(events.WebOpen(url, tuple(others), place.kind))
+                self._driver.announce(events.WebOpen(url, tuple(others), place.kind))
             try:
                 await asyncio.Event().wait()
             finally:

@@ -4,7 +4,7 @@ import gettext
 import json
 from pathlib import Path
 
-from torosnet.net.web import File
+from torosnet.net.http import File
 from torosnet.ui import words
 
 FOLDER = Path(__file__).parent / "page"

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import segno
 
-from torosnet.side.events import WebOpen
+from torosnet.events import WebOpen
 from torosnet.ui import display
 from torosnet.ui.words import _
 

@@ -9,12 +9,12 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from torosnet.engine.rate_limit import RateLimit
+from torosnet.engine.views import Update
 from torosnet.errors import TorosnetError
-from torosnet.match.seat import Seat
+from torosnet.events import MatchOver
 from torosnet.net.channel import Channel
-from torosnet.side.events import MatchOver
-from torosnet.side.rate import Rate
-from torosnet.side.views import Update
+from torosnet.runtime.seat import Seat
 from torosnet.ui import sentences, words
 from torosnet.ui.web import captions, picture
 
@@ -47,7 +47,7 @@ class Phone:
         self._has_ended = False
         self._is_dismissed = False
 
-    async def attend(self, seat: Seat, rate: Rate) -> None:
+    async def attend(self, seat: Seat, rate: RateLimit) -> None:
         self._is_behind.set()
         showing = asyncio.create_task(self._show(seat))
         try:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from torosnet import events
+from torosnet.actions import Note
 from torosnet.core.rules import Rules
-from torosnet.side import events
-from torosnet.side.actions import Note
-from torosnet.side.views import Member, Role, Update, View
+from torosnet.engine.views import Member, Role, Update, View
 from torosnet.ui import situation, verdicts
 from torosnet.ui.web import captions, columns
 from torosnet.ui.web.columns import Column, Draft

@@ -7,13 +7,13 @@ from contextlib import suppress
 from typing import Literal
 
 from torosnet.core.verdict import Player
+from torosnet.engine.config import read_name
+from torosnet.engine.machine import StateMachine
+from torosnet.engine.rate_limit import RateLimit
+from torosnet.engine.side import Side
 from torosnet.errors import N_, InputError, NoGameError
-from torosnet.match.seat import Seat
-from torosnet.match.table import Table
-from torosnet.side.machine import Machine
-from torosnet.side.rate import Rate
-from torosnet.side.setup import read_name
-from torosnet.side.side import Side
+from torosnet.runtime.driver import Driver
+from torosnet.runtime.seat import Seat
 from torosnet.ui.web.phone import Phone
 
 Kind = Literal["captain", "teammate", "spectator", "opponent"]
@@ -27,25 +27,25 @@ FAREWELL_TIME = 1.0
 
 
 class Place:
-    def __init__(self, table: Table[Machine], kind: Kind) -> None:
+    def __init__(self, driver: Driver[StateMachine], kind: Kind) -> None:
         self.kind = kind
         self.token = "".join(secrets.choice(TOKEN_ALPHABET) for _ in range(TOKEN_LENGTH))
-        self._table = table
+        self._driver = driver
         self._seat: Seat | None = None
         self._phone: Phone | None = None
         self._following: asyncio.Task[None] | None = None
         self._leaving: asyncio.TimerHandle | None = None
-        self._rate = Rate(burst=200, per_second=20)
+        self._rate = RateLimit(burst=200, per_second=20)
 
     def is_opened_by(self, token: str) -> bool:
         return secrets.compare_digest(token.encode(), self.token.encode())
 
     def take(self, phone: Phone, name: str | None) -> Awaitable[None]:
         """Seat a phone in place of any other, and give its visit."""
-        if self._table.is_finished:
+        if self._driver.is_finished:
             raise NoGameError("ended", N_("The game has ended on the computer."))
         if self._seat is None:
-            self._seat = self._table.seat_at(self._sit(name), plays=self._plays)
+            self._seat = self._driver.attach_seat(self._sit(name), plays=self._plays)
             self._following = asyncio.create_task(self._follow(self._seat))
         if self._phone:
             replaced = N_("This seat was opened on another phone, or in another tab.")
@@ -68,10 +68,10 @@ class Place:
 
     @property
     def _plays(self) -> bool:
-        return not self._table.has_bot
+        return not self._driver.has_bot
 
     def _sit(self, name: str | None) -> int:
-        return self._table.machine.sit()
+        return self._driver.machine.add_seat()
 
     async def _attend(self, phone: Phone, seat: Seat) -> None:
         try:
@@ -91,16 +91,16 @@ class Place:
             self._phone.tell_the_end()
 
     def _stand(self) -> None:
-        if self._seat and not self._table.is_finished:
-            self._table.stand(self._seat)
+        if self._seat and not self._driver.is_finished:
+            self._driver.remove_seat(self._seat)
             self._seat = None
 
 
 class TeammatePlace(Place):
     """A teammate on the captain's own machine, who gives a name the first time."""
 
-    def __init__(self, table: Table[Machine], side: Side, number: int) -> None:
-        super().__init__(table, "teammate")
+    def __init__(self, driver: Driver[StateMachine], side: Side, number: int) -> None:
+        super().__init__(driver, "teammate")
         self._side = side
         # A phone has no key, but a team tells its members apart by theirs.
         self._key = f"phone {number}"
@@ -117,4 +117,4 @@ class TeammatePlace(Place):
             self._name = read_name(name)
         if self._name is None:
             raise InputError("name_needed", N_("What should your team call you?"))
-        return self._side.sit(Player(self._name, self._key))
+        return self._side.add_seat(Player(self._name, self._key))

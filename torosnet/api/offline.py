@@ -1,0 +1,37 @@
+"""The public calls that need no network."""
+
+import os
+from pathlib import Path
+
+from torosnet.bots.levels import Strategy
+from torosnet.bots.runner.bot import FunctionBot
+from torosnet.core.rules import Rules
+from torosnet.core.verdict import Verdict
+from torosnet.modes.duel import Contender, play_out
+from torosnet.store import records
+from torosnet.verifier.files import judge_files
+
+
+def verify(record: str | os.PathLike[str], *copies: str | os.PathLike[str]) -> Verdict:
+    """Judge a record, merged with any other copies of the same match."""
+    return judge_files([Path(path) for path in (record, *copies)])
+
+
+def duel(
+    host: Strategy,
+    guest: Strategy,
+    rules: Rules | None = None,
+    *,
+    move_time: float | None = None,
+    record: str | os.PathLike[str] | None = None,
+) -> Verdict:
+    """Play two strategies against each other in this process, on secrets drawn at random."""
+    referee, _ = play_out(
+        Contender("host", FunctionBot(host)),
+        Contender("guest", FunctionBot(guest)),
+        rules or Rules(),
+        move_time,
+    )
+    if record is not None:
+        records.write(records.RecordPaths(record).place_for(referee.position.match), referee)
+    return referee.verdict()

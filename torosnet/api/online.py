@@ -1,0 +1,143 @@
+"""The public calls that play over the network."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Callable, Coroutine
+from concurrent import futures
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
+from typing import Any
+
+from torosnet.bots.levels import Strategy
+from torosnet.bots.runner.bot import FunctionBot
+from torosnet.core.rules import Rules
+from torosnet.core.verdict import Verdict
+from torosnet.engine.side import Side
+from torosnet.errors import N_, InputError
+from torosnet.runtime import event_loop, factory
+from torosnet.runtime.driver import Driver
+from torosnet.runtime.options import Options
+from torosnet.runtime.seat import Seat
+from torosnet.store.data_dir import DataDir
+from torosnet.threads import in_thread
+
+Place = str | os.PathLike[str]
+
+
+def host(
+    rules: Rules | None = None,
+    *,
+    name: str | None = None,
+    secret: str | None = None,
+    code: bool = False,
+    port: int | None = None,
+    bind: str | None = None,
+    advertise: bool = True,
+    record: Place | None = None,
+) -> AbstractAsyncContextManager[Seat]:
+    """Offer a game. The `listening` event gives its port, its addresses and its code."""
+    options = Options(name=name, secret=secret, bind=bind, record=_as_text(record))
+    return _seated(
+        lambda data_dir: factory.host(
+            data_dir, options, rules or Rules(), code=code, port=port, advertise=advertise
+        )
+    )
+
+
+def join(
+    game: str | None = None,
+    *,
+    name: str | None = None,
+    secret: str | None = None,
+    code: str | None = None,
+    wait: float | None = None,
+    bind: str | None = None,
+    record: Place | None = None,
+) -> AbstractAsyncContextManager[Seat]:
+    """Join a game by its host's name or its address; or, given neither, the only one."""
+    options = Options(name=name, secret=secret, bind=bind, record=_as_text(record))
+    return _seated(lambda data_dir: factory.join(data_dir, options, game, code=code, wait=wait))
+
+
+def play(
+    strategy: Strategy,
+    *,
+    join: str | None = None,
+    host: Rules | None = None,
+    name: str | None = None,
+    secret: str | None = None,
+    code: str | None = None,
+    wait: float | None = None,
+    port: int | None = None,
+    bind: str | None = None,
+    move_time: float | None = None,
+    record: Place | None = None,
+) -> Verdict:
+    """Play one match with a strategy, and block until its verdict.
+
+    It joins the game named by `join`, or the only game; or, given `host`, it offers those rules.
+    """
+    if host is not None and (not isinstance(host, Rules) or join or code):
+        raise InputError("bad_call", N_("To host, give host=Rules(...), and no join or code."))
+    options = Options(
+        name=name,
+        secret=secret,
+        bind=bind,
+        record=_as_text(record),
+        bot=FunctionBot(strategy),
+        move_time=move_time,
+    )
+
+    def lay(data_dir: DataDir) -> Driver[Side]:
+        if host:
+            return factory.host(data_dir, options, host, port=port)
+        return factory.join(data_dir, options, join, code=code, wait=wait)
+
+    async def play_to_the_end() -> Verdict:
+        async with _seated(lay) as seat:
+            async for _ in seat.updates():
+                pass
+        assert seat.view.verdict
+        return seat.view.verdict
+
+    return _block_on(play_to_the_end())
+
+
+@asynccontextmanager
+async def _seated(lay: Callable[[DataDir], Driver[Side]]) -> AsyncIterator[Seat]:
+    with closing(DataDir()) as data_dir:
+        driver = lay(data_dir)
+        seat = driver.add_seat()
+        running = asyncio.create_task(driver.run())
+        try:
+            yield seat
+            if seat.view.verdict:
+                # The other side may still need our last entry.
+                await asyncio.shield(running)
+        finally:
+            driver.quit()
+            await asyncio.gather(running, return_exceptions=True)
+
+
+def _block_on(work: Coroutine[Any, Any, Verdict]) -> Verdict:
+    """Run in a thread with a loop of its own, since a notebook's thread already has one."""
+    started: futures.Future[asyncio.Task[Verdict]] = futures.Future()
+
+    async def run() -> Verdict:
+        started.set_result(task := asyncio.create_task(work))
+        return await task
+
+    finished = in_thread(lambda: event_loop.run(run()))
+    try:
+        # On Windows, Ctrl-C cannot interrupt a wait, only come between two.
+        while not finished.done():
+            futures.wait([finished], timeout=0.2)
+        return finished.result()
+    except KeyboardInterrupt:
+        task = started.result()
+        task.get_loop().call_soon_threadsafe(task.cancel)
+        finished.exception()
+        raise
+
+
+def _as_text(place: Place | None) -> str | None:
+    return None if place is None else os.fspath(place)

@@ -1,0 +1,168 @@
+"""Bots of every kind behind one interface, with a limit on their time."""
+
+import logging
+import os
+import signal
+from concurrent import futures
+from pathlib import Path
+
+from torosnet import clock, events
+from torosnet.bots import levels
+from torosnet.core.board import Board
+from torosnet.errors import N_, BotError, InputError
+from torosnet.threads import in_thread
+
+MOVE_TIME = 30.0
+
+
+class Bot:
+    """A built-in strategy. Subclasses run the user's code, which may do anything."""
+
+    def __init__(self, strategy: levels.Strategy) -> None:
+        self._strategy = strategy
+
+    def hear(self, event: events.Event) -> None:
+        """Take note of something that happened. This never blocks."""
+
+    def move(self, board: Board, seconds: float | None = None) -> str | None:
+        """A legal guess, or None to give up the round. Any failure is a `BotError`."""
+        guess = self._think(board, seconds or MOVE_TIME)
+        if guess is None:
+            return None
+        try:
+            return board.rules.read(guess)
+        except InputError as error:
+            raise illegal(guess, error) from error
+
+    def close(self) -> None:
+        """Let go of whatever the bot holds, even in the middle of a move."""
+
+    def _think(self, board: Board, seconds: float) -> str | None:
+        return self._strategy(board)
+
+
+class FunctionBot(Bot):
+    """A function of the program that imported torosnet. If it hangs, its thread is left behind."""
+
+    def move(self, board: Board, seconds: float | None = None) -> str | None:
+        try:
+            return super().move(board, seconds)
+        except BotError as fault:
+            traceback = fault.__cause__ if fault.code == "bot_crashed" else None
+            logging.getLogger("torosnet").warning("%s", fault, exc_info=traceback)
+            raise
+
+    def _think(self, board: Board, seconds: float) -> str:
+        thinking = in_thread(lambda: self._strategy(board))
+        if not any(futures.wait([thinking], wait).done for wait in clock.waits(seconds)):
+            raise too_slow(seconds)
+        if error := thinking.exception():
+            raise crashed(repr(error)) from error
+        if not isinstance(guess := thinking.result(), str):
+            raise not_a_string(guess)
+        return guess
+
+
+def load(spelling: str, seed: int | None = None, folder: str | None = None) -> Bot:
+    """The bot that a command line names. An `exec:` bot runs in `folder`, or else here."""
+    if level := levels.level_named(spelling):
+        return Bot(levels.bot(level, seed))
+    from torosnet.bots.runner import program
+
+    if spelling.startswith("exec:"):
+        return program.from_command(spelling.removeprefix("exec:"), folder)
+    file, _, function = spelling.rpartition(":")
+    if file.lower().endswith(".py") and function:
+        return program.from_file(file, function, seed)
+    raise BotError(
+        "unknown_bot",
+        N_("{bot} is no bot. Give easy, medium, hard, optimal, FILE.py:FUNCTION or exec:COMMAND."),
+        bot=spelling,
+    )
+
+
+def pinned(spelling: str) -> tuple[str, str | None]:
+    """The spelling and the folder with which `load` finds this same bot from anywhere."""
+    file, _, function = spelling.rpartition(":")
+    if spelling.startswith("exec:"):
+        return spelling, str(Path.cwd())
+    if file:
+        return f"{Path(os.path.expanduser(file)).absolute()}:{function}", None
+    return levels.level_named(spelling) or spelling, None
+
+
+def too_slow(seconds: float) -> BotError:
+    return BotError(
+        "bot_timeout",
+        N_(
+            "The bot took over {seconds} s, so it gives up this round. "
+            "Check that it flushes its output, or allow more with --move-time."
+        ),
+        seconds=f"{seconds:g}",
+    )
+
+
+def exited(status: int | None) -> BotError:
+    """The error for a program that closed its output. A negative status is a signal."""
+    if status is None or status >= 0:
+        return BotError(
+            "bot_crashed",
+            N_(
+                "The bot ended without a guess (exit status {status}), so it gives up this round. "
+                "It must keep reading its input, and answer each your_turn."
+            ),
+            status="?" if status is None else status,
+        )
+    return BotError(
+        "bot_crashed",
+        N_(
+            "The bot crashed or was killed ({signal}), so it gives up this round. "
+            "Run it by itself to find the fault."
+        ),
+        signal=next((each.name for each in signal.Signals if each == -status), -status),
+    )
+
+
+def crashed(cause: str) -> BotError:
+    return BotError(
+        "bot_crashed", N_("The bot failed, so it gives up this round: {cause}"), cause=cause[:300]
+    )
+
+
+def illegal(guess: str, objection: InputError) -> BotError:
+    said = {
+        "repeated_digit": N_(
+            "The bot guessed {guess}, which repeats a digit, so it gives up this round."
+        ),
+        "leading_zero": N_(
+            "The bot guessed {guess}, but this match allows no leading zero, "
+            "so it gives up this round."
+        ),
+    }
+    wrong_form = N_(
+        "The bot guessed {guess}, which is not a number of this match's length, "
+        "so it gives up this round."
+    )
+    return BotError("bot_illegal", said.get(objection.code, wrong_form), guess=repr(guess)[:100])
+
+
+def not_a_string(guess: object) -> BotError:
+    return BotError(
+        "bot_illegal",
+        N_(
+            "The bot guessed {guess}, so it gives up this round. "
+            'A guess is a string, such as "0123".'
+        ),
+        guess=repr(guess)[:100],
+    )
+
+
+def not_a_command(line: str) -> BotError:
+    return BotError(
+        "bot_illegal",
+        N_(
+            "The bot wrote {line}, so it gives up this round. Write only lines such as "
+            '{"do":"guess","guess":"0123"}, and print anything else to standard error.'
+        ),
+        line=line[:100],
+    )

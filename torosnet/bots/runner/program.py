@@ -1,0 +1,241 @@
+"""A bot in a process of its own, which speaks JSON lines. It is started afresh after a fault."""
+
+import errno
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, Queue, SimpleQueue
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from torosnet import clock, events
+from torosnet.bots.runner import bot as runner
+from torosnet.core.board import Board
+from torosnet.engine.messages import MAX_MESSAGE_BYTES
+from torosnet.errors import N_, BotError
+from torosnet.threads import in_thread
+
+LOAD_TIME = 60.0
+EXIT_TIME = 0.3
+
+
+class _Process:
+    """Threads do its I/O, so a program that neither reads nor writes blocks nobody."""
+
+    def __init__(self, command: list[str], folder: str | None) -> None:
+        # In a group of its own, it does not get our Ctrl-C, and its children end with it.
+        apart: dict[str, Any]
+        if sys.platform == "win32":
+            apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+        else:
+            apart = {"start_new_session": True}
+        self._popen = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder, **apart
+        )
+        self._inbox: SimpleQueue[bytes] = SimpleQueue()
+        self._outbox: Queue[bytes] = Queue(maxsize=64)
+        self._is_stopped = False
+        in_thread(self._write)
+        in_thread(self._read)
+
+    def tell(self, event: events.Event) -> None:
+        self._inbox.put(msgspec.json.encode(event) + b"\n")
+
+    def commands(self, seconds: float) -> Iterator[dict[str, Any]]:
+        """The commands that the program writes within this time."""
+        for wait in clock.waits(seconds):
+            try:
+                line = self._outbox.get(timeout=wait)
+            except Empty:
+                continue
+            if not line:
+                with suppress(subprocess.TimeoutExpired):
+                    self._popen.wait(EXIT_TIME)
+                raise runner.exited(self._popen.returncode)
+            if not line.isspace():
+                yield _command_in(line)
+
+    def stop(self, grace: float = 0) -> None:
+        self._is_stopped = True
+        self._inbox.put(b"")
+        with suppress(subprocess.TimeoutExpired):
+            self._popen.wait(grace)
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self._popen.pid, signal.SIGKILL)
+        self._popen.kill()
+        self._popen.wait()
+        # Make room, in case the reader is waiting to add a line.
+        with suppress(Empty):
+            self._outbox.get_nowait()
+
+    def _write(self) -> None:
+        assert self._popen.stdin
+        with suppress(OSError), self._popen.stdin as pipe:
+            while line := self._inbox.get():
+                pipe.write(line)
+                pipe.flush()
+
+    def _read(self) -> None:
+        assert self._popen.stdout
+        with self._popen.stdout as pipe:
+            while not self._is_stopped:
+                self._outbox.put(line := pipe.readline(MAX_MESSAGE_BYTES))
+                if not line:
+                    break
+
+
+def _command_in(line: bytes) -> dict[str, Any]:
+    with suppress(ValueError, RecursionError):
+        if isinstance(command := json.loads(line), dict):
+            return command
+    raise runner.not_a_command(line.decode(errors="replace").strip())
+
+
+class ProgramBot(runner.Bot):
+    def __init__(
+        self, command: list[str], name: str, folder: str | None = None, *, says_ready: bool = False
+    ) -> None:
+        self._folder = folder
+        self._command, self._name, self._says_ready = command, name, says_ready
+        self._started: events.MatchStarted | None = None
+        self._process: _Process | None = self._start()
+
+    def hear(self, event: events.Event) -> None:
+        """Pass on what a bot may use. Nothing here holds its own side's secret."""
+        side = self._started.side if self._started else None
+        match event:
+            case events.MatchStarted():
+                self._started = event
+            case events.RoundOver():
+                secrets = {
+                    owner: secret for owner, secret in event.secrets.items() if owner != side
+                }
+                event = replace(event, secrets=secrets)
+            case events.MatchOver():
+                event = replace(event, record=None, findings=())
+            case events.Answer() if event.guesser == side:
+                pass
+            case _:
+                return
+        if self._process:
+            self._process.tell(event)
+
+    def close(self) -> None:
+        self._stop(EXIT_TIME)
+
+    def _think(self, board: Board, seconds: float) -> str | None:
+        process = self._process = self._process or self._start()
+        process.tell(events.YourTurn(board.round, len(board.history) + 1, board.history))
+        try:
+            for command in process.commands(seconds):
+                match command:
+                    case {"do": "guess" | "propose", "guess": str(guess)}:
+                        return guess
+                    case {"do": "give_up"}:
+                        return None
+                    case {"do": "fail", "cause": str(cause)}:
+                        raise runner.crashed(cause)
+                    case {"do": "secret" | "chat"}:
+                        continue
+                    case {"do": "guess", "guess": guess}:
+                        raise runner.not_a_string(guess)
+                    case _:
+                        raise runner.not_a_command(json.dumps(command))
+            raise Empty
+        except (Empty, BotError) as fault:
+            # Whatever it says next would answer the wrong question.
+            self._stop()
+            raise runner.too_slow(seconds) if isinstance(fault, Empty) else fault from None
+
+    def _start(self) -> _Process:
+        try:
+            process = _Process(self._command, self._folder)
+        except (OSError, ValueError) as error:
+            raise _cannot_start(self._name, self._command, self._folder, error) from error
+        if self._says_ready:
+            try:
+                cause = next(process.commands(LOAD_TIME), {"cause": "timeout"}).get("cause")
+            except BotError as fault:
+                cause = " ".join(fault.details.values())
+            if cause:
+                process.stop()
+                raise _cannot_load(self._name, cause)
+        if self._started:
+            process.tell(self._started)
+        return process
+
+    def _stop(self, grace: float = 0) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.stop(grace)
+
+
+def from_command(line: str, folder: str | None) -> ProgramBot:
+    try:
+        # A backslash is part of a path on Windows, not an escape.
+        command = shlex.split(line.replace("\\", "\\\\") if sys.platform == "win32" else line)
+    except ValueError as error:
+        raise _cannot_load(f"exec:{line}", error) from error
+    return ProgramBot(command or [""], f"exec:{line}", folder)
+
+
+def from_file(file: str, function: str, seed: int | None) -> ProgramBot:
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "torosnet.bots.runner.python_file",
+        file,
+        function,
+        json.dumps(seed),
+    ]
+    return ProgramBot(command, f"{file}:{function}", says_ready=True)
+
+
+def _cannot_start(name: str, command: list[str], folder: str | None, error: Exception) -> BotError:
+    """The system says "no such file" for several faults, so find out which this is."""
+    here = Path(folder or "")
+    program = shutil.which(command[0]) or here / command[0]
+    starts = (" ".join(command[:end]) for end in range(2, len(command) + 1))
+    first_line = b""
+    with suppress(OSError, ValueError), Path(program).open("rb") as file:
+        first_line = file.readline(256)
+    number, detail = getattr(error, "errno", None), command[0]
+    if not os.path.isdir(here):
+        said, detail = N_("The bot {bot} ran in {detail}, which is gone. Put it back."), str(here)
+    elif spaced := next((path for path in starts if os.path.isfile(here / path)), None):
+        said = N_("The path of the bot {bot} has a space. Put it in quotes: exec:'{detail}'")
+        detail = spaced
+    elif first_line.startswith(b"#!") and first_line.endswith(b"\r\n"):
+        said = N_("The bot {bot} has Windows line endings. Save {detail} with LF endings.")
+    elif first_line.startswith(b"#!") and number == errno.ENOENT:
+        said = N_("The bot {bot} needs {detail}, which is not installed. Mend its #! line.")
+        detail = first_line[2:].decode(errors="replace").strip()
+    elif first_line and number == errno.EACCES:
+        said = N_("The bot {bot} may not be run. Allow it with: chmod +x {detail}")
+    elif number == errno.ENOEXEC:
+        said = N_("The bot {bot} is no program. Start {detail} with a #! line, in plain UTF-8.")
+    elif first_line and not os.path.dirname(command[0]) and number == errno.ENOENT:  # noqa: PTH120
+        said = N_("The bot {bot} is in this folder, so write it as: exec:./{detail}")
+    else:
+        return _cannot_load(name, getattr(error, "strerror", error))
+    return BotError("bot_not_loaded", said, bot=name, detail=detail)
+
+
+def _cannot_load(name: str, cause: object) -> BotError:
+    return BotError(
+        "bot_not_loaded",
+        N_("Cannot load the bot {bot}: {cause}. Mend it, and try again."),
+        bot=name,
+        cause=cause,
+    )

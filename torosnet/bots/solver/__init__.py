@@ -1,0 +1,1 @@
+"""Finds good guesses: by search, and from the trees that ship with the package."""

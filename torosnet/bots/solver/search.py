@@ -1,0 +1,136 @@
+"""Finds the guesses that crack a set of secrets in the least total of attempts.
+
+The search is depth-first branch and bound, memoised by set. It tries only the most promising
+guesses for each set, so it finds the optimum when it is wide enough, but does not prove it.
+"""
+
+import math
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from torosnet.bots.solver.grid import UNIT, all_guesses
+from torosnet.bots.solver.partition import Secrets, count_parts, uncracked
+from torosnet.bots.solver.variety import AnswerBits, Variety
+from torosnet.core.rules import Rules
+
+# What it is worth, in doubt, that a guess could be the secret.
+CRACK_BONUS = 2 * UNIT
+
+# Up to this size, trying each secret as the guess is quicker than looking at all guesses.
+_HANDFUL = 7
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How hard to try for the sets of up to `size` secrets."""
+
+    size: int
+    # How many guesses are searched to the end.
+    width: int
+    # How many are first compared by a quick search, to choose those.
+    scouted: int = 0
+    # Among how many choices of digits they are sought.
+    columns: int = sys.maxsize
+    # Whether to rank them by their variety of answers, which suits only small sets.
+    by_variety: bool = False
+
+
+class Search:
+    def __init__(self, rules: Rules, efforts: Iterable[Effort]) -> None:
+        self._rules = rules
+        self._efforts = tuple(efforts)
+        self._grid = all_guesses(rules.digits, rules.leading_zero)
+        self._bits = AnswerBits(self._grid)
+        # Neither the crack nor "all bulls but one cow" leaves a part to guess at.
+        self._branches = math.comb(rules.digits + 2, 2) - 2
+        self._guesses: dict[Secrets, str] = {}
+        # The total of each set that has a guess. For other sets, what they take at least.
+        self._floors: dict[Secrets, int] = {}
+
+    def guess(self, secrets: Secrets) -> str:
+        """The best guess found for these secrets."""
+        self.total(secrets)
+        return self._guesses.get(secrets, secrets[0])
+
+    def total(self, secrets: Secrets, limit: int = sys.maxsize) -> int:
+        """The least total found, if it is below `limit`; otherwise, `limit` or more."""
+        floor = self._floor(secrets)
+        if len(secrets) <= 2 or floor >= limit or secrets in self._guesses:
+            return floor
+        effort = next(effort for effort in self._efforts if len(secrets) <= effort.size)
+        if effort.by_variety:
+            variety = Variety(self._bits, secrets)
+            floor = self._floors[secrets] = max(floor, variety.floor)
+            if floor >= limit:
+                return floor
+            options = variety.ranked(limit)
+        else:
+            options = ((guess, floor) for guess in self._promising(secrets, effort))
+        for guess, least in islice(options, effort.width):
+            if least < limit and (total := self._total_with(guess, secrets, limit)) < limit:
+                self._guesses[secrets], limit = guess, total
+                if total <= floor:
+                    break
+        self._floors[secrets] = limit
+        return limit
+
+    def _total_with(self, guess: str, secrets: Secrets, limit: int) -> int:
+        parts = uncracked(secrets, guess)
+        least = len(secrets) + 2 * sum(map(len, parts)) - len(parts)
+        if least >= limit or len(parts[0]) == len(secrets):
+            return limit
+        floors = [self._floor(part) for part in parts]
+        total = len(secrets) + sum(floors)
+        for part, floor in zip(parts, floors, strict=True):
+            if total >= limit:
+                break
+            total += self.total(part, limit - total + floor) - floor
+        return total
+
+    def _promising(self, secrets: Secrets, effort: Effort) -> Iterator[str]:
+        guesses = self._grid.narrowed(secrets, effort.columns).ranked(secrets, CRACK_BONUS)
+        if not effort.scouted:
+            return guesses
+        totals: dict[str, int] = {}
+        for guess in islice(guesses, effort.scouted):
+            totals[guess] = self._scout._total_with(guess, secrets, sys.maxsize)
+        return iter(sorted(totals, key=totals.__getitem__))
+
+    @cached_property
+    def _scout(self) -> "Search":
+        return Search(self._rules, (replace(e, width=1, scouted=0) for e in self._efforts))
+
+    def _floor(self, secrets: Secrets) -> int:
+        """What a set takes at least, as far as is known without searching."""
+        size = len(secrets)
+        if size <= 2:
+            return 2 * size - 1
+        if secrets not in self._floors:
+            few = size <= _HANDFUL
+            self._floors[secrets] = self._try_each(secrets) if few else self._in_full_tree(size)
+        return self._floors[secrets]
+
+    def _try_each(self, secrets: Secrets) -> int:
+        """Solve a set if one of its own secrets tells apart all the others, or all but two."""
+        size = len(secrets)
+        for guess in secrets:
+            answers = count_parts(secrets, guess)
+            if answers == size:
+                self._guesses[secrets] = guess
+                return 2 * size - 1
+            if answers == size - 1:
+                # No guess from outside the set can do better: it cracks nothing at once.
+                self._guesses.setdefault(secrets, guess)
+        return 2 * size
+
+    def _in_full_tree(self, size: int) -> int:
+        """The total if every guess cracked one secret, and could get every other answer."""
+        total, room = 0, 1
+        while size > 0:
+            total += size
+            size -= room
+            room *= self._branches
+        return total

@@ -1,0 +1,1 @@
+"""Advice on a game in play, and the review of a finished one."""

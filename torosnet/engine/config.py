@@ -1,0 +1,41 @@
+"""The choices with which a side sits down."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from torosnet.core.entries import MAX_NAME
+from torosnet.core.rules import Attempt, Rules, SideName, score
+from torosnet.errors import N_, InputError
+
+Scorer = Callable[[str, str], Attempt]
+
+
+class SideConfig(Struct, frozen=True):
+    side: SideName
+    name: str
+    # The host's alone: a guest plays by the offer.
+    rules: Rules | None = None
+    team_size: int = 1
+    first_secret: str | None = None
+    # Seconds for a secret or a guess: ours, and theirs. None waits for ever.
+    our_time: float | None = None
+    their_time: float | None = None
+    # Seconds that a paused match waits. None waits for ever.
+    absence: float | None = None
+    offers_rematch: bool = False
+    friendly: bool = False
+    # How we answer a guess, given our secret. Only a demonstration of cheating changes it.
+    scorer: Scorer = score
+
+
+def tidy_text(typed: str) -> str:
+    """Without outer spaces, or the lone surrogates that no message can carry."""
+    return typed.strip().encode(errors="replace").decode()
+
+
+def read_name(typed: str) -> str:
+    name = tidy_text(typed)
+    if not 1 <= len(name) <= MAX_NAME:
+        raise InputError("bad_name", N_("Choose a name of 1 to {most} characters."), most=MAX_NAME)
+    return name

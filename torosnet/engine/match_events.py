@@ -1,0 +1,77 @@
+"""Turns entries into the events that seats are told."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from torosnet import events
+from torosnet.core import entries
+from torosnet.core.chain import Node
+from torosnet.core.position import lies, opened
+from torosnet.core.referee import Referee
+from torosnet.core.rules import OTHER, SIDES, SideName
+from torosnet.core.verdict import Round, Verdict
+
+MAX_FINDINGS_TOLD = 50
+
+
+class EventCursor:
+    """Tells each entry of the followed chain once, from where the referee stood at first."""
+
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
+        self._told = referee.tip.place if referee.nodes else 0
+
+    def news(self) -> Iterator[events.Event]:
+        untold = list(takewhile(lambda node: node.place > self._told, self._referee.tip.path()))
+        self._told = self._referee.tip.place
+        return filter(None, map(_event_for, reversed(untold)))
+
+
+def match_started(referee: Referee, side: SideName | None) -> events.MatchStarted:
+    assert referee.match and referee.rules
+    opponent = referee.players[OTHER[side]] if side else None
+    return events.MatchStarted(referee.match, side, opponent, referee.rules, referee.players)
+
+
+def match_over(verdict: Verdict, reason: events.Ending, *, resumable: bool) -> events.MatchOver:
+    """The event, lacking only the path of the record, which whoever writes it fills in."""
+    return events.MatchOver(
+        verdict=verdict.verdict,
+        winner=verdict.winner,
+        cheater=verdict.cheater,
+        record=None,
+        match=verdict.match,
+        owes=verdict.owes,
+        findings=verdict.findings[:MAX_FINDINGS_TOLD],
+        reason=reason,
+        resumable=resumable,
+    )
+
+
+def _event_for(node: Node) -> events.Event | None:
+    body = node.entry.body
+    if isinstance(body, entries.Answer):
+        guesser = OTHER[body.side]
+        guess = node.position.round.hand(guesser).attempts[-1].guess
+        return events.Answer(body.round, guesser, body.attempt, guess, body.bulls, body.cows)
+    if isinstance(body, entries.GiveUp):
+        return events.GaveUp(body.round, body.side)
+    if isinstance(body, entries.Reveal) and node.parent:
+        return _round_over(opened(node.parent.position.round, body.side, body.opening))
+    return None
+
+
+def _round_over(round: Round) -> events.RoundOver | None:
+    hands = {side: round.hand(side) for side in SIDES}
+    secrets = {side: hand.secret for side, hand in hands.items() if hand.secret}
+    if len(secrets) < len(SIDES) or any(lies(round, side) for side in SIDES):
+        return None
+    return events.RoundOver(
+        round.round,
+        None if round.winner == "draw" else round.winner,
+        secrets,
+        {
+            side: len(hand.attempts) if hand.state == "cracked" else None
+            for side, hand in hands.items()
+        },
+    )

@@ -1,0 +1,206 @@
+"""The Side: a team and its seats, whose actions it turns into a `PeerState` of matches.
+
+It is a `StateMachine`, so a whole match can be simulated without a socket or a sleep.
+"""
+
+from torosnet import actions, events
+from torosnet.core.crypto import SigningKey
+from torosnet.core.referee import Referee
+from torosnet.core.rules import OTHER
+from torosnet.core.verdict import Player
+from torosnet.engine import match_events, permissions
+from torosnet.engine.config import SideConfig, tidy_text
+from torosnet.engine.effects import Effect, RememberOpponent, Saved
+from torosnet.engine.match_state import MatchState
+from torosnet.engine.peer_state import PeerState
+from torosnet.engine.seats import Seats, SeatState
+from torosnet.engine.team import Team
+from torosnet.engine.views import Phase, View, showing
+from torosnet.errors import N_, InputError
+
+
+class Side:
+    def __init__(self, config: SideConfig, key: SigningKey, saved: Saved | None = None) -> None:
+        self.config = config
+        self.team = Team(config.name, config.team_size)
+        self.peer = PeerState(config, key, saved or Saved())
+        self.is_ready = self.team.is_full or bool(self.referee.match)
+        self._seats = Seats()
+        self._has_quit = False
+        self._pending: list[Effect] = []
+
+    @property
+    def play(self) -> MatchState:
+        return self.peer.play
+
+    @property
+    def referee(self) -> Referee:
+        return self.play.referee
+
+    @property
+    def deadline(self) -> float | None:
+        return self.play.deadline
+
+    @property
+    def is_finished(self) -> bool:
+        return self._has_quit or (self.play.is_done and not self.peer.can_rematch)
+
+    def add_seat(self, teammate: Player | None = None) -> int:
+        """Add a seat for the captain, or for a teammate if the team has room. Give its number."""
+        play = self.play
+        if teammate is None:
+            seat = self._seats.add("captain", self.config.name)
+        else:
+            seat = self._seats.add("teammate", self.team.add(teammate))
+            self.is_ready |= self.team.is_full
+            play.news.append(events.Team(self.team.names))
+        if play.has_begun:
+            started = match_events.match_started(play.referee, self.config.side)
+            self._seats[seat].private_news.append(started)
+            if notes := play.notes.notes_in(play.round_number):
+                self._seats[seat].private_news.append(events.Notes(notes))
+        return seat
+
+    def remove_seat(self, seat: int) -> None:
+        occupant = self._seats.pop(seat)
+        if occupant.role == "teammate":
+            self.team.remove(occupant.name)
+            self.play.news.append(events.Team(self.team.names))
+
+    def act(self, seat: int, action: actions.Action, now: float) -> None:
+        occupant = self._seats[seat]
+        try:
+            permissions.check(action, occupant.role, self._allowed(occupant))
+            self._carry_out(action, occupant, now)
+        except InputError as error:
+            self.refuse(seat, error)
+
+    def refuse(self, seat: int, error: InputError) -> None:
+        self._seats[seat].refuse(events.Error.of(error))
+
+    def connected(self, peer: Player, *, key_changed: bool = False) -> None:
+        self.peer.connected(peer, key_changed=key_changed)
+
+    def disconnected(self) -> None:
+        self.peer.disconnected()
+
+    def receive(self, data: bytes, now: float) -> None:
+        self.peer.receive(data, now)
+
+    def quit(self) -> None:
+        self.peer.quit()
+        self._has_quit = True
+
+    def effects(self, now: float) -> list[Effect]:
+        effects, self._pending = [*self._pending, *self._advance(now)], []
+        if (deadline := self.deadline) is not None and now >= deadline:
+            self.peer.time_out()
+            effects += self._advance(now)
+        if self.peer.start_rematch():
+            effects += self._advance(now)
+        return effects
+
+    def _advance(self, now: float) -> list[Effect]:
+        peer, play = self.peer, self.play
+        roster = self.team.names[1:] if self.is_ready else None
+        peer.advance(now, roster)
+        if self._play_what_is_agreed():
+            peer.advance(now, roster)
+        news, play.news = play.news, []
+        return [*peer.take_effects(), *self._seats.tell(news, self._view_for, play.question)]
+
+    def _play_what_is_agreed(self) -> bool:
+        play = self.play
+        if not play.has_begun:
+            return False
+        self.team.turn_to((play.referee.match, play.round_number, self._next_attempt))
+        if self.team.agreed and isinstance(play.question, events.YourTurn):
+            play.choose_guess(self.team.agreed)
+            return True
+        return False
+
+    def _carry_out(self, action: actions.Action, seat: SeatState, now: float) -> None:
+        play = self.play
+        match action:
+            case actions.Guess() | actions.Propose():
+                self._put_forward(action, seat)
+            case actions.Secret(typed):
+                rules = play.referee.position.rules
+                play.choose_secret(rules.draw() if typed is None else rules.read(typed))
+            case actions.GiveUp():
+                play.choose_guess(None)
+            case actions.Resign():
+                play.close("resign")
+            case actions.Leave():
+                play.close("leave")
+            case actions.Quit():
+                self.quit()
+            case actions.Chat(text, to):
+                self.peer.say(events.Chat(seat.name, self.config.side, to, tidy_text(text)), now)
+            case actions.Note():
+                play.note(action)
+            case actions.Peek():
+                seat.private_news.append(events.SecretShown(play.secret or ""))
+            case actions.Start():
+                self.is_ready = True
+            case actions.Rematch():
+                self.peer.ask_for_rematch()
+            case actions.Trust():
+                self.peer.key_changed = False
+                opponent = play.referee.players[OTHER[self.config.side]]
+                self._pending.append(RememberOpponent(opponent, is_trusted=True))
+
+    def _put_forward(self, action: actions.Guess | actions.Propose, seat: SeatState) -> None:
+        guess = self.referee.position.rules.read(action.guess)
+        if action.attempt not in (None, self._next_attempt):
+            raise InputError("stale_guess", N_("That attempt has already been played."))
+        if isinstance(action, actions.Guess):
+            self.play.choose_guess(guess)
+        else:
+            self.team.propose(seat.name, guess)
+            self.play.news.append(events.Proposal(seat.name, guess))
+
+    @property
+    def _next_attempt(self) -> int:
+        return self.referee.position.next_attempt(self.config.side)
+
+    @property
+    def _phase(self) -> Phase:
+        if self.play.verdict:
+            return "over"
+        if self.play.has_begun:
+            return "paused" if self.peer.paused_by else "playing"
+        return "waiting" if self.is_ready else "gathering"
+
+    def _allowed(self, seat: SeatState) -> tuple[str, ...]:
+        peer, play = self.peer, self.play
+        has_asked = self.config.side in peer.wanting_rematch
+        return permissions.allowed(
+            seat.role,
+            play,
+            can_start=not self.is_ready,
+            can_rematch=play.is_done and peer.can_rematch and not has_asked,
+            can_trust=peer.key_changed,
+        )
+
+    def _view_for(self, seat: SeatState) -> View:
+        peer, play = self.peer, self.play
+        view = View(
+            role=seat.role,
+            name=seat.name,
+            side=self.config.side,
+            phase=self._phase,
+            paused_by=peer.paused_by,
+            actions=self._allowed(seat),
+            rules=self.config.rules,
+            tally=peer.tally,
+            team_size=self.team.size,
+            team=self.team.members,
+            notes=play.notes.notes_in(play.round_number),
+            chat=tuple(peer.chat.lines),
+            watchers=peer.watchers,
+            rematch=peer.wanting_rematch,
+            friendly=self.config.friendly,
+            key_changed=peer.key_changed,
+        )
+        return showing(view, play.referee, play.verdict) if play.has_begun or play.verdict else view

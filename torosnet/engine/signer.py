@@ -1,0 +1,124 @@
+"""One side's copy of a match: the entries and secrets that it holds, and the entries it signs."""
+
+from contextlib import suppress
+from typing import Any, Literal
+
+from torosnet.core import crypto, entries
+from torosnet.core.entries import Entry, Opening
+from torosnet.core.position import Foul, Turn
+from torosnet.core.rules import Rules, SideName
+from torosnet.engine.config import Scorer
+from torosnet.engine.effects import Save, Saved
+from torosnet.errors import N_, StorageError
+
+
+class Signer:
+    def __init__(self, side: SideName, key: crypto.SigningKey, saved: Saved) -> None:
+        self.side = side
+        self.referee = saved.referee
+        self.unsent: list[Entry] = []
+        self._key = key
+        self._openings = dict(saved.openings)
+        self._unsaved: list[Entry] = []
+        self._unsaved_openings: dict[str, Opening] = {}
+
+    @property
+    def our_turn(self) -> Turn | None:
+        turn = self.referee.position.turn if self.referee.match else None
+        return turn if turn and turn.side == self.side else None
+
+    @property
+    def opening(self) -> Opening | None:
+        """What our open commitment hides. None if there is none, or if it is lost or damaged."""
+        position = self.referee.position
+        if opening := self._openings.get(position.round.hand(self.side).commitment or ""):
+            # Answers from a damaged secret would be signed proof that we cheated.
+            with suppress(Foul):
+                position.check_opening(self.side, opening)
+                return opening
+        return None
+
+    def check_secret(self) -> None:
+        """Raise if we have committed to a secret that we no longer hold."""
+        if not self.referee.has_revealed(self.side):
+            self._needed_opening()
+
+    def take(self, entry: Entry) -> bool:
+        """Add an entry from the other side, and say whether it is new."""
+        is_new = self.referee.add(entry)
+        if is_new:
+            self._unsaved.append(entry)
+        return is_new
+
+    def to_save(self) -> Save | None:
+        """What was added since the last call. An offer alone is no match, so it waits."""
+        if not self._unsaved or not self.referee.match:
+            return None
+        save = Save(self.referee, tuple(self._unsaved), self._unsaved_openings)
+        self._unsaved, self._unsaved_openings = [], {}
+        return save
+
+    def offer(self, rules: Rules, name: str, team: tuple[str, ...]) -> None:
+        self._sign(
+            entries.Offer(v=entries.VERSION, requires=(), rules=rules, **self._who(name, team))
+        )
+
+    def accept(self, name: str, team: tuple[str, ...]) -> None:
+        self._sign(entries.Accept(offer=self.referee.tip.entry.hash, **self._who(name, team)))
+
+    def commit(self, secret: str) -> None:
+        position, salt = self.referee.position, crypto.random_hex()
+        sealed = crypto.commitment(position.match, position.round.round, self.side, secret, salt)
+        self._openings[sealed] = self._unsaved_openings[sealed] = Opening(secret, salt)
+        self._move(entries.Commit, commitment=sealed)
+
+    def guess(self, turn: Turn, guess: str) -> None:
+        self._move(entries.Guess, attempt=turn.attempt, guess=guess)
+
+    def answer(self, turn: Turn, scorer: Scorer) -> None:
+        assert turn.guess
+        told = scorer(self._needed_opening().secret, turn.guess)
+        self._move(entries.Answer, attempt=turn.attempt, bulls=told.bulls, cows=told.cows)
+
+    def give_up(self) -> None:
+        self._move(entries.GiveUp)
+
+    def reveal(self) -> None:
+        self._move(entries.Reveal, opening=self._needed_opening())
+
+    def close(self, reason: Literal["resign", "leave"]) -> None:
+        self._sign(entries.Close(reason=reason, opening=self.opening, **self._link()))
+
+    def _needed_opening(self) -> Opening:
+        if opening := self.opening:
+            return opening
+        if self.referee.position.round.hand(self.side).commitment in self._openings:
+            raise StorageError(
+                "damaged_match",
+                N_(
+                    "This match is damaged: the stored secret is not the one that you chose. "
+                    "That blames nobody. To recover it, run: torosnet repair"
+                ),
+            )
+        raise StorageError(
+            "secret_lost",
+            N_(
+                "This data folder lacks your secret for this round, as an older backup would. "
+                "Put the newer folder back, or end the match with: torosnet leave"
+            ),
+        )
+
+    def _who(self, name: str, team: tuple[str, ...]) -> dict[str, Any]:
+        return {"nonce": crypto.random_hex(), "name": name, "key": self._key.public, "team": team}
+
+    def _link(self) -> dict[str, Any]:
+        return {"match": self.referee.match, "side": self.side, "prev": self.referee.tip.entry.hash}
+
+    def _move(self, kind: type[entries.Move], **fields: Any) -> None:
+        self._sign(kind(round=self.referee.position.round.round, **self._link(), **fields))
+
+    def _sign(self, body: entries.Body) -> None:
+        entry = entries.sign(body, self._key)
+        self.referee.add(entry, trusted=True)
+        self._unsaved.append(entry)
+        self.unsent.append(entry)

@@ -1,0 +1,114 @@
+"""A spectator's end of a match: it takes entries, and runs the referee itself."""
+
+from torosnet import actions, events
+from torosnet.core import entries
+from torosnet.core.referee import Referee
+from torosnet.core.rules import SIDES
+from torosnet.core.verdict import Player, Verdict
+from torosnet.engine import match_events, messages
+from torosnet.engine.effects import Conclude, Effect
+from torosnet.engine.refusals import refusal
+from torosnet.engine.seats import Seats, SeatState
+from torosnet.engine.sync import MAX_STRAYS
+from torosnet.engine.views import Phase, View, showing
+from torosnet.errors import N_, InputError, PeerError
+
+
+class SpectatorClient:
+    """A `StateMachine` that signs nothing, and waits as long as the players do."""
+
+    deadline: float | None = None
+
+    def __init__(self, name: str) -> None:
+        self.referee = Referee()
+        self.verdict: Verdict | None = None
+        self.is_finished = False
+        self._name = name
+        self._seats = Seats()
+        self._events = match_events.EventCursor(self.referee)
+        self._news: list[events.Event] = []
+        self._pending: list[Effect] = []
+        self._is_paused = False
+
+    def add_seat(self) -> int:
+        return self._seats.add("spectator", self._name)
+
+    def remove_seat(self, seat: int) -> None:
+        del self._seats[seat]
+
+    def act(self, seat: int, action: actions.Action, now: float) -> None:
+        if isinstance(action, actions.Quit):
+            self.quit()
+        else:
+            self.refuse(seat, InputError("wrong_role", N_("A spectator can only watch.")))
+
+    def refuse(self, seat: int, error: InputError) -> None:
+        self._seats[seat].refuse(events.Error.of(error))
+
+    def connected(self, peer: Player, *, key_changed: bool = False) -> None:
+        if self._is_paused:
+            self._is_paused = False
+            self._news.append(events.Resumed())
+
+    def disconnected(self) -> None:
+        if self.verdict:
+            self.quit()
+        elif self.referee.match:
+            self._is_paused = True
+            self._news.append(events.Paused())
+
+    def receive(self, data: bytes, now: float) -> None:
+        match message := messages.read(data, messages.TO_SPECTATOR):
+            case messages.Entries():
+                message.deliver(self._take)
+            case messages.End():
+                self._conclude("finished")
+                self.quit()
+            case messages.Refused():
+                raise refusal(message.reason, message.detail)
+
+    def quit(self) -> None:
+        self._conclude("quit")
+        self.is_finished = True
+
+    def effects(self, now: float) -> list[Effect]:
+        self._tell()
+        effects, self._pending = self._pending, []
+        return effects
+
+    def _take(self, entry: entries.Entry) -> None:
+        if isinstance(entry.body, entries.Offer) and entry.hash not in self.referee:
+            # A rematch.
+            self._conclude("finished")
+            self._tell()
+            self.referee, self.verdict = Referee(), None
+            self._events = match_events.EventCursor(self.referee)
+        referee = self.referee
+        # The host holds the strays that it took, and may add a close.
+        if referee.strays > MAX_STRAYS + 1:
+            raise PeerError.because(f"over {MAX_STRAYS} entries off the chain")
+        if self.verdict or not referee.add(entry) or not referee.match:
+            return
+        if entry.hash == referee.match:
+            self._news.append(match_events.match_started(referee, None))
+        self._news += self._events.news()
+        if all(referee.has_ended(side) for side in SIDES):
+            self._conclude("finished")
+
+    def _conclude(self, reason: events.Ending) -> None:
+        if self.referee.match and not self.verdict:
+            self.verdict = self.referee.verdict()
+            self._pending.append(Conclude(self.referee, self.verdict, "done"))
+            self._news.append(match_events.match_over(self.verdict, reason, resumable=False))
+
+    def _tell(self) -> None:
+        self._pending += self._seats.tell(self._news, self._view_for)
+        self._news = []
+
+    def _view_for(self, seat: SeatState) -> View:
+        if not self.referee.match:
+            return View(seat.role, seat.name)
+        phase: Phase = "over" if self.verdict else "paused" if self._is_paused else "playing"
+        paused_by: events.PauseReason | None = "lost" if phase == "paused" else None
+        view = View(seat.role, seat.name, phase=phase, paused_by=paused_by)
+        return showing(view, self.referee, self.verdict)

@@ -1,0 +1,87 @@
+"""What a seat may know at one moment. No view holds a secret before its reveal."""
+
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from torosnet.actions import Note
+from torosnet.core.board import Board
+from torosnet.core.position import Turn
+from torosnet.core.referee import Referee
+from torosnet.core.rules import SIDES, Rules, SideName
+from torosnet.core.verdict import Player, Round, Verdict
+from torosnet.events import Chat, Event, PauseReason
+
+Role = Literal["captain", "teammate", "spectator"]
+Phase = Literal["gathering", "waiting", "playing", "paused", "over"]
+
+
+class Member(Struct, frozen=True):
+    name: str
+    proposal: str | None = None
+
+
+class View(Struct, frozen=True):
+    role: Role
+    name: str
+    side: SideName | None = None
+    phase: Phase = "waiting"
+    paused_by: PauseReason | None = None
+    actions: tuple[str, ...] = ()
+    rules: Rules | None = None
+    match: str | None = None
+    players: dict[SideName, Player] = {}
+    round: Round | None = None
+    previous: Round | None = None
+    turn: Turn | None = None
+    wins: dict[SideName, int] = {}
+    # Matches won since these two sides sat down.
+    tally: dict[SideName, int] = {}
+    # Our next attempt is the last that can draw the round.
+    last_chance: bool = False
+    # We may go on guessing, but can no longer win or draw the round.
+    round_lost: bool = False
+    team_size: int = 1
+    team: tuple[Member, ...] = ()
+    notes: tuple[Note, ...] = ()
+    chat: tuple[Chat, ...] = ()
+    watchers: tuple[str, ...] = ()
+    # The sides that want a rematch.
+    rematch: tuple[SideName, ...] = ()
+    # One machine holds both secrets.
+    friendly: bool = False
+    key_changed: bool = False
+    verdict: Verdict | None = None
+
+    @property
+    def board(self) -> Board:
+        """Our attempts in this round, as a strategy takes them."""
+        assert self.rules and self.round and self.side, "only a side in a match has a board"
+        return Board(self.rules, self.round.hand(self.side).attempts, self.round.round)
+
+
+class Update(Struct, frozen=True):
+    event: Event
+    view: View
+
+
+def showing(view: View, referee: Referee, verdict: Verdict | None) -> View:
+    """The view, with the public state of a match filled in."""
+    position, round = referee.position, referee.round
+    if verdict and verdict.rounds:
+        round = verdict.rounds[-1]
+    left = position.attempts_to_draw(view.side) if view.side and not verdict else None
+    return replace(
+        view,
+        rules=position.rules,
+        match=referee.match,
+        players=referee.players,
+        round=round,
+        previous=position.past[-1] if position.past and not verdict else None,
+        turn=None if verdict else position.turn,
+        wins={side: position.wins(side) for side in SIDES},
+        last_chance=left == 1,
+        round_lost=left == 0,
+        verdict=verdict,
+    )

@@ -1,0 +1,1 @@
+"""Ways to play that are built from ordinary matches: the arena, the demo and the bot server."""

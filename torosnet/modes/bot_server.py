@@ -1,0 +1,166 @@
+"""A standing host: a bot that plays all comers, each at a table of its own."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from time import monotonic
+
+from msgspec.structs import replace
+
+from torosnet import events
+from torosnet.bots.runner.bot import Bot
+from torosnet.core import wordlist
+from torosnet.core.rules import Rules
+from torosnet.engine.refusals import refusal
+from torosnet.engine.side import Side
+from torosnet.engine.views import Update, View
+from torosnet.errors import TorosnetError
+from torosnet.net import addresses, hello
+from torosnet.net.channel import Channel
+from torosnet.net.handshake import JoinCode
+from torosnet.runtime.bot_player import play_with
+from torosnet.runtime.driver import Driver
+from torosnet.runtime.factory import seated
+from torosnet.runtime.match_writer import MatchWriter
+from torosnet.runtime.options import Options
+from torosnet.runtime.server.game_server import GameServer, is_guest_of
+from torosnet.runtime.server.match_server import seat_opponent
+from torosnet.store.data_dir import DataDir
+from torosnet.store.matches import Summary
+from torosnet.store.stored_match import StoredOptions
+from torosnet.threads import in_thread
+
+MAX_MATCHES = 128
+# Seconds that a guest may take over a move, or stay away, unless --move-time says otherwise.
+IDLE_TIME = 300.0
+
+
+class BotServer(GameServer):
+    def __init__(
+        self,
+        data_dir: DataDir,
+        options: Options,
+        rules: Rules,
+        new_bot: Callable[[], Bot],
+        *,
+        code: bool = False,
+        port: int | None = None,
+        advertise: bool = True,
+        max_matches: int = MAX_MATCHES,
+    ) -> None:
+        addresses.check_bind(options.bind)
+        config = options.config("host", rules)
+        patience = config.their_time or IDLE_TIME
+        self._config = replace(config, our_time=None, their_time=patience, absence=patience)
+        self._data_dir, self._options, self._new_bot = data_dir, options, new_bot
+        self._record = f"{options.record}/" if options.record else None
+        self._advertise, self._max_matches = advertise, max_matches
+        self._drivers: dict[Driver[Side], asyncio.Task[None]] = {}
+        self._stopping = asyncio.Event()
+        self._failure: TorosnetError | None = None
+        # What a match would find wrong is better found now.
+        MatchWriter(data_dir, self._record)
+        data_dir.matches.recent(1)
+        new_bot().close()
+        super().__init__(data_dir.key, config.name, rules, options.bind, port, None)
+        if code:
+            self._game_code = JoinCode(wordlist.new_code(), self._code_withdrawn)
+
+    @property
+    def state(self) -> hello.State:
+        return "waiting"
+
+    async def run(self, show: Callable[[Update], None]) -> None:
+        """Play until `stop`. Each match's start and end, and every error, goes to `show`."""
+        self._show = show
+        listening = asyncio.create_task(self.keep_open(self._advertise, self._announce))
+        listening.add_done_callback(lambda _: self.stop())
+        try:
+            await self._stopping.wait()
+        finally:
+            for driver in list(self._drivers):
+                driver.quit()
+            listening.cancel()
+            await asyncio.gather(*self._drivers.values())
+            with suppress(asyncio.CancelledError):
+                await listening
+        if self._failure:
+            raise self._failure
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def report(self, error: TorosnetError) -> None:
+        self._tell(events.Error.of(error))
+
+    def _code_withdrawn(self) -> None:
+        self._failure = refusal("code_withdrawn")
+        self.stop()
+
+    def _announce(self, addresses: tuple[str, ...]) -> None:
+        code = self._game_code.code if self._game_code else None
+        self._tell(events.Listening(self.port, addresses, code))
+
+    def _tell(self, event: events.Event) -> None:
+        self._show(Update(event, View("captain", self._name, "host", rules=self._rules)))
+
+    def _driver_of(self, visitor: hello.ClientHello) -> Driver[Side] | None:
+        return next((t for t in self._drivers if is_guest_of(t.machine.referee, visitor)), None)
+
+    def _is_returning(self, visitor: hello.ClientHello) -> bool:
+        return bool(self._driver_of(visitor) or self._stored_match_of(visitor))
+
+    def _stored_match_of(self, visitor: hello.ClientHello) -> Summary | None:
+        with suppress(TorosnetError):
+            for held in self._data_dir.matches.find(visitor.match) if visitor.match else ():
+                if held.stored_options.forever and held.players["guest"].key == visitor.key:
+                    return held
+        return None
+
+    async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None:
+        if visitor.role != "opponent":
+            raise refusal("no_spectators")
+        driver = self._driver_of(visitor) or self._new_driver(visitor)
+        try:
+            await seat_opponent(driver, self._data_dir, visitor, channel)
+        finally:
+            if not driver.machine.referee.match:
+                driver.quit()
+
+    def _new_driver(self, visitor: hello.ClientHello) -> Driver[Side]:
+        if len(self._drivers) >= self._max_matches or self._stopping.is_set():
+            raise refusal("busy")
+        try:
+            writer = MatchWriter(self._data_dir, self._record, "host", StoredOptions(forever=True))
+            driver = seated(self._data_dir, self._config, writer, self._stored_match_of(visitor))
+        except TorosnetError as error:
+            self.report(error)
+            raise refusal("busy") from error
+        self._drivers[driver] = asyncio.create_task(self._play(driver))
+        return driver
+
+    async def _play(self, driver: Driver[Side]) -> None:
+        seat = driver.add_seat()
+        driver.tasks.append(partial(self._seat_the_bot, driver))
+        running = asyncio.create_task(driver.run())
+        try:
+            async for update in seat.updates():
+                if isinstance(update.event, events.Error) and not update.view.match:
+                    # Each stranger has a table of its own, so the limit is kept here.
+                    if self._notices.allows(monotonic()):
+                        self._show(update)
+                elif isinstance(
+                    update.event, events.MatchStarted | events.MatchOver | events.Error
+                ):
+                    self._show(update)
+        except TorosnetError as error:
+            self.report(error)
+        finally:
+            await asyncio.gather(running, return_exceptions=True)
+            del self._drivers[driver]
+
+    async def _seat_the_bot(self, driver: Driver[Side]) -> None:
+        # Loading a user's bot takes a while, and the other tables must not wait for it.
+        bot = await asyncio.wrap_future(in_thread(self._new_bot))
+        await play_with(driver, bot, self._options.move_time)

@@ -1,0 +1,64 @@
+"""Two real peers on loopback, each with a data folder that is thrown away afterwards."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from torosnet import events
+from torosnet.bots.runner import bot as runner
+from torosnet.core.rules import Attempt, Rules, score
+from torosnet.core.verdict import Verdict
+from torosnet.engine.config import Scorer
+from torosnet.engine.views import Update
+from torosnet.runtime import factory
+from torosnet.runtime.options import Options
+from torosnet.store.data_dir import DataDir
+from torosnet.verifier.files import judge_files
+
+LOOPBACK = "127.0.0.1"
+
+
+def lying_once() -> Scorer:
+    """A scorer whose first answer is false, though it sounds likely."""
+    has_lied = False
+
+    def scorer(secret: str, guess: str) -> Attempt:
+        nonlocal has_lied
+        true = score(secret, guess)
+        if has_lied:
+            return true
+        has_lied = True
+        return Attempt(guess, 0, 3 if (true.bulls, true.cows) == (0, 2) else 2)
+
+    return scorer
+
+
+async def play(guest_scorer: Scorer, show: Callable[[Update], None]) -> Verdict:
+    """Show the match from the host's seat, then judge the record that the host wrote."""
+    with (
+        TemporaryDirectory() as folder,
+        closing(DataDir(Path(folder, "host"))) as host_home,
+        closing(DataDir(Path(folder, "guest"))) as guest_home,
+    ):
+        record = Path(folder, "record.jsonl")
+        ours = Options(name="ana", bind=LOOPBACK, bot=runner.load("medium"), record=str(record))
+        theirs = Options(name="eva", bind=LOOPBACK, bot=runner.load("medium"), scorer=guest_scorer)
+        host = factory.host(host_home, ours, Rules(), port=0, advertise=False)
+        seat = host.add_seat()
+        peers = [asyncio.create_task(host.run())]
+        try:
+            async for update in seat.updates():
+                if isinstance(update.event, events.Listening):
+                    guest = factory.join(
+                        guest_home, theirs, f"{LOOPBACK}:{update.event.port}", wait=30
+                    )
+                    peers.append(asyncio.create_task(guest.run()))
+                    peers[-1].add_done_callback(lambda _: host.quit())
+                else:
+                    show(update)
+        finally:
+            host.quit()
+            await asyncio.gather(*peers)
+        return judge_files([record])

@@ -1,0 +1,79 @@
+"""Two bots play a match in this process, through the same Side and referee as on a network."""
+
+from collections import deque
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from torosnet import actions, events
+from torosnet.bots.runner.bot import Bot
+from torosnet.core.crypto import SigningKey
+from torosnet.core.referee import Referee
+from torosnet.core.rules import OTHER, SIDES, Rules, SideName
+from torosnet.core.verdict import Player
+from torosnet.engine.config import SideConfig
+from torosnet.engine.effects import Notify, Send
+from torosnet.engine.side import Side
+from torosnet.engine.views import Update
+from torosnet.errors import BotError
+
+
+class Contender(Struct, frozen=True):
+    """`secret` gives the one that it keeps in a round. None draws it at random."""
+
+    name: str
+    bot: Bot
+    secret: Callable[[int], str | None] = lambda round: None
+
+
+class Fault(Struct, frozen=True):
+    side: SideName
+    round: int
+    error: BotError
+
+
+def play_out(
+    host: Contender, guest: Contender, rules: Rules, move_time: float | None = None
+) -> tuple[Referee, list[Fault]]:
+    contenders: dict[SideName, Contender] = {"host": host, "guest": guest}
+    keys = {side: SigningKey() for side in SIDES}
+    sides = {
+        side: Side(
+            SideConfig(side, contenders[side].name, rules if side == "host" else None), keys[side]
+        )
+        for side in SIDES
+    }
+    seats = {side: sides[side].add_seat() for side in SIDES}
+    faults: list[Fault] = []
+    # Each effect waits its turn here. No clock runs, so the time is always zero.
+    pending: deque[tuple[SideName, object]] = deque()
+
+    def gather(side: SideName) -> None:
+        pending.extend((side, effect) for effect in sides[side].effects(0))
+
+    def respond(side: SideName, update: Update) -> actions.Action | None:
+        contender, event = contenders[side], update.event
+        contender.bot.hear(event)
+        if isinstance(event, events.NeedSecret):
+            return actions.Secret(contender.secret(event.round))
+        if not isinstance(event, events.YourTurn):
+            return None
+        try:
+            guess = contender.bot.move(update.view.board, move_time)
+        except BotError as error:
+            faults.append(Fault(side, event.round, error))
+            guess = None
+        return actions.Guess(guess) if guess else actions.GiveUp()
+
+    for side in SIDES:
+        sides[side].connected(Player(contenders[OTHER[side]].name, keys[OTHER[side]].public))
+        gather(side)
+    while pending:
+        side, effect = pending.popleft()
+        if isinstance(effect, Send):
+            sides[OTHER[side]].receive(effect.message, 0)
+            gather(OTHER[side])
+        elif isinstance(effect, Notify) and (action := respond(side, effect.update)):
+            sides[side].act(seats[side], action, 0)
+            gather(side)
+    return sides["host"].referee, faults

@@ -1,0 +1,90 @@
+"""A small web server: a few fixed files, and a websocket that only those files may open."""
+
+import asyncio
+import re
+import socket
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager
+from http import HTTPStatus
+
+from msgspec import Struct
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
+
+from torosnet.net.channel import Channel
+from torosnet.net.limited_listener import LimitedListener, Report
+
+SOCKET_PATH = "/seat"
+HELLO_TIME = 5.0
+MAX_MESSAGE_BYTES = 8 * 1024
+# A phone's radio dozes, so it gets longer to answer than a computer does.
+SILENCE_TIME = 15.0
+# Another site can point a name of its own at this machine, but cannot have an address for a name.
+_BY_ADDRESS = re.compile(r"(localhost|[0-9]{1,3}(\.[0-9]{1,3}){3}|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
+# Safari before 15.4 does not count a websocket as 'self'.
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'"
+)
+
+# Given a visitor's first message: the visit, which lasts until it is done, or None to refuse it.
+Admit = Callable[[bytes, Channel], Awaitable[None] | None]
+
+
+class File(Struct, frozen=True):
+    content_type: str
+    content: bytes
+
+
+def serving(
+    sock: socket.socket,
+    files: Mapping[str, File],
+    admit: Admit,
+    report: Report,
+) -> AbstractAsyncContextManager[None]:
+    listener = LimitedListener(sock)
+
+    async def visit(channel: Channel) -> None:
+        async with asyncio.timeout(HELLO_TIME):
+            hello = await channel.receive()
+        if admitted := admit(hello, channel):
+            listener.let_in(channel)
+            await admitted
+
+    return listener.serving(
+        visit,
+        report,
+        SILENCE_TIME,
+        process_request=lambda _, request: _respond(request, files),
+        max_size=MAX_MESSAGE_BYTES,
+    )
+
+
+def _respond(request: Request, files: Mapping[str, File]) -> Response | None:
+    """The response to a request, or None to let it become a websocket."""
+    host = ",".join(request.headers.get_all("Host"))
+    path = request.path.partition("?")[0]
+    if not _BY_ADDRESS.fullmatch(host):
+        return _response(HTTPStatus.MISDIRECTED_REQUEST)
+    if path == SOCKET_PATH:
+        is_our_page = request.headers.get_all("Origin") == [f"http://{host}"]
+        return None if is_our_page else _response(HTTPStatus.FORBIDDEN)
+    if path not in files:
+        return _response(HTTPStatus.NOT_FOUND)
+    response = _response(HTTPStatus.OK, files[path])
+    response.headers["Content-Security-Policy"] = _POLICY.format(host=host)
+    return response
+
+
+def _response(status: HTTPStatus, file: File | None = None) -> Response:
+    file = file or File("text/plain", f"{status.value} {status.phrase}\n".encode())
+    headers = {
+        "Content-Type": f"{file.content_type}; charset=utf-8",
+        "Content-Length": str(len(file.content)),
+        "Connection": "close",
+        "Cache-Control": "no-cache",
+        "Cross-Origin-Resource-Policy": "same-origin",
+        "X-Content-Type-Options": "nosniff",
+    }
+    return Response(status.value, status.phrase, Headers(headers), file.content)

@@ -1,0 +1,59 @@
+"""Which of the games in sight is the one that a player asked for."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from torosnet.core import wordlist
+from torosnet.endpoint import Endpoint, is_ip, read_endpoint
+from torosnet.errors import N_, NoGameError
+from torosnet.net.game_browser import Game
+from torosnet.store.players import label
+
+Role = Literal["opponent", "teammate", "spectator"]
+
+
+class SeveralGames(NoGameError):
+    def __init__(self, games: list[Game]) -> None:
+        super().__init__(
+            "several_games",
+            N_("There are several games: {games}. Give the name or the address of one."),
+            games=", ".join(f"{game.name} ({game.endpoint})" for game in games),
+        )
+        self.games = games
+
+
+class GameQuery(Struct, frozen=True):
+    """What to look for. `target` is a host's name or an address; None takes the only game."""
+
+    role: Role
+    name: str
+    target: str | None = None
+    code: str | None = None
+    bind: str | None = None
+    wait: float | None = None
+
+    @property
+    def address(self) -> Endpoint | None:
+        return read_endpoint(self.target) if self.target else None
+
+    @property
+    def is_by_address(self) -> bool:
+        """Whether the target cannot be a name, so that mDNS has nothing to add."""
+        return self.address is not None and is_ip(self.address.host)
+
+    def meant(self, games: list[Game]) -> list[Game]:
+        """The games that the player may mean, whether or not they have a seat free."""
+        if self.role == "teammate":
+            return [game for game in games if game.is_advertised or self.address]
+        games = [game for game in games if game.is_hosted and self._names(game)]
+        with_our_code = [g for g in games if self.code and g.channel == wordlist.channel(self.code)]
+        return with_our_code or games
+
+    def open(self, games: list[Game]) -> list[Game]:
+        return [g for g in self.meant(games) if self.role != "opponent" or g.state == "waiting"]
+
+    def _names(self, game: Game) -> bool:
+        if not self.target or game.endpoint == self.address:
+            return True
+        return label(game.name) == label(self.target)

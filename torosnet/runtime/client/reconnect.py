@@ -1,0 +1,233 @@
+"""A table that dials: it finds a host or a captain, and again whenever the link is lost."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+from time import monotonic
+
+from msgspec.structs import replace
+
+from torosnet import events
+from torosnet.core import wordlist
+from torosnet.core.verdict import Player
+from torosnet.endpoint import Endpoint, read_endpoint
+from torosnet.engine import messages
+from torosnet.engine.machine import StateMachine
+from torosnet.engine.refusals import refusal
+from torosnet.engine.side import Side
+from torosnet.engine.spectator import SpectatorClient
+from torosnet.engine.teammate import TeammateClient
+from torosnet.errors import N_, InputError, NoGameError, PeerError, TorosnetError
+from torosnet.net import hello
+from torosnet.net.channel import Channel
+from torosnet.net.dial import dial
+from torosnet.net.game_browser import Game, GameBrowser
+from torosnet.net.mdns import Advert
+from torosnet.runtime.client.game_query import GameQuery, SeveralGames
+from torosnet.runtime.driver import Driver
+from torosnet.runtime.server.game_server import KEY_HINT
+from torosnet.store.data_dir import DataDir
+
+# Seconds: for a second game to show itself, for a game with a free seat to do so, before trying
+# the addresses that worked in the past, and before saying that nothing has turned up.
+SETTLE_TIME = 0.08
+TAKEN_AFTER = 1.5
+MEMORY_AFTER = 1.5
+ADVICE_AFTER = 3.0
+REMEMBERED_TRIED = 8
+
+
+class Connector:
+    """For a teammate or a spectator, who is bound to whoever first welcomes it."""
+
+    def __init__(self, driver: Driver[StateMachine], data_dir: DataDir, query: GameQuery) -> None:
+        self._driver, self._data_dir, self._query = driver, data_dir, query
+        self._address = query.address
+        self._last: Game | None = None
+        self._channel: Channel | None = None
+        self._told: deque[events.Event] = deque(maxlen=20)
+
+    async def run(self) -> None:
+        try:
+            await self._stay_linked()
+        finally:
+            # Our last messages may still be on their way.
+            if self._channel:
+                await self._channel.close()
+
+    async def _stay_linked(self) -> None:
+        wait = self._query.wait
+        deadline = wait and asyncio.get_running_loop().time() + wait
+        while not self._driver.is_finished:
+            try:
+                async with asyncio.timeout_at(None if self._is_bound else deadline):
+                    channel, self._last = await self._connect()
+            except TimeoutError:
+                raise NoGameError(
+                    "no_game",
+                    N_(
+                        "No game was found. Check that the host is waiting on this network, "
+                        "join by its address, or run: torosnet doctor"
+                    ),
+                ) from None
+            self._channel = channel
+            host, linked_at = Player(self._last.name, self._last.key), monotonic()
+            key_changed = self._data_dir.players.familiarity(host) == "changed"
+            try:
+                await self._driver.attend(
+                    channel, host, str(self._last.endpoint), key_changed=key_changed
+                )
+            except PeerError as error:
+                channel.send(messages.write(messages.Refused.of(error)))
+                raise
+            # A host that hangs up at once must not be dialled in a tight loop.
+            await asyncio.sleep(linked_at + 0.5 - monotonic())
+
+    @property
+    def _host_key(self) -> str | None:
+        """The key of whoever we have sat down with."""
+        return self._last.key if self._last else None
+
+    @property
+    def _is_bound(self) -> bool:
+        """Whether no other host will do."""
+        return self._last is not None
+
+    def _hello(self) -> hello.ClientHello:
+        key, machine = self._data_dir.key.public, self._driver.machine
+        ours = hello.ClientHello(key=key, name=self._query.name, role=self._query.role)
+        if isinstance(machine, SpectatorClient | TeammateClient) and machine.referee.heads:
+            return replace(ours, heads=tuple(machine.referee.heads))
+        return ours
+
+    def _refused(self, error: TorosnetError) -> None:
+        """Raise, unless it is worth going on looking."""
+        if error.code != "not_ready":
+            raise error
+
+    async def _connect(self) -> tuple[Channel, Game]:
+        started = monotonic()
+        uses_mdns = self._host_key or not self._query.is_by_address
+        async with GameBrowser(self._query.bind, self._is_wanted if uses_mdns else None) as browser:
+            browser.try_at(
+                filter(None, [self._address, self._last.endpoint if self._last else None])
+            )
+            while True:
+                waited = monotonic() - started
+                if self._host_key or (waited > MEMORY_AFTER and not self._address):
+                    browser.try_at(self._remembered())
+                for game in await self._candidates(browser, waited):
+                    if connection := await self._dial(game):
+                        return connection
+                    browser.forget(game)
+                if waited > ADVICE_AFTER and not self._is_bound:
+                    self._advise(browser)
+                await browser.change(0.5)
+
+    async def _candidates(self, browser: GameBrowser, waited: float) -> list[Game]:
+        query = self._query
+        if self._host_key:
+            ours = [game for game in browser.games if game.key == self._host_key]
+            # If the host vanished before the match began, another game will do.
+            if ours or self._is_bound or waited < ADVICE_AFTER:
+                return ours
+        if query.open(browser.games) and not self._address:
+            await asyncio.sleep(SETTLE_TIME)
+        games = query.open(browser.games)
+        if len(games) > 1 and query.role != "teammate":
+            raise SeveralGames(games)
+        is_taken = {game.state for game in query.meant(browser.games)} == {"playing"}
+        if not games and is_taken and (query.is_by_address or waited > TAKEN_AFTER):
+            if query.target and not self._host_key:
+                raise refusal("taken")
+            self._tell_once(events.Error.of(refusal("taken")))
+        return games
+
+    def _is_wanted(self, advert: Advert) -> bool:
+        if self._query.role == "teammate":
+            return advert.text.get("team") == wordlist.channel(self._query.code or "")
+        return not self._is_bound or advert.text.get("key") == (self._host_key or "")[:KEY_HINT]
+
+    def _remembered(self) -> list[Endpoint]:
+        known = [
+            each for each in self._data_dir.players.all() if self._host_key in (None, each.key)
+        ]
+        places = []
+        for each in known:
+            # The stored text may be damaged.
+            with suppress(InputError):
+                places.append(read_endpoint(each.address or ""))
+        return list(filter(None, places))[:REMEMBERED_TRIED]
+
+    async def _dial(self, game: Game) -> tuple[Channel, Game] | None:
+        query, ours = self._query, self._hello()
+        expected = self._host_key if ours.match else None
+        try:
+            channel, theirs = await dial(
+                game.endpoint,
+                query.bind,
+                self._data_dir.key,
+                ours,
+                code=query.code,
+                server_key=expected,
+            )
+        except OSError:
+            return None
+        except (NoGameError, PeerError) as error:
+            self._refused(error)
+            return None
+        return channel, replace(game, name=theirs.name, key=theirs.key)
+
+    def _advise(self, browser: GameBrowser) -> None:
+        if any(game.state == "gathering" for game in self._query.meant(browser.games)):
+            self._tell_once(events.Error.of(refusal("not_ready")))
+        elif browser.faults:
+            for fault in browser.faults:
+                self._tell_once(events.Error.of(fault))
+        else:
+            typed = (str(self._address),) if self._address else ()
+            self._tell_once(events.Looking(browser.unreachable or typed))
+
+    def _tell_once(self, event: events.Event) -> None:
+        if event not in self._told:
+            self._told.append(event)
+            self._driver.announce(event)
+
+
+class GuestConnector(Connector):
+    """For an opponent, who is bound to a host once their match has begun."""
+
+    def __init__(self, driver: Driver[Side], data_dir: DataDir, query: GameQuery) -> None:
+        super().__init__(driver, data_dir, query)
+        self._side = driver.machine
+        self._resumed = self._side.referee.match
+
+    async def run(self) -> None:
+        await self._driver.until(lambda: self._side.is_ready)
+        await super().run()
+
+    @property
+    def _host_key(self) -> str | None:
+        referee = self._side.referee
+        return referee.players["host"].key if referee.match else None
+
+    @property
+    def _is_bound(self) -> bool:
+        match = self._side.referee.match
+        return self._side.play.has_begun or (match is not None and match == self._resumed)
+
+    def _hello(self) -> hello.ClientHello:
+        referee = self._side.referee
+        offer = next(iter(referee.nodes)) if referee.match else None
+        return replace(super()._hello(), match=referee.match, offer=offer)
+
+    def _refused(self, error: TorosnetError) -> None:
+        side = self._side
+        if side.play.has_begun:
+            # The match waits for its host, however long that takes.
+            self._tell_once(events.Error.of(error))
+        elif side.referee.match and error.code == "unknown_match" and not self._is_bound:
+            side.peer.start_over()
+            self._driver.step()
+        else:
+            super()._refused(error)

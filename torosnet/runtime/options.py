@@ -1,0 +1,47 @@
+"""A player's choices for a sitting. The front door needs them, so this loads no network."""
+
+from msgspec import Struct
+
+from torosnet.bots.runner import bot as runner
+from torosnet.core.rules import Rules, SideName, score
+from torosnet.engine.config import Scorer, SideConfig, read_name
+from torosnet.store.player_name import usual_name
+
+# The other side's clock starts a little after ours does.
+GRACE = 5.0
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """What every way to play has in common."""
+
+    name: str | None = None
+    record: str | None = None
+    bind: str | None = None
+    secret: str | None = None
+    bot: runner.Bot | None = None
+    seed: int | None = None
+    move_time: float | None = None
+    team_size: int = 1
+    # Phones may take our seats.
+    web: bool = False
+    # A person is offered a rematch; a program ends with its match.
+    rematch: bool = False
+    scorer: Scorer = score
+
+    def config(self, side: SideName, rules: Rules | None) -> SideConfig:
+        secret = rules.read(self.secret) if rules and self.secret is not None else self.secret
+        return SideConfig(
+            side,
+            self.player_name(),
+            rules,
+            team_size=self.team_size,
+            first_secret=secret,
+            # A bot's time is kept by whoever runs it.
+            our_time=None if self.bot else self.move_time,
+            their_time=self.move_time + GRACE if self.move_time else None,
+            offers_rematch=self.rematch and not self.bot,
+            scorer=self.scorer,
+        )
+
+    def player_name(self) -> str:
+        return read_name(usual_name() if self.name is None else self.name)

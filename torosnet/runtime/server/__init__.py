@@ -1,0 +1,1 @@
+"""The listening end: admits an opponent, teammates and spectators."""

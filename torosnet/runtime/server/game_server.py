@@ -1,0 +1,151 @@
+"""A place that others can find and connect to: a socket, an advertisement and its codes."""
+
+import asyncio
+import secrets
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from time import monotonic
+
+import msgspec
+
+from torosnet.core import wordlist
+from torosnet.core.crypto import SigningKey
+from torosnet.core.entries import VERSION
+from torosnet.core.referee import Referee
+from torosnet.core.rules import Rules
+from torosnet.endpoint import DEFAULT_PORT
+from torosnet.engine.refusals import notice_rate, refusal
+from torosnet.errors import N_, PeerError, TorosnetError
+from torosnet.net import addresses, hello, mdns
+from torosnet.net.accept import listening
+from torosnet.net.channel import FLUSH_TIME, Channel
+from torosnet.net.handshake import JoinCode
+
+# How often to look for a change of address, and how long to stay open for a visitor whose
+# transfer was interrupted.
+LOOK_EVERY = 1.5
+RETURN_TIME = 5.0
+KEY_HINT = 16
+
+
+class GameServer(ABC):
+    """The `Admission` of a listener. Subclasses say what state it is in, and who may do what."""
+
+    def __init__(
+        self,
+        key: SigningKey,
+        name: str,
+        rules: Rules | None,
+        bind: str | None,
+        port: int | None,
+        preferred_port: int | None,
+    ) -> None:
+        self._socket = addresses.listen(bind, port, preferred_port or DEFAULT_PORT)
+        self.port: int = self._socket.getsockname()[1]
+        self._key, self._name, self._rules, self._bind = key, name, rules, bind
+        self._id = secrets.token_hex(8)
+        self._game_code: JoinCode | None = None
+        self._team_code: JoinCode | None = None
+        self._visits: set[Channel] = set()
+        self._open_until = 0.0
+        self._notices = notice_rate()
+
+    @property
+    @abstractmethod
+    def state(self) -> hello.State: ...
+
+    @abstractmethod
+    def _is_returning(self, visitor: hello.ClientHello) -> bool:
+        """Whether this is our opponent in a match, whose key then takes the place of a code."""
+
+    def _is_our_offer(self, offer: str | None) -> bool:
+        return False
+
+    @abstractmethod
+    async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None: ...
+
+    @abstractmethod
+    def report(self, error: TorosnetError) -> None: ...
+
+    def report_refusal(self, address: str, detail: str) -> None:
+        if self._notices.allows(monotonic()):
+            said = N_("The connection from {address} did not follow the protocol ({detail}).")
+            self.report(PeerError("visitor_refused", said, address=address, detail=detail))
+
+    def greet(self, visitor: hello.ClientHello) -> tuple[hello.ServerHello, JoinCode | None]:
+        join_code = self._team_code if visitor.role == "teammate" else self._game_code
+        if visitor.role == "teammate" and not join_code:
+            raise refusal("no_team")
+        if visitor.role == "opponent" and self._is_returning(visitor):
+            join_code = None
+        elif visitor.match and not self._is_our_offer(visitor.offer):
+            # Before the code: a guest waiting for an earlier match must not use up its tries.
+            raise refusal("unknown_match")
+        greeting = hello.ServerHello(
+            key=self._key.public,
+            name=self._name,
+            role="captain" if self.state == "team" else "host",
+            game=self._id,
+            state=self.state,
+            rules=msgspec.to_builtins(self._rules),
+            code=join_code is not None,
+        )
+        return greeting, join_code
+
+    async def serve(self, visitor: hello.ClientHello, channel: Channel) -> None:
+        self._visits.add(channel)
+        try:
+            await self._admit(visitor, channel)
+        finally:
+            self._visits.remove(channel)
+            if visitor.role != "opponent" and channel.was_interrupted:
+                self._open_until = monotonic() + RETURN_TIME
+
+    async def keep_open(self, advertise: bool, opened: Callable[[tuple[str, ...]], None]) -> None:
+        """Listen until cancelled. `opened` gets our addresses, again if the best one changes."""
+        advertiser = mdns.Advertiser(self._id, self.port, self._bind)
+        async with listening(self._socket, self._key, self):
+            try:
+                told = None
+                while True:
+                    if advertise:
+                        await advertiser.show(self._advertised())
+                    ours = addresses.reachable_at(self._bind)
+                    if ours and ours[0] != told:
+                        told = ours[0]
+                        opened(ours)
+                    await asyncio.sleep(LOOK_EVERY)
+            finally:
+                await asyncio.gather(advertiser.withdraw(), self._see_visitors_off())
+
+    async def _see_visitors_off(self) -> None:
+        """Let them take the last entries. A visit ends by itself if its link stops delivering."""
+        deadline = monotonic() + FLUSH_TIME
+        try:
+            while monotonic() < deadline:
+                if not self._visits and monotonic() >= self._open_until:
+                    break
+                await asyncio.sleep(0.01)
+        finally:
+            for channel in self._visits:
+                channel.abort()
+
+    def _advertised(self) -> dict[str, str]:
+        text = {
+            "v": VERSION,
+            "name": self._name,
+            "state": self.state,
+            "key": self._key.public[:KEY_HINT],
+        }
+        if self._rules:
+            text |= msgspec.structs.asdict(self._rules)
+            text["leading_zero"] = int(self._rules.leading_zero)
+        for field, join_code in (("code", self._game_code), ("team", self._team_code)):
+            if join_code:
+                text[field] = wordlist.channel(join_code.code)
+        return {field: str(value) for field, value in text.items()}
+
+
+def is_guest_of(referee: Referee, visitor: hello.ClientHello) -> bool:
+    guest = referee.players.get("guest")
+    return guest is not None and (visitor.match, visitor.key) == (referee.match, guest.key)

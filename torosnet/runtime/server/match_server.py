@@ -1,0 +1,116 @@
+"""A table that listens: for its opponent and spectators if it hosts, and for its teammates."""
+
+from torosnet import events
+from torosnet.core.verdict import Player
+from torosnet.endpoint import DEFAULT_PORT, Endpoint
+from torosnet.engine.refusals import refusal
+from torosnet.engine.side import Side
+from torosnet.errors import TorosnetError
+from torosnet.net import hello
+from torosnet.net.accept import WELCOME
+from torosnet.net.channel import Channel
+from torosnet.net.handshake import JoinCode
+from torosnet.runtime.driver import Driver
+from torosnet.runtime.server.game_server import GameServer, is_guest_of
+from torosnet.runtime.server.visitors import SpectatorFeed, TeammateServer
+from torosnet.store.data_dir import DataDir
+from torosnet.store.stored_match import StoredOptions
+
+
+class MatchServer(GameServer):
+    def __init__(
+        self,
+        driver: Driver[Side],
+        data_dir: DataDir,
+        how: StoredOptions,
+        bind: str | None,
+        port: int | None,
+    ) -> None:
+        self._driver, self._side, self._data_dir, self._how = driver, driver.machine, data_dir, how
+        config = self._side.config
+        super().__init__(data_dir.key, config.name, config.rules, bind, port, how.port)
+        self._teammates, self._spectators = TeammateServer(driver), SpectatorFeed(driver)
+        if how.code and config.side == "host":
+            self._game_code = JoinCode(how.code, self._game_code_withdrawn)
+        if how.team_code:
+            self._team_code = JoinCode(how.team_code, self._code_withdrawn)
+
+    @property
+    def state(self) -> hello.State:
+        if self._side.config.side == "guest":
+            return "team"
+        if self._side.referee.match:
+            return "playing"
+        return "waiting" if self._side.is_ready else "gathering"
+
+    async def run(self) -> None:
+        await self.keep_open(self._how.advertise, self._announce)
+
+    def report(self, error: TorosnetError) -> None:
+        self._driver.report(error)
+
+    def _announce(self, addresses: tuple[str, ...]) -> None:
+        if self._side.config.side == "host":
+            self._driver.announce(events.Listening(self.port, addresses, self._how.code))
+        if self._how.team_code:
+            self._driver.announce(events.TeamOpen(self._how.team_code, self.port, addresses))
+
+    def _is_returning(self, visitor: hello.ClientHello) -> bool:
+        return is_guest_of(self._side.referee, visitor)
+
+    def _is_our_offer(self, offer: str | None) -> bool:
+        referee = self._side.referee
+        return not referee.match and offer in referee.nodes
+
+    async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None:
+        heads = visitor.heads or ()
+        wants_the_end = visitor.role == "teammate" or (visitor.role == "spectator" and heads)
+        if self._driver.has_failed or (self._driver.is_finished and not wants_the_end):
+            # To the visitor this is one more lost connection, which is what it is about to be.
+            return
+        is_host = self._side.config.side == "host"
+        if visitor.role == "teammate":
+            await self._teammates.serve(Player(visitor.name, visitor.key), channel, heads)
+        elif visitor.role == "spectator":
+            if not is_host or not self._how.spectators:
+                raise refusal("no_spectators")
+            await self._spectators.serve(visitor.name, channel, heads)
+        elif visitor.role == "opponent" and is_host:
+            if not self._is_returning(visitor):
+                await self._wait_for_the_seat(visitor)
+            await seat_opponent(self._driver, self._data_dir, visitor, channel)
+        else:
+            raise refusal("wrong_role", "`role` is not one that this server takes")
+
+    async def _wait_for_the_seat(self, visitor: hello.ClientHello) -> None:
+        # An earlier guest has a few seconds in which to accept the offer.
+        await self._driver.until(lambda: self._side.referee.match or not self._driver.link)
+        referee = self._side.referee
+        if self._is_returning(visitor):
+            return
+        if visitor.match and not self._is_our_offer(visitor.offer):
+            raise refusal("unknown_match")
+        if referee.match or self._driver.is_finished:
+            raise refusal("taken")
+        if not self._side.is_ready:
+            raise refusal("not_ready")
+
+    def _game_code_withdrawn(self) -> None:
+        if self._side.referee.match:
+            self._code_withdrawn()
+        else:
+            self._driver.fail(refusal("code_withdrawn"))
+
+    def _code_withdrawn(self) -> None:
+        self.report(refusal("code_withdrawn"))
+
+
+async def seat_opponent(
+    driver: Driver[Side], data_dir: DataDir, visitor: hello.ClientHello, channel: Channel
+) -> None:
+    guest = Player(visitor.name, visitor.key)
+    key_changed = data_dir.players.familiarity(guest) == "changed"
+    channel.send(WELCOME)
+    # Where it would be, if it hosted.
+    address = str(Endpoint(channel.remote_address[0].removeprefix("::ffff:"), DEFAULT_PORT))
+    await driver.attend(channel, guest, address, key_changed=key_changed)

@@ -1,0 +1,1 @@
+"""Verifies record files, folders of them, and stored matches."""
