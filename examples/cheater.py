@@ -18,7 +18,7 @@ from torosnet.modes.demo import lying_once
 from torosnet.runtime import factory
 from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
-from torosnet.ui import verdicts
+from torosnet.ui.present import verdicts
 
 
 async def cheat(address: str, bind: str | None) -> int:

@@ -19,7 +19,14 @@ KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2)}
 OWNERS = {
     "screen": ("ui/screen/",),
     "web": ("ui/web/", "net/http"),
-    "coach": ("ui/coach/", "cli/coach", "coach/", "modes/arena"),
+    "coach": (
+        "ui/reports/arena",
+        "ui/reports/hint",
+        "ui/reports/review",
+        "cli/coach",
+        "coach/",
+        "modes/arena",
+    ),
     "torosnet": ("",),
 }
 

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 from tests.support.lan import Lan
 from tests.support.peers import Peers
 from tests.support.tables import Club
-from torosnet.ui import words
+from torosnet.ui.present import i18n
 
 settings.register_profile(
     "seeded",
@@ -23,7 +23,7 @@ def own_home(tmp_path, monkeypatch):
     """No test touches the user's data folder, or depends on the user's language."""
     monkeypatch.setenv("TOROSNET_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LANGUAGE", "en")
-    words.use("en")
+    i18n.use("en")
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from tests.support.peers import PATIENCE, TOROSNET
 from torosnet.core.rules import Rules
 from torosnet.modes.arena import Arena, play
 from torosnet.modes.arena_standings import Result, margin, standings
-from torosnet.ui import words
-from torosnet.ui.coach.arena import lines
+from torosnet.ui.present import i18n
+from torosnet.ui.reports.arena import lines
 from torosnet.verifier.files import judge_files
 
 BOTS = """
@@ -68,8 +68,8 @@ def test_a_hang_a_crash_and_an_illegal_guess_each_cost_one_round(bots):
     assert (sound.bot, sound.faults, troubled.faults, troubled.uncracked) == ("medium", 0, 3, 3)
     assert troubled.first_fault.code == "bot_timeout"
     assert troubled.mean_attempts > 3 * 51 / 4
-    for language in words.LANGUAGES:
-        words.use(language)
+    for language in i18n.LANGUAGES:
+        i18n.use(language)
         shown = [*lines(arena, [sound, troubled])]
         assert "--move-time" in " ".join(shown)
         assert max(map(len, shown)) <= 78

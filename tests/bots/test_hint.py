@@ -7,7 +7,7 @@ from torosnet.coach.hint import read_board, suspects
 from torosnet.core.board import Board
 from torosnet.core.rules import Attempt
 from torosnet.errors import InputError
-from torosnet.ui.coach.hint import lines
+from torosnet.ui.reports.hint import lines
 
 
 def read(typed, digits=None, leading_zero=True):

@@ -9,8 +9,8 @@ from torosnet.bots.levels import bot
 from torosnet.coach.review import review
 from torosnet.core.board import Board
 from torosnet.core.rules import Attempt, Rules
-from torosnet.ui import words
-from torosnet.ui.coach.review import lines
+from torosnet.ui.present import i18n
+from torosnet.ui.reports.review import lines
 from torosnet.verifier.files import judge_files
 
 GAME = "g1234 h1234 g5678 h9305 g9012 g9087 g4271"
@@ -90,9 +90,9 @@ def test_a_side_that_was_lied_to_is_not_graded(shown):
     assert text.count("Skill:") == 1
 
 
-@pytest.mark.parametrize("language", words.LANGUAGES)
+@pytest.mark.parametrize("language", i18n.LANGUAGES)
 def test_the_lines_are_plain_and_fit_whatever_the_names(shown, language):
-    words.use(language)
+    i18n.use(language)
     forge = Forge(digits=6, names={"host": "牛" * 40, "guest": "\x1b[2J[bold]"})
     forge.whole_round("g012345 h- g012346 g427190", host="427190", guest="930512")
     assert all(cell_len(line) <= 78 and line.isprintable() for line in shown(forge))

@@ -7,7 +7,7 @@ from tests.support.terminal import Terminal
 from tests.support.texts import AS_TYPED
 from torosnet.core.verdict import Player
 from torosnet.engine.team import Team
-from torosnet.ui.words import as_text
+from torosnet.ui.present.i18n import as_text
 
 
 def test_plain_lines_show_names_and_chat_as_typed(peers):

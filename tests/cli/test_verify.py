@@ -11,7 +11,8 @@ from tests.support.peers import TOROSNET
 from tests.support.vectors import FOLDER, fair, under_way
 from torosnet.core.verdict import Player
 from torosnet.store.data_dir import DataDir
-from torosnet.ui import report, words
+from torosnet.ui.present import i18n
+from torosnet.ui.reports import verify
 from torosnet.verifier.sources import Verification
 
 
@@ -78,17 +79,17 @@ def test_a_match_made_up_under_a_known_name_is_warned_of_and_nothing_is_remember
     home.players.played(Player("ana", "a" * 64), None)
     before = home.players.all()
     (case,) = Verification([str(vector("alternate"))]).cases()
-    shown = "\n".join(report.lines(case, explain=False))
+    shown = "\n".join(verify.lines(case, explain=False))
     assert "ana signs with a key unknown here" in shown and "you know ana by another key" in shown
     assert (case.verdict.verdict, home.players.all()) == ("verified", before)
 
 
-@pytest.mark.parametrize("language", words.LANGUAGES)
+@pytest.mark.parametrize("language", i18n.LANGUAGES)
 def test_every_vector_is_explained_in_whole_harmless_sentences(language):
-    words.use(language)
+    i18n.use(language)
     for path in FOLDER.glob("*.jsonl"):
         (case,) = Verification([str(path)]).cases()
-        for line in report.lines(case, explain=True):
+        for line in verify.lines(case, explain=True):
             assert line.isprintable() and "{" not in line and "None" not in line, (path, line)
 
 

@@ -7,7 +7,7 @@ from babel.messages import mofile
 
 from scripts import catalogues
 from torosnet.cli.group import torosnet
-from torosnet.ui import words
+from torosnet.ui.present import i18n
 
 
 def slots(text):
@@ -51,8 +51,8 @@ def test_every_command_and_option_has_help():
 
 
 def test_plurals_are_real():
-    words.use("es")
-    assert [words.ngettext("{count} round", "{count} rounds", n) for n in (1, 2)] == [
+    i18n.use("es")
+    assert [i18n.ngettext("{count} round", "{count} rounds", n) for n in (1, 2)] == [
         "1 ronda",
         "2 rondas",
     ]

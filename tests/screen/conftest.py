@@ -1,7 +1,7 @@
 import pytest
 
 from tests.screen.stage import Stage
-from torosnet.ui import words
+from torosnet.ui.present import i18n
 
 
 @pytest.fixture
@@ -12,7 +12,7 @@ async def stage(tmp_path, monkeypatch):
         yield opened
 
 
-@pytest.fixture(params=words.LANGUAGES)
+@pytest.fixture(params=i18n.LANGUAGES)
 def language(request, own_home):
-    words.use(request.param)
+    i18n.use(request.param)
     return request.param

@@ -18,8 +18,8 @@ from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
 from torosnet.ui import screen
 from torosnet.ui.screen.app import TorosApp
-from torosnet.ui.screen.door import FrontDoor
-from torosnet.ui.screen.parts import Menu
+from torosnet.ui.screen.menu.main_menu import MainMenu
+from torosnet.ui.screen.widgets.basic import Menu
 
 LOOPBACK = "127.0.0.1"
 PATIENCE = 45
@@ -98,7 +98,7 @@ class Player:
         prompts = [each.prompt.plain for each in menu.options]
         wanted = min((prompt for prompt in prompts if label in prompt), key=len)
         # At the door, a cursor that has not been moved goes to any game that turns up.
-        may_stop = not isinstance(menu.screen, FrontDoor)
+        may_stop = not isinstance(menu.screen, MainMenu)
         for _ in range(40):
             option = menu.highlighted_option
             if may_stop and option.prompt.plain == wanted:

@@ -4,7 +4,7 @@ from tests.screen.stage import hidden_host
 from torosnet import actions, events
 from torosnet.core.rules import Rules
 from torosnet.runtime import factory
-from torosnet.ui.words import _
+from torosnet.ui.present.i18n import _
 
 
 async def test_a_team_confers(stage, language):

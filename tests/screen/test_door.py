@@ -7,9 +7,9 @@ from torosnet import actions, events
 from torosnet.core.rules import Rules
 from torosnet.runtime import factory
 from torosnet.store import preferences
-from torosnet.ui import sentences
+from torosnet.ui.present import messages
+from torosnet.ui.present.i18n import _
 from torosnet.ui.web import invitation
-from torosnet.ui.words import _
 
 
 def unique(name):
@@ -52,7 +52,7 @@ async def test_playing_the_machine_stopping_continuing_and_looking_back(stage, l
     ana.press("escape")
     await ana.choose(_("Stop for now, and keep the match for later"))
 
-    machine = sentences.local_opponent("medium")
+    machine = messages.local_opponent("medium")
     await ana.sees(_("The match is kept. To go on, choose “Continue with {name}”.", name=machine))
     assert ana.app.screen._menu.chosen != "continue"
     if language == "es":

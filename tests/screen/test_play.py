@@ -6,8 +6,8 @@ from tests.screen.stage import PATIENCE, hidden_host, until
 from torosnet import actions, events, verify
 from torosnet.core.rules import Attempt, Rules, score
 from torosnet.runtime import factory
-from torosnet.ui.screen import glimpse, prose, table
-from torosnet.ui.words import _
+from torosnet.ui.present.i18n import _
+from torosnet.ui.screen.game import peek, prose, screen
 
 
 async def test_a_whole_match_and_its_rematch(stage, language, capsys):
@@ -105,7 +105,7 @@ async def test_the_secret_is_masked_until_asked_for(stage, monkeypatch):
     monkeypatch.setattr(prose, "PAUSE", 0)
     ana.press("s")
     await ana.sees("your secret 9035")
-    monkeypatch.setattr(glimpse, "SECONDS", 0.01)
+    monkeypatch.setattr(peek, "SECONDS", 0.01)
     ana.press("s", "s")
     await ana.sees("your secret ••••")
 
@@ -153,7 +153,7 @@ async def test_a_turn_after_a_wait_rings_and_the_last_chance_is_said(stage, monk
     ana = stage.screen("ana", hidden_host, Rules(), choices={"secret": "9035"})
     eva = stage.rival("eva", factory.join, await ana.address(), choices={"secret": "4271"})
     await ana.sees("eva is thinking…")
-    monkeypatch.setattr(table, "BELL_AFTER", 0)
+    monkeypatch.setattr(screen, "BELL_AFTER", 0)
     await eva.guesses("9035")
     await ana.sees("Last attempt to draw.", "eva cracked yours in 1 attempt.")
     assert ana.bells == 1

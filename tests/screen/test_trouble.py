@@ -9,9 +9,9 @@ from torosnet.core import wordlist
 from torosnet.core.rules import Rules
 from torosnet.errors import InputError, NoGameError
 from torosnet.runtime import factory
-from torosnet.ui.screen.board import Board
-from torosnet.ui.screen.lobby import Lobby
-from torosnet.ui.words import _
+from torosnet.ui.present.i18n import _
+from torosnet.ui.screen.game.board import Board
+from torosnet.ui.screen.game.lobby import Lobby
 
 
 def frames(lines):

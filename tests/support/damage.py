@@ -28,7 +28,7 @@ _AIMS = re.compile(rb"[0-9a-f]{64}(?:4271|9305)[0-9a-f]{8}|(?:host|guest)2\d{3}-
 _CONTEXT = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
 if sys.platform != "win32":
     _CONTEXT.set_forkserver_preload(
-        [__name__, "torosnet.cli.group", "torosnet.cli.sitting", "cryptography.x509", "filelock"]
+        [__name__, "torosnet.cli.group", "torosnet.cli.run_match", "cryptography.x509", "filelock"]
     )
 
 

@@ -19,7 +19,7 @@ from torosnet.runtime import factory
 from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
 from torosnet.ui.laying import invite_phones
-from torosnet.ui.web import phone, place
+from torosnet.ui.web import connection, web_seat
 
 LOOPBACK = "127.0.0.1"
 
@@ -195,7 +195,7 @@ async def test_a_flood_is_cut_off_and_the_seat_is_kept(computer, flood):
 
 
 async def test_a_teammate_gives_a_name_and_leaves_after_a_while(computer, monkeypatch):
-    monkeypatch.setattr(place, "KEPT_FOR", 0)
+    monkeypatch.setattr(web_seat, "KEPT_FOR", 0)
     here = await computer(offers=3, team_size=3)
     team = here.driver.machine.team
     assert [offer.seat for offer in here.offers] == ["captain", "teammate", "teammate"]
@@ -257,7 +257,7 @@ async def test_a_phone_that_stops_reading_delays_nobody(computer, monkeypatch):
         return sock
 
     monkeypatch.setattr(addresses, "listen", with_little_room)
-    monkeypatch.setattr(phone, "READ_TIME", 3600)
+    monkeypatch.setattr(connection, "READ_TIME", 3600)
     here = await computer(secret="9087")
     sock = socket.socket()
     sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
@@ -270,7 +270,7 @@ async def test_a_phone_that_stops_reading_delays_nobody(computer, monkeypatch):
     # Each is answered with a picture of 20 kB, and the buffers hold about two.
     for _ in range(10):
         await link.send('{"draft":"1"}')
-        await asyncio.sleep(phone.DRAW_EVERY)
+        await asyncio.sleep(connection.DRAW_EVERY)
     await here.seat.act(actions.Resign())
     assert (await here.running).winner == "host"
     link.transport.resume_reading()

@@ -61,9 +61,7 @@ def _hard(seed: int | None, board: Board) -> str:
     """The guess that can be expected to teach most."""
     if not board.history or board.count <= 2:
         return _medium(seed, board)
-    from torosnet.bots.solver import (
-        best_guess,  # NumPy is slow to load, so only those who need it do.
-    )
+    from torosnet.bots.solver import best_guess
 
     return best_guess.most_informative(board)
 

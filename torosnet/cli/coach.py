@@ -3,7 +3,7 @@
 import click
 
 from torosnet.cli import options
-from torosnet.ui.words import _
+from torosnet.ui.present.i18n import _
 
 _NOTHING_FITS = 1
 
@@ -19,7 +19,7 @@ _NOTHING_FITS = 1
 @click.option("--round", "only", type=int, metavar="N", help=_("Review only this round."))
 def review(source: str, only: int | None) -> int:
     from torosnet.ui import output
-    from torosnet.ui.coach import review
+    from torosnet.ui.reports import review
     from torosnet.verifier.sources import Verification
 
     verification = Verification([source])
@@ -47,7 +47,7 @@ def review(source: str, only: int | None) -> int:
 def hint(clues: tuple[str, ...], digits: int | None, no_leading_zero: bool) -> int:
     from torosnet.coach.hint import read_board
     from torosnet.ui import output
-    from torosnet.ui.coach import hint
+    from torosnet.ui.reports import hint
 
     board = read_board(clues, digits, leading_zero=not no_leading_zero)
     output.say(*hint.lines(board))
@@ -107,7 +107,7 @@ def arena(
     from torosnet.modes.arena_standings import standings
     from torosnet.store.records import RecordPaths
     from torosnet.ui import output
-    from torosnet.ui.coach import arena as shown
+    from torosnet.ui.reports import arena as shown
 
     if len(bots) < 2:
         raise click.UsageError(_("Name two bots or more, as in: torosnet arena medium optimal"))

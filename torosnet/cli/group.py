@@ -2,31 +2,31 @@
 
 import click
 
-from torosnet.cli import coach, matches, network, options, playing, reference
-from torosnet.ui.words import _
+from torosnet.cli import coach, info, network, options, play, records
+from torosnet.ui.present.i18n import _
 
 COMMANDS = (
-    playing.host,
-    playing.join,
-    playing.play,
-    playing.team,
-    playing.watch,
+    play.host,
+    play.join,
+    play.play,
+    play.team,
+    play.watch,
     network.list_games,
-    playing.resume,
-    matches.leave,
-    matches.history,
-    matches.export,
-    matches.verify,
+    play.resume,
+    records.leave,
+    records.history,
+    records.export,
+    records.verify,
     coach.review,
     coach.hint,
     coach.arena,
-    reference.demo,
-    reference.rules,
-    reference.whoami,
-    reference.players,
-    reference.trust,
+    info.demo,
+    info.rules,
+    info.whoami,
+    info.players,
+    info.trust,
     network.doctor,
-    matches.repair,
+    records.repair,
 )
 
 
@@ -67,6 +67,6 @@ def torosnet(context: click.Context, plain: bool, bind: str | None) -> int | Non
     if plain or not options.is_at_a_terminal():
         click.echo(context.get_help())
         return 0
-    from torosnet.cli.door import front_door
+    from torosnet.cli.menu import main_menu
 
-    return front_door(bind)
+    return main_menu(bind)

@@ -11,8 +11,8 @@ from itertools import pairwise
 
 from torosnet.errors import INTERRUPTED, OUR_OWN_FAULT, TorosnetError
 from torosnet.store import preferences
-from torosnet.ui import words
-from torosnet.ui.words import _
+from torosnet.ui.present import i18n
+from torosnet.ui.present.i18n import _
 
 _OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
 
@@ -61,9 +61,10 @@ def _run() -> int:
 def _report(error: Exception) -> int:
     """Say what went wrong, and give the exit status. It is never 1, which means cheating."""
     if isinstance(error, TorosnetError):
-        from torosnet.ui import output, sentences
+        from torosnet.ui import output
+        from torosnet.ui.present import messages
 
-        output.say(sentences.error(error), file=sys.stderr)
+        output.say(messages.error(error), file=sys.stderr)
         return error.exit_code
     if _is_lack_of_memory(error):
         said = _("There is not enough memory for that. Close other programs, or raise the limit.")
@@ -110,9 +111,9 @@ def _language_in(arguments: list[str]) -> str | None:
 
 
 def _speak(wanted: str | None) -> None:
-    language = wanted if wanted and wanted in words.LANGUAGES else words.of_locale()
-    words.use(language)
+    language = wanted if wanted and wanted in i18n.LANGUAGES else i18n.of_locale()
+    i18n.use(language)
     # click finds its own sentences through gettext's process-wide settings.
     os.environ["LANGUAGE"] = language
-    gettext.bindtextdomain("click", words.CATALOGUES)
+    gettext.bindtextdomain("click", i18n.CATALOGUES)
     gettext.textdomain("click")

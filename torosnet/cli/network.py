@@ -6,7 +6,7 @@ import click
 
 from torosnet.cli import options
 from torosnet.errors import N_, InputError
-from torosnet.ui.words import _
+from torosnet.ui.present.i18n import _
 
 
 @click.command("list", help=_("List the games on this network."))
@@ -22,19 +22,21 @@ from torosnet.ui.words import _
 def list_games(as_json: bool, wait: float, bind: str | None) -> None:
     from torosnet.net import addresses, diagnostics
     from torosnet.runtime.event_loop import run
-    from torosnet.ui import choosing, output, sentences
+    from torosnet.ui import output
+    from torosnet.ui.present import messages
+    from torosnet.ui.reports import game_lines
 
     addresses.check_bind(bind)
     games, problems = run(diagnostics.look_around(bind, wait))
     if as_json:
-        output.print_json([choosing.as_json(game) for game in games])
+        output.print_json([game_lines.as_json(game) for game in games])
     elif games:
-        output.say(*map(choosing.line_for, games))
+        output.say(*map(game_lines.line_for, games))
     elif not problems:
         output.say(
             _("No games. Start one with `torosnet host`, or find out why with: torosnet doctor")
         )
-    output.say(*map(sentences.error, problems), file=sys.stderr if as_json else sys.stdout)
+    output.say(*map(messages.error, problems), file=sys.stderr if as_json else sys.stdout)
 
 
 @click.command(
@@ -47,7 +49,8 @@ def doctor(address: str | None, bind: str | None) -> int:
     from torosnet.endpoint import read_endpoint
     from torosnet.net import addresses
     from torosnet.runtime.event_loop import run
-    from torosnet.ui import doctor, output
+    from torosnet.ui import output
+    from torosnet.ui.reports import doctor
 
     addresses.check_bind(bind)
     target = read_endpoint(address) if address else None

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 import click
 
-from torosnet.ui import display, words
-from torosnet.ui.words import _
+from torosnet.ui import display
+from torosnet.ui.present import i18n
+from torosnet.ui.present.i18n import _
 
 Target = TypeVar("Target", bound=Callable[..., Any])
 
@@ -37,7 +38,7 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Target], Target]:
 # main() has already acted on it.
 language = click.option(
     "--lang",
-    type=click.Choice(words.LANGUAGES),
+    type=click.Choice(i18n.LANGUAGES),
     expose_value=False,
     help=_("The language to speak."),
 )

@@ -9,8 +9,8 @@ from torosnet.errors import TorosnetError
 from torosnet.runtime.options import Options
 from torosnet.store import preferences
 from torosnet.store.data_dir import DataDir
-from torosnet.ui.screen import looks
-from torosnet.ui.words import _, as_text
+from torosnet.ui.present.i18n import _, as_text
+from torosnet.ui.screen import themes
 
 if TYPE_CHECKING:
     from torosnet.engine.machine import StateMachine
@@ -28,8 +28,8 @@ class TorosApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c,ctrl+q", "quit", priority=True)]
     # Each screen gets the class of the last threshold that it reaches.
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (looks.MIN_WIDTH, "-usual"), (116, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-flat"), (looks.MIN_HEIGHT, "-low"), (32, "-tall")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (themes.MIN_WIDTH, "-usual"), (116, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-flat"), (themes.MIN_HEIGHT, "-low"), (32, "-tall")]  # noqa: RUF012
 
     def __init__(
         self,
@@ -37,16 +37,16 @@ class TorosApp(App[None]):
         options: Options,
         laid: "tuple[MakeSession, Driver[StateMachine]] | None",
     ) -> None:
-        super().__init__(ansi_color=True if looks.is_colourless() else None)
+        super().__init__(ansi_color=True if themes.is_colourless() else None)
         self.data_dir, self.options = data_dir, options
         self.sitting: Sitting | None = None
         self.failure: Exception | None = None
         self.was_interrupted = False
         self._laid = laid
         self._window_title = ""
-        for theme in looks.THEMES:
+        for theme in themes.THEMES:
             self.register_theme(theme)
-        self.theme = looks.first_theme()
+        self.theme = themes.first_theme()
 
     def on_mount(self) -> None:
         self._tell_terminal(_KEEP_TITLE)
@@ -54,9 +54,9 @@ class TorosApp(App[None]):
         if self._laid:
             self.run_worker(self._play_and_exit(*self._laid))
         else:
-            from torosnet.ui.screen.door import FrontDoor
+            from torosnet.ui.screen.menu.main_menu import MainMenu
 
-            self.push_screen(FrontDoor())
+            self.push_screen(MainMenu())
 
     def on_unmount(self) -> None:
         # A terminal that keeps no stack of titles is left with none, rather than with "Your turn".
@@ -69,8 +69,8 @@ class TorosApp(App[None]):
             self._tell_terminal(f"\x1b]2;{as_text(title)}\x07")
 
     def switch_theme(self) -> None:
-        if not looks.is_colourless():
-            self.theme = looks.other_theme(self.theme)
+        if not themes.is_colourless():
+            self.theme = themes.other_theme(self.theme)
             try:
                 preferences.remember("theme", self.theme)
             except TorosnetError:
@@ -86,7 +86,7 @@ class TorosApp(App[None]):
             self.interrupt()
 
     async def _play_and_exit(self, lay: "MakeSession", driver: "Driver[StateMachine]") -> None:
-        from torosnet.ui.screen.visit import visit
+        from torosnet.ui.screen.menu.play import visit
 
         try:
             await visit(self, lay, driver)

@@ -10,8 +10,8 @@ from torosnet.engine.machine import StateMachine
 from torosnet.engine.views import Update
 from torosnet.errors import TorosnetError
 from torosnet.runtime.driver import Driver
-from torosnet.ui import sentences
-from torosnet.ui.words import _
+from torosnet.ui.present import messages
+from torosnet.ui.present.i18n import _
 
 
 class Sitting:
@@ -46,7 +46,7 @@ class Sitting:
         if not self._last_ending:
             return []
         event = self._last_ending.event
-        lines = sentences.news(event, self._last_ending.view)
+        lines = messages.news(event, self._last_ending.view)
         if isinstance(event, events.MatchOver) and event.record:
             lines.append(_("The record is in {path}", path=event.record))
         return lines

@@ -7,8 +7,8 @@ from msgspec import Struct
 from torosnet import events
 from torosnet.core.rules import OTHER, SIDES
 from torosnet.engine.views import Update, View
-from torosnet.ui import sentences, situation, verdicts
-from torosnet.ui.words import _
+from torosnet.ui.present import messages, situation, verdicts
+from torosnet.ui.present.i18n import _
 
 _TOLD = events.Error | events.Chat | events.Watchers
 # The rest of the page shows these, so they are only for a screen reader to announce.
@@ -51,13 +51,13 @@ def status(view: View) -> str:
     if view.phase == "paused":
         return _("The other computer cannot be reached. Nothing is lost while we wait.")
     if view.rematch:
-        return sentences.rematch(view)
+        return messages.rematch(view)
     return situation.whose_move(view, verdicts.names(view.players)) if view.turn else ""
 
 
 def farewell(ending: events.MatchOver | None, view: View) -> str:
     if ending and ending.reason == "timeout":
-        return sentences.took_too_long(view)
+        return messages.took_too_long(view)
     if ending and ending.resumable:
         return _("Nothing is lost. To carry on, resume the match on the computer.")
     return _("The game has ended on the computer.")
@@ -66,7 +66,7 @@ def farewell(ending: events.MatchOver | None, view: View) -> str:
 def outcome(view: View) -> list[str]:
     """The verdict and what stands behind it, or else how the round on show ended."""
     if view.verdict:
-        tally = [sentences.tally(view)] if sum(view.tally.values()) > 1 else []
+        tally = [messages.tally(view)] if sum(view.tally.values()) > 1 else []
         return [verdicts.headline(view.verdict), *verdicts.details(view.verdict), *tally]
     round = view.previous
     if not round or round is not situation.round_on_show(view):
@@ -74,13 +74,13 @@ def outcome(view: View) -> list[str]:
     winner = None if round.winner == "draw" else round.winner
     attempts = {side: len(round.hand(side).attempts) or None for side in SIDES}
     over = events.RoundOver(round.round, winner, {}, attempts)
-    return [sentences.round_result(over, verdicts.names(view.players))]
+    return [messages.round_result(over, verdicts.names(view.players))]
 
 
 def warning(view: View) -> list[str]:
     if not (view.key_changed and view.side and view.round):
         return []
-    return sentences.key_warning(view.players[OTHER[view.side]])
+    return messages.key_warning(view.players[OTHER[view.side]])
 
 
 def is_warning_on_board(view: View) -> bool:
@@ -93,19 +93,19 @@ def facts(view: View) -> Iterator[str]:
     """Who plays, and by which rules."""
     if view.match and view.rules:
         started = events.MatchStarted(view.match, view.side, None, view.rules, view.players)
-        yield from sentences.news(started, view)
+        yield from messages.news(started, view)
     elif view.rules:
-        yield sentences.rules(view.rules)
+        yield messages.rules(view.rules)
     if view.team_size > 1:
-        yield from sentences.news(events.Team(tuple(each.name for each in view.team)), view)
+        yield from messages.news(events.Team(tuple(each.name for each in view.team)), view)
     if view.match and view.side:
-        yield sentences.own_key(view)
+        yield messages.own_key(view)
     if view.watchers:
-        yield from sentences.news(events.Watchers(view.watchers), view)
+        yield from messages.news(events.Watchers(view.watchers), view)
 
 
 def _said(event: events.Event, view: View) -> str:
-    return " ".join(sentences.news(event, view))
+    return " ".join(messages.news(event, view))
 
 
 def _is_own_chat(event: events.Event, view: View) -> bool:

@@ -5,8 +5,8 @@ from msgspec import Struct
 from torosnet.core.rules import DIGITS, OTHER, Rules, SideName, score
 from torosnet.core.verdict import Round
 from torosnet.engine.views import View
-from torosnet.ui import sentences, situation, verdicts
-from torosnet.ui.words import _
+from torosnet.ui.present import messages, situation, verdicts
+from torosnet.ui.present.i18n import _
 
 
 class Draft(Struct, frozen=True):
@@ -43,7 +43,7 @@ def draft(typed: str, rules: Rules) -> Draft:
     kept, objection = "", None
     for digit in typed:
         if problem := rules.objection(kept + digit):
-            objection = sentences.error(problem)
+            objection = messages.error(problem)
         else:
             kept += digit
     following = "".join(digit for digit in DIGITS if not rules.objection(kept + digit))

@@ -11,7 +11,7 @@ import segno
 
 from torosnet.events import WebOpen
 from torosnet.ui import display
-from torosnet.ui.words import _
+from torosnet.ui.present.i18n import _
 
 QUIET_ZONE = 2
 # By whether the upper and the lower half are filled, as two bits.

@@ -1,0 +1,106 @@
+"""The commands that explain: the game, its proof, and who is who."""
+
+import sys
+from contextlib import closing
+
+import click
+
+from torosnet.cli import options
+from torosnet.ui.present.i18n import _
+
+
+@click.command(help=_("Explain the game."))
+def rules() -> None:
+    from torosnet.ui import output
+    from torosnet.ui.present import messages
+
+    output.say(*"\n\n".join(messages.how_to_play()).splitlines())
+
+
+@click.command(help=_("Watch a fair match, then a liar caught."))
+# It uses only loopback, whatever it is told.
+@click.option("--bind", hidden=True, expose_value=False)
+def demo() -> int:
+    from torosnet.core.rules import score
+    from torosnet.engine.views import Update
+    from torosnet.modes import demo
+    from torosnet.runtime.event_loop import run
+    from torosnet.ui import output
+    from torosnet.ui.present import messages
+
+    def show(update: Update) -> None:
+        output.say(*(f"  {line}" for line in messages.news(update.event, update.view)))
+
+    output.say(_("Two bots play over a real connection on this machine. First, a fair match:"), "")
+    fair = run(demo.play(score, show))
+    output.say("", _("Now the guest's program is changed, so that its first answer is a lie:"), "")
+    foul = run(demo.play(demo.lying_once(), show))
+    output.say("", _("Anyone who holds a record can check it, with: torosnet verify FILE"))
+    return 0 if (fair.verdict, foul.cheater) == ("verified", "guest") else 1
+
+
+@click.command(help=_("Show your name and key."))
+@click.option("--name", metavar=_("NAME"), help=_("Be called this from now on."))
+@options.as_json
+def whoami(name: str | None, as_json: bool) -> None:
+    from torosnet.core import wordlist
+    from torosnet.engine.config import read_name
+    from torosnet.store import preferences
+    from torosnet.store.data_dir import DataDir
+    from torosnet.store.player_name import damage, usual_name
+    from torosnet.ui import output
+    from torosnet.ui.present import messages
+
+    data_dir = DataDir()
+    if name is not None:
+        preferences.remember("name", read_name(name))
+    if problem := damage():
+        output.say(messages.error(problem), file=sys.stderr)
+    key, key_words = data_dir.key.public, wordlist.key_words(data_dir.key.public)
+    if as_json:
+        output.print_json(
+            {"name": usual_name(), "key": key, "words": key_words, "home": str(data_dir.path)}
+        )
+    else:
+        output.say(
+            _("Name: {name}", name=usual_name()),
+            _("Key, in words: {words}", words=key_words),
+            _("Key: {key}", key=key),
+            _("Data folder: {path}", path=data_dir.path),
+        )
+
+
+@click.command(help=_("List the players that you know."))
+def players() -> None:
+    from torosnet.core import wordlist
+    from torosnet.store.data_dir import DataDir
+    from torosnet.ui import output
+
+    known = DataDir(read_only=True).players.all()
+    for each in known:
+        who = {"name": each.name, "words": wordlist.key_words(each.key)}
+        output.say(
+            _("{name}: {words}", **who)
+            if each.trusted
+            else _("{name}: {words} (a new key, not accepted)", **who)
+        )
+    if not known:
+        output.say(_("You have not played anyone yet."))
+
+
+@click.command(help=_("Accept a known player's new key."))
+@click.argument("name", metavar=_("NAME"))
+def trust(name: str) -> None:
+    from torosnet.core import wordlist
+    from torosnet.store.data_dir import DataDir
+    from torosnet.ui import output
+
+    with closing(DataDir()) as data_dir:
+        known = data_dir.players.trust(name)
+    output.say(
+        _(
+            "This key is now accepted for {name}: {words}",
+            name=known.name,
+            words=wordlist.key_words(known.key),
+        )
+    )

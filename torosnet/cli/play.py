@@ -1,0 +1,142 @@
+"""The commands that sit at a match."""
+
+from typing import Any
+
+import click
+
+from torosnet.cli import options
+from torosnet.ui.present.i18n import _
+
+
+@click.command(help=_("Offer a game on this network."))
+@options.rules
+@click.option("--code", is_flag=True, help=_("Make up a code, and admit only those who know it."))
+@options.port
+@click.option("--no-advertise", is_flag=True, help=_("Be found only by address."))
+@click.option("--no-spectators", is_flag=True, help=_("Let nobody watch."))
+@click.option("--forever", is_flag=True, help=_("Keep a bot playing all comers."))
+@options.team_size
+@options.playing
+def host(
+    code: bool,
+    port: int | None,
+    no_advertise: bool,
+    no_spectators: bool,
+    forever: bool,
+    **flags: Any,
+) -> int:
+    from torosnet.cli.run_match import Flags, rules_in
+    from torosnet.runtime import factory
+
+    rules, given = rules_in(flags), Flags(**flags)
+    if forever:
+        return given.stand(rules, code=code, port=port, advertise=not no_advertise)
+    return given.sit(
+        lambda data_dir, choices: factory.host(
+            data_dir,
+            choices,
+            rules(),
+            code=code,
+            port=port,
+            advertise=not no_advertise,
+            spectators=not no_spectators,
+        )
+    )
+
+
+@click.command(
+    help=_("Join a game: the only one, or by its host's name or address."),
+    short_help=_("Join a game."),
+)
+@click.argument("game", required=False, metavar=_("[GAME | ADDRESS[:PORT]]"))
+@options.code
+@options.wait
+@options.team_size
+@options.playing
+def join(game: str | None, code: str | None, wait: float | None, **flags: Any) -> int:
+    from torosnet.cli.run_match import Flags
+    from torosnet.runtime import factory
+
+    return Flags(**flags).sit(
+        lambda data_dir, choices, game=game: factory.join(
+            data_dir, choices, game, code=code, wait=wait
+        )
+    )
+
+
+@click.command(help=_("Play a bot or a phone, on this machine."))
+@click.option(
+    "--against", default="medium", metavar="BOT|phone", help=_("Your opponent; medium by default.")
+)
+@options.rules
+@options.playing
+def play(against: str, **flags: Any) -> int:
+    from torosnet.bots import levels
+    from torosnet.cli.run_match import Flags, rules_in
+    from torosnet.runtime import factory
+    from torosnet.ui.present import messages
+
+    rules = rules_in(flags)
+    is_phone = against.casefold() in (factory.PHONE, "móvil", "movil")
+    against = factory.PHONE if is_phone else levels.level_named(against) or against
+    called = None if flags["as_json"] else messages.local_opponent(against)
+    return Flags(**flags, against=against).sit(
+        lambda data_dir, choices: factory.against(
+            data_dir, choices, rules(), against, called=called
+        )
+    )
+
+
+@click.command(
+    help=_(
+        "Sit with the captain who shows this code. Add the captain's address if it is not found."
+    ),
+    short_help=_("Sit with the captain of a team."),
+)
+@click.argument("words", nargs=-1, required=True, metavar=_("CODE [ADDRESS[:PORT]]"))
+@options.wait
+@options.playing
+def team(words: tuple[str, ...], wait: float | None, **flags: Any) -> int:
+    from torosnet.cli.run_match import Flags
+    from torosnet.runtime import factory
+
+    return Flags(**flags).sit(
+        lambda data_dir, choices: factory.team(data_dir, choices, " ".join(words), wait)
+    )
+
+
+@click.command(help=_("Look on at a game."))
+@click.argument("game", required=False, metavar=_("[GAME | ADDRESS[:PORT]]"))
+@options.code
+@options.wait
+@options.watching
+def watch(game: str | None, code: str | None, wait: float | None, **flags: Any) -> int:
+    from torosnet.cli.run_match import Flags
+    from torosnet.runtime import factory
+
+    return Flags(**flags).sit(
+        lambda data_dir, choices, game=game: factory.watch(
+            data_dir, choices, game, code=code, wait=wait
+        )
+    )
+
+
+@click.command(
+    help=_("Carry on with a match: the latest open one, or the one whose id starts with MATCH."),
+    short_help=_("Carry on with a match."),
+)
+@click.argument("match", required=False, metavar=_("[MATCH]"))
+@click.option(
+    "--address", metavar=_("ADDRESS[:PORT]"), help=_("Where the host is now, if it is not found.")
+)
+@options.port
+@options.playing
+def resume(match: str | None, address: str | None, port: int | None, **flags: Any) -> int:
+    from torosnet.cli.run_match import Flags
+    from torosnet.runtime import factory
+
+    return Flags(**flags).sit(
+        lambda data_dir, choices: factory.resume(
+            data_dir, choices, match, address=address, port=port
+        )
+    )

@@ -1,0 +1,126 @@
+"""The commands about stored matches and records."""
+
+import sys
+from collections import Counter
+from typing import Any
+
+import click
+
+from torosnet.cli import options
+from torosnet.errors import StorageError
+from torosnet.ui.present.i18n import _
+
+
+@click.command(
+    help=_(
+        "Judge records, or stored matches. Files of one match are merged. "
+        "Exit status: 0 verified, 1 cheated, 3 unfinished, 4 invalid."
+    ),
+    short_help=_("Check the scoring of a match."),
+)
+@click.argument(
+    "sources", nargs=-1, required=True, type=click.Path(readable=False), metavar=_("FILE|MATCH...")
+)
+@click.option("--explain", is_flag=True, help=_("Walk through every commitment and answer."))
+@options.as_json
+def verify(sources: tuple[str, ...], explain: bool, as_json: bool) -> int:
+    from torosnet.core.verdict import EXIT_CODES
+    from torosnet.ui import output
+    from torosnet.ui.reports import progress, verify
+    from torosnet.verifier.sources import Verification
+
+    verification = Verification(sources)
+    outcomes: Counter[str] = Counter()
+    with progress.bar(
+        _("Checking"), verification.size, is_wanted=verification.size > 10e6
+    ) as advance:
+        for case in verification.cases(advance):
+            if as_json:
+                output.print_json(verify.as_json(case))
+            else:
+                output.say(*[""] if outcomes else [], *verify.lines(case, explain=explain))
+            outcomes[case.verdict.verdict] += 1
+    if len(verification) > 1 and not as_json:
+        output.say("", verify.total(outcomes))
+    return next(code for outcome, code in EXIT_CODES.items() if outcome in outcomes)
+
+
+@click.command(
+    help=_("Stop waiting for a match: reveal your secret, and close it as it stands."),
+    short_help=_("Stop waiting for a match."),
+)
+@click.argument("match", required=False, metavar=_("[MATCH]"))
+@options.watching
+def leave(match: str | None, **flags: Any) -> int:
+    from torosnet.cli.run_match import Flags
+    from torosnet.runtime import factory
+
+    flags["plain"] = True
+    return Flags(**flags).sit(lambda data_dir, choices: factory.leave(data_dir, choices, match))
+
+
+@click.command(help=_("List your matches, the newest first."))
+@click.option("--all", "everything", is_flag=True, help=_("Show them all, not only the last 20."))
+@options.as_json
+def history(everything: bool, as_json: bool) -> None:
+    from torosnet.store.data_dir import DataDir
+    from torosnet.ui import output
+    from torosnet.ui.present import messages
+    from torosnet.ui.reports import history
+
+    damage: list[StorageError] = []
+    summaries = DataDir(read_only=True).matches.recent(
+        None if everything or as_json else 20, on_damage=damage.append
+    )
+    output.say(*map(messages.error, damage), file=sys.stderr)
+    if as_json:
+        output.print_json([history.as_json(summary) for summary in summaries])
+    elif summaries or damage:
+        output.say(*map(history.line_for, summaries))
+    else:
+        output.say(_("No matches yet. Start one with: torosnet"))
+
+
+@click.command(help=_("Write out the record of a match."))
+@click.argument("match", metavar=_("MATCH"))
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(readable=False),
+    metavar=_("FILE"),
+    help=_("Write it here, and not to standard output."),
+)
+def export(match: str, output: str | None) -> None:
+    from pathlib import Path
+
+    from torosnet.core import record
+    from torosnet.store import files, records
+    from torosnet.store.data_dir import DataDir
+    from torosnet.ui.output import say
+    from torosnet.verifier.sources import stored_referee
+
+    referee = stored_referee(DataDir(read_only=True), match)
+    if output in (None, "-"):
+        # Past Python's own buffer, so that a failure is ours to report.
+        with files.reporting(Path("-")), open(1, "wb", closefd=False) as standard_output:
+            standard_output.write(record.write(referee))
+    elif kept := records.write(
+        records.RecordPaths(output).place_for(referee.position.match), referee
+    ):
+        say(_("The record that was there is now in {path}", path=kept), file=sys.stderr)
+
+
+@click.command(
+    help=_(
+        "Rebuild a damaged database from what is left of it, and from your records. "
+        "Your key and your records are not changed, and the old database is kept."
+    ),
+    short_help=_("Rebuild a damaged database."),
+)
+def repair() -> None:
+    from torosnet.store.data_dir import DataDir
+    from torosnet.store.repair import repair
+    from torosnet.ui import output
+    from torosnet.ui.reports import history
+
+    output.say(*history.repaired(repair(DataDir())))

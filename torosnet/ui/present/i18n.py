@@ -1,0 +1,92 @@
+"""The language in which people are spoken to.
+
+Sentences are written in English, whole, with `{slots}`, and translated by the gettext catalogues
+in `torosnet/locale`.
+"""
+
+import gettext
+import locale
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from torosnet.errors import fill
+
+LANGUAGES = ("es", "en")
+CATALOGUES = os.path.normpath(os.path.join(__file__, "..", "..", "..", "locale"))
+DOMAINS = ("torosnet", "coach", "screen", "web")
+
+# Only these are changed: a list of what is allowed would be as old as Python's Unicode tables.
+_UNSAFE = (
+    # Tag characters are invisible, and belong only in a flag such as Scotland's.
+    "(?P<flag>\U0001f3f4[\U000e0030-\U000e007a]{3,7}\U000e007f)|[\U000e0000-\U000e007f]"
+    # Direction marks, which some keyboards add unasked.
+    "|(?P<mark>[\u061c\u200e\u200f])"
+    # Controls, line breaks, direction overrides and isolates, surrogates, and annotations.
+    "|[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufff9-\ufffb]"
+)
+
+_language = "en"
+
+
+def use(language: str) -> None:
+    global _language
+    _language = language
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Use another language for a moment. Nothing inside may await."""
+    usual = current()
+    use(language)
+    try:
+        yield
+    finally:
+        use(usual)
+
+
+def current() -> str:
+    return _language
+
+
+def of_locale() -> str:
+    """Spanish if the system's locale is; otherwise English."""
+    names = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    # Windows sets none of these, and calls its locale "Spanish_Spain" or "es-ES".
+    name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
+    return "es" if name.lower().startswith(("es", "spanish")) else "en"
+
+
+@cache
+def catalogue(language: str) -> gettext.NullTranslations:
+    chain = gettext.NullTranslations()
+    for domain in DOMAINS:
+        chain.add_fallback(gettext.translation(domain, CATALOGUES, [language], fallback=True))
+    return chain
+
+
+def _(template: str, /, **details: object) -> str:
+    """A sentence in the player's language. Text from a user or a peer is made harmless."""
+    return _filled(catalogue(_language).gettext(template), details)
+
+
+def ngettext(one: str, many: str, count: int, /, **details: object) -> str:
+    """Like `_`, for a sentence whose form depends on its `{count}`."""
+    return _filled(catalogue(_language).ngettext(one, many, count), {"count": count, **details})
+
+
+def as_text(text: str) -> str:
+    """Text from a user or a peer, with nothing left in it that a terminal would obey."""
+    return text if text.isprintable() else re.sub(_UNSAFE, _disarmed, text)
+
+
+def _disarmed(found: re.Match[str]) -> str:
+    if found["mark"]:
+        return ""
+    return found["flag"] or (" " if found[0].isspace() else "\ufffd")
+
+
+def _filled(template: str, details: dict[str, object]) -> str:
+    return fill(template, {name: as_text(str(value)) for name, value in details.items()})

@@ -1,0 +1,266 @@
+"""Events, errors and rules in sentences, for every interface that a person reads."""
+
+from collections.abc import Iterator
+
+from torosnet import events
+from torosnet.core import wordlist
+from torosnet.core.rules import Attempt, Rules, SideName, score
+from torosnet.core.verdict import Player
+from torosnet.endpoint import Endpoint, worth_typing
+from torosnet.engine.views import View
+from torosnet.errors import TorosnetError
+from torosnet.ui.present import situation, system_errors, verdicts
+from torosnet.ui.present.i18n import _, as_text, ngettext
+
+
+def error(problem: TorosnetError | events.Error) -> str:
+    details = {
+        name: _(value) if name == "cause" and value in system_errors.KNOWN else value
+        for name, value in problem.details.items()
+    }
+    return as_text(_(problem.template, **details))
+
+
+def local_opponent(spelling: str) -> str:
+    """What to call the other side of a match on this machine."""
+    known = {
+        "easy": _("Easy bot"),
+        "medium": _("Medium bot"),
+        "hard": _("Hard bot"),
+        "optimal": _("Optimal bot"),
+        "phone": _("Phone"),
+    }
+    return known.get(spelling, spelling)
+
+
+def rules(chosen: Rules) -> str:
+    """The rules in a line: what differs from match to match."""
+    parts = [
+        _("{count} digits", count=chosen.digits),
+        ngettext("{count} round", "{count} rounds", chosen.rounds),
+        _("alternate turns") if chosen.turns == "alternate" else _("classic turns"),
+        ngettext("{count} attempt at most", "{count} attempts at most", chosen.max_attempts),
+    ]
+    return " · ".join(parts if chosen.leading_zero else [*parts, _("no leading zero")])
+
+
+def game_state(state: str) -> str:
+    said = {"waiting": _("waiting"), "playing": _("playing"), "gathering": _("gathering a team")}
+    return said.get(state, as_text(state))
+
+
+def tally(view: View) -> str:
+    wins = {f"{side}_wins": count for side, count in view.tally.items()}
+    called = verdicts.names(view.players)
+    return _(
+        "Matches won: {host} {host_wins}, {guest} {guest_wins}.",
+        host=called["host"],
+        guest=called["guest"],
+        **wins,
+    )
+
+
+def key_warning(opponent: Player) -> list[str]:
+    """The last line is the key's words, to be compared with the opponent's `own_key`."""
+    return [
+        _(
+            "Careful: you know {name} by another key. This may be a new computer, or someone else.",
+            name=opponent.name,
+        ),
+        _("Ask {name} to read you “My key” from their screen. It should say:", name=opponent.name),
+        wordlist.key_words(opponent.key),
+    ]
+
+
+def own_key(view: View) -> str:
+    assert view.side
+    return _("My key: {words}", words=wordlist.key_words(view.players[view.side].key))
+
+
+def took_too_long(view: View) -> str:
+    return _("{name} took too long, so we stopped waiting.", name=situation.opponent(view))
+
+
+def rematch(view: View) -> str:
+    """Who is waiting for whom, once a rematch has been offered."""
+    name = situation.opponent(view)
+    if view.rematch == (view.side,):
+        return _("Waiting for {name} to agree to a rematch…", name=name)
+    return _("{name} wants a rematch.", name=name)
+
+
+def how_to_play() -> list[str]:
+    """Paragraphs, one of them a worked example whose lines must stay as they are."""
+    secret = "4271"
+    example = [
+        ("1234", _("the 2 is in its place; the 1 and the 4 are elsewhere")),
+        ("5678", _("the 7 is in its place")),
+        ("9012", _("the 1 and the 2 are elsewhere")),
+        (secret, _("cracked, in 4 attempts")),
+    ]
+    return [
+        _(
+            "Each player keeps a secret number of 4 digits, all different, and tries to crack "
+            "the other's. A guess is such a number too."
+        ),
+        _(
+            "Every guess gets an answer. A toro (bull, T) is a right digit in the right place. "
+            "A vaca (cow, V) is a right digit in a wrong place. If the secret is {secret}:",
+            secret=secret,
+        ),
+        "\n".join(f"  {guess}  {score(secret, guess).answer}  {why}" for guess, why in example),
+        _(
+            "Whoever needs fewer attempts wins the round; equal attempts are a draw. "
+            "Whoever wins more rounds wins the match."
+        ),
+        _(
+            "The program gives the answers. At the end both secrets are revealed and every "
+            "answer is checked, so a lie is always caught."
+        ),
+    ]
+
+
+def news(event: events.Event, view: View) -> list[str]:
+    """What there is to say about an event: no lines, one, or a few."""
+    return [
+        *_before_the_match(event, view),
+        *_in_the_match(event, view),
+        *_at_the_table(event, view),
+    ]
+
+
+def _before_the_match(event: events.Event, view: View) -> Iterator[str]:
+    match event:
+        case events.Listening(port, addresses, code):
+            places = worth_typing(addresses, port)
+            with_code = f" --code {code}" if code else ""
+            if view.match:
+                yield _(
+                    "Waiting at {address} for {name} to come back.",
+                    address=places[0],
+                    name=situation.opponent(view),
+                )
+                return
+            yield _("Waiting for an opponent. On the other machine, run:")
+            yield f"    torosnet join{with_code}"
+            yield _("If that finds nothing, give it this machine's address:")
+            yield from (f"    torosnet join {_quoted(place)}{with_code}" for place in places[:4])
+        case events.TeamOpen(code, port, addresses):
+            yield _("Your teammates sit down with you by running:")
+            yield f"    torosnet team {code}"
+            yield _(
+                "If that finds nothing, they add {address}",
+                address=_quoted(Endpoint(addresses[0], port)),
+            )
+        case events.Looking(unreachable) if unreachable:
+            yield _(
+                "Nothing answers at {address}. If the host is waiting, a firewall on its machine "
+                "may be in the way: allow torosnet there, or that TCP port. Still trying.",
+                address=", ".join(unreachable),
+            )
+        case events.Looking():
+            yield _(
+                "No game yet; still looking. Is the host waiting, on the same network? Some "
+                "routers hide games: then use the address that the host shows, or run: "
+                "torosnet doctor"
+            )
+
+
+def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
+    called = verdicts.names(view.players)
+    match event:
+        case events.MatchStarted():
+            called = verdicts.names(event.players)
+            yield _("{host} against {guest}.", host=called["host"], guest=called["guest"])
+            for side, player in event.players.items():
+                if player.team:
+                    yield _("With {name}: {team}.", name=called[side], team=", ".join(player.team))
+            yield rules(event.rules)
+            if view.friendly:
+                yield _("This is a friendly match: one machine holds both secrets.")
+        case events.KeyChanged(opponent):
+            yield from key_warning(opponent)
+        case events.Answer():
+            yield _(
+                "{name}, attempt {attempt}: {guess}  {answer}",
+                name=called[event.guesser],
+                attempt=event.attempt,
+                guess=event.guess,
+                answer=Attempt(event.guess, event.bulls, event.cows).answer,
+            )
+        case events.GaveUp():
+            yield _("{name} gives up this round.", name=called[event.side])
+        case events.RoundOver():
+            for side, secret in event.secrets.items():
+                yield _("The secret of {name} was {secret}.", name=called[side], secret=secret)
+            yield round_result(event, called)
+        case events.MatchOver():
+            yield from _ending(event, view)
+
+
+def _ending(event: events.MatchOver, view: View) -> Iterator[str]:
+    if not view.verdict:
+        return
+    if event.reason == "timeout":
+        yield took_too_long(view)
+    yield verdicts.headline(view.verdict)
+    yield from verdicts.details(view.verdict)
+    match = (event.match or "")[:8]
+    if view.role != "captain":
+        return
+    if event.resumable:
+        yield _("Nothing is lost. Carry on with: torosnet resume {match}", match=match)
+    elif "close" in event.owes.values() or "reveal" in event.owes.values():
+        yield _(
+            "If {name} comes back, finish the record with: torosnet resume {match}",
+            name=situation.opponent(view),
+            match=match,
+        )
+
+
+def round_result(event: events.RoundOver, called: dict[SideName, str]) -> str:
+    if event.winner is None:
+        return _("Round {round} is a draw.", round=event.round)
+    return ngettext(
+        "{name} wins round {round}, with {count} attempt.",
+        "{name} wins round {round}, with {count} attempts.",
+        event.attempts[event.winner] or 0,
+        name=called[event.winner],
+        round=event.round,
+    )
+
+
+def _at_the_table(event: events.Event, view: View) -> Iterator[str]:
+    match event:
+        case events.Paused("stopped"):
+            yield _(
+                "{name} has stopped for now. Play goes on when they run: torosnet resume",
+                name=situation.opponent(view),
+            )
+        case events.Paused():
+            yield _("Not connected. Nothing is lost: play goes on as soon as the link is back.")
+        case events.Resumed():
+            yield _("Connected again.")
+        case events.Chat() if event.to == "team":
+            yield _("{name}, to the team: {text}", name=event.sender, text=event.text)
+        case events.Chat():
+            yield _("{name} says: {text}", name=event.sender, text=event.text)
+        case events.Proposal():
+            yield _("{name} proposes {guess}.", name=event.sender, guess=event.guess)
+        case events.Team(members):
+            yield _("Your team: {names}.", names=", ".join(members))
+        case events.Watchers(names) if names:
+            yield _("Watching: {names}.", names=", ".join(names))
+        case events.Watchers():
+            yield _("Nobody is watching now.")
+        case events.SecretShown(secret):
+            yield _("Your secret is {secret}.", secret=secret)
+        case events.RematchOffered():
+            yield rematch(view)
+        case events.Error():
+            yield error(event)
+
+
+def _quoted(place: Endpoint) -> str:
+    # A shell would take the brackets of an IPv6 address for a pattern.
+    return f'"{place}"' if ":" in place.host else str(place)

@@ -1,0 +1,99 @@
+"""How a match stands, read from a view, in the same way by every interface."""
+
+from collections.abc import Mapping
+
+from torosnet.core.rules import OTHER, SIDES, SideName
+from torosnet.core.verdict import Finding, Round
+from torosnet.engine.views import View
+from torosnet.ui.present import verdicts
+from torosnet.ui.present.i18n import _
+
+
+def sides(view: View) -> tuple[SideName, SideName]:
+    """Ours first."""
+    return (view.side, OTHER[view.side]) if view.side else SIDES
+
+
+def opponent(view: View) -> str:
+    """What to call the other side."""
+    if view.side and view.players:
+        return verdicts.names(view.players)[OTHER[view.side]]
+    return _("Your opponent")
+
+
+def guesser(view: View) -> SideName | None:
+    """The side that must guess now."""
+    return view.turn.side if view.turn and view.turn.due == "guess" else None
+
+
+def is_our_guess(view: View) -> bool:
+    return view.side is not None and guesser(view) == view.side
+
+
+def is_guess_on_its_way(view: View) -> bool:
+    """Our guess is played, and only waits for the link to come back."""
+    return view.role == "captain" and is_our_guess(view) and "guess" not in view.actions
+
+
+def is_stopped(view: View) -> bool:
+    """The other side stopped for now, rather than lost the link."""
+    return view.paused_by == "stopped" and view.side is not None
+
+
+def has_team(view: View) -> bool:
+    """The side has seats for teammates, taken or not. Its chat is then private by default."""
+    return view.team_size > 1 or view.role == "teammate"
+
+
+def is_conferring(view: View) -> bool:
+    """A teammate is present now."""
+    return len(view.team) > 1
+
+
+def our_proposal(view: View) -> str | None:
+    return next((each.proposal for each in view.team if each.name == view.name), None)
+
+
+def unanswered(view: View, side: SideName) -> str | None:
+    """A guess that awaits its answer, or that a lone player has left ready for their turn."""
+    if view.turn and view.turn.due == "answer" and view.turn.side != side:
+        return view.turn.guess
+    return view.team[0].proposal if side == view.side and len(view.team) == 1 else None
+
+
+def round_on_show(view: View) -> Round:
+    """The present round. A finished one stays until the next begins, and one with a lie stays."""
+    assert view.round
+    if view.verdict:
+        lied_in = [found.round for found in view.verdict.findings if verdicts.is_proof(found)]
+        played = [r for r in view.verdict.rounds if r.host.attempts or r.guest.attempts]
+        return next((r for r in played if r.round in lied_in), played[-1] if played else view.round)
+    is_choosing = view.turn and view.turn.due == "commit" and "peek" not in view.actions
+    return view.previous if view.previous and is_choosing else view.round
+
+
+def lies_told_to(view: View, side: SideName, round: Round) -> dict[int, Finding]:
+    """By the number of the attempt."""
+    return {
+        found.attempt: found
+        for found in (view.verdict.findings if view.verdict else ())
+        if verdicts.is_proof(found) and found.attempt and found.given
+        if (found.side, found.round) == (OTHER[side], round.round)
+    }
+
+
+def whose_move(view: View, called: Mapping[SideName, str]) -> str:
+    """What a match in play is waiting for."""
+    if "secret" in view.actions and view.rules:
+        return _("Choose your secret: {digits} different digits.", digits=view.rules.digits)
+    if view.turn is None or view.turn.due not in ("commit", "guess"):
+        return _("One moment…")
+    if view.turn.due == "commit":
+        return _("{name} is choosing a secret…", name=called[view.turn.side])
+    if not is_our_guess(view) or "propose" not in view.actions:
+        return _("{name} is thinking…", name=called[view.turn.side])
+    if view.round_lost:
+        return _("You can no longer win or draw this round.")
+    if view.last_chance:
+        return _("Last attempt to draw.")
+    return _("Your team's turn.") if is_conferring(view) else _("Your turn.")

@@ -1,0 +1,132 @@
+"""What `verify` prints about one match."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from torosnet.core import wordlist
+from torosnet.core.rules import OTHER, SIDES, SideName, score
+from torosnet.core.verdict import EXIT_CODES, Round
+from torosnet.ui.present import i18n, messages, verdicts
+from torosnet.ui.present.i18n import _, as_text
+from torosnet.verifier.sources import Judgement
+
+
+def as_json(case: Judgement) -> dict[str, Any]:
+    verdict = case.verdict
+    value: dict[str, Any] = msgspec.to_builtins(verdict)
+    for side, player in verdict.players.items():
+        value["players"][side] |= {
+            "words": wordlist.key_words(player.key),
+            "known": side in case.known,
+        }
+    with i18n.speaking("en"):
+        called = verdicts.names(verdict.players)
+        for finding, shown in zip(verdict.findings, value["findings"], strict=True):
+            shown["message"] = verdicts.finding(finding, called)
+    return value | {"sources": case.sources}
+
+
+def lines(case: Judgement, *, explain: bool) -> Iterator[str]:
+    verdict = case.verdict
+    called = verdicts.names(verdict.players)
+    yield as_text(", ".join(case.sources))
+    if verdict.match and verdict.rules:
+        yield "  " + _(
+            "Match {match}: {rules}", match=verdict.match[:8], rules=messages.rules(verdict.rules)
+        )
+    for side, player in verdict.players.items():
+        said = (
+            _(
+                "{name} signs with a key that you know: {words}",
+                name=called[side],
+                words=wordlist.key_words(player.key),
+            )
+            if side in case.known
+            else _(
+                "{name} signs with a key unknown here: {words}",
+                name=called[side],
+                words=wordlist.key_words(player.key),
+            )
+        )
+        yield f"  {said}"
+    for found in verdict.findings:
+        if found.kind == "same_key":
+            yield f"  {verdicts.finding(found, called)}"
+    if explain:
+        yield from _walk_through(case, called)
+    elif verdict.rounds:
+        wins = {side: sum(round.winner == side for round in verdict.rounds) for side in SIDES}
+        yield "  " + _(
+            "Rounds won on the board: {host} {host_wins}, {guest} {guest_wins}.",
+            host=called["host"],
+            guest=called["guest"],
+            host_wins=wins["host"],
+            guest_wins=wins["guest"],
+        )
+    yield verdicts.headline(verdict)
+    for found in verdict.findings:
+        if found.file and len(case.sources) > 1:
+            yield "  " + _("The damage is in {file}.", file=found.file)
+    yield from (f"  {detail}" for detail in verdicts.details(verdict))
+    if explain:
+        yield from _limits()
+
+
+def total(outcomes: Counter[str]) -> str:
+    return _(
+        "Verified: {verified}. Cheated: {cheated}. Unfinished: {unfinished}. Invalid: {invalid}.",
+        **{outcome: outcomes[outcome] for outcome in EXIT_CODES},
+    )
+
+
+def _walk_through(case: Judgement, called: dict[SideName, str]) -> Iterator[str]:
+    first = next(filter(verdicts.is_proof, case.verdict.findings), None)
+    for round in case.verdict.rounds:
+        yield ""
+        yield _("Round {round}", round=round.round)
+        for side in SIDES:
+            is_here = first and (first.side, first.round) == (side, round.round)
+            marked = first.attempt if first and is_here and first.given else None
+            yield from (f"  {line}" for line in _one_secret(round, side, called, marked))
+    yield ""
+
+
+def _one_secret(
+    round: Round, keeper: SideName, called: dict[SideName, str], first_lie: int | None
+) -> Iterator[str]:
+    kept, guessing = round.hand(keeper), round.hand(OTHER[keeper])
+    if not kept.commitment:
+        return
+    yield _("{name} committed to a secret with the hash", name=called[keeper])
+    yield f"    {kept.commitment}"
+    if kept.secret:
+        yield _("It opens to the secret {secret}, with the salt", secret=kept.secret)
+        yield f"    {kept.salt}"
+    else:
+        yield _("It has not been opened, so these answers cannot be compared with the truth.")
+    if guessing.attempts:
+        headings = (_("attempt"), _("guess"), _("answer"), _("true"))
+        yield "    " + "".join(f"{heading:<11}" for heading in headings).rstrip()
+    for number, given in enumerate(guessing.attempts, 1):
+        true = score(kept.secret, given.guess).answer if kept.secret else "?"
+        is_lie = true not in ("?", given.answer)
+        mark = _("<- the first lie") if number == first_lie else _("<- a lie") if is_lie else ""
+        yield f"    {number:<11}{given.guess:<11}{given.answer:<11}{true:<6}{mark}".rstrip()
+    if guessing.state == "gave_up":
+        yield "    " + _("{name} gives up this round.", name=called[OTHER[keeper]])
+
+
+def _limits() -> Iterator[str]:
+    yield ""
+    yield _(
+        "What a record proves: which key signed each move, and whether each answer fits the "
+        "secret that was committed to before the first guess."
+    )
+    yield _(
+        "What it cannot prove: that a player had no help, whose fault a broken connection was, "
+        "or who holds a key. For that, compare the words above with those that "
+        "`torosnet whoami` shows on the player's machine."
+    )

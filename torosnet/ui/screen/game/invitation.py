@@ -1,0 +1,35 @@
+"""The code that a phone scans to take a seat."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.widgets import Static
+
+from torosnet import events
+from torosnet.ui.present.i18n import _
+from torosnet.ui.screen.widgets.basic import stacked, text
+from torosnet.ui.screen.widgets.dialogs import Dialog
+from torosnet.ui.web import invitation
+
+
+class Invitation(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("enter", "close")]
+
+    def __init__(self, event: events.WebOpen) -> None:
+        super().__init__(_("Scan this with the phone"))
+        self._event = event
+
+    def body(self) -> ComposeResult:
+        said = invitation.sentences(self._event)
+        # Addresses go beneath the code, where there is room to keep them in one piece.
+        beside = said.index(self._event.url)
+        with VerticalScroll():
+            with Horizontal():
+                yield Static(stacked(map(text, invitation.qr(self._event.url))), id="code")
+                yield Static(stacked(map(text, said[:beside])), id="about")
+            yield Static(stacked(map(text, said[beside:])))
+
+    def keys(self) -> dict[str, str]:
+        return {"enter": _("done")}

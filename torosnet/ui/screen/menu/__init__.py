@@ -1,0 +1,1 @@
+"""The main menu, and the steps from each of its choices to a match."""

@@ -1,0 +1,56 @@
+"""The network's games, as they come and go."""
+
+import textwrap
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NoReturn
+
+from textual.content import Content
+from textual.widgets.option_list import Option
+
+from torosnet.ui.present import messages
+from torosnet.ui.present.i18n import _
+from torosnet.ui.screen.widgets.basic import FAINT, clipped, stacked, text
+
+if TYPE_CHECKING:
+    from torosnet.net.game_browser import Game
+
+# A menu does not wrap its lines, and this many columns fit in the narrowest.
+ADVICE_WIDTH = 46
+
+
+async def follow(bind: str | None, show: "Callable[[list[Game], list[str]], None]") -> NoReturn:
+    """Show the games, and why any host cannot be joined, whenever they change."""
+    from torosnet.net.game_browser import GameBrowser, offers_a_game
+
+    shown: tuple[list[Game], list[str]] = ([], [])
+    async with GameBrowser(bind, offers_a_game) as browser:
+        while True:
+            await browser.change()
+            games = [game for game in browser.games if game.is_hosted]
+            if (found := (games, [*map(messages.error, browser.problems)])) != shown:
+                show(*(shown := found))
+
+
+def option_for_problem(problem: str) -> Option:
+    return Option(stacked(map(text, textwrap.wrap(problem, ADVICE_WIDTH))), disabled=True)
+
+
+def option_for(game: "Game") -> Option:
+    name = clipped(game.name, 20)
+    if game.state == "playing":
+        offer = text(_("Watch the game of {name}", name=name))
+    else:
+        offer = text(_("Play with {name}", name=name), "bold")
+    remarks = [game.endpoint.host]
+    if game.state == "gathering":
+        remarks.append(messages.game_state(game.state))
+    if game.needs_code:
+        remarks.append(_("needs a code"))
+    lines = [Content.assemble(offer, "  ", text(" · ".join(remarks), FAINT))]
+    if game.rules:
+        lines.append(text(f"  {messages.rules(game.rules)}", FAINT))
+    return Option(stacked(lines), option_id(game))
+
+
+def option_id(game: "Game") -> str:
+    return f"game {game.id}"

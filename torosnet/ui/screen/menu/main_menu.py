@@ -1,0 +1,237 @@
+"""The front door: the network's games, and every other way to begin.
+
+What lies beyond it is imported on the way there, so that the door opens at once.
+"""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from msgspec.structs import replace
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Static
+from textual.widgets.option_list import Option
+
+from torosnet.core.rules import OTHER
+from torosnet.engine.config import read_name
+from torosnet.errors import TorosnetError
+from torosnet.store import location, preferences
+from torosnet.store.data_dir import DataDir
+from torosnet.store.matches import Summary
+from torosnet.store.player_name import usual_name
+from torosnet.ui.present import i18n, messages
+from torosnet.ui.present.i18n import _
+from torosnet.ui.screen.menu import game_list
+from torosnet.ui.screen.widgets import pages
+from torosnet.ui.screen.widgets.basic import (
+    FAINT,
+    TORO,
+    VACA,
+    Keys,
+    Menu,
+    Room,
+    TooSmall,
+    clipped,
+    stacked,
+    text,
+)
+from torosnet.ui.screen.widgets.dialogs import Ask, Notice
+from torosnet.ui.screen.widgets.example import Example
+
+if TYPE_CHECKING:
+    from torosnet.net.game_browser import Game
+
+# Seconds. Loading the network at once would hold up the first paint.
+LOOK_AFTER = 0.1
+_LOGO = (
+    ("▀█▀ █▀█ █▀█ █▀█ █▀▀", "█ █", "█ █ ▄▀▄ █▀▀ ▄▀▄ █▀▀"),
+    (" █  █ █ █▀▄ █ █ ▀▀█", "▀█▀", "█ █ █▀█ █   █▀█ ▀▀█"),
+    (" ▀  ▀▀▀ ▀ ▀ ▀▀▀ ▀▀▀", "▀▀ ", " ▀  ▀ ▀ ▀▀▀ ▀ ▀ ▀▀▀"),
+)
+
+
+class MainMenu(Room[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("l", "language"),
+        ("n", "name"),
+        ("t", "theme"),
+        ("question_mark", "rules"),
+        ("q", "app.quit"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._menu = Menu()
+        self._games: dict[str, Game] = {}
+        self._problems: list[str] = []
+        self._kept: Summary | None = None
+        self._has_moved = False
+        self._is_away = False
+
+    def compose(self) -> ComposeResult:
+        logo = (
+            Content.assemble((toros, TORO), "  ", (y, FAINT), "  ", (vacas, VACA))
+            for toros, y, vacas in _LOGO
+        )
+        with Vertical(id="hall"):
+            yield Static(stacked(logo), id="logo")
+            yield Static(id="greeting")
+            with Horizontal():
+                yield self._menu
+                yield Example()
+        yield Keys()
+        yield TooSmall()
+
+    def on_mount(self) -> None:
+        self._draw()
+        if self._player:
+            self.set_timer(LOOK_AFTER, self._look)
+        else:
+            self.action_name()
+
+    def on_key(self, event: events.Key) -> None:
+        self._has_moved |= event.key in ("up", "down", "home", "end", "pageup", "pagedown")
+
+    def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
+        if self._kept and event.option_id == "continue":
+            self._go(partial(self._take, self._kept))
+        elif way := event.option_id:
+            self._go(partial(self._take, self._games.get(way, way)))
+
+    def action_language(self) -> None:
+        self._go(self._switch_language)
+
+    def action_name(self) -> None:
+        self._go(self._ask_the_name)
+
+    def action_theme(self) -> None:
+        self.game.switch_theme()
+
+    def action_rules(self) -> None:
+        self.app.push_screen(pages.rules())
+
+    @property
+    def _player(self) -> str | None:
+        return self.game.options.name or preferences.recall("name")
+
+    async def _take(self, way: "str | Game | Summary") -> None:
+        from torosnet.ui.screen.menu.flows import Flows
+
+        await Flows(self.game).take(way)
+
+    async def _ask_the_name(self) -> None:
+        game, question = self.game, _("What is your name? The other players will see it.")
+        asking = Ask(_("Toros y Vacas"), question, read_name, self._player or usual_name())
+        if name := await game.push_screen_wait(asking):
+            game.options = replace(game.options, name=name)
+            preferences.remember("name", name)
+
+    async def _switch_language(self) -> None:
+        i18n.use(_other_language())
+        preferences.remember("language", i18n.current())
+
+    def _go(self, way: Callable[[], Awaitable[None]]) -> None:
+        if not self._is_away:
+            self._is_away = True
+            self.workers.cancel_group(self, "lookout")
+            self.run_worker(self._go_and_return(way))
+
+    async def _go_and_return(self, way: Callable[[], Awaitable[None]]) -> None:
+        try:
+            await way()
+        except TorosnetError as error:
+            notice = Notice(_("That did not work"), [text(messages.error(error))])
+            await self.app.push_screen_wait(notice)
+        self._is_away, self._has_moved, self._games = False, False, {}
+        self._problems = []
+        self.game.name_window()
+        self._look()
+
+    def _look(self) -> None:
+        if not self._is_away:
+            self._kept = _latest_open_match(self.game.data_dir)
+            self._draw()
+            following = partial(game_list.follow, self.game.options.bind, self._show_games)
+            self.run_worker(following, group="lookout", exclusive=True)
+
+    def _show_games(self, found: "list[Game]", problems: list[str]) -> None:
+        self._problems = problems
+        self._games = {game_list.option_id(game): game for game in found}
+        self._draw_menu()
+
+    def _draw(self) -> None:
+        self.query_one("#greeting", Static).update(self._greeting())
+        self.query_one(Example).show()
+        self._menu.border_title = text(_("Games on this network"))
+        self._draw_menu()
+        self.query_one(Keys).show(
+            {
+                "enter": _("choose"),
+                "question_mark": _("rules"),
+                "l": {"es": "español", "en": "English"}[_other_language()],
+                "n": _("name"),
+                "t": _("colours"),
+                "q": _("quit"),
+            }
+        )
+
+    def _greeting(self) -> Content:
+        kept, sitting, size = self._kept, self.game.sitting, self.game.options.team_size
+        if size > 1:
+            return text(
+                _("You captain a team of {size}. Now create a game, or join one.", size=size)
+            )
+        if kept and sitting and sitting.seat.view.match == kept.match:
+            said = _(
+                "The match is kept. To go on, choose “Continue with {name}”.", name=_rival(kept)
+            )
+            return text(said, "bold $accent")
+        if not self._player:
+            return text(_("Crack their secret before they crack yours."))
+        name = clipped(self._player, 20)
+        return text(_("Hello, {name}. Crack their secret before they crack yours.", name=name))
+
+    def _draw_menu(self) -> None:
+        kept = self._kept
+        ways = {"continue": _("Continue with {name}", name=_rival(kept))} if kept else {}
+        ways |= {
+            "create": _("Create a game"),
+            "rules": _("Create a game with other rules…"),
+            "machine": _("Play the machine…"),
+            "phone": _("Play a phone…"),
+            "team": _("Play in a team…"),
+            "address": _("Type an address or a code…"),
+            "resume": _("Continue a match…"),
+            "past": _("Past matches…"),
+        }
+        found = [game_list.option_for(game) for game in self._games.values()]
+        found += map(game_list.option_for_problem, self._problems)
+        none_yet = Option(text(_("None yet. Looking…"), FAINT), disabled=True)
+        # Until the player moves it, the cursor rests on what they most likely came for.
+        waiting = [name for name, game in self._games.items() if game.state == "waiting"]
+        stays = self._menu.chosen in ([*ways, *self._games] if self._has_moved else waiting)
+        self._menu.offer(
+            [*(found or [none_yet]), None, *(Option(text(ways[way]), way) for way in ways)],
+            self._menu.chosen if stays else next(iter(waiting), "create"),
+        )
+
+
+def _latest_open_match(data_dir: DataDir) -> Summary | None:
+    """Looking creates no database, and a damaged one is reported by whatever needs it."""
+    with suppress(TorosnetError, OSError):
+        if (data_dir.path / location.DATABASE).exists():
+            return next(iter(data_dir.matches.recent(1, only_open=True)), None)
+    return None
+
+
+def _rival(match: Summary) -> str:
+    return clipped(match.players[OTHER[match.side]].name, 20)
+
+
+def _other_language() -> str:
+    return next(language for language in i18n.LANGUAGES if language != i18n.current())

@@ -1,0 +1,1 @@
+"""The widgets and dialogs that the menu and the game share."""

@@ -1,0 +1,149 @@
+"""What every screen is made of. Text goes in as `Content`, so it is never read as markup."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from textual import events
+from textual.content import Content
+from textual.screen import Screen
+from textual.style import Style
+from textual.widget import Widget
+from textual.widgets import Input, OptionList, Static
+from textual.widgets.option_list import Option
+
+from torosnet.ui.present.i18n import _, as_text
+from torosnet.ui.screen import themes
+
+if TYPE_CHECKING:
+    from torosnet.ui.screen.app import TorosApp
+
+Result = TypeVar("Result")
+
+FAINT = "$secondary"
+TORO, VACA = "bold $success", "bold $warning"
+_NO_CONTROLS = r"[^\x00-\x1f\x7f-\x9f]*"
+
+
+def text(words: str, style: str = "") -> Content:
+    return Content.styled(as_text(words), style) if style else Content(as_text(words))
+
+
+def text_of(event: events.Key) -> str:
+    """What a key types. Textual's `is_printable` leaves out joiners and the newest emoji."""
+    character = event.character or ""
+    return character if re.fullmatch(_NO_CONTROLS, character) else ""
+
+
+def stacked(lines: Iterable[Content]) -> Content:
+    return Content("\n").join(lines)
+
+
+def clipped(name: str, width: int) -> str:
+    return text(name).truncate(width, ellipsis=True).plain
+
+
+def with_answers_coloured(line: Content) -> Content:
+    for found in re.finditer(r"\b(\dT)(\dV)\b", line.plain):
+        for part, style in ((1, TORO), (2, VACA)):
+            line = line.stylize(FAINT if found[part][0] == "0" else style, *found.span(part))
+    return line
+
+
+def pressing(key: str, label: Content) -> Content:
+    """A label that, in a `Clickable`, stands for a key."""
+    return label.stylize(Style.from_meta({"key": key}))
+
+
+def key_hint(key: str, does: str) -> Content:
+    names = {"enter": _("Enter"), "escape": "Esc", "question_mark": "?", "tab": "Tab"}
+    name = names.get(key, key)
+    return pressing(key, Content.assemble((name, "bold $accent"), " ", text(does)))
+
+
+class Words(Static):
+    """Text that is laid out and painted again only when it has changed."""
+
+    def write(self, content: Content) -> None:
+        if not (isinstance(self.content, Content) and content.is_same(self.content)):
+            self.update(content)
+            if self.styles.auto_dimensions:
+                # Textual keeps the old size if text changes again before its layout is finished.
+                self.call_after_refresh(self.refresh, layout=True)
+
+
+def entitle(widget: Widget, title: str) -> None:
+    """Setting a title repaints the whole widget, even if it is the same title."""
+    if widget.border_title != text(title).markup:
+        widget.border_title = text(title)
+
+
+class Clickable(Words):
+    """Text in which a click on a key's label presses that key."""
+
+    ALLOW_SELECT = False
+
+    def on_click(self, event: events.Click) -> None:
+        if key := event.style.meta.get("key"):
+            event.stop()
+            self.app.simulate_key(key)
+
+
+class Keys(Clickable):
+    """The bottom line: the keys that do something now."""
+
+    def show(self, keys: dict[str, str]) -> None:
+        self.write(Content("   ").join(key_hint(*each) for each in keys.items()))
+
+
+class Menu(OptionList):
+    """A list of choices that can change under the cursor."""
+
+    @property
+    def chosen(self) -> str | None:
+        return self.highlighted_option.id if self.highlighted_option else None
+
+    def get_visual_style(self, *component_classes: str, partial: bool = False) -> Style:
+        # Without colour the cursor is reversed, which a stylesheet cannot ask of an option.
+        style = super().get_visual_style(*component_classes, partial=partial)
+        is_reversed = self.app.no_color and "option-list--option-highlighted" in component_classes
+        return style + Style(reverse=True) if is_reversed else style
+
+    def offer(self, options: Iterable[Option | None], cursor: str | None = None) -> None:
+        self.set_options(options)
+        open_to_us = [option.id for option in self.options if not option.disabled]
+        if target := (cursor if cursor in open_to_us else next(iter(open_to_us), None)):
+            self.highlighted = self.get_option_index(target)
+
+
+class Line(Input):
+    """A line to type in, which takes no control character, even pasted."""
+
+    def __init__(self, value: str = "", *, most: int) -> None:
+        super().__init__(value, max_length=most, restrict=_NO_CONTROLS)
+        self.cursor_blink = False
+
+    def on_key(self, event: events.Key) -> None:
+        if not event.is_printable and (typed := text_of(event)):
+            self.insert_text_at_cursor(typed)
+
+
+class TooSmall(Static):
+    """Covers its screen while the window is too small. The stylesheet decides when."""
+
+    def render(self) -> Content:
+        return text(
+            _(
+                "This window is too small. Make it at least {width}×{height}. Nothing is lost.",
+                width=themes.MIN_WIDTH,
+                height=themes.MIN_HEIGHT,
+            )
+        )
+
+
+class Room(Screen[Result]):
+    """A screen of ours."""
+
+    @property
+    def game(self) -> "TorosApp":
+        return cast("TorosApp", self.app)

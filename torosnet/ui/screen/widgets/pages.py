@@ -1,0 +1,72 @@
+"""The pages that are only read: the rules, the keys and a review."""
+
+import asyncio
+from collections.abc import Iterator
+
+from textual.content import Content
+
+from torosnet.core.verdict import Verdict
+from torosnet.ui.present import messages, verdicts
+from torosnet.ui.present.i18n import _
+from torosnet.ui.screen.widgets.basic import stacked, text, with_answers_coloured
+from torosnet.ui.screen.widgets.dialogs import Page
+
+
+def rules() -> Page:
+    return Page(_("How to play"), list(_rules()))
+
+
+def keys_and_rules(*, has_team: bool) -> Page:
+    keys = {
+        "0-9": _("type a guess or a secret, even while you wait"),
+        _("Enter"): _("play it; out of turn, it waits for your turn"),
+        "i": _("show or hide what your attempts would have scored if it were the secret"),
+        "s": _("see your secret for a moment"),
+        "← ↑ ↓ →": _("move over the notes, which only you fill in"),
+        _("Space"): _("change a mark: ✗ not here, ? maybe, ✓ here"),
+        "x": _("cross out a digit in every place"),
+        "u": _("undo your last mark"),
+        "c": _("chat"),
+        _("PgUp PgDn"): _("scroll the boards; with the chat open, the chat"),
+        "Esc": _("open the menu, to give up, resign or stop for now"),
+    }
+    if has_team:
+        keys |= {
+            _("Enter"): _("propose it; it is played when everyone backs it"),
+            "a b": _("back a teammate's proposal"),
+            "p": _("as the captain, play without waiting for agreement"),
+        }
+    rows = [Content.assemble((f"{key:>11}  ", "bold $accent"), does) for key, does in keys.items()]
+    return Page(_("How to play"), [*rows, Content(), *_rules()])
+
+
+class Review(Page):
+    def __init__(self, verdict: Verdict) -> None:
+        self._verdict = verdict
+        self._opening = [
+            text(verdicts.headline(verdict), "bold"),
+            *map(text, verdicts.details(verdict)),
+            Content(),
+        ]
+        super().__init__(_("Review"), [*self._opening, text(_("Thinking it over…"))])
+
+    def on_mount(self) -> None:
+        self.run_worker(self._think())
+
+    async def _think(self) -> None:
+        lines = await asyncio.to_thread(_review_of, self._verdict)
+        self._words.write(stacked([*self._opening, *map(_coloured, lines)]))
+
+
+def _review_of(verdict: Verdict) -> list[str]:
+    from torosnet.ui.reports import review  # It loads NumPy.
+
+    return review.lines(verdict)
+
+
+def _rules() -> Iterator[Content]:
+    return map(_coloured, "\n\n".join(messages.how_to_play()).splitlines())
+
+
+def _coloured(line: str) -> Content:
+    return with_answers_coloured(text(line)).highlight_regex("[█-▏]+", style="$primary")
