@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.common import fresh_peers, megabytes
 from tests.support.tables import Club
 from torosnet import actions, events
-from torosnet.bots.runner import bot as runner
+from torosnet.bots.runner import load
 from torosnet.runtime import factory
 
 BOT = ("--bot", "medium")
@@ -63,7 +63,7 @@ async def standing():
             driver = factory.join(
                 club.home("eva"), club.choices("eva", secret="9305"), casa.address
             )
-            seat, bot = driver.add_seat(), runner.load("medium")
+            seat, bot = driver.add_seat(), load.load("medium")
             running = asyncio.create_task(driver.run())
             async for update in seat.updates():
                 if isinstance(update.event, events.MatchStarted):

@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from torosnet import TorosnetError
-from torosnet.bots.runner import bot as runner
+from torosnet.bots.runner import load
 from torosnet.modes.demo import lying_once
 from torosnet.runtime import factory
 from torosnet.runtime.options import Options
@@ -22,9 +22,9 @@ from torosnet.ui.present import verdicts
 
 
 async def cheat(address: str, bind: str | None) -> int:
-    options = Options(name="cheater", bind=bind, bot=runner.load("medium"), scorer=lying_once())
+    options = Options(name="cheater", bind=bind, bot=load.load("medium"), scorer=lying_once())
     with TemporaryDirectory() as folder, closing(DataDir(Path(folder))) as data_dir:
-        verdict = await factory.join(data_dir, options, address, wait=30).run()
+        verdict = await factory.join(data_dir, options, address, wait=30).play()
     print(verdicts.headline(verdict), *verdicts.details(verdict), sep="\n")
     return verdict.exit_code
 

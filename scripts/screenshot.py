@@ -48,7 +48,7 @@ async def play_as_eva(seat: Seat, port: asyncio.Future[int]) -> None:
 async def play_as_ana(app: TorosApp, pilot: Pilot[None]) -> None:
     async def turn(attempt: int) -> None:
         while not (
-            (view := app.sitting and app.sitting.seat.view)
+            (view := app.session and app.session.seat.view)
             and "guess" in view.actions
             and view.turn.attempt == attempt
         ):
@@ -68,7 +68,7 @@ async def take_picture(folder: Path) -> str:
         ana = Options(name="ana", secret="9035", bind=LOOPBACK)
         host = factory.host(theirs, eva, Rules(rounds=3), port=0, advertise=False)
         port: asyncio.Future[int] = asyncio.Future()
-        hosting = asyncio.gather(play_as_eva(host.add_seat(), port), host.run())
+        hosting = asyncio.gather(play_as_eva(host.start(), port), host.finished())
         address = f"{LOOPBACK}:{await port}"
 
         def lay():
@@ -78,8 +78,9 @@ async def take_picture(folder: Path) -> str:
         async with app.run_test(size=(80, 24)) as pilot:
             await play_as_ana(app, pilot)
             picture = app.export_screenshot(title="torosnet")
-        await app.sitting.end()
-        host.quit()
+        app.session.stop()
+        await app.session.finished()
+        host.stop()
         await hosting
         return picture
 

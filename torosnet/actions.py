@@ -22,6 +22,7 @@ __all__ = [
     "Resign",
     "Secret",
     "Start",
+    "TakeBack",
     "Trust",
 ]
 
@@ -53,6 +54,10 @@ class Propose(_Action, frozen=True, tag="propose"):
 
     guess: str
     attempt: int | None = None
+
+
+class TakeBack(_Action, frozen=True, tag="take_back"):
+    """Withdraw our proposal, or a guess that is still waiting for the link."""
 
 
 class GiveUp(_Action, frozen=True, tag="give_up"):
@@ -116,6 +121,7 @@ Action = (
     | Start
     | Rematch
     | Trust
+    | TakeBack
 )
 _BY_NAME: dict[str, type[Action]] = {kind.__struct_config__.tag: kind for kind in get_args(Action)}
 

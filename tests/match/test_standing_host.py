@@ -3,13 +3,14 @@ from contextlib import asynccontextmanager
 
 from torosnet import actions, events
 from torosnet.bots.runner import bot as runner
+from torosnet.bots.runner import load
 from torosnet.core.rules import Rules
 from torosnet.modes.bot_server import BotServer
 
 
 @asynccontextmanager
 async def standing(
-    club, new_bot=lambda: runner.load("medium"), port=0, code=False, max_matches=100, **options
+    club, new_bot=lambda: load.load("medium"), port=0, code=False, max_matches=100, **options
 ):
     options = club.options("casa", record=str(club.folder / "records"), **options)
     host = BotServer(

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from torosnet.bots.runner import bot as runner
+from torosnet.bots.runner import load
 from torosnet.core.board import Board
 from torosnet.core.rules import Rules
 from torosnet.errors import BotError
@@ -20,7 +21,7 @@ def against_medium(bot, move_time=20):
     try:
         ours = Contender("bot", bot, lambda round: "4271")
         referee, faults = play_out(
-            ours, Contender("medium", runner.load("medium")), Rules(rounds=2), move_time
+            ours, Contender("medium", load.load("medium")), Rules(rounds=2), move_time
         )
     finally:
         bot.close()
@@ -50,7 +51,7 @@ def test_a_strategy_that_fails_gives_up_that_round_and_plays_the_next(
         f"import os, re, sys\ndef play(board):\n print('thinking')\n"
         f" if board.round == 1:\n  {mistake}\n return board.candidates[0]\n"
     )
-    outcome = against_medium(runner.load(f"{file}:play"), 2 if code == "bot_timeout" else 20)
+    outcome = against_medium(load.load(f"{file}:play"), 2 if code == "bot_timeout" else 20)
     assert outcome == (["gave_up", "cracked"], [code])
     out, err = capfd.readouterr()
     assert (out, "thinking" in err) == ("", True)
@@ -74,7 +75,7 @@ def test_a_strategy_that_fails_gives_up_that_round_and_plays_the_next(
 def test_a_bot_that_cannot_be_loaded_says_why(tmp_path, source, spelling, cause):
     (tmp_path / "mine.py").write_text(source)
     with pytest.raises(BotError, match=cause):
-        runner.load(spelling.format(folder=tmp_path))
+        load.load(spelling.format(folder=tmp_path))
 
 
 @pytest.mark.parametrize(
@@ -86,7 +87,7 @@ def test_a_bot_that_cannot_be_loaded_says_why(tmp_path, source, spelling, cause)
     ],
 )
 def test_a_program_that_fails_gives_up(program, code):
-    bot = runner.load(f"exec:{PYTHON} -c {shlex.quote(program)}")
+    bot = load.load(f"exec:{PYTHON} -c {shlex.quote(program)}")
     assert against_medium(bot, 0.3 if code == "bot_timeout" else 20) == (
         ["gave_up"] * 2,
         [code] * 2,
@@ -100,7 +101,7 @@ def test_a_program_runs_without_a_shell_and_never_hears_its_own_secret(tmp_path)
         " print(line, end='', file=log, flush=True)\n"
         " if 'your_turn' in line: print('{\"do\":\"give_up\"}', flush=True)\n"
     )
-    bot = runner.load(f'exec:{PYTHON} "{file}" {tmp_path}/log $HOME; "a b"')
+    bot = load.load(f'exec:{PYTHON} "{file}" {tmp_path}/log $HOME; "a b"')
     assert against_medium(bot) == (["gave_up"] * 2, [])
     arguments, *heard = (tmp_path / "log").read_text().splitlines()
     assert arguments == "['$HOME;', 'a b']"
@@ -121,7 +122,7 @@ def test_a_program_runs_without_a_shell_and_never_hears_its_own_secret(tmp_path)
     ],
 )
 def test_a_bots_author_is_told_the_real_cause(line, advice):
-    bot = runner.load(f"exec:{PYTHON} -c {shlex.quote(f'print({line!r})')}")
+    bot = load.load(f"exec:{PYTHON} -c {shlex.quote(f'print({line!r})')}")
     with closing(bot), pytest.raises(BotError, match=advice):
         bot.move(Board())
 

@@ -13,7 +13,7 @@ from torosnet.engine.views import Member, Update
 from torosnet.errors import NoGameError, PeerError
 from torosnet.net.channel import Channel
 from torosnet.runtime import factory
-from torosnet.runtime.server.visitors import SpectatorFeed
+from torosnet.runtime.server.spectators import SpectatorFeed
 
 AN_ACTION = messages.write(messages.SeatAction({"do": "propose", "guess": "1234"}))
 

@@ -15,7 +15,7 @@ from torosnet import actions, events
 from torosnet.core.rules import Rules
 from torosnet.engine import messages, sync
 from torosnet.net import channel, http
-from torosnet.runtime.server import game_server, visitors
+from torosnet.runtime.server import game_server, teammates
 
 
 class Proxy:
@@ -109,7 +109,7 @@ async def test_a_transfer_that_is_cut_as_the_host_exits_goes_on_from_there(club,
 
 
 async def test_a_teammate_who_is_far_behind_at_the_end_skips_to_the_verdict(club, monkeypatch):
-    monkeypatch.setattr(visitors, "BACKLOG_TIME", 0)
+    monkeypatch.setattr(teammates, "BACKLOG_TIME", 0)
     host = await club.host(rules=Rules(rounds=30), team_size=2)
     opened = await host.expect(events.TeamOpen)
     async with proxy_to(opened.port, pause=0.02) as proxy:
@@ -175,7 +175,7 @@ def test_a_side_that_is_catching_up_tells_the_sender_how_far_it_is(monkeypatch):
     for _ in range(5):
         for process in world.values():
             process.receive(process.inbox.popleft()) if process.inbox else None
-        counts.append(world.host.side.play.sync.their_count)
+        counts.append(world.host.side.state.sync.their_count)
     assert len(set(counts)) > 2
     assert counts == sorted(counts)
 

@@ -16,7 +16,7 @@ from torosnet.core.rules import Rules
 from torosnet.runtime import factory
 from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
-from torosnet.ui import screen
+from torosnet.ui.screen import main
 from torosnet.ui.screen.app import TorosApp
 from torosnet.ui.screen.menu.main_menu import MainMenu
 from torosnet.ui.screen.widgets.basic import Menu
@@ -47,7 +47,7 @@ class Player:
 
     async def _run(self, choices, lay):
         _starting.set(self)
-        return await screen.run(self.data_dir, choices, lay)
+        return await main.run(self.data_dir, choices, lay)
 
     @property
     def lines(self):
@@ -134,9 +134,9 @@ class Player:
 class Rival:
     """Someone at a bare seat."""
 
-    def __init__(self, driver):
-        self.driver, self.seat, self.events = driver, driver.add_seat(), []
-        self._tasks = asyncio.gather(driver.run(), self._listen())
+    def __init__(self, session):
+        self.driver, self.seat, self.events = session.driver, session.start(), []
+        self._tasks = asyncio.gather(session.finished(), self._listen())
 
     async def _listen(self):
         async for update in self.seat.updates():

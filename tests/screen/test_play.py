@@ -246,7 +246,7 @@ async def test_a_sentence_that_starts_with_a_key_leaves_the_notes_as_they_were(
     await ana.sees("Your turn.")
     ana.press("space", "down", *sentence, "7")
     await ana.sees("To chat, press c first.", "│ 7 │")
-    seat = ana.app.sitting.seat
+    seat = ana.app.session.seat
     await until(lambda: seat.view.notes == (actions.Note(0, 1, "no"),), lambda: seat.view.notes)
     await ana.sees("0 ✗ · · ·", "1 · · · ·")
 

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from torosnet import actions, events
-from torosnet.bots.runner import bot as runner
+from torosnet.bots.runner import load
 from torosnet.core.rules import Rules
 from torosnet.endpoint import read_endpoint
 from torosnet.errors import TorosnetError
@@ -21,10 +21,15 @@ PATIENCE = 40
 class Sitter:
     """A running table, seen from its terminal's seat."""
 
-    def __init__(self, driver):
-        self.driver, self.seat, self.events = driver, driver.add_seat(), []
-        self.running = asyncio.create_task(driver.run())
+    def __init__(self, session):
+        self.session, self.driver, self.events = session, session.driver, []
+        self.seat = session.start()
+        self.running = asyncio.create_task(self._run())
         self._updates = self.seat.updates()
+
+    async def _run(self):
+        await self.session.finished()
+        return self.session.result()
 
     @property
     def view(self):
@@ -66,7 +71,7 @@ class Club:
         return self._homes.setdefault(who, DataDir(self.folder / who))
 
     def options(self, who, bot=None, **rest):
-        bot = runner.load(bot) if bot else None
+        bot = load.load(bot) if bot else None
         return Options(**{"name": who, "bind": LOOPBACK, "bot": bot} | rest)
 
     def seat(self, driver):

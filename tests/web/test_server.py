@@ -11,15 +11,15 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from torosnet import actions, events
-from torosnet.bots.runner import bot as runner
+from torosnet.bots.runner import load
 from torosnet.core.rules import Rules
 from torosnet.errors import StorageError
 from torosnet.net import addresses, http
 from torosnet.runtime import factory
 from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
-from torosnet.ui.laying import invite_phones
 from torosnet.ui.web import connection, web_seat
+from torosnet.ui.web.server import WebServer
 
 LOOPBACK = "127.0.0.1"
 
@@ -27,11 +27,16 @@ LOOPBACK = "127.0.0.1"
 class Computer:
     """A running table whose seats are open to phones."""
 
-    def __init__(self, driver, stack, ours):
-        invite_phones(driver, Options(bind=LOOPBACK, web=ours))
-        self.driver, self.seat, self._stack = driver, driver.add_seat(), stack
-        self.running = asyncio.create_task(driver.run())
+    def __init__(self, session, stack, ours):
+        opponent = None if session.opponent.has_bot else session.opponent
+        self.seat = session.start(WebServer(session, LOOPBACK, ours, opponent).run)
+        self.session, self.driver, self._stack = session, session.driver, stack
+        self.running = asyncio.create_task(self._run())
         self.offers = []
+
+    async def _run(self):
+        await self.session.finished()
+        return self.session.result()
 
     async def hear_offers(self, count):
         async for update in self.seat.updates():
@@ -214,7 +219,7 @@ async def test_a_teammate_gives_a_name_and_leaves_after_a_while(computer, monkey
 
 
 async def test_beside_a_bot_a_phone_only_looks_on(computer):
-    here = await computer(factory.PHONE, offers=2, bot=runner.load("easy"))
+    here = await computer(factory.PHONE, offers=2, bot=load.load("easy"))
     told = await picture(await here.phone(0), lambda told: told["match"])
     assert "chat" in told["actions"]
     assert not {"secret", "guess", "propose"} & set(told["actions"])
@@ -225,7 +230,7 @@ async def test_a_phone_is_not_told_where_files_are(computer):
     link = await here.phone()
     await picture(link, can("secret"))
     trouble = StorageError("storage", "Cannot use {path}.", path="/home/ana/matches")
-    here.driver.machine.play.news.append(events.Error.of(trouble))
+    here.driver.machine.state.news.append(events.Error.of(trouble))
     here.driver.step()
     here.driver.fail(trouble)
     told = "".join(await rest_of(link))

@@ -11,12 +11,11 @@ from torosnet.bots.levels import Strategy
 from torosnet.bots.runner.bot import FunctionBot
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import Verdict
-from torosnet.engine.side import Side
 from torosnet.errors import N_, InputError
 from torosnet.runtime import event_loop, factory
-from torosnet.runtime.driver import Driver
 from torosnet.runtime.options import Options
 from torosnet.runtime.seat import Seat
+from torosnet.runtime.session import Session
 from torosnet.store.data_dir import DataDir
 from torosnet.threads import in_thread
 
@@ -87,13 +86,13 @@ def play(
         move_time=move_time,
     )
 
-    def lay(data_dir: DataDir) -> Driver[Side]:
+    def make_session(data_dir: DataDir) -> Session:
         if host:
             return factory.host(data_dir, options, host, port=port)
         return factory.join(data_dir, options, join, code=code, wait=wait)
 
     async def play_to_the_end() -> Verdict:
-        async with _seated(lay) as seat:
+        async with _seated(make_session) as seat:
             async for _ in seat.updates():
                 pass
         assert seat.view.verdict
@@ -103,19 +102,15 @@ def play(
 
 
 @asynccontextmanager
-async def _seated(lay: Callable[[DataDir], Driver[Side]]) -> AsyncIterator[Seat]:
+async def _seated(make_session: Callable[[DataDir], Session]) -> AsyncIterator[Seat]:
     with closing(DataDir()) as data_dir:
-        driver = lay(data_dir)
-        seat = driver.add_seat()
-        running = asyncio.create_task(driver.run())
-        try:
+        session = make_session(data_dir)
+        async with session.running() as seat:
             yield seat
             if seat.view.verdict:
                 # The other side may still need our last entry.
-                await asyncio.shield(running)
-        finally:
-            driver.quit()
-            await asyncio.gather(running, return_exceptions=True)
+                await session.finished()
+                session.result()
 
 
 def _block_on(work: Coroutine[Any, Any, Verdict]) -> Verdict:

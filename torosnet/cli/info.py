@@ -21,15 +21,20 @@ def rules() -> None:
 # It uses only loopback, whatever it is told.
 @click.option("--bind", hidden=True, expose_value=False)
 def demo() -> int:
+    from torosnet import events
     from torosnet.core.rules import score
     from torosnet.engine.views import Update
     from torosnet.modes import demo
     from torosnet.runtime.event_loop import run
     from torosnet.ui import output
-    from torosnet.ui.present import messages
+    from torosnet.ui.present import ending, messages
 
     def show(update: Update) -> None:
-        output.say(*(f"  {line}" for line in messages.news(update.event, update.view)))
+        event, view = update.event, update.view
+        lines = messages.news(event, view)
+        if isinstance(event, events.MatchOver) and (shown := ending.ending(view, event)):
+            lines += [shown.headline, *shown.details]
+        output.say(*(f"  {line}" for line in lines))
 
     output.say(_("Two bots play over a real connection on this machine. First, a fair match:"), "")
     fair = run(demo.play(score, show))

@@ -12,10 +12,10 @@ from torosnet.ui.present import i18n
 
 
 def main_menu(bind: str | None) -> int:
-    from torosnet.ui import screen
+    from torosnet.ui.screen import main
 
     addresses.check_bind(bind)
     with closing(DataDir()) as data_dir:
         if "--lang" in " ".join(sys.argv):
             preferences.remember("language", i18n.current())
-        return run(screen.run(data_dir, Options(bind=bind, rematch=True)))
+        return run(main.run(data_dir, Options(bind=bind, rematch=True)))

@@ -25,22 +25,22 @@ def host(
     forever: bool,
     **flags: Any,
 ) -> int:
-    from torosnet.cli.run_match import Flags, rules_in
+    from torosnet.cli.run_match import rules_in, run_bot_server, run_match
     from torosnet.runtime import factory
 
-    rules, given = rules_in(flags), Flags(**flags)
     if forever:
-        return given.stand(rules, code=code, port=port, advertise=not no_advertise)
-    return given.sit(
-        lambda data_dir, choices: factory.host(
+        return run_bot_server(flags, code=code, port=port, advertise=not no_advertise)
+    return run_match(
+        flags,
+        lambda data_dir, chosen: factory.host(
             data_dir,
-            choices,
-            rules(),
+            chosen,
+            rules_in(flags),
             code=code,
             port=port,
             advertise=not no_advertise,
             spectators=not no_spectators,
-        )
+        ),
     )
 
 
@@ -54,13 +54,14 @@ def host(
 @options.team_size
 @options.playing
 def join(game: str | None, code: str | None, wait: float | None, **flags: Any) -> int:
-    from torosnet.cli.run_match import Flags
+    from torosnet.cli.run_match import run_match
     from torosnet.runtime import factory
 
-    return Flags(**flags).sit(
-        lambda data_dir, choices, game=game: factory.join(
-            data_dir, choices, game, code=code, wait=wait
-        )
+    return run_match(
+        flags,
+        lambda data_dir, chosen, game=game: factory.join(
+            data_dir, chosen, game, code=code, wait=wait
+        ),
     )
 
 
@@ -72,18 +73,19 @@ def join(game: str | None, code: str | None, wait: float | None, **flags: Any) -
 @options.playing
 def play(against: str, **flags: Any) -> int:
     from torosnet.bots import levels
-    from torosnet.cli.run_match import Flags, rules_in
+    from torosnet.cli.run_match import rules_in, run_match
     from torosnet.runtime import factory
     from torosnet.ui.present import messages
 
-    rules = rules_in(flags)
     is_phone = against.casefold() in (factory.PHONE, "móvil", "movil")
     against = factory.PHONE if is_phone else levels.level_named(against) or against
     called = None if flags["as_json"] else messages.local_opponent(against)
-    return Flags(**flags, against=against).sit(
-        lambda data_dir, choices: factory.against(
-            data_dir, choices, rules(), against, called=called
-        )
+    return run_match(
+        flags,
+        lambda data_dir, chosen: factory.against(
+            data_dir, chosen, rules_in(flags), against, called=called
+        ),
+        prints=against not in (factory.PHONE, *levels.LEVELS),
     )
 
 
@@ -97,11 +99,11 @@ def play(against: str, **flags: Any) -> int:
 @options.wait
 @options.playing
 def team(words: tuple[str, ...], wait: float | None, **flags: Any) -> int:
-    from torosnet.cli.run_match import Flags
+    from torosnet.cli.run_match import run_match
     from torosnet.runtime import factory
 
-    return Flags(**flags).sit(
-        lambda data_dir, choices: factory.team(data_dir, choices, " ".join(words), wait)
+    return run_match(
+        flags, lambda data_dir, chosen: factory.team(data_dir, chosen, " ".join(words), wait)
     )
 
 
@@ -111,13 +113,14 @@ def team(words: tuple[str, ...], wait: float | None, **flags: Any) -> int:
 @options.wait
 @options.watching
 def watch(game: str | None, code: str | None, wait: float | None, **flags: Any) -> int:
-    from torosnet.cli.run_match import Flags
+    from torosnet.cli.run_match import run_match
     from torosnet.runtime import factory
 
-    return Flags(**flags).sit(
-        lambda data_dir, choices, game=game: factory.watch(
-            data_dir, choices, game, code=code, wait=wait
-        )
+    return run_match(
+        flags,
+        lambda data_dir, chosen, game=game: factory.watch(
+            data_dir, chosen, game, code=code, wait=wait
+        ),
     )
 
 
@@ -132,11 +135,12 @@ def watch(game: str | None, code: str | None, wait: float | None, **flags: Any) 
 @options.port
 @options.playing
 def resume(match: str | None, address: str | None, port: int | None, **flags: Any) -> int:
-    from torosnet.cli.run_match import Flags
+    from torosnet.cli.run_match import run_match
     from torosnet.runtime import factory
 
-    return Flags(**flags).sit(
-        lambda data_dir, choices: factory.resume(
-            data_dir, choices, match, address=address, port=port
-        )
+    return run_match(
+        flags,
+        lambda data_dir, chosen: factory.resume(
+            data_dir, chosen, match, address=address, port=port
+        ),
     )

@@ -52,11 +52,11 @@ def verify(sources: tuple[str, ...], explain: bool, as_json: bool) -> int:
 @click.argument("match", required=False, metavar=_("[MATCH]"))
 @options.watching
 def leave(match: str | None, **flags: Any) -> int:
-    from torosnet.cli.run_match import Flags
+    from torosnet.cli.run_match import run_match
     from torosnet.runtime import factory
 
     flags["plain"] = True
-    return Flags(**flags).sit(lambda data_dir, choices: factory.leave(data_dir, choices, match))
+    return run_match(flags, lambda data_dir, chosen: factory.leave(data_dir, chosen, match))
 
 
 @click.command(help=_("List your matches, the newest first."))

@@ -83,6 +83,15 @@ class MatchState:
         return opening.secret if opening else self._chosen_secrets.get(self.round_number)
 
     @property
+    def unsent_guess(self) -> str | None:
+        turn = self.signer.our_turn if self._chosen_guess else None
+        return (
+            self._chosen_guess[2]
+            if self._chosen_guess and turn and self._has_chosen_guess(turn)
+            else None
+        )
+
+    @property
     def deadline(self) -> float | None:
         limit = self._time_limit()
         return None if limit is None else self._timer.deadline(limit)
@@ -94,6 +103,10 @@ class MatchState:
         """Play a guess, or give up with None, as soon as the link allows."""
         assert self.signer.our_turn
         self._chosen_guess = (self.round_number, self.signer.our_turn, guess)
+
+    def take_back(self) -> None:
+        if self.unsent_guess:
+            self._chosen_guess = None
 
     def note(self, note: Note) -> None:
         self.notes = self.notes.with_note(note, self.referee.position)

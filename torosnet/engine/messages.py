@@ -114,6 +114,7 @@ _BY_TYPE: dict[str, type[Message]] = {
 }
 
 write = canonical.encode
+END = write(End())
 
 
 def decode(data: bytes) -> dict[str, Any]:

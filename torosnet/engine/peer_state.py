@@ -19,7 +19,7 @@ from torosnet.errors import N_, InputError, PeerError
 
 class PeerState:
     def __init__(self, config: SideConfig, key: SigningKey, saved: Saved) -> None:
-        self.play = MatchState(config, key, saved)
+        self.state = MatchState(config, key, saved)
         self.chat = ChatLog()
         self.watchers: tuple[str, ...] = ()
         self.wanting_rematch: tuple[SideName, ...] = ()
@@ -39,59 +39,59 @@ class PeerState:
     @property
     def tally(self) -> dict[SideName, int]:
         """The matches that each side has won."""
-        verdict = None if self.play is self._previous else self.play.verdict
+        verdict = None if self.state is self._previous else self.state.verdict
         if verdict and verdict.winner:
             return self._earlier_wins | {verdict.winner: self._earlier_wins[verdict.winner] + 1}
         return self._earlier_wins
 
     @property
     def can_rematch(self) -> bool:
-        verdict = self.play.verdict
+        verdict = self.state.verdict
         is_verified = verdict is not None and verdict.verdict == "verified"
-        return self._config.offers_rematch and is_verified and self.play.sync is not None
+        return self._config.offers_rematch and is_verified and self.state.sync is not None
 
     def connected(self, peer: Player, *, key_changed: bool = False) -> None:
-        self.play.sync = Sync(self.play.signer, peer)
-        self.key_changed |= key_changed and not self.play.has_begun
+        self.state.sync = Sync(self.state.signer, peer)
+        self.key_changed |= key_changed and not self.state.has_begun
         if self.watchers:
             self.watched_by(self.watchers)
 
     def disconnected(self) -> None:
-        self.play.sync = None
-        if not self.play.referee.match:
+        self.state.sync = None
+        if not self.state.referee.match:
             self.key_changed = False
             if self._previous or self._side == "guest":
                 self.start_over()
 
     def start_over(self) -> None:
         """Give up a match that has not begun: go back to looking, or call the rematch off."""
-        if self.play.referee.match:
+        if self.state.referee.match:
             self._pending.append(Discard())
-        self.play = self._previous or MatchState(self._config, self._key, Saved())
-        self.play.sync = None
+        self.state = self._previous or MatchState(self._config, self._key, Saved())
+        self.state.sync = None
 
     def watched_by(self, names: tuple[str, ...]) -> None:
         if names != self.watchers:
             self.watchers = names
-            self.play.news.append(events.Watchers(names))
-        if self._side == "host" and self.play.sync:
+            self.state.news.append(events.Watchers(names))
+        if self._side == "host" and self.state.sync:
             self._send(messages.Watchers(names))
 
     def receive(self, data: bytes, now: float) -> None:
         try:
             allowed = messages.FROM_GUEST if self._side == "host" else messages.FROM_HOST
             if self._hear(messages.read(data, allowed), now):
-                self.play.peer_faults = 0
+                self.state.peer_faults = 0
             elif not self._idle_messages.allows(now):
                 raise PeerError.because("too many messages that move nothing on")
         except PeerError as error:
             self._drop_peer(error, now, messages.Refused.of(error))
 
     def say(self, line: events.Chat, now: float) -> None:
-        if line.to == "all" and not (self.play.sync and self.play.has_begun):
+        if line.to == "all" and not (self.state.sync and self.state.has_begun):
             raise InputError("not_connected", N_("Your opponent cannot hear you now. Try later."))
         self.chat.say(line, now)
-        self.play.news.append(line)
+        self.state.news.append(line)
         if line.to == "all":
             self._send(messages.Chat(line.sender, line.text))
 
@@ -101,77 +101,77 @@ class PeerState:
 
     def start_rematch(self) -> bool:
         """Say whether one was agreed."""
-        sync = self.play.sync
+        sync = self.state.sync
         if len(self.wanting_rematch) < len(SIDES) or not sync:
             return False
-        self._earlier_wins, self._previous, self.wanting_rematch = self.tally, self.play, ()
-        self.play = MatchState(replace(self._config, first_secret=None), self._key, Saved())
+        self._earlier_wins, self._previous, self.wanting_rematch = self.tally, self.state, ()
+        self.state = MatchState(replace(self._config, first_secret=None), self._key, Saved())
         self.connected(sync.peer)
         return True
 
     def time_out(self) -> None:
-        self.play.time_out() if self.play.has_begun else self._hang_up()
+        self.state.time_out() if self.state.has_begun else self._hang_up()
 
     def quit(self) -> None:
-        if self.play.is_live and self.play.sync:
+        if self.state.is_live and self.state.sync:
             self._send(messages.End())
-        self.play.stop("quit")
+        self.state.stop("quit")
 
     def advance(self, now: float, team: tuple[str, ...] | None) -> None:
-        had_begun = self.play.has_begun
+        had_begun = self.state.has_begun
         if self._declined:
             raise self._declined
         try:
-            self.play.advance(now, team)
+            self.state.advance(now, team)
         except InputError as error:
-            if had_begun or not self.play.sync:
+            if had_begun or not self.state.sync:
                 raise
             # The error is raised at the next step, once this refusal has been sent.
             self._declined = error
             self._send(messages.Refused("declined", "the guest's secret does not fit the `rules`"))
-        if self.play.has_begun and not had_begun:
-            self._meet(self.play.referee.players[self._other])
+        if self.state.has_begun and not had_begun:
+            self._meet(self.state.referee.players[self._other])
         self._notice_the_link()
 
     def take_effects(self) -> list[Effect]:
         """What there is to save, and then what there is to send."""
-        effects, self._pending = [*self.play.take_effects(), *self._pending], []
+        effects, self._pending = [*self.state.take_effects(), *self._pending], []
         return effects
 
     def _meet(self, opponent: Player) -> None:
         self._pending.append(RememberOpponent(opponent))
         if self.key_changed:
-            self.play.news.append(events.KeyChanged(opponent))
+            self.state.news.append(events.KeyChanged(opponent))
 
     def _notice_the_link(self) -> None:
-        play = self.play
-        is_paused = play.has_begun and not play.verdict and not play.is_linked
+        state = self.state
+        is_paused = state.has_begun and not state.verdict and not state.is_linked
         if is_paused and not self.paused_by:
             self.paused_by = "stopped" if self._has_peer_stopped else "lost"
-            play.news.append(events.Paused(self.paused_by))
+            state.news.append(events.Paused(self.paused_by))
         elif self.paused_by and not is_paused:
             self.paused_by, self._has_peer_stopped = None, False
-            if play.is_linked:
-                play.news.insert(0, events.Resumed())
+            if state.is_linked:
+                state.news.insert(0, events.Resumed())
 
     def _hear(self, message: messages.Message | None, now: float) -> bool:
         """Take a message from the other side, and say whether it moved the match on."""
-        play, other = self.play, self._other
-        assert play.sync
+        state, other = self.state, self._other
+        assert state.sync
         match message:
-            case messages.Entries() if not play.is_done:
-                return play.sync.hear_entries(message)
+            case messages.Entries() if not state.is_done:
+                return state.sync.hear_entries(message)
             case messages.Heads():
-                play.sync.hear_heads(message)
-            case messages.Chat() if play.has_begun:
-                them = play.referee.players[other]
+                state.sync.hear_heads(message)
+            case messages.Chat() if state.has_begun:
+                them = state.referee.players[other]
                 sender = message.name if message.name in them.team else them.name
                 line = events.Chat(sender, other, "all", message.text)
                 if self.chat.hear(line, now):
-                    play.news.append(line)
-            case messages.Rematch() if play.verdict and other not in self.wanting_rematch:
+                    state.news.append(line)
+            case messages.Rematch() if state.verdict and other not in self.wanting_rematch:
                 self.wanting_rematch += (other,)
-                play.news.append(events.RematchOffered())
+                state.news.append(events.RematchOffered())
             case messages.Watchers():
                 self.watched_by(message.names)
             case messages.End():
@@ -184,16 +184,16 @@ class PeerState:
     def _drop_peer(
         self, error: PeerError, now: float, reply: messages.Refused | None = None
     ) -> None:
-        if self._side == "guest" and not self.play.has_begun:
+        if self._side == "guest" and not self.state.has_begun:
             # This ends the sitting. Whoever dialled sends the refusal.
             raise error
         if reply:
             self._send(reply)
         self._hang_up()
-        if self.play.has_begun:
-            self.play.peer_faults += 1
-        if self.play.has_begun or self._notices.allows(now):
-            self.play.news.append(events.Error.of(error))
+        if self.state.has_begun:
+            self.state.peer_faults += 1
+        if self.state.has_begun or self._notices.allows(now):
+            self.state.news.append(events.Error.of(error))
 
     def _hang_up(self) -> None:
         self._pending.append(Hangup())

@@ -5,27 +5,35 @@ from torosnet.engine.match_state import MatchState
 from torosnet.engine.views import Role
 from torosnet.errors import N_, InputError
 
-_FOR_TEAMMATES = frozenset({"propose", "note", "chat"})
+_FOR_TEAMMATES = frozenset({"propose", "take_back", "note", "chat"})
 
 
 def allowed(
-    role: Role, play: MatchState, *, can_start: bool, can_rematch: bool, can_trust: bool
+    role: Role,
+    state: MatchState,
+    *,
+    can_start: bool,
+    can_rematch: bool,
+    can_trust: bool,
+    has_proposed: bool,
 ) -> tuple[str, ...]:
-    question, referee, side = play.question, play.referee, play.signer.side
+    question, referee, side = state.question, state.referee, state.signer.side
     is_our_turn = isinstance(question, events.YourTurn)
-    is_open = bool(referee.match) and not play.verdict
+    is_open = bool(referee.match) and not state.verdict
     possible = {
         "secret": isinstance(question, events.NeedSecret),
         "guess": is_our_turn,
         "give_up": is_our_turn,
-        "propose": play.is_live and referee.position.round.hand(side).state == "guessing",
-        "note": play.is_live,
-        "peek": play.is_live and play.secret is not None,
-        "resign": play.is_live,
+        "propose": state.is_live and referee.position.round.hand(side).state == "guessing",
+        "take_back": state.is_live
+        and (has_proposed or (role == "captain" and bool(state.unsent_guess))),
+        "note": state.is_live,
+        "peek": state.is_live and state.secret is not None,
+        "resign": state.is_live,
         "leave": is_open,
         "start": can_start,
         "rematch": can_rematch,
-        "trust": can_trust and play.has_begun,
+        "trust": can_trust and state.has_begun,
         "chat": True,
         "quit": True,
     }

@@ -21,7 +21,7 @@ from torosnet.errors import N_, InputError
 
 class Side:
     def __init__(self, config: SideConfig, key: SigningKey, saved: Saved | None = None) -> None:
-        self.config = config
+        self.config, self.key = config, key
         self.team = Team(config.name, config.team_size)
         self.peer = PeerState(config, key, saved or Saved())
         self.is_ready = self.team.is_full or bool(self.referee.match)
@@ -30,34 +30,34 @@ class Side:
         self._pending: list[Effect] = []
 
     @property
-    def play(self) -> MatchState:
-        return self.peer.play
+    def state(self) -> MatchState:
+        return self.peer.state
 
     @property
     def referee(self) -> Referee:
-        return self.play.referee
+        return self.state.referee
 
     @property
     def deadline(self) -> float | None:
-        return self.play.deadline
+        return self.state.deadline
 
     @property
     def is_finished(self) -> bool:
-        return self._has_quit or (self.play.is_done and not self.peer.can_rematch)
+        return self._has_quit or (self.state.is_done and not self.peer.can_rematch)
 
     def add_seat(self, teammate: Player | None = None) -> int:
         """Add a seat for the captain, or for a teammate if the team has room. Give its number."""
-        play = self.play
+        state = self.state
         if teammate is None:
             seat = self._seats.add("captain", self.config.name)
         else:
             seat = self._seats.add("teammate", self.team.add(teammate))
             self.is_ready |= self.team.is_full
-            play.news.append(events.Team(self.team.names))
-        if play.has_begun:
-            started = match_events.match_started(play.referee, self.config.side)
+            state.news.append(events.Team(self.team.names))
+        if state.has_begun:
+            started = match_events.match_started(state.referee, self.config.side)
             self._seats[seat].private_news.append(started)
-            if notes := play.notes.notes_in(play.round_number):
+            if notes := state.notes.notes_in(state.round_number):
                 self._seats[seat].private_news.append(events.Notes(notes))
         return seat
 
@@ -65,7 +65,7 @@ class Side:
         occupant = self._seats.pop(seat)
         if occupant.role == "teammate":
             self.team.remove(occupant.name)
-            self.play.news.append(events.Team(self.team.names))
+            self.state.news.append(events.Team(self.team.names))
 
     def act(self, seat: int, action: actions.Action, now: float) -> None:
         occupant = self._seats[seat]
@@ -101,53 +101,56 @@ class Side:
         return effects
 
     def _advance(self, now: float) -> list[Effect]:
-        peer, play = self.peer, self.play
+        peer, state = self.peer, self.state
         roster = self.team.names[1:] if self.is_ready else None
         peer.advance(now, roster)
         if self._play_what_is_agreed():
             peer.advance(now, roster)
-        news, play.news = play.news, []
-        return [*peer.take_effects(), *self._seats.tell(news, self._view_for, play.question)]
+        news, state.news = state.news, []
+        return [*peer.take_effects(), *self._seats.tell(news, self._view_for, state.question)]
 
     def _play_what_is_agreed(self) -> bool:
-        play = self.play
-        if not play.has_begun:
+        state = self.state
+        if not state.has_begun:
             return False
-        self.team.turn_to((play.referee.match, play.round_number, self._next_attempt))
-        if self.team.agreed and isinstance(play.question, events.YourTurn):
-            play.choose_guess(self.team.agreed)
+        self.team.turn_to((state.referee.match, state.round_number, self._next_attempt))
+        if self.team.agreed and isinstance(state.question, events.YourTurn):
+            state.choose_guess(self.team.agreed)
             return True
         return False
 
     def _carry_out(self, action: actions.Action, seat: SeatState, now: float) -> None:
-        play = self.play
+        state = self.state
         match action:
             case actions.Guess() | actions.Propose():
                 self._put_forward(action, seat)
             case actions.Secret(typed):
-                rules = play.referee.position.rules
-                play.choose_secret(rules.draw() if typed is None else rules.read(typed))
+                rules = state.referee.position.rules
+                state.choose_secret(rules.draw() if typed is None else rules.read(typed))
+            case actions.TakeBack():
+                self.team.withdraw(seat.name)
+                state.take_back()
             case actions.GiveUp():
-                play.choose_guess(None)
+                state.choose_guess(None)
             case actions.Resign():
-                play.close("resign")
+                state.close("resign")
             case actions.Leave():
-                play.close("leave")
+                state.close("leave")
             case actions.Quit():
                 self.quit()
             case actions.Chat(text, to):
                 self.peer.say(events.Chat(seat.name, self.config.side, to, tidy_text(text)), now)
             case actions.Note():
-                play.note(action)
+                state.note(action)
             case actions.Peek():
-                seat.private_news.append(events.SecretShown(play.secret or ""))
+                seat.private_news.append(events.SecretShown(state.secret or ""))
             case actions.Start():
                 self.is_ready = True
             case actions.Rematch():
                 self.peer.ask_for_rematch()
             case actions.Trust():
                 self.peer.key_changed = False
-                opponent = play.referee.players[OTHER[self.config.side]]
+                opponent = state.referee.players[OTHER[self.config.side]]
                 self._pending.append(RememberOpponent(opponent, is_trusted=True))
 
     def _put_forward(self, action: actions.Guess | actions.Propose, seat: SeatState) -> None:
@@ -155,10 +158,10 @@ class Side:
         if action.attempt not in (None, self._next_attempt):
             raise InputError("stale_guess", N_("That attempt has already been played."))
         if isinstance(action, actions.Guess):
-            self.play.choose_guess(guess)
+            self.state.choose_guess(guess)
         else:
             self.team.propose(seat.name, guess)
-            self.play.news.append(events.Proposal(seat.name, guess))
+            self.state.news.append(events.Proposal(seat.name, guess))
 
     @property
     def _next_attempt(self) -> int:
@@ -166,25 +169,26 @@ class Side:
 
     @property
     def _phase(self) -> Phase:
-        if self.play.verdict:
+        if self.state.verdict:
             return "over"
-        if self.play.has_begun:
+        if self.state.has_begun:
             return "paused" if self.peer.paused_by else "playing"
         return "waiting" if self.is_ready else "gathering"
 
     def _allowed(self, seat: SeatState) -> tuple[str, ...]:
-        peer, play = self.peer, self.play
+        peer, state = self.peer, self.state
         has_asked = self.config.side in peer.wanting_rematch
         return permissions.allowed(
             seat.role,
-            play,
+            state,
             can_start=not self.is_ready,
-            can_rematch=play.is_done and peer.can_rematch and not has_asked,
+            can_rematch=state.is_done and peer.can_rematch and not has_asked,
             can_trust=peer.key_changed,
+            has_proposed=self.team.proposal_of(seat.name) is not None,
         )
 
     def _view_for(self, seat: SeatState) -> View:
-        peer, play = self.peer, self.play
+        peer, state = self.peer, self.state
         view = View(
             role=seat.role,
             name=seat.name,
@@ -196,11 +200,16 @@ class Side:
             tally=peer.tally,
             team_size=self.team.size,
             team=self.team.members,
-            notes=play.notes.notes_in(play.round_number),
+            notes=state.notes.notes_in(state.round_number),
             chat=tuple(peer.chat.lines),
             watchers=peer.watchers,
             rematch=peer.wanting_rematch,
             friendly=self.config.friendly,
             key_changed=peer.key_changed,
+            unsent_guess=state.unsent_guess,
         )
-        return showing(view, play.referee, play.verdict) if play.has_begun or play.verdict else view
+        return (
+            showing(view, state.referee, state.verdict)
+            if state.has_begun or state.verdict
+            else view
+        )

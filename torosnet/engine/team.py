@@ -41,10 +41,16 @@ class Team:
 
     def remove(self, name: str) -> None:
         self._teammates = {who: seated for who, seated in self._teammates.items() if seated != name}
-        self._proposals.pop(name, None)
+        self.withdraw(name)
 
     def propose(self, name: str, guess: str) -> None:
         self._proposals[name] = guess
+
+    def proposal_of(self, name: str) -> str | None:
+        return self._proposals.get(name)
+
+    def withdraw(self, name: str) -> None:
+        self._proposals.pop(name, None)
 
     def turn_to(self, attempt: object) -> None:
         """Say which attempt is under debate. Proposals for an earlier one are dropped."""

@@ -53,6 +53,10 @@ class View(Struct, frozen=True):
     friendly: bool = False
     key_changed: bool = False
     verdict: Verdict | None = None
+    # The side that can no longer win or draw the match. If the other leaves now, it wins.
+    beaten: SideName | None = None
+    # A guess of ours that is waiting for the link.
+    unsent_guess: str | None = None
 
     @property
     def board(self) -> Board:
@@ -69,8 +73,6 @@ class Update(Struct, frozen=True):
 def showing(view: View, referee: Referee, verdict: Verdict | None) -> View:
     """The view, with the public state of a match filled in."""
     position, round = referee.position, referee.round
-    if verdict and verdict.rounds:
-        round = verdict.rounds[-1]
     left = position.attempts_to_draw(view.side) if view.side and not verdict else None
     return replace(
         view,
@@ -84,4 +86,5 @@ def showing(view: View, referee: Referee, verdict: Verdict | None) -> View:
         last_chance=left == 1,
         round_lost=left == 0,
         verdict=verdict,
+        beaten=next(filter(position.is_beaten, SIDES), None),
     )

@@ -18,6 +18,7 @@ from msgspec.structs import replace
 
 from torosnet import processes
 from torosnet.bots.runner import bot as runner
+from torosnet.bots.runner import load
 from torosnet.core.board import Board
 from torosnet.core.entries import MAX_NAME
 from torosnet.core.rules import SIDES, Rules
@@ -48,7 +49,7 @@ class _Fixture(Struct, frozen=True):
 def check(arena: Arena) -> None:
     """Fail before the first round if a bot cannot be loaded, or a record could not be written."""
     for spelling in dict.fromkeys(arena.bots):
-        runner.load(spelling).close()
+        load.load(spelling).close()
     if arena.record_paths:
         arena.record_paths.check()
 
@@ -111,7 +112,7 @@ def _play_match(arena: Arena, fixture: _Fixture) -> list[Result]:
 def _load(spelling: str, seed: int) -> runner.Bot:
     """A bot that loaded at the start, and now does not, forfeits this match alone."""
     try:
-        return runner.load(spelling, seed)
+        return load.load(spelling, seed)
     except BotError as error:
         return runner.Bot(partial(_forfeit, error))
 

@@ -19,13 +19,13 @@ from torosnet.errors import TorosnetError
 from torosnet.net import addresses, hello
 from torosnet.net.channel import Channel
 from torosnet.net.handshake import JoinCode
-from torosnet.runtime.bot_player import play_with
+from torosnet.runtime import bot_player, resuming
 from torosnet.runtime.driver import Driver
-from torosnet.runtime.factory import seated
 from torosnet.runtime.match_writer import MatchWriter
 from torosnet.runtime.options import Options
 from torosnet.runtime.server.game_server import GameServer, is_guest_of
 from torosnet.runtime.server.match_server import seat_opponent
+from torosnet.runtime.session import Session
 from torosnet.store.data_dir import DataDir
 from torosnet.store.matches import Summary
 from torosnet.store.stored_match import StoredOptions
@@ -63,7 +63,7 @@ class BotServer(GameServer):
         MatchWriter(data_dir, self._record)
         data_dir.matches.recent(1)
         new_bot().close()
-        super().__init__(data_dir.key, config.name, rules, options.bind, port, None)
+        super().__init__(options.key or data_dir.key, config.name, rules, options.bind, port, None)
         if code:
             self._game_code = JoinCode(wordlist.new_code(), self._code_withdrawn)
 
@@ -133,34 +133,34 @@ class BotServer(GameServer):
             raise refusal("busy")
         try:
             writer = MatchWriter(self._data_dir, self._record, "host", StoredOptions(forever=True))
-            driver = seated(self._data_dir, self._config, writer, self._stored_match_of(visitor))
+            stored = self._stored_match_of(visitor)
+            saved = resuming.load(writer, stored, self._key) if stored else None
         except TorosnetError as error:
             self.report(error)
             raise refusal("busy") from error
-        self._drivers[driver] = asyncio.create_task(self._play(driver))
+        driver = Driver(Side(self._config, self._key, saved), writer)
+        session = Session(driver, partial(self._play_with_a_new_bot, driver))
+        self._drivers[driver] = asyncio.create_task(self._follow(driver, session))
         return driver
 
-    async def _play(self, driver: Driver[Side]) -> None:
-        seat = driver.add_seat()
-        driver.tasks.append(partial(self._seat_the_bot, driver))
-        running = asyncio.create_task(driver.run())
+    async def _follow(self, driver: Driver[Side], session: Session) -> None:
         try:
-            async for update in seat.updates():
-                if isinstance(update.event, events.Error) and not update.view.match:
-                    # Each stranger has a table of its own, so the limit is kept here.
-                    if self._notices.allows(monotonic()):
+            async with session.running() as seat:
+                async for update in seat.updates():
+                    if self._is_worth_showing(update):
                         self._show(update)
-                elif isinstance(
-                    update.event, events.MatchStarted | events.MatchOver | events.Error
-                ):
-                    self._show(update)
         except TorosnetError as error:
             self.report(error)
         finally:
-            await asyncio.gather(running, return_exceptions=True)
             del self._drivers[driver]
 
-    async def _seat_the_bot(self, driver: Driver[Side]) -> None:
-        # Loading a user's bot takes a while, and the other tables must not wait for it.
+    def _is_worth_showing(self, update: Update) -> bool:
+        if isinstance(update.event, events.Error):
+            # Each stranger has a session of its own, so the limit on their errors is kept here.
+            return bool(update.view.match) or self._notices.allows(monotonic())
+        return isinstance(update.event, events.MatchStarted | events.MatchOver)
+
+    async def _play_with_a_new_bot(self, driver: Driver[Side]) -> None:
+        # Loading a user's bot takes a while, and the other matches must not wait for it.
         bot = await asyncio.wrap_future(in_thread(self._new_bot))
-        await play_with(driver, bot, self._options.move_time)
+        await bot_player.play(driver, bot, self._options.move_time, driver.announce)

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from torosnet import events
-from torosnet.bots.runner import bot as runner
+from torosnet.bots.runner import load
 from torosnet.core.rules import Attempt, Rules, score
 from torosnet.core.verdict import Verdict
 from torosnet.engine.config import Scorer
@@ -43,22 +43,15 @@ async def play(guest_scorer: Scorer, show: Callable[[Update], None]) -> Verdict:
         closing(DataDir(Path(folder, "guest"))) as guest_home,
     ):
         record = Path(folder, "record.jsonl")
-        ours = Options(name="ana", bind=LOOPBACK, bot=runner.load("medium"), record=str(record))
-        theirs = Options(name="eva", bind=LOOPBACK, bot=runner.load("medium"), scorer=guest_scorer)
+        ours = Options(name="ana", bind=LOOPBACK, bot=load.load("medium"), record=str(record))
+        theirs = Options(name="eva", bind=LOOPBACK, bot=load.load("medium"), scorer=guest_scorer)
         host = factory.host(host_home, ours, Rules(), port=0, advertise=False)
-        seat = host.add_seat()
-        peers = [asyncio.create_task(host.run())]
-        try:
+        async with host.running() as seat, asyncio.TaskGroup() as group:
             async for update in seat.updates():
                 if isinstance(update.event, events.Listening):
-                    guest = factory.join(
-                        guest_home, theirs, f"{LOOPBACK}:{update.event.port}", wait=30
-                    )
-                    peers.append(asyncio.create_task(guest.run()))
-                    peers[-1].add_done_callback(lambda _: host.quit())
+                    address = f"{LOOPBACK}:{update.event.port}"
+                    guest = factory.join(guest_home, theirs, address, wait=30)
+                    group.create_task(guest.play()).add_done_callback(lambda _: host.stop())
                 else:
                     show(update)
-        finally:
-            host.quit()
-            await asyncio.gather(*peers)
         return judge_files([record])

@@ -16,6 +16,7 @@ from torosnet.engine.effects import Notify, Send
 from torosnet.engine.side import Side
 from torosnet.engine.views import Update
 from torosnet.errors import BotError
+from torosnet.runtime import bot_player
 
 
 class Contender(Struct, frozen=True):
@@ -52,18 +53,12 @@ def play_out(
         pending.extend((side, effect) for effect in sides[side].effects(0))
 
     def respond(side: SideName, update: Update) -> actions.Action | None:
-        contender, event = contenders[side], update.event
-        contender.bot.hear(event)
-        if isinstance(event, events.NeedSecret):
-            return actions.Secret(contender.secret(event.round))
-        if not isinstance(event, events.YourTurn):
-            return None
-        try:
-            guess = contender.bot.move(update.view.board, move_time)
-        except BotError as error:
-            faults.append(Fault(side, event.round, error))
-            guess = None
-        return actions.Guess(guess) if guess else actions.GiveUp()
+        if isinstance(update.event, events.NeedSecret):
+            return actions.Secret(contenders[side].secret(update.event.round))
+        action, fault = bot_player.respond(contenders[side].bot, update, move_time)
+        if fault:
+            faults.append(Fault(side, update.view.board.round, fault))
+        return action
 
     for side in SIDES:
         sides[side].connected(Player(contenders[OTHER[side]].name, keys[OTHER[side]].public))

@@ -1,65 +1,62 @@
-"""A bot, as one more seat at a table."""
+"""A bot at a seat: it turns the questions that a side asks into actions."""
 
 import asyncio
+from collections.abc import Callable
 from functools import partial
 
 from torosnet import actions, events
 from torosnet.bots.runner.bot import Bot
 from torosnet.engine.machine import StateMachine
-from torosnet.engine.views import Update
+from torosnet.engine.views import Update, View
 from torosnet.errors import BotError
 from torosnet.runtime.driver import Driver
-from torosnet.runtime.seat import Seat
 from torosnet.threads import in_thread
 
 
-def seat_bot(
+def respond(
+    bot: Bot, update: Update, move_time: float | None
+) -> tuple[actions.Action | None, BotError | None]:
+    """What the bot does about an update, and its fault if any. On its turn, this blocks."""
+    event, view = update.event, update.view
+    bot.hear(event)
+    if isinstance(event, events.NeedSecret):
+        return actions.Secret(), None
+    if not isinstance(event, events.YourTurn):
+        return actions.Rematch() if "rematch" in view.actions and view.rematch else None, None
+    try:
+        guess, fault = bot.move(view.board, move_time), None
+    except BotError as error:
+        guess, fault = None, error
+    if view.role == "teammate":
+        # It cannot give up, and its team must not wait for its proposal.
+        return actions.Propose(guess, event.attempt) if guess else actions.Quit(), fault
+    return actions.Guess(guess, event.attempt) if guess else actions.GiveUp(), fault
+
+
+async def play(
     driver: Driver[StateMachine],
     bot: Bot,
     move_time: float | None,
-    audience: Driver[StateMachine] | None = None,
+    show: Callable[[events.Error], None],
 ) -> None:
-    """Let the bot make the table's moves. Its faults are shown at the `audience`'s table."""
-    driver.has_bot = True
-    driver.tasks.append(partial(play_with, driver, bot, move_time, audience))
-
-
-async def play_with(
-    driver: Driver[StateMachine],
-    bot: Bot,
-    move_time: float | None,
-    audience: Driver[StateMachine] | None = None,
-) -> None:
+    """Make a side's moves until play stops. The bot's faults go to `show`."""
     seat = driver.attach_seat(driver.machine.add_seat())
     try:
         async for update in seat.updates():
-            bot.hear(update.event)
-            await _respond(seat, update, bot, move_time, audience or driver)
+            responding = partial(respond, bot, update, move_time)
+            if isinstance(update.event, events.YourTurn):
+                action, fault = await asyncio.wrap_future(in_thread(responding))
+            else:
+                action, fault = responding()
+            if fault:
+                show(events.Error.of(fault))
+            if action and _is_still_due(action, update, seat.view):
+                await seat.act(action)
     finally:
         await asyncio.to_thread(bot.close)
 
 
-async def _respond(
-    seat: Seat, update: Update, bot: Bot, move_time: float | None, audience: Driver[StateMachine]
-) -> None:
-    event = update.event
-    if isinstance(event, events.NeedSecret):
-        await seat.act(actions.Secret())
-    elif "rematch" in seat.view.actions and seat.view.rematch:
-        await seat.act(actions.Rematch())
-    elif isinstance(event, events.YourTurn):
-        try:
-            thinking = in_thread(partial(bot.move, update.view.board, move_time))
-            guess = await asyncio.wrap_future(thinking)
-        except BotError as fault:
-            audience.announce(events.Error.of(fault))
-            guess = None
-        view = seat.view
-        if guess and "propose" in view.actions and view.round and view.round.round == event.round:
-            play = actions.Guess if "guess" in view.actions else actions.Propose
-            await seat.act(play(guess, event.attempt))
-        elif not guess and "give_up" in view.actions:
-            await seat.act(actions.GiveUp())
-        elif not guess and view.role == "teammate":
-            # It cannot give up, and its team must not wait for its proposal.
-            await seat.act(actions.Quit())
+def _is_still_due(action: actions.Action, asked: Update, now: View) -> bool:
+    """The match may have moved on while the bot was thinking."""
+    rounds = {view.round and view.round.round for view in (asked.view, now)}
+    return isinstance(action, actions.Quit) or (action.name in now.actions and len(rounds) == 1)

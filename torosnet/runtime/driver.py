@@ -1,7 +1,8 @@
-"""The table at which a machine meets the world: it carries out the effects, in order."""
+"""The driver: it feeds a state machine, and carries out the effects that it asks for."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from contextlib import closing
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -9,19 +10,21 @@ from msgspec.structs import replace
 
 from torosnet import actions, events
 from torosnet.clock import TICK, Clock
-from torosnet.core.verdict import EXIT_CODES, Player, Verdict
+from torosnet.core.verdict import EXIT_CODES, Player
 from torosnet.engine import effects
 from torosnet.engine.machine import StateMachine
 from torosnet.engine.views import Update
 from torosnet.errors import InputError, StorageError, TorosnetError
 from torosnet.runtime.match_writer import MatchWriter
-from torosnet.runtime.seat import Inbox, Seat
+from torosnet.runtime.seat import Inbox, InterfaceSeat
 
-Task = Callable[[], Coroutine[Any, Any, None]]
+Task = Callable[[], Coroutine[Any, Any, object]]
 Machine = TypeVar("Machine", bound=StateMachine, covariant=True)
 
 
 class Link(Protocol):
+    """A connection to the other end: a websocket, or a pair of queues in this process."""
+
     def __aiter__(self) -> AsyncIterator[bytes]: ...
 
     def send(self, message: bytes) -> None: ...
@@ -30,95 +33,78 @@ class Link(Protocol):
 
 
 class Driver(Generic[Machine]):
-    """`errands` are what goes on while the table runs: listening, dialling, a bot's thinking."""
+    """Gives a state machine what happens, and carries out its effects in order.
+
+    Saves go to the writer, messages to the link, and updates to the seats. If one effect fails,
+    no later one is carried out, so nothing is ever sent that was not saved.
+    """
 
     def __init__(self, machine: Machine, writer: MatchWriter) -> None:
         self.machine = machine
-        self.tasks: list[Task] = []
         self.link: Link | None = None
         self.conclusion: effects.Conclude | None = None
-        self.has_bot = False
-        # In a match with both sides on this machine, the other side's table.
-        self.opposite: Driver[StateMachine] | None = None
+        # After a failure, the machine may hold entries that were never saved.
+        self.failure: Exception | None = None
         self._writer = writer
-        self._numbers: dict[Seat, int] = {}
+        self._numbers: dict[InterfaceSeat, int] = {}
         self._inboxes: dict[int, Inbox] = {}
-        self._at_terminal: list[Inbox] = []
+        self._own_inboxes: list[Inbox] = []
         self._waiters: list[tuple[Callable[[], object], asyncio.Future[None]]] = []
         self._alarm: asyncio.TimerHandle | None = None
         self._clock = Clock()
         self._peer_address: str | None = None
-        self._failure: Exception | None = None
+        self._is_closed = False
 
     @property
     def is_finished(self) -> bool:
-        return self.machine.is_finished or self.has_failed
+        return self.machine.is_finished or self.failure is not None
 
-    @property
-    def has_failed(self) -> bool:
-        """If so, the machine may hold entries that were never saved."""
-        return self._failure is not None
-
-    @property
-    def is_advertised(self) -> bool:
-        return self._writer.stored_options.advertise
-
-    def add_seat(self) -> Seat:
+    def add_own_seat(self, *, plays: bool) -> InterfaceSeat:
         """A seat for this machine's own user. Only these are told codes, addresses and tokens."""
-        seat = self.attach_seat(number := self.machine.add_seat(), plays=not self.has_bot)
-        self._at_terminal.append(self._inboxes[number])
+        seat = self.attach_seat(number := self.machine.add_seat(), plays=plays)
+        self._own_inboxes.append(self._inboxes[number])
         return seat
 
-    def attach_seat(self, number: int, *, plays: bool = True) -> Seat:
-        """The seat that the machine has just given this number."""
+    def attach_seat(self, number: int, *, plays: bool = True) -> InterfaceSeat:
+        """The seat to which the machine has just given this number."""
         inbox = self._inboxes[number] = Inbox(plays=plays)
-        seat = Seat(inbox, partial(self._submit, number))
+        seat = InterfaceSeat(inbox, partial(self._submit, number))
         self._numbers[seat] = number
         self.step()
+        if self._is_closed:
+            inbox.close(self.failure)
         return seat
 
-    def remove_seat(self, seat: Seat) -> None:
+    def remove_seat(self, seat: InterfaceSeat) -> None:
         if number := self._numbers.pop(seat, None):
-            self._inboxes.pop(number).end()
+            self._inboxes.pop(number).close()
             self.machine.remove_seat(number)
             self.step()
 
-    def has_more_for(self, seat: Seat) -> bool:
-        return not self._inboxes[self._numbers[seat]].unread.empty()
-
     def announce(self, event: events.Event) -> None:
-        for inbox in self._at_terminal:
+        for inbox in self._own_inboxes:
             inbox.tell(Update(event, inbox.view))
-
-    def refuse(self, seat: Seat, error: InputError) -> None:
-        """Tell a seat that what it sent could not be read, and ask its question again."""
-        self._submit(self._numbers[seat], error)
 
     def quit(self) -> None:
         self.machine.quit()
         self.step()
 
-    async def run(self) -> Verdict | None:
-        """Run until the machine is finished, and give the last match's verdict, if it has one."""
-        tasks = [asyncio.create_task(self._guarded(task)) for task in self.tasks]
-        try:
-            await self.until(lambda: False)
-        finally:
-            self.quit()
-            for inbox in self._inboxes.values():
-                inbox.end(self._failure)
-            if self.link:
-                self.link.hang_up()
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-            self._writer.close()
-        if self._failure:
-            raise self._failure
-        return self.conclusion.verdict if self.conclusion else None
+    async def run(self, tasks: Sequence[Task]) -> None:
+        """Run the tasks (listening, dialling, a bot's thinking) until the machine is finished."""
+        with closing(self._writer):
+            async with asyncio.TaskGroup() as group:
+                running = [group.create_task(self._guarded(task)) for task in tasks]
+                try:
+                    # Each task starts before it can be cancelled, so that it can clean up.
+                    await asyncio.sleep(0)
+                    await self.until(lambda: False)
+                finally:
+                    self._close()
+                    for task in running:
+                        task.cancel()
 
     async def until(self, condition: Callable[[], object]) -> None:
-        """Wait until the condition holds, or the table is finished."""
+        """Wait until the condition holds, or the machine is finished."""
         while not condition() and not self.is_finished:
             waiter = (condition, asyncio.get_running_loop().create_future())
             self._waiters.append(waiter)
@@ -127,7 +113,7 @@ class Driver(Generic[Machine]):
             finally:
                 self._waiters.remove(waiter)
 
-    async def attend(
+    async def use_link(
         self, link: Link, peer: Player, address: str | None = None, *, key_changed: bool = False
     ) -> None:
         """Use this link, in place of any other, for as long as it lasts."""
@@ -151,7 +137,7 @@ class Driver(Generic[Machine]):
 
     def step(self) -> None:
         """Carry out what the machine now asks for. After a failure, nothing more is done."""
-        if self._failure is None:
+        if self.failure is None:
             try:
                 for effect in self.machine.effects(self._clock.now()):
                     self._carry_out(effect)
@@ -161,7 +147,7 @@ class Driver(Generic[Machine]):
         self._wake()
 
     def report(self, error: TorosnetError) -> None:
-        """Only a failing disk ends the sitting: no visitor may be able to."""
+        """Only a failing disk stops play: nobody who connects may be able to."""
         if isinstance(error, StorageError):
             self.fail(error)
         else:
@@ -170,8 +156,16 @@ class Driver(Generic[Machine]):
     def fail(self, error: Exception) -> None:
         if isinstance(error, StorageError) and self._writer.has_saved:
             error.exit_code = EXIT_CODES["unfinished"]
-        self._failure = self._failure or error
+        self.failure = self.failure or error
         self._wake()
+
+    def _close(self) -> None:
+        self.quit()
+        self._is_closed = True
+        for inbox in self._inboxes.values():
+            inbox.close(self.failure)
+        if self.link:
+            self.link.hang_up()
 
     def _carry_out(self, effect: effects.Effect) -> None:
         match effect:
@@ -189,7 +183,7 @@ class Driver(Generic[Machine]):
                 if trouble := self._writer.conclude(effect):
                     self.announce(events.Error.of(trouble))
             case effects.RememberOpponent():
-                self._writer.meet(effect, self._peer_address)
+                self._writer.remember(effect, self._peer_address)
             case effects.Discard():
                 self._writer.discard()
             case effects.Hangup() if self.link:

@@ -1,11 +1,11 @@
-"""A link between two tables in one process."""
+"""A link between two sides in one process."""
 
 import asyncio
 from collections.abc import AsyncIterator
 
 from torosnet.core.verdict import Player
 from torosnet.engine.side import Side
-from torosnet.runtime.driver import Driver
+from torosnet.runtime.driver import Driver, Task
 
 
 class _End:
@@ -23,22 +23,21 @@ class _End:
         self._outbox.put_nowait(b"")
 
 
-def join_up(ours: Driver[Side], theirs: Driver[Side], key: str) -> None:
-    """Make `theirs` run, linked to `ours`, for as long as `ours` does."""
+def link(ours: Driver[Side], theirs: Driver[Side]) -> tuple[Task, Task]:
+    """The task that each driver must run, for the two to be linked."""
     there: asyncio.Queue[bytes] = asyncio.Queue()
     back: asyncio.Queue[bytes] = asyncio.Queue()
 
-    async def attend_ours() -> None:
-        await ours.attend(_End(back, there), Player(theirs.machine.config.name, key))
+    async def our_end() -> None:
+        await ours.use_link(_End(back, there), _player_of(theirs))
         # This link never comes back, so there is nothing to wait for.
         ours.quit()
 
-    async def attend_theirs() -> None:
-        await theirs.attend(_End(there, back), Player(ours.machine.config.name, key))
+    async def their_end() -> None:
+        await theirs.use_link(_End(there, back), _player_of(ours))
 
-    async def run_theirs() -> None:
-        await theirs.run()
+    return our_end, their_end
 
-    theirs.tasks.append(attend_theirs)
-    ours.tasks += [run_theirs, attend_ours]
-    ours.opposite = theirs
+
+def _player_of(driver: Driver[Side]) -> Player:
+    return Player(driver.machine.config.name, driver.machine.key.public)

@@ -28,7 +28,7 @@ class MatchWriter:
         self.stored_options = stored_options
         self.record: Path | None = None
         self.has_saved = False
-        self._data_dir, self._side, self._listed = data_dir, side, listed
+        self._data_dir, self.side, self._listed = data_dir, side, listed
         self._record_paths = records.RecordPaths(record or f"{data_dir.records}/")
         self._record_paths.check()
         self._is_record_chosen = record is not None
@@ -36,19 +36,15 @@ class MatchWriter:
         self._stored: StoredMatch | None = None
         self._written = 0
 
-    def load(self, held: Summary) -> Saved:
+    def load(self, stored: Summary) -> Saved:
         """Hold a stored match, and give back all that the database and its records have of it."""
-        self._turn_to(held.match)
+        self._turn_to(stored.match)
         assert self._stored
         if self.stored_options.record and not self._is_record_chosen:
             self.record = Path(self.stored_options.record)
-        try:
-            saved = self._stored.load()
-            if newer := records.catch_up(saved.referee, self._data_dir.copies_of(held)):
-                self._stored.save(Save(saved.referee, tuple(newer)))
-        except StorageError:
-            self.close()
-            raise
+        saved = self._stored.load()
+        if newer := records.catch_up(saved.referee, self._data_dir.copies_of(stored)):
+            self._stored.save(Save(saved.referee, tuple(newer)))
         self.has_saved = True
         return saved
 
@@ -90,9 +86,9 @@ class MatchWriter:
             self._stored.release(for_good=True)
             self._record_paths.give_back()
 
-    def meet(self, meeting: RememberOpponent, address: str | None) -> None:
+    def remember(self, effect: RememberOpponent, address: str | None) -> None:
         if not self.stored_options.against:
-            self._data_dir.players.played(meeting.opponent, address, trust=meeting.is_trusted)
+            self._data_dir.players.played(effect.opponent, address, trust=effect.is_trusted)
 
     def close(self) -> None:
         if self._stored:
@@ -105,7 +101,7 @@ class MatchWriter:
         self.close()
         self._match, self._written = match, 0
         self.record = self._record_paths.place_for(match)
-        if self._side:
-            self._stored = self._data_dir.matches.open(match, self._side)
+        if self.side:
+            self._stored = self._data_dir.matches.open(match, self.side)
             self._stored.hold()
         return True

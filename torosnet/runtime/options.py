@@ -1,39 +1,42 @@
-"""A player's choices for a sitting. The front door needs them, so this loads no network."""
+"""What a player chooses before a match. The menu needs this, so it loads no network."""
 
 from msgspec import Struct
 
-from torosnet.bots.runner import bot as runner
+from torosnet.bots.runner.bot import Bot
+from torosnet.core.crypto import SigningKey
 from torosnet.core.rules import Rules, SideName, score
 from torosnet.engine.config import Scorer, SideConfig, read_name
 from torosnet.store.player_name import usual_name
 
-# The other side's clock starts a little after ours does.
+# Seconds that the other side may overrun a move: its clock starts a little after ours.
 GRACE = 5.0
 
 
 class Options(Struct, frozen=True, kw_only=True):
-    """What every way to play has in common."""
+    """What every way to play has in common. Most fields are the flags of the same name."""
 
     name: str | None = None
+    # Who plays. By default, the data folder's own key.
+    key: SigningKey | None = None
     record: str | None = None
     bind: str | None = None
     secret: str | None = None
-    bot: runner.Bot | None = None
+    bot: Bot | None = None
     seed: int | None = None
     move_time: float | None = None
     team_size: int = 1
-    # Phones may take our seats.
     web: bool = False
     # A person is offered a rematch; a program ends with its match.
     rematch: bool = False
     scorer: Scorer = score
 
     def config(self, side: SideName, rules: Rules | None) -> SideConfig:
+        """These options as the engine takes them. A guest may not know the `rules` yet."""
         secret = rules.read(self.secret) if rules and self.secret is not None else self.secret
         return SideConfig(
             side,
             self.player_name(),
-            rules,
+            rules if side == "host" else None,
             team_size=self.team_size,
             first_secret=secret,
             # A bot's time is kept by whoever runs it.

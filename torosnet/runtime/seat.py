@@ -1,4 +1,4 @@
-"""A seat, as a screen, a bot or a program holds it, and the inbox through which it is told."""
+"""A seat, as an interface, a bot or a program holds it, and the queue through which it is told."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping
@@ -10,17 +10,21 @@ from torosnet import actions, events
 from torosnet.engine.views import Update, View
 from torosnet.errors import N_, InputError
 
-_MOVES = frozenset({"secret", "guess", "propose", "give_up"})
+_MOVES = frozenset({"secret", "guess", "propose", "give_up", "take_back"})
+
+Submit = Callable[[actions.Action | InputError], None]
 
 
 class Inbox:
-    """The table's end of a seat. Beside a bot, a person's seat `plays` no moves."""
+    """The driver's end of a seat. When a bot makes the moves, a person's seat `plays` none."""
 
     view: View
 
     def __init__(self, *, plays: bool) -> None:
         self.plays = plays
-        # Anything but an update is the end of the sitting.
+        self.is_closed = False
+        self.last_ending: Update | None = None
+        # Anything but an update is the last item.
         self.unread: asyncio.Queue[Update | Exception | None] = asyncio.Queue()
 
     def tell(self, update: Update) -> None:
@@ -29,17 +33,20 @@ class Inbox:
             is_question = isinstance(update.event, events.NeedSecret | events.YourTurn)
             event = events.Changed() if is_question else update.event
             update = Update(event, replace(update.view, actions=allowed))
+        if isinstance(update.event, events.MatchOver):
+            self.last_ending = update
         self.view = update.view
         self.unread.put_nowait(update)
 
-    def end(self, failure: Exception | None = None) -> None:
+    def close(self, failure: Exception | None = None) -> None:
+        self.is_closed = True
         self.unread.put_nowait(failure)
 
 
 class Seat:
-    """Whoever plays or watches: a `view`, a stream of `updates`, and `act`."""
+    """A place at a match, for whoever plays or watches: a `view`, its `updates`, and `act`."""
 
-    def __init__(self, inbox: Inbox, submit: Callable[[actions.Action | InputError], None]) -> None:
+    def __init__(self, inbox: Inbox, submit: Submit) -> None:
         self._inbox, self._submit = inbox, submit
 
     @property
@@ -48,10 +55,10 @@ class Seat:
         return self._inbox.view
 
     async def updates(self) -> AsyncIterator[Update]:
-        """The present state, then each event, until the sitting ends. One reader at a time."""
+        """The present state, then each event, until play stops. One reader at a time."""
         while isinstance(update := await self._inbox.unread.get(), Update):
             yield update
-        self._inbox.end(update)
+        self._inbox.close(update)
         if update:
             raise update
 
@@ -64,3 +71,30 @@ class Seat:
             self._submit(action)
         except InputError as error:
             self._submit(error)
+
+
+class InterfaceSeat(Seat):
+    """A seat with the few extras that our own interfaces use. They are not part of the API."""
+
+    @property
+    def plays(self) -> bool:
+        """False if a bot makes this side's moves."""
+        return self._inbox.plays
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether play has stopped. Some updates may still be unread."""
+        return self._inbox.is_closed
+
+    @property
+    def has_unread(self) -> bool:
+        return self._inbox.unread.qsize() > self._inbox.is_closed
+
+    @property
+    def last_ending(self) -> Update | None:
+        """The latest `MatchOver`, whether or not it has been read."""
+        return self._inbox.last_ending
+
+    def refuse(self, error: InputError) -> None:
+        """Report input that was no action, as an `Error` event, and have the question repeated."""
+        self._submit(error)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from torosnet import events
 from torosnet.core import wordlist
+from torosnet.core.crypto import SigningKey
 from torosnet.core.verdict import Player
 from torosnet.endpoint import Endpoint, read_endpoint
 from torosnet.engine import messages
@@ -40,8 +41,11 @@ REMEMBERED_TRIED = 8
 class Connector:
     """For a teammate or a spectator, who is bound to whoever first welcomes it."""
 
-    def __init__(self, driver: Driver[StateMachine], data_dir: DataDir, query: GameQuery) -> None:
+    def __init__(
+        self, driver: Driver[StateMachine], data_dir: DataDir, key: SigningKey, query: GameQuery
+    ) -> None:
         self._driver, self._data_dir, self._query = driver, data_dir, query
+        self._key = key
         self._address = query.address
         self._last: Game | None = None
         self._channel: Channel | None = None
@@ -74,7 +78,7 @@ class Connector:
             host, linked_at = Player(self._last.name, self._last.key), monotonic()
             key_changed = self._data_dir.players.familiarity(host) == "changed"
             try:
-                await self._driver.attend(
+                await self._driver.use_link(
                     channel, host, str(self._last.endpoint), key_changed=key_changed
                 )
             except PeerError as error:
@@ -94,7 +98,7 @@ class Connector:
         return self._last is not None
 
     def _hello(self) -> hello.ClientHello:
-        key, machine = self._data_dir.key.public, self._driver.machine
+        key, machine = self._key.public, self._driver.machine
         ours = hello.ClientHello(key=key, name=self._query.name, role=self._query.role)
         if isinstance(machine, SpectatorClient | TeammateClient) and machine.referee.heads:
             return replace(ours, heads=tuple(machine.referee.heads))
@@ -166,7 +170,7 @@ class Connector:
             channel, theirs = await dial(
                 game.endpoint,
                 query.bind,
-                self._data_dir.key,
+                self._key,
                 ours,
                 code=query.code,
                 server_key=expected,
@@ -197,8 +201,10 @@ class Connector:
 class GuestConnector(Connector):
     """For an opponent, who is bound to a host once their match has begun."""
 
-    def __init__(self, driver: Driver[Side], data_dir: DataDir, query: GameQuery) -> None:
-        super().__init__(driver, data_dir, query)
+    def __init__(
+        self, driver: Driver[Side], data_dir: DataDir, key: SigningKey, query: GameQuery
+    ) -> None:
+        super().__init__(driver, data_dir, key, query)
         self._side = driver.machine
         self._resumed = self._side.referee.match
 
@@ -214,7 +220,7 @@ class GuestConnector(Connector):
     @property
     def _is_bound(self) -> bool:
         match = self._side.referee.match
-        return self._side.play.has_begun or (match is not None and match == self._resumed)
+        return self._side.state.has_begun or (match is not None and match == self._resumed)
 
     def _hello(self) -> hello.ClientHello:
         referee = self._side.referee
@@ -223,7 +229,7 @@ class GuestConnector(Connector):
 
     def _refused(self, error: TorosnetError) -> None:
         side = self._side
-        if side.play.has_begun:
+        if side.state.has_begun:
             # The match waits for its host, however long that takes.
             self._tell_once(events.Error.of(error))
         elif side.referee.match and error.code == "unknown_match" and not self._is_bound:

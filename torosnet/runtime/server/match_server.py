@@ -12,7 +12,8 @@ from torosnet.net.channel import Channel
 from torosnet.net.handshake import JoinCode
 from torosnet.runtime.driver import Driver
 from torosnet.runtime.server.game_server import GameServer, is_guest_of
-from torosnet.runtime.server.visitors import SpectatorFeed, TeammateServer
+from torosnet.runtime.server.spectators import SpectatorFeed
+from torosnet.runtime.server.teammates import TeammateServer
 from torosnet.store.data_dir import DataDir
 from torosnet.store.stored_match import StoredOptions
 
@@ -28,7 +29,7 @@ class MatchServer(GameServer):
     ) -> None:
         self._driver, self._side, self._data_dir, self._how = driver, driver.machine, data_dir, how
         config = self._side.config
-        super().__init__(data_dir.key, config.name, config.rules, bind, port, how.port)
+        super().__init__(self._side.key, config.name, config.rules, bind, port, how.port)
         self._teammates, self._spectators = TeammateServer(driver), SpectatorFeed(driver)
         if how.code and config.side == "host":
             self._game_code = JoinCode(how.code, self._game_code_withdrawn)
@@ -65,7 +66,7 @@ class MatchServer(GameServer):
     async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None:
         heads = visitor.heads or ()
         wants_the_end = visitor.role == "teammate" or (visitor.role == "spectator" and heads)
-        if self._driver.has_failed or (self._driver.is_finished and not wants_the_end):
+        if self._driver.failure or (self._driver.is_finished and not wants_the_end):
             # To the visitor this is one more lost connection, which is what it is about to be.
             return
         is_host = self._side.config.side == "host"
@@ -113,4 +114,4 @@ async def seat_opponent(
     channel.send(WELCOME)
     # Where it would be, if it hosted.
     address = str(Endpoint(channel.remote_address[0].removeprefix("::ffff:"), DEFAULT_PORT))
-    await driver.attend(channel, guest, address, key_changed=key_changed)
+    await driver.use_link(channel, guest, address, key_changed=key_changed)

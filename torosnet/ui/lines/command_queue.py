@@ -5,10 +5,8 @@ from collections import deque
 from collections.abc import Callable
 
 from torosnet import actions
-from torosnet.engine.machine import StateMachine
 from torosnet.errors import InputError
-from torosnet.runtime.driver import Driver
-from torosnet.runtime.seat import Seat
+from torosnet.runtime.seat import InterfaceSeat
 from torosnet.ui.lines.stdin import MAX_LINE, Lines
 from torosnet.ui.present import situation
 
@@ -21,8 +19,11 @@ _MOST_WAITING = 10_000
 
 
 class CommandQueue:
-    def __init__(self, driver: Driver[StateMachine], seat: Seat, lines: Lines) -> None:
-        self._driver, self._seat, self._lines = driver, seat, lines
+    """Holds each command until the seat may take it, so that a whole match can be piped in."""
+
+    def __init__(self, seat: InterfaceSeat, lines: Lines) -> None:
+        self._seat, self._lines = seat, lines
+        self._released = asyncio.Event()
         self._secrets: deque[Command] = deque()
         self._chat: deque[Command] = deque()
         self._moves: deque[Command] = deque()
@@ -37,11 +38,17 @@ class CommandQueue:
                 if (command := parse(line)) is not None:
                     await self._take(command)
             except InputError as error:
-                self._driver.refuse(self._seat, error)
-            await self._driver.until(self._has_room)
+                self._seat.refuse(error)
+            await self.until(self._has_room)
             await asyncio.sleep(0)
         self._has_ended = True
         await self.release()
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait for an update after which the condition holds."""
+        while not condition():
+            self._released.clear()
+            await self._released.wait()
 
     def forget_moves(self) -> None:
         self._moves.clear()
@@ -52,6 +59,7 @@ class CommandQueue:
             while queue and (action := self._if_due(queue[0], is_fresh=False)):
                 queue.popleft()
                 await self._act(action)
+        self._released.set()
         if self._has_ended and self._is_move_needed():
             await self._seat.act(actions.Quit())
 
@@ -84,7 +92,7 @@ class CommandQueue:
             return False
         is_for_teammates = isinstance(action, actions.Propose | actions.Chat)
         return (
-            self._driver.has_bot
+            not self._seat.plays
             or role == "spectator"
             or (role == "teammate" and not is_for_teammates)
         )

@@ -2,17 +2,10 @@
 
 from torosnet import actions
 from torosnet.errors import N_, InputError
+from torosnet.ui.present import i18n
+from torosnet.ui.present.controls import BUTTONS
 from torosnet.ui.present.i18n import _
 
-_BARE: dict[tuple[str, ...], actions.Action] = {
-    ("giveup", "rendirse"): actions.GiveUp(),
-    ("resign", "abandonar"): actions.Resign(),
-    ("leave", "dejar"): actions.Leave(),
-    ("quit", "salir"): actions.Quit(),
-    ("secret", "secreto"): actions.Peek(),
-    ("start", "empezar"): actions.Start(),
-    ("trust", "confiar"): actions.Trust(),
-}
 _MARKS: dict[str, actions.Mark] = {"x": "no", "?": "maybe", "v": "yes", ".": "none"}
 MARK_SIGNS = {mark: sign for sign, mark in _MARKS.items()}
 
@@ -27,9 +20,9 @@ def action(line: str) -> actions.Action:
     """The action in a line that starts with a slash."""
     word, _space, rest = line.strip().removeprefix("/").partition(" ")
     word = word.casefold()
-    for spellings, bare in _BARE.items():
-        if word in spellings:
-            return bare
+    for name, button in BUTTONS.items():
+        if word in button.commands:
+            return actions.parse({"do": name})
     match word, rest.split():
         case "say" | "decir", _:
             return actions.Chat(rest)
@@ -51,21 +44,18 @@ def not_a_number(*, has_team: bool) -> InputError:
 
 
 def help_lines(*, has_team: bool) -> list[str]:
-    for_all = [
+    for_teams = [
+        _("/team TEXT   chat with your team alone"),
+        _("/play 1234   as the captain, play a guess without waiting for agreement"),
+    ]
+    lines = [
+        *(for_teams if has_team else ()),
         _("/say TEXT    chat with everyone, your opponent included"),
         _("/board       show both boards and your notes"),
-        _("/secret      show your own secret"),
         _("/note 7 2 x  pencil in digit 7 at place 2: x no, ? maybe, v yes, . rub out"),
         _("/key         show “My key”, to read it to your opponent"),
-        _("/trust       accept your opponent's new key, after a warning"),
-        _("/giveup      stop guessing in this round"),
-        _("/resign      end the match, and lose it"),
-        _("/leave       end the match as it stands"),
-        _("/quit        stop for now, and keep the match for later"),
     ]
-    for_captains = [
-        _("/play 1234   as the captain, play a guess without waiting for agreement"),
-        _("/start       as the captain, start without the whole team"),
-    ]
-    team_chat = _("/team TEXT   chat with your team alone")
-    return [team_chat, *for_all, *for_captains] if has_team else for_all
+    for name, button in BUTTONS.items():
+        if has_team or name != "start":
+            lines.append(f"/{button.commands[i18n.current() == 'es']:<12}{_(button.help)}")
+    return lines

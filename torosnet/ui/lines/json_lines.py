@@ -5,11 +5,9 @@ import asyncio
 import msgspec
 
 from torosnet import actions, events
-from torosnet.engine.machine import StateMachine
 from torosnet.engine.views import Update
 from torosnet.errors import N_, InputError
-from torosnet.runtime.driver import Driver
-from torosnet.runtime.seat import Seat
+from torosnet.runtime.seat import InterfaceSeat
 from torosnet.ui.lines.command_queue import CommandQueue
 from torosnet.ui.lines.stdin import Lines
 from torosnet.ui.output import print_json
@@ -20,8 +18,8 @@ def show(update: Update) -> None:
         print_json(update.event)
 
 
-async def attend(driver: Driver[StateMachine], seat: Seat, lines: Lines | None) -> None:
-    queue = CommandQueue(driver, seat, lines or Lines())
+async def follow(seat: InterfaceSeat, lines: Lines | None) -> None:
+    queue = CommandQueue(seat, lines or Lines())
     reading = asyncio.create_task(queue.read(_command)) if lines else None
     try:
         async for update in seat.updates():

@@ -10,6 +10,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 
 from torosnet.errors import fill
@@ -28,27 +29,28 @@ _UNSAFE = (
     "|[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufff9-\ufffb]"
 )
 
-_language = "en"
+# The language of this process's own player, and another in which one task speaks to a phone.
+_own_language = "en"
+_other_language: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 def use(language: str) -> None:
-    global _language
-    _language = language
+    global _own_language
+    _own_language = language
 
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    """Use another language for a moment. Nothing inside may await."""
-    usual = current()
-    use(language)
+    """Use another language inside this block. Other tasks and threads are not affected."""
+    token = _other_language.set(language)
     try:
         yield
     finally:
-        use(usual)
+        _other_language.reset(token)
 
 
 def current() -> str:
-    return _language
+    return _other_language.get() or _own_language
 
 
 def of_locale() -> str:
@@ -69,12 +71,12 @@ def catalogue(language: str) -> gettext.NullTranslations:
 
 def _(template: str, /, **details: object) -> str:
     """A sentence in the player's language. Text from a user or a peer is made harmless."""
-    return _filled(catalogue(_language).gettext(template), details)
+    return _filled(catalogue(current()).gettext(template), details)
 
 
 def ngettext(one: str, many: str, count: int, /, **details: object) -> str:
     """Like `_`, for a sentence whose form depends on its `{count}`."""
-    return _filled(catalogue(_language).ngettext(one, many, count), {"count": count, **details})
+    return _filled(catalogue(current()).ngettext(one, many, count), {"count": count, **details})
 
 
 def as_text(text: str) -> str:

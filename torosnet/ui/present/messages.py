@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from torosnet import events
-from torosnet.core import wordlist
-from torosnet.core.rules import Attempt, Rules, SideName, score
-from torosnet.core.verdict import Player
+from torosnet.core.rules import Attempt, Rules, score
 from torosnet.endpoint import Endpoint, worth_typing
 from torosnet.engine.views import View
 from torosnet.errors import TorosnetError
@@ -58,23 +56,6 @@ def tally(view: View) -> str:
         guest=called["guest"],
         **wins,
     )
-
-
-def key_warning(opponent: Player) -> list[str]:
-    """The last line is the key's words, to be compared with the opponent's `own_key`."""
-    return [
-        _(
-            "Careful: you know {name} by another key. This may be a new computer, or someone else.",
-            name=opponent.name,
-        ),
-        _("Ask {name} to read you “My key” from their screen. It should say:", name=opponent.name),
-        wordlist.key_words(opponent.key),
-    ]
-
-
-def own_key(view: View) -> str:
-    assert view.side
-    return _("My key: {words}", words=wordlist.key_words(view.players[view.side].key))
 
 
 def took_too_long(view: View) -> str:
@@ -178,8 +159,8 @@ def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
             yield rules(event.rules)
             if view.friendly:
                 yield _("This is a friendly match: one machine holds both secrets.")
-        case events.KeyChanged(opponent):
-            yield from key_warning(opponent)
+        case events.KeyChanged():
+            yield from situation.key_warning(view)
         case events.Answer():
             yield _(
                 "{name}, attempt {attempt}: {guess}  {answer}",
@@ -192,53 +173,33 @@ def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
             yield _("{name} gives up this round.", name=called[event.side])
         case events.RoundOver():
             for side, secret in event.secrets.items():
-                yield _("The secret of {name} was {secret}.", name=called[side], secret=secret)
-            yield round_result(event, called)
-        case events.MatchOver():
-            yield from _ending(event, view)
+                yield _("{name}'s secret was {secret}.", name=called[side], secret=secret)
+            attempts = event.attempts[event.winner] if event.winner else 0
+            yield round_result(event.round, event.winner and called[event.winner], attempts or 0)
 
 
-def _ending(event: events.MatchOver, view: View) -> Iterator[str]:
-    if not view.verdict:
-        return
-    if event.reason == "timeout":
-        yield took_too_long(view)
-    yield verdicts.headline(view.verdict)
-    yield from verdicts.details(view.verdict)
-    match = (event.match or "")[:8]
-    if view.role != "captain":
-        return
-    if event.resumable:
-        yield _("Nothing is lost. Carry on with: torosnet resume {match}", match=match)
-    elif "close" in event.owes.values() or "reveal" in event.owes.values():
-        yield _(
-            "If {name} comes back, finish the record with: torosnet resume {match}",
-            name=situation.opponent(view),
-            match=match,
-        )
-
-
-def round_result(event: events.RoundOver, called: dict[SideName, str]) -> str:
-    if event.winner is None:
-        return _("Round {round} is a draw.", round=event.round)
+def round_result(number: int, winner: str | None, attempts: int) -> str:
+    if winner is None:
+        return _("Round {round} is a draw.", round=number)
     return ngettext(
         "{name} wins round {round}, with {count} attempt.",
         "{name} wins round {round}, with {count} attempts.",
-        event.attempts[event.winner] or 0,
-        name=called[event.winner],
-        round=event.round,
+        attempts,
+        name=winner,
+        round=number,
     )
+
+
+def pause(view: View) -> str:
+    if situation.is_stopped(view):
+        return _("{name} has stopped the match.", name=situation.opponent(view))
+    return _("Not connected. Nothing is lost: play goes on as soon as the link is back.")
 
 
 def _at_the_table(event: events.Event, view: View) -> Iterator[str]:
     match event:
-        case events.Paused("stopped"):
-            yield _(
-                "{name} has stopped for now. Play goes on when they run: torosnet resume",
-                name=situation.opponent(view),
-            )
         case events.Paused():
-            yield _("Not connected. Nothing is lost: play goes on as soon as the link is back.")
+            yield pause(view)
         case events.Resumed():
             yield _("Connected again.")
         case events.Chat() if event.to == "team":

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from torosnet.core import wordlist
 from torosnet.core.rules import OTHER, SIDES, SideName
 from torosnet.core.verdict import Finding, Round
 from torosnet.engine.views import View
@@ -14,11 +15,35 @@ def sides(view: View) -> tuple[SideName, SideName]:
     return (view.side, OTHER[view.side]) if view.side else SIDES
 
 
+def names(view: View) -> dict[SideName, str]:
+    return verdicts.names(view.players)
+
+
 def opponent(view: View) -> str:
     """What to call the other side."""
     if view.side and view.players:
         return verdicts.names(view.players)[OTHER[view.side]]
     return _("Your opponent")
+
+
+def own_key(view: View) -> str:
+    assert view.side
+    return _("My key: {words}", words=wordlist.key_words(view.players[view.side].key))
+
+
+def key_warning(view: View) -> list[str]:
+    """If the opponent's key has changed. The last line is to be compared with their `own_key`."""
+    if not (view.key_changed and view.side and view.players):
+        return []
+    them = view.players[OTHER[view.side]]
+    return [
+        _(
+            "Careful: you know {name} by another key. This may be a new computer, or someone else.",
+            name=them.name,
+        ),
+        _("Ask {name} to read you “My key” from their screen. It should say:", name=them.name),
+        wordlist.key_words(them.key),
+    ]
 
 
 def guesser(view: View) -> SideName | None:
@@ -66,8 +91,7 @@ def round_on_show(view: View) -> Round:
     assert view.round
     if view.verdict:
         lied_in = [found.round for found in view.verdict.findings if verdicts.is_proof(found)]
-        played = [r for r in view.verdict.rounds if r.host.attempts or r.guest.attempts]
-        return next((r for r in played if r.round in lied_in), played[-1] if played else view.round)
+        return next((r for r in view.verdict.rounds if r.round in lied_in), view.round)
     is_choosing = view.turn and view.turn.due == "commit" and "peek" not in view.actions
     return view.previous if view.previous and is_choosing else view.round
 

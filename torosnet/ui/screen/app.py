@@ -13,16 +13,14 @@ from torosnet.ui.present.i18n import _, as_text
 from torosnet.ui.screen import themes
 
 if TYPE_CHECKING:
-    from torosnet.engine.machine import StateMachine
-    from torosnet.runtime.driver import Driver
-    from torosnet.ui.laying import MakeSession
-    from torosnet.ui.screen.sitting import Sitting
+    from torosnet.runtime.factory import MakeSession
+    from torosnet.runtime.session import Session
 
 _KEEP_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 
 
 class TorosApp(App[None]):
-    """`laid` is a table to open at, with the way to lay it again. Without it: the front door."""
+    """`first` is a table to open at, with the way to lay it again. Without it: the front door."""
 
     CSS_PATH = "screen.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -35,14 +33,14 @@ class TorosApp(App[None]):
         self,
         data_dir: DataDir,
         options: Options,
-        laid: "tuple[MakeSession, Driver[StateMachine]] | None",
+        first: "tuple[MakeSession, Session] | None",
     ) -> None:
         super().__init__(ansi_color=True if themes.is_colourless() else None)
         self.data_dir, self.options = data_dir, options
-        self.sitting: Sitting | None = None
+        self.session: Session | None = None
         self.failure: Exception | None = None
         self.was_interrupted = False
-        self._laid = laid
+        self._first = first
         self._window_title = ""
         for theme in themes.THEMES:
             self.register_theme(theme)
@@ -51,8 +49,8 @@ class TorosApp(App[None]):
     def on_mount(self) -> None:
         self._tell_terminal(_KEEP_TITLE)
         self.name_window()
-        if self._laid:
-            self.run_worker(self._play_and_exit(*self._laid))
+        if self._first:
+            self.run_worker(self._play_and_exit(*self._first))
         else:
             from torosnet.ui.screen.menu.main_menu import MainMenu
 
@@ -85,11 +83,11 @@ class TorosApp(App[None]):
         if not getattr(self.screen, "asks_before_quitting", lambda: False)():
             self.interrupt()
 
-    async def _play_and_exit(self, lay: "MakeSession", driver: "Driver[StateMachine]") -> None:
+    async def _play_and_exit(self, make: "MakeSession", session: "Session") -> None:
         from torosnet.ui.screen.menu.play import visit
 
         try:
-            await visit(self, lay, driver)
+            await visit(self, make, session)
         except TorosnetError as error:
             self.failure = error
         self.exit()

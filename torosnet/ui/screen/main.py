@@ -5,37 +5,35 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from torosnet.core.verdict import EXIT_CODES
-from torosnet.errors import INTERRUPTED, TorosnetError
+from torosnet.errors import TorosnetError
 from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
-from torosnet.ui import output
+from torosnet.ui import output, running
+from torosnet.ui.lines import transcript
 from torosnet.ui.present.i18n import _
 from torosnet.ui.screen.app import TorosApp
 from torosnet.ui.screen.textual_patches import lent_to_textual
-from torosnet.ui.signals import stopping_on_signals
 
 if TYPE_CHECKING:
-    from torosnet.ui.laying import MakeSession
+    from torosnet.runtime.factory import MakeSession
 
 
-async def run(data_dir: DataDir, options: Options, lay: "MakeSession | None" = None) -> int:
-    """Open at the front door, or at the table that `lay` lays. Give the exit status."""
-    app = TorosApp(data_dir, options, (lay, lay()) if lay else None)
-    with stopping_on_signals(app.interrupt), lent_to_textual():
+async def run(data_dir: DataDir, options: Options, make: "MakeSession | None" = None) -> int:
+    """Open at the main menu, or at the match that `make` makes. Give the exit status."""
+    app = TorosApp(data_dir, options, (make, make()) if make else None)
+    with running.stopping_on_signals(app.interrupt), lent_to_textual():
         try:
             await app.run_async()
         finally:
-            if app.sitting:
-                await app.sitting.end()
+            if app.session:
+                app.session.stop()
+                await app.session.finished()
     _say_farewell(app)
-    failure = app.failure or (app.sitting.failure if lay and app.sitting else None)
-    if isinstance(failure, TorosnetError):
-        raise failure
-    if not lay and not failure:
-        return 0
-    if app.sitting and app.sitting.verdict:
-        return app.sitting.verdict.exit_code
-    return INTERRUPTED if app.was_interrupted else EXIT_CODES["unfinished"]
+    if isinstance(app.failure, TorosnetError):
+        raise app.failure
+    if app.session and (make or app.failure):
+        return running.exit_status(app.session, was_interrupted=app.was_interrupted)
+    return EXIT_CODES["unfinished"] if make or app.failure else 0
 
 
 def _say_farewell(app: TorosApp) -> None:
@@ -47,5 +45,5 @@ def _say_farewell(app: TorosApp) -> None:
                 cause=repr(app.failure),
             )
             output.say(apology, file=sys.stderr)
-        if app.sitting:
-            output.say(*app.sitting.farewell())
+        if ending := app.session and app.session.seat and app.session.seat.last_ending:
+            output.say(*transcript.farewell(ending))

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from torosnet import events
-from torosnet.core.rules import OTHER, SIDES
 from torosnet.engine.views import Update, View
-from torosnet.ui.present import messages, situation, verdicts
+from torosnet.ui.present import ending, messages, situation, verdicts
 from torosnet.ui.present.i18n import _
 
 _TOLD = events.Error | events.Chat | events.Watchers
@@ -55,10 +54,10 @@ def status(view: View) -> str:
     return situation.whose_move(view, verdicts.names(view.players)) if view.turn else ""
 
 
-def farewell(ending: events.MatchOver | None, view: View) -> str:
-    if ending and ending.reason == "timeout":
+def farewell(over: events.MatchOver | None, view: View) -> str:
+    if over and over.reason == "timeout":
         return messages.took_too_long(view)
-    if ending and ending.resumable:
+    if over and over.resumable:
         return _("Nothing is lost. To carry on, resume the match on the computer.")
     return _("The game has ended on the computer.")
 
@@ -68,19 +67,13 @@ def outcome(view: View) -> list[str]:
     if view.verdict:
         tally = [messages.tally(view)] if sum(view.tally.values()) > 1 else []
         return [verdicts.headline(view.verdict), *verdicts.details(view.verdict), *tally]
-    round = view.previous
-    if not round or round is not situation.round_on_show(view):
-        return []
-    winner = None if round.winner == "draw" else round.winner
-    attempts = {side: len(round.hand(side).attempts) or None for side in SIDES}
-    over = events.RoundOver(round.round, winner, {}, attempts)
-    return [messages.round_result(over, verdicts.names(view.players))]
+    return ending.round_result(view)[:1]
 
 
 def warning(view: View) -> list[str]:
     if not (view.key_changed and view.side and view.round):
         return []
-    return messages.key_warning(view.players[OTHER[view.side]])
+    return situation.key_warning(view)
 
 
 def is_warning_on_board(view: View) -> bool:
@@ -99,7 +92,7 @@ def facts(view: View) -> Iterator[str]:
     if view.team_size > 1:
         yield from messages.news(events.Team(tuple(each.name for each in view.team)), view)
     if view.match and view.side:
-        yield messages.own_key(view)
+        yield situation.own_key(view)
     if view.watchers:
         yield from messages.news(events.Watchers(view.watchers), view)
 

@@ -1,70 +1,54 @@
-"""Opens a table's seats to phones, and leads each phone to the place that its token names."""
+"""Opens a table's seats to phones, and leads each phone to the seat that its token names."""
 
 import asyncio
-import socket
 from collections.abc import Awaitable, Iterator
 
 import msgspec
 
 from torosnet import events
 from torosnet.endpoint import Endpoint, needs_scope
-from torosnet.engine.machine import StateMachine
-from torosnet.engine.side import Side
-from torosnet.engine.teammate import TeammateClient
 from torosnet.errors import N_, NoGameError, TorosnetError
 from torosnet.net import addresses, http
 from torosnet.net.channel import Channel
-from torosnet.runtime.driver import Driver
+from torosnet.runtime.session import Session
 from torosnet.ui.web import static_files
 from torosnet.ui.web.connection import Hello, Phone
-from torosnet.ui.web.web_seat import Place, TeammateWebSeat
+from torosnet.ui.web.web_seat import TeammateWebSeat, WebSeat
 
 PREFERRED_PORT = 4272
 
 
-def open_seats(
-    driver: Driver[StateMachine],
-    bind: str | None,
-    *,
-    ours: bool,
-    opposite: Driver[StateMachine] | None,
-) -> None:
-    places = list(_places_at(driver)) if ours else []
-    if opposite:
-        places.append(Place(opposite, "opponent"))
-    sock = addresses.listen(bind, None, PREFERRED_PORT)
-    driver.tasks.append(_WebServer(driver, places, sock, bind).run)
+class WebServer:
+    """Serves the page, and a seat for each phone: our own side's if `ours`, and an `opponent`'s."""
 
-
-def _places_at(driver: Driver[StateMachine]) -> Iterator[Place]:
-    machine = driver.machine
-    if isinstance(machine, Side):
-        yield Place(driver, "captain")
-        yield from (TeammateWebSeat(driver, machine, n) for n in range(1, machine.team.size))
-    else:
-        yield Place(driver, "teammate" if isinstance(machine, TeammateClient) else "spectator")
-
-
-class _WebServer:
     def __init__(
-        self,
-        driver: Driver[StateMachine],
-        places: list[Place],
-        sock: socket.socket,
-        bind: str | None,
+        self, session: Session, bind: str | None, ours: bool, opponent: Session | None
     ) -> None:
-        self._driver, self._places, self._sock = driver, places, sock
-        self._pages = _pages(addresses.reachable_at(bind), sock.getsockname()[1])
+        self._session, self._ours, self._opponent = session, ours, opponent
+        self._seats: list[WebSeat] = []
+        self._sock = addresses.listen(bind, None, PREFERRED_PORT)
+        self._pages = _pages(addresses.reachable_at(bind), self._sock.getsockname()[1])
 
     async def run(self) -> None:
-        async with http.serving(self._sock, static_files.load(), self._admit, self._driver.report):
-            for place in self._places:
-                url, *others = (f"{page}#{place.token}" for page in self._pages)
-                self._driver.announce(events.WebOpen(url, tuple(others), place.kind))
+        session = self._session
+        self._seats = list(self._seats_on_offer())
+        for seat in self._seats:
+            url, *others = (f"{page}#{seat.token}" for page in self._pages)
+            session.announce(events.WebOpen(url, tuple(others), seat.kind))
+        async with http.serving(self._sock, static_files.load(), self._admit, session.report):
             try:
                 await asyncio.Event().wait()
             finally:
-                await asyncio.gather(*(place.close() for place in self._places))
+                await asyncio.gather(*(seat.close() for seat in self._seats))
+
+    def _seats_on_offer(self) -> Iterator[WebSeat]:
+        session = self._session
+        assert session.seat
+        if self._ours:
+            yield WebSeat(session, session.seat.view.role)
+            yield from (TeammateWebSeat(session, n) for n in range(1, session.team_size))
+        if self._opponent:
+            yield WebSeat(self._opponent, "opponent")
 
     def _admit(self, first: bytes, channel: Channel) -> Awaitable[None] | None:
         try:
@@ -73,15 +57,15 @@ class _WebServer:
             return None
         phone = Phone(channel, hello.language)
         try:
-            return self._place_for(hello.token).take(phone, hello.name)
+            return self._seat_for(hello.token).take(phone, hello.name)
         except TorosnetError as refusal:
             phone.turn_away(refusal)
             return None
 
-    def _place_for(self, token: str) -> Place:
-        for place in self._places:
-            if place.is_opened_by(token):
-                return place
+    def _seat_for(self, token: str) -> WebSeat:
+        for seat in self._seats:
+            if seat.is_opened_by(token):
+                return seat
         raise NoGameError(
             "bad_token",
             N_("This address is old or incomplete. Scan the code on the computer again."),

@@ -8,12 +8,10 @@ from typing import Literal
 
 from torosnet.core.verdict import Player
 from torosnet.engine.config import read_name
-from torosnet.engine.machine import StateMachine
 from torosnet.engine.rate_limit import RateLimit
-from torosnet.engine.side import Side
 from torosnet.errors import N_, InputError, NoGameError
-from torosnet.runtime.driver import Driver
-from torosnet.runtime.seat import Seat
+from torosnet.runtime.seat import InterfaceSeat
+from torosnet.runtime.session import Session
 from torosnet.ui.web.connection import Phone
 
 Kind = Literal["captain", "teammate", "spectator", "opponent"]
@@ -26,12 +24,12 @@ KEPT_FOR = 10.0
 FAREWELL_TIME = 1.0
 
 
-class Place:
-    def __init__(self, driver: Driver[StateMachine], kind: Kind) -> None:
+class WebSeat:
+    def __init__(self, session: Session, kind: Kind) -> None:
         self.kind = kind
         self.token = "".join(secrets.choice(TOKEN_ALPHABET) for _ in range(TOKEN_LENGTH))
-        self._driver = driver
-        self._seat: Seat | None = None
+        self._session = session
+        self._seat: InterfaceSeat | None = None
         self._phone: Phone | None = None
         self._following: asyncio.Task[None] | None = None
         self._leaving: asyncio.TimerHandle | None = None
@@ -42,10 +40,10 @@ class Place:
 
     def take(self, phone: Phone, name: str | None) -> Awaitable[None]:
         """Seat a phone in place of any other, and give its visit."""
-        if self._driver.is_finished:
+        if self._session.seat and self._session.seat.is_closed:
             raise NoGameError("ended", N_("The game has ended on the computer."))
         if self._seat is None:
-            self._seat = self._driver.attach_seat(self._sit(name), plays=self._plays)
+            self._seat = self._add_seat(name)
             self._following = asyncio.create_task(self._follow(self._seat))
         if self._phone:
             replaced = N_("This seat was opened on another phone, or in another tab.")
@@ -66,14 +64,10 @@ class Place:
             if pending:
                 pending.cancel()
 
-    @property
-    def _plays(self) -> bool:
-        return not self._driver.has_bot
+    def _add_seat(self, name: str | None) -> InterfaceSeat:
+        return self._session.add_seat()
 
-    def _sit(self, name: str | None) -> int:
-        return self._driver.machine.add_seat()
-
-    async def _attend(self, phone: Phone, seat: Seat) -> None:
+    async def _attend(self, phone: Phone, seat: InterfaceSeat) -> None:
         try:
             await phone.attend(seat, self._rate)
         finally:
@@ -81,7 +75,7 @@ class Place:
                 self._phone = None
                 self._leaving = asyncio.get_running_loop().call_later(KEPT_FOR, self._stand)
 
-    async def _follow(self, seat: Seat) -> None:
+    async def _follow(self, seat: InterfaceSeat) -> None:
         # The terminal says why a table failed. That may name files, which are not a phone's affair.
         with suppress(Exception):
             async for update in seat.updates():
@@ -91,30 +85,23 @@ class Place:
             self._phone.tell_the_end()
 
     def _stand(self) -> None:
-        if self._seat and not self._driver.is_finished:
-            self._driver.remove_seat(self._seat)
+        if self._seat and not self._seat.is_closed:
+            self._session.remove_seat(self._seat)
             self._seat = None
 
 
-class TeammateWebSeat(Place):
+class TeammateWebSeat(WebSeat):
     """A teammate on the captain's own machine, who gives a name the first time."""
 
-    def __init__(self, driver: Driver[StateMachine], side: Side, number: int) -> None:
-        super().__init__(driver, "teammate")
-        self._side = side
+    def __init__(self, session: Session, number: int) -> None:
+        super().__init__(session, "teammate")
         # A phone has no key, but a team tells its members apart by theirs.
         self._key = f"phone {number}"
         self._name: str | None = None
 
-    @property
-    def _plays(self) -> bool:
-        return True
-
-    def _sit(self, name: str | None) -> int:
-        if self._side.team.is_full:
-            raise NoGameError("team_full", N_("The team is full. Try again when someone leaves."))
+    def _add_seat(self, name: str | None) -> InterfaceSeat:
         if name is not None:
             self._name = read_name(name)
         if self._name is None:
             raise InputError("name_needed", N_("What should your team call you?"))
-        return self._side.add_seat(Player(self._name, self._key))
+        return self._session.add_seat(Player(self._name, self._key))

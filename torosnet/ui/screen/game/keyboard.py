@@ -8,8 +8,8 @@ from textual.events import Key
 from torosnet import actions
 from torosnet.engine.views import View
 from torosnet.ui.present import situation
-from torosnet.ui.present.draft import is_secret, is_wanted
 from torosnet.ui.screen.game import menus, people
+from torosnet.ui.screen.game.draft import is_secret, is_wanted
 from torosnet.ui.screen.game.layout import Layout
 from torosnet.ui.screen.game.menus import Choice
 from torosnet.ui.screen.game.notes import STEPS

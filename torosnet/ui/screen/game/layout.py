@@ -5,10 +5,10 @@ from textual.containers import Horizontal, Vertical
 
 from torosnet.engine.views import Update, View
 from torosnet.ui.present import situation
-from torosnet.ui.present.draft import Draft
 from torosnet.ui.screen.game import menus
 from torosnet.ui.screen.game.board import Board
 from torosnet.ui.screen.game.chat import ChatPanel, Team
+from torosnet.ui.screen.game.draft import Draft
 from torosnet.ui.screen.game.ending import Ending
 from torosnet.ui.screen.game.header import Header
 from torosnet.ui.screen.game.lobby import Lobby

@@ -4,10 +4,10 @@ from typing import Literal
 
 from torosnet import actions
 from torosnet.engine.views import View
-from torosnet.ui.present import messages, situation
-from torosnet.ui.present.draft import is_secret, is_wanted
+from torosnet.ui.present import situation
 from torosnet.ui.present.i18n import _
 from torosnet.ui.screen.game import people
+from torosnet.ui.screen.game.draft import is_secret, is_wanted
 from torosnet.ui.screen.widgets.basic import text
 from torosnet.ui.screen.widgets.dialogs import Choose
 
@@ -97,7 +97,7 @@ def before_resigning() -> Choose[Choice]:
 
 
 def about_a_new_key(view: View) -> Choose[Choice]:
-    *warning, words = messages.key_warning(view.players[situation.sides(view)[1]])
+    *warning, words = situation.key_warning(view)
     # This opens unasked, so an Enter that was meant for the secret must accept nothing.
     choices: list[tuple[str, Choice]] = [(_("Back to the table"), "stay")]
     if "trust" in view.actions:

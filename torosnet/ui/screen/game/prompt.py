@@ -8,9 +8,9 @@ from torosnet import events
 from torosnet.core.rules import OTHER, misfits
 from torosnet.engine.views import View
 from torosnet.ui.present import messages, situation
-from torosnet.ui.present.draft import Draft, is_secret, is_wanted
 from torosnet.ui.present.i18n import _, ngettext
 from torosnet.ui.screen.game import people
+from torosnet.ui.screen.game.draft import Draft, is_secret, is_wanted
 from torosnet.ui.screen.widgets.basic import FAINT, Words, clipped, stacked, text
 
 

@@ -12,10 +12,11 @@ from torosnet import actions, events
 from torosnet.engine.views import Update, View
 from torosnet.errors import TorosnetError
 from torosnet.net.game_browser import Game
-from torosnet.ui.present import messages
-from torosnet.ui.present.draft import is_wanted
+from torosnet.runtime.seat import InterfaceSeat
+from torosnet.ui.present import situation
 from torosnet.ui.present.i18n import _
 from torosnet.ui.screen.game import menus
+from torosnet.ui.screen.game.draft import is_wanted
 from torosnet.ui.screen.game.invitation import Invitation
 from torosnet.ui.screen.game.keyboard import Keyboard
 from torosnet.ui.screen.game.layout import Layout
@@ -23,7 +24,6 @@ from torosnet.ui.screen.game.lobby import Lobby
 from torosnet.ui.screen.game.notes import Notes
 from torosnet.ui.screen.game.peek import SecretPeek
 from torosnet.ui.screen.game.prompt import call_for
-from torosnet.ui.screen.sitting import Sitting
 from torosnet.ui.screen.widgets import pages
 from torosnet.ui.screen.widgets.basic import Room, TooSmall, text
 from torosnet.ui.screen.widgets.dialogs import Notice
@@ -36,12 +36,12 @@ class GameScreen(Room[None]):
     CSS_PATH = "screen.tcss"
     AUTO_FOCUS = ""
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, seat: InterfaceSeat, *, is_advertised: bool) -> None:
         super().__init__()
-        self._sitting = sitting
-        self._seen = sitting.seat.view
+        self._seat = seat
+        self._seen = seat.view
         bind, our_key = self.game.options.bind, self.game.data_dir.key.public
-        lobby = Lobby(bind, our_key, is_advertised=sitting.is_advertised)
+        lobby = Lobby(bind, our_key, is_advertised=is_advertised)
         self._table = Layout(lobby, SecretPeek(self._redraw))
         self._keyboard = Keyboard(self._table)
         self._invitations: list[events.WebOpen] = []
@@ -58,7 +58,7 @@ class GameScreen(Room[None]):
     async def attend(self) -> Game | None:
         """Follow the table until it fails or the player gets up, perhaps for another's game."""
         with suppress(TorosnetError):
-            async for update in self._sitting.updates():
+            async for update in self._seat.updates():
                 self._hear(update)
             self._has_ended = self._table.ending.is_table_closed = True
             if self._view.verdict:
@@ -74,7 +74,7 @@ class GameScreen(Room[None]):
     @property
     def _view(self) -> View:
         """The seat's view. In the moment before a rematch it has no match, and the last stays."""
-        view = self._sitting.seat.view
+        view = self._seat.view
         is_between = self._seen.match and not view.match
         self._seen = replace(self._seen, actions=()) if is_between else view
         return replace(self._seen, actions=()) if self._has_ended else self._seen
@@ -154,7 +154,7 @@ class GameScreen(Room[None]):
             case "new_key":
                 self.app.push_screen(menus.about_a_new_key(view), self._carry_out)
             case "own_key":
-                self.app.push_screen(Notice(_("My key"), [text(messages.own_key(view))]))
+                self.app.push_screen(Notice(_("My key"), [text(situation.own_key(view))]))
             case "theme":
                 self.game.switch_theme()
             case "directions":
@@ -163,8 +163,8 @@ class GameScreen(Room[None]):
                 for event in self._invitations:
                     self.app.push_screen(Invitation(event))
             case _ if isinstance(choice, actions.Action) and choice.name in view.actions:
-                await self._sitting.seat.act(choice)
+                await self._seat.act(choice)
 
     def _get_up(self) -> None:
         self._got_up.set()
-        self._sitting.quit()
+        self.run_worker(self._seat.act(actions.Quit()))

@@ -11,8 +11,8 @@ from torosnet.endpoint import split_off_endpoint
 from torosnet.errors import NoGameError
 from torosnet.net.game_browser import Game
 from torosnet.runtime import factory
+from torosnet.runtime.factory import MakeSession
 from torosnet.store.matches import Summary
-from torosnet.ui.laying import MakeSession
 from torosnet.ui.present import messages
 from torosnet.ui.present.i18n import _
 from torosnet.ui.reports import history

@@ -181,12 +181,12 @@ class MainMenu(Room[None]):
         )
 
     def _greeting(self) -> Content:
-        kept, sitting, size = self._kept, self.game.sitting, self.game.options.team_size
+        kept, session, size = self._kept, self.game.session, self.game.options.team_size
         if size > 1:
             return text(
                 _("You captain a team of {size}. Now create a game, or join one.", size=size)
             )
-        if kept and sitting and sitting.seat.view.match == kept.match:
+        if kept and session and session.seat and session.seat.view.match == kept.match:
             said = _(
                 "The match is kept. To go on, choose “Continue with {name}”.", name=_rival(kept)
             )

@@ -2,17 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from torosnet.engine.machine import StateMachine
 from torosnet.errors import NoGameError
 from torosnet.net.game_browser import Game
 from torosnet.runtime import factory
 from torosnet.runtime.client.game_query import SeveralGames
-from torosnet.runtime.driver import Driver
-from torosnet.ui.laying import MakeSession, invite_phones
+from torosnet.runtime.factory import MakeSession
+from torosnet.runtime.session import Session
+from torosnet.ui import running
 from torosnet.ui.present.i18n import _
 from torosnet.ui.reports import game_lines
 from torosnet.ui.screen.game.screen import GameScreen
-from torosnet.ui.screen.sitting import Sitting
 from torosnet.ui.screen.widgets.dialogs import Choose
 
 if TYPE_CHECKING:
@@ -22,12 +21,12 @@ if TYPE_CHECKING:
 SHORT_PATIENCE, LONG_PATIENCE = 2.0, 6.0
 
 
-async def visit(app: "TorosApp", lay: MakeSession, driver: Driver[StateMachine]) -> None:
+async def visit(app: "TorosApp", lay: MakeSession, session: Session) -> None:
     try:
-        while other_host := await _sit(app, driver):
+        while other_host := await _sit(app, session):
             if await _go_over_to(app, other_host):
                 return
-            driver = lay()
+            session = lay()
     except SeveralGames as several:
         games = [(game_lines.line_for(game), game) for game in several.games]
         if game := await app.push_screen_wait(Choose(_("Which game?"), games)):
@@ -43,17 +42,16 @@ async def _go_over_to(app: "TorosApp", game: Game) -> bool:
     return True
 
 
-async def _sit(app: "TorosApp", driver: Driver[StateMachine]) -> Game | None:
+async def _sit(app: "TorosApp", session: Session) -> Game | None:
     """Stay until the player gets up. Give the game that they got up to join, if any."""
     depth = len(app.screen_stack)
-    invite_phones(driver, app.options)
-    sitting = app.sitting = Sitting(driver)
-    screen = GameScreen(sitting)
-    await app.push_screen(screen)
-    other_host = await screen.attend()
-    await sitting.end()
+    app.session = session
+    async with running.started(session, app.options) as seat:
+        screen = GameScreen(seat, is_advertised=session.is_advertised)
+        await app.push_screen(screen)
+        other_host = await screen.attend()
+        session.stop()
     while len(app.screen_stack) > depth:
         await app.pop_screen()
-    if sitting.failure:
-        raise sitting.failure
+    session.result()
     return other_host

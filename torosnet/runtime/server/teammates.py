@@ -1,4 +1,4 @@
-"""Those who connect to a table without being its opponent: teammates and spectators."""
+"""The captain's end of the links to its teammates."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -7,7 +7,6 @@ from math import inf
 from time import monotonic
 
 from torosnet import events
-from torosnet.core.referee import Referee
 from torosnet.core.verdict import Player
 from torosnet.engine import match_events, messages, teammate
 from torosnet.engine.rate_limit import RateLimit
@@ -18,11 +17,8 @@ from torosnet.errors import PeerError
 from torosnet.net.accept import WELCOME
 from torosnet.net.channel import Channel
 from torosnet.runtime.driver import Driver
-from torosnet.runtime.seat import Seat
+from torosnet.runtime.seat import InterfaceSeat
 
-END = messages.write(messages.End())
-# Spectators are served in batches, so that their number does not slow a turn.
-FEED_EVERY = 0.1
 # Seconds after the table has finished. A teammate who is still behind then skips to the verdict.
 BACKLOG_TIME = 10.0
 
@@ -33,7 +29,7 @@ Held = tuple[str, ...]
 class TeammateServer:
     def __init__(self, driver: Driver[Side]) -> None:
         self._driver = driver
-        self._present: dict[Player, tuple[Seat, Channel]] = {}
+        self._present: dict[Player, tuple[InterfaceSeat, Channel]] = {}
 
     async def serve(self, teammate: Player, channel: Channel, held: Held = ()) -> None:
         driver = self._driver
@@ -55,7 +51,7 @@ class TeammateServer:
             if self._present.get(teammate) == (seat, channel):
                 del self._present[teammate]
 
-    async def _listen(self, seat: Seat, channel: Channel) -> None:
+    async def _listen(self, seat: InterfaceSeat, channel: Channel) -> None:
         rate = RateLimit(burst=1000, per_second=500)
         async for data in channel:
             if not rate.allows(monotonic()):
@@ -66,7 +62,7 @@ class TeammateServer:
             elif isinstance(message, messages.Refused):
                 raise refusal(message.reason, message.detail)
 
-    async def _tell(self, seat: Seat, channel: Channel, held: Held) -> None:
+    async def _tell(self, seat: InterfaceSeat, channel: Channel, held: Held) -> None:
         # A failure of the captain's table is not the end: the teammate waits for its `resume`.
         with suppress(Exception):
             async for update in self._updates(seat):
@@ -78,16 +74,16 @@ class TeammateServer:
                     for batch in messages.carrying(unsent):
                         await channel.send_in_turn(batch)
                 await channel.send_in_turn(teammate.as_message(update))
-            channel.send(END)
+            channel.send(messages.END)
         channel.hang_up()
 
-    async def _updates(self, seat: Seat) -> AsyncIterator[Update]:
+    async def _updates(self, seat: InterfaceSeat) -> AsyncIterator[Update]:
         """The seat's updates, with a `MatchOver` even if it sat down after the match had ended."""
         driver, updates = self._driver, seat.updates()
         if (verdict := seat.view.verdict) and (ended := driver.conclusion):
-            view, is_last = seat.view, driver.is_finished
+            view = seat.view
             greeting = []
-            while driver.has_more_for(seat):
+            while seat.has_unread:
                 greeting.append(await anext(updates))
             is_open = ended.standing == "open" and verdict.verdict == "unfinished"
             over = match_events.match_over(
@@ -95,78 +91,9 @@ class TeammateServer:
             )
             for update in (*greeting, Update(over, view)):
                 yield update
-            if is_last:
-                return
         skip_from = inf
         async for update in updates:
             if driver.is_finished:
                 skip_from = min(skip_from, monotonic() + BACKLOG_TIME)
             if monotonic() < skip_from or isinstance(update.event, events.MatchOver):
                 yield update
-
-
-class SpectatorFeed:
-    def __init__(self, driver: Driver[Side]) -> None:
-        self._driver = driver
-        self._names: list[str] = []
-        self._is_news_due = False
-
-    async def serve(self, name: str, channel: Channel, held: Held = ()) -> None:
-        if len(self._names) >= messages.MAX_WATCHERS:
-            raise refusal("busy")
-        channel.send(WELCOME)
-        self._names.append(name)
-        self._publish()
-        feeding = asyncio.create_task(self._feed(channel, held))
-        rate = RateLimit(burst=10, per_second=1)
-        try:
-            async for data in channel:
-                message = messages.read(data, messages.FROM_SPECTATOR)
-                if isinstance(message, messages.Refused):
-                    raise refusal(message.reason, message.detail)
-                if not rate.allows(monotonic()):
-                    raise PeerError.because("too many messages")
-        finally:
-            feeding.cancel()
-            self._names.remove(name)
-            self._publish()
-
-    def _publish(self) -> None:
-        """Not at once, so that no coming and going can flood the players."""
-
-        def publish() -> None:
-            self._is_news_due = False
-            if not self._driver.is_finished:
-                self._driver.machine.peer.watched_by(tuple(self._names))
-                self._driver.step()
-
-        if not self._is_news_due:
-            self._is_news_due = True
-            asyncio.get_running_loop().call_later(FEED_EVERY, publish)
-
-    async def _feed(self, channel: Channel, held: Held) -> None:
-        """A spectator has only a place among the entries, so a slow one costs no memory."""
-        driver, followed, sent = self._driver, Referee(), 0
-
-        def is_in_another_match() -> bool:
-            return driver.machine.referee is not followed and bool(driver.machine.referee.match)
-
-        def has_news() -> bool:
-            return not driver.has_failed and (sent < len(followed) or is_in_another_match())
-
-        with suppress(ConnectionError):
-            while has_news() or not driver.is_finished:
-                await driver.until(has_news)
-                if sent == len(followed) and is_in_another_match():
-                    followed, sent = driver.machine.referee, 0
-                # A table saves what it has taken before anything else runs, or fails.
-                if driver.has_failed:
-                    break
-                unsent = followed.latest(len(followed) - sent) if sent else followed.beyond(held)
-                sent = len(followed)
-                for batch in messages.carrying(unsent):
-                    await channel.send_in_turn(batch)
-                await asyncio.sleep(0 if driver.is_finished else FEED_EVERY)
-            if driver.machine.is_finished and not driver.has_failed:
-                channel.send(END)
-        channel.hang_up()

@@ -1,0 +1,42 @@
+"""Finds a stored match, and loads it only if it can safely go on."""
+
+from torosnet.core.crypto import SigningKey
+from torosnet.engine.effects import Saved
+from torosnet.engine.signer import Signer
+from torosnet.errors import N_, InputError, TorosnetError
+from torosnet.runtime.match_writer import MatchWriter
+from torosnet.store.data_dir import DataDir
+from torosnet.store.matches import Summary
+
+_OTHER_KEY = N_("That match was played with another key. Put back the identity.key that it used.")
+
+
+def find(data_dir: DataDir, wanted: str | None) -> Summary:
+    """The match asked for, or else the latest open one, from a side that nobody is playing."""
+    matches = data_dir.matches
+    sides = matches.find(wanted) if wanted else matches.latest_open()
+    if not sides:
+        # The other side may still lack the end of our last match.
+        sides = [last for last in matches.recent(1) if last.standing == "undelivered"]
+    if not sides:
+        raise InputError(
+            "nothing_to_resume",
+            N_("No match is waiting to go on. See them all with: torosnet history"),
+        )
+    sides.sort(key=lambda summary: summary.standing != "open")
+    return next((each for each in sides if matches.open(each.match, each.side).is_free), sides[0])
+
+
+def load(writer: MatchWriter, stored: Summary, key: SigningKey, *, to_play: bool = True) -> Saved:
+    """Lock and load the writer's side. Only a match that is `to_play` needs its secret."""
+    assert writer.side
+    try:
+        saved = writer.load(stored)
+        if saved.referee.players[writer.side].key != key.public:
+            raise InputError("other_identity", _OTHER_KEY)
+        if to_play and not saved.referee.has_ended(writer.side):
+            Signer(writer.side, key, saved).check_secret()
+    except TorosnetError:
+        writer.close()
+        raise
+    return saved

@@ -1,0 +1,85 @@
+"""The host's end of the links to its spectators."""
+
+import asyncio
+from contextlib import suppress
+from time import monotonic
+
+from torosnet.core.referee import Referee
+from torosnet.engine import messages
+from torosnet.engine.rate_limit import RateLimit
+from torosnet.engine.refusals import refusal
+from torosnet.engine.side import Side
+from torosnet.errors import PeerError
+from torosnet.net.accept import WELCOME
+from torosnet.net.channel import Channel
+from torosnet.runtime.driver import Driver
+
+# Spectators are served in batches, so that their number does not slow a turn.
+FEED_EVERY = 0.1
+
+
+class SpectatorFeed:
+    def __init__(self, driver: Driver[Side]) -> None:
+        self._driver = driver
+        self._names: list[str] = []
+        self._is_news_due = False
+
+    async def serve(self, name: str, channel: Channel, held: tuple[str, ...] = ()) -> None:
+        if len(self._names) >= messages.MAX_WATCHERS:
+            raise refusal("busy")
+        channel.send(WELCOME)
+        self._names.append(name)
+        self._publish()
+        feeding = asyncio.create_task(self._feed(channel, held))
+        rate = RateLimit(burst=10, per_second=1)
+        try:
+            async for data in channel:
+                message = messages.read(data, messages.FROM_SPECTATOR)
+                if isinstance(message, messages.Refused):
+                    raise refusal(message.reason, message.detail)
+                if not rate.allows(monotonic()):
+                    raise PeerError.because("too many messages")
+        finally:
+            feeding.cancel()
+            self._names.remove(name)
+            self._publish()
+
+    def _publish(self) -> None:
+        """Not at once, so that no coming and going can flood the players."""
+
+        def publish() -> None:
+            self._is_news_due = False
+            if not self._driver.is_finished:
+                self._driver.machine.peer.watched_by(tuple(self._names))
+                self._driver.step()
+
+        if not self._is_news_due:
+            self._is_news_due = True
+            asyncio.get_running_loop().call_later(FEED_EVERY, publish)
+
+    async def _feed(self, channel: Channel, held: tuple[str, ...]) -> None:
+        """A spectator has only a place among the entries, so a slow one costs no memory."""
+        driver, followed, sent = self._driver, Referee(), 0
+
+        def is_in_another_match() -> bool:
+            return driver.machine.referee is not followed and bool(driver.machine.referee.match)
+
+        def has_news() -> bool:
+            return not driver.failure and (sent < len(followed) or is_in_another_match())
+
+        with suppress(ConnectionError):
+            while has_news() or not driver.is_finished:
+                await driver.until(has_news)
+                if sent == len(followed) and is_in_another_match():
+                    followed, sent = driver.machine.referee, 0
+                # A table saves what it has taken before anything else runs, or fails.
+                if driver.failure:
+                    break
+                unsent = followed.latest(len(followed) - sent) if sent else followed.beyond(held)
+                sent = len(followed)
+                for batch in messages.carrying(unsent):
+                    await channel.send_in_turn(batch)
+                await asyncio.sleep(0 if driver.is_finished else FEED_EVERY)
+            if driver.machine.is_finished and not driver.failure:
+                channel.send(messages.END)
+        channel.hang_up()

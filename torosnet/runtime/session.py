@@ -1,0 +1,105 @@
+"""The one way to start, follow and stop a match, for every interface and every mode."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from torosnet import events
+from torosnet.core.verdict import Player, Verdict
+from torosnet.engine.machine import StateMachine
+from torosnet.engine.side import Side
+from torosnet.errors import N_, NoGameError, TorosnetError
+from torosnet.runtime.driver import Driver, Task
+from torosnet.runtime.seat import InterfaceSeat
+
+
+class Session:
+    """One player's time at a match and its rematches: a driver, and the tasks that run beside it.
+
+    `factory` makes one. Sessions share nothing, so a process can run any number of them:
+
+        async with session.running() as seat:
+            async for update in seat.updates():
+                ...
+        verdict = session.result()
+    """
+
+    def __init__(
+        self,
+        driver: Driver[StateMachine],
+        *tasks: Task,
+        has_bot: bool = False,
+        is_advertised: bool = False,
+        opponent: "Session | None" = None,
+    ) -> None:
+        self.driver, self.has_bot, self.is_advertised = driver, has_bot, is_advertised
+        # The other side, if it plays on this machine too.
+        self.opponent = opponent
+        # Set when someone here asks to stop, as opposed to the match coming to its end.
+        self.stopped = asyncio.Event()
+        # This machine's own seat, once the session is running.
+        self.seat: InterfaceSeat | None = None
+        self._tasks = tasks
+        self._running: asyncio.Task[None] | None = None
+
+    def start(self, *more: Task) -> InterfaceSeat:
+        """Start running, with any further tasks, and give this machine's own seat."""
+        self.seat = self.driver.add_own_seat(plays=not self.has_bot)
+        self._running = asyncio.create_task(self.driver.run([*self._tasks, *more]))
+        return self.seat
+
+    @asynccontextmanager
+    async def running(self, *more: Task) -> AsyncIterator[InterfaceSeat]:
+        """Like `start`, for a block. Leaving the block stops play, and keeps an open match."""
+        try:
+            yield self.start(*more)
+        finally:
+            self.driver.quit()
+            await self.finished()
+
+    async def finished(self) -> None:
+        """Wait until all is saved and closed. Cancelling this wait does not cut that short."""
+        if self._running:
+            await asyncio.wait([self._running])
+
+    async def play(self) -> Verdict | None:
+        """Run to the end, with nobody at the seat."""
+        async with self.running():
+            await self.finished()
+        return self.result()
+
+    def stop(self) -> None:
+        self.stopped.set()
+        self.driver.quit()
+
+    def result(self) -> Verdict | None:
+        """The last match's verdict, if there is one. A failure is raised, here and at the seats."""
+        if self.driver.failure:
+            raise self.driver.failure
+        return self.driver.conclusion.verdict if self.driver.conclusion else None
+
+    @property
+    def team_size(self) -> int:
+        """How many seats the side has, if it is played from this machine; otherwise 1."""
+        side = self.driver.machine
+        return side.team.size if isinstance(side, Side) else 1
+
+    def add_seat(self, teammate: Player | None = None) -> InterfaceSeat:
+        """Another seat, as for a phone: in our own role, or else for this teammate."""
+        driver, side = self.driver, self.driver.machine
+        if teammate is None:
+            return driver.attach_seat(side.add_seat(), plays=not self.has_bot)
+        assert isinstance(side, Side)
+        if side.team.is_full:
+            raise NoGameError("team_full", N_("The team is full. Try again when someone leaves."))
+        return driver.attach_seat(side.add_seat(teammate))
+
+    def remove_seat(self, seat: InterfaceSeat) -> None:
+        self.driver.remove_seat(seat)
+
+    def announce(self, event: events.Event) -> None:
+        """Tell this machine's own seat something that no other may know, such as an address."""
+        self.driver.announce(event)
+
+    def report(self, error: TorosnetError) -> None:
+        self.driver.report(error)

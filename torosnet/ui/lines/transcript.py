@@ -1,0 +1,72 @@
+"""What the presenter gives, written out as lines of text."""
+
+from collections.abc import Iterator
+
+from torosnet import events
+from torosnet.engine.views import Update, View
+from torosnet.ui.lines import commands
+from torosnet.ui.present import boards, ending, messages, situation
+from torosnet.ui.present.i18n import _
+from torosnet.ui.present.notes import NoteGrid
+
+
+def news(update: Update) -> Iterator[str]:
+    """What there is to say about one update."""
+    event, view = update.event, update.view
+    if isinstance(event, events.MatchStarted | events.RoundOver | events.MatchOver):
+        yield ""
+    yield from messages.news(event, view)
+    if isinstance(event, events.MatchStarted) and view.role != "spectator":
+        yield from both_boards(view)
+    elif isinstance(event, events.Paused) and situation.is_stopped(view):
+        yield _("Play goes on when they run: torosnet resume")
+    elif isinstance(event, events.WebOpen):
+        from torosnet.ui.web import invitation
+
+        yield from invitation.lines(event)
+    elif isinstance(event, events.MatchOver):
+        if view.verdict and view.verdict.cheater:
+            yield from both_boards(view)
+        yield from farewell(update)
+
+
+def farewell(update: Update) -> Iterator[str]:
+    """For a `MatchOver`: the verdict, the command that carries on, and where the record is."""
+    event, view = update.event, update.view
+    assert isinstance(event, events.MatchOver)
+    if shown := ending.ending(view, event):
+        yield from (shown.headline, *shown.details, *shown.remarks)
+    match = (event.match or "")[:8]
+    if view.role == "captain" and event.resumable:
+        yield _("Carry on with: torosnet resume {match}", match=match)
+    elif view.role == "captain" and {"close", "reveal"} & set(event.owes.values()):
+        yield _(
+            "If {name} comes back, finish the record with: torosnet resume {match}",
+            name=situation.opponent(view),
+            match=match,
+        )
+    if event.record:
+        yield _("The record is in {path}", path=event.record)
+
+
+def both_boards(view: View) -> Iterator[str]:
+    for each in boards.boards(view):
+        yield from board(each)
+
+
+def board(shown: boards.BoardView) -> Iterator[str]:
+    if shown.rows or shown.pending:
+        yield f"{shown.title}:"
+    for row in shown.rows:
+        yield f"{row.number:>4}   {row.guess}   {row.answer}   {row.lie or ''}".rstrip()
+    if shown.pending:
+        yield f"{len(shown.rows) + 1:>4}   {shown.pending}   …"
+
+
+def notes(view: View) -> Iterator[str]:
+    if view.notes:
+        grid = NoteGrid(view)
+        yield _("Notes:")
+        for digit in sorted({note.digit for note in view.notes}):
+            signs = (commands.MARK_SIGNS[grid.mark(digit, place)] for place in grid.places)
+            yield f"{digit:>4}   {' '.join(signs)}"

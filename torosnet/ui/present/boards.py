@@ -1,0 +1,104 @@
+"""The two boards: each side's attempts at the other's secret, with any lie on its row."""
+
+from msgspec import Struct
+
+from torosnet.core.rules import OTHER, Attempt, SideName, score
+from torosnet.core.verdict import Finding, Round
+from torosnet.engine.views import View
+from torosnet.ui.present import situation, verdicts
+from torosnet.ui.present.i18n import _
+
+
+class Row(Struct, frozen=True, omit_defaults=True):
+    """One attempt. `supposed` is the answer that it would have had, were the draft the secret."""
+
+    number: int
+    guess: str
+    answer: str
+    bulls: int
+    cows: int
+    lie: str | None = None
+    supposed: str | None = None
+    fits: bool = False
+
+
+class BoardView(Struct, frozen=True):
+    """One side's attempts. `secret` is the one that they aim at, once it is revealed."""
+
+    is_ours: bool
+    title: str
+    secret_label: str
+    secret: str | None
+    rows: list[Row]
+    # A guess that awaits its turn, the link or its answer.
+    pending: str | None
+    # How the side finished the round, if it has.
+    result: str | None
+    is_cracked: bool
+    is_on_turn: bool
+    # False for an earlier round, and once the match is over.
+    is_in_play: bool
+
+
+def boards(view: View, what_if: str | None = None) -> list[BoardView]:
+    """Ours first."""
+    if not view.round:
+        return []
+    round = situation.round_on_show(view)
+    return [_board(view, round, side, what_if) for side in situation.sides(view)]
+
+
+def _board(view: View, round: Round, side: SideName, what_if: str | None) -> BoardView:
+    names, other, hand = situation.names(view), OTHER[side], round.hand(side)
+    is_ours, is_in_play = side == view.side, round is view.round and not view.verdict
+    lies = _lies_told_to(view, side, round)
+    results = {
+        "cracked": _("Cracked!"),
+        "gave_up": _("You gave up.") if is_ours else _("Gave up."),
+        "out_of_attempts": _("Out of attempts."),
+    }
+    is_our_secret = other == view.side
+    return BoardView(
+        is_ours=is_ours,
+        title=_("Your attempts") if is_ours else _("{name}'s attempts", name=names[side]),
+        secret_label=_("Your secret") if is_our_secret else _("{name}'s secret", name=names[other]),
+        secret=round.hand(other).secret,
+        rows=[
+            _row(number, attempt, lies.get(number), what_if if is_ours else None)
+            for number, attempt in enumerate(hand.attempts, 1)
+        ],
+        pending=_pending(view, side) if is_in_play else None,
+        result=results.get(hand.state),
+        is_cracked=hand.state == "cracked",
+        is_on_turn=is_in_play and situation.guesser(view) == side,
+        is_in_play=is_in_play,
+    )
+
+
+def _row(number: int, attempt: Attempt, lie: Finding | None, what_if: str | None) -> Row:
+    told = None
+    if lie:
+        told = _("Lie: it was {answer}", answer=lie.true) if lie.true else _("Impossible")
+    supposed = score(what_if, attempt.guess).answer if what_if else None
+    fits = supposed == attempt.answer
+    return Row(
+        number, attempt.guess, attempt.answer, attempt.bulls, attempt.cows, told, supposed, fits
+    )
+
+
+def _pending(view: View, side: SideName) -> str | None:
+    if view.turn and view.turn.due == "answer" and view.turn.side != side:
+        return view.turn.guess
+    if side != view.side:
+        return None
+    return view.unsent_guess or (view.team[0].proposal if len(view.team) == 1 else None)
+
+
+def _lies_told_to(view: View, side: SideName, round: Round) -> dict[int, Finding]:
+    """By the number of the attempt."""
+    return {
+        found.attempt: found
+        for found in (view.verdict.findings if view.verdict else ())
+        if verdicts.is_proof(found) and found.attempt and found.given
+        if (found.side, found.round) == (OTHER[side], round.round)
+    }

@@ -1,0 +1,126 @@
+"""The actions on offer. To give people a new action with no fields, add it to `BUTTONS`."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+
+from torosnet.core.rules import OTHER
+from torosnet.engine.views import View
+from torosnet.errors import N_
+from torosnet.ui.present import situation
+from torosnet.ui.present.draft import Draft
+from torosnet.ui.present.i18n import _
+
+
+class Control(Struct, frozen=True, omit_defaults=True):
+    """How to offer one action now.
+
+    A "main" control is in plain sight, a "menu" control is one step away, and a "draft" control
+    enters the number being typed. A `question` is asked first, and tells what will happen.
+    """
+
+    action: str
+    label: str
+    place: Literal["main", "menu", "draft"] = "menu"
+    question: str | None = None
+
+
+class Button(Struct, frozen=True):
+    """An action with no fields: its typed commands, in English and Spanish, and its control."""
+
+    commands: tuple[str, str]
+    help: str
+    control: Callable[[View], Control]
+
+
+def _give_up(view: View) -> Control:
+    assert view.rules and view.round and view.side
+    if view.round.round < view.rules.rounds:
+        label = _("Give up this round only")
+    elif view.round.hand(OTHER[view.side]).state == "guessing":
+        label = _("Give up, and let {name} finish", name=situation.opponent(view))
+    else:
+        label = _("Give up, and see the secret")
+    return Control("give_up", label, question=_("Stop guessing in this round?"))
+
+
+def _leave(view: View) -> Control:
+    name = situation.opponent(view)
+    if view.beaten is None:
+        said = _("End the match as it stands? Nobody wins, and it cannot be continued.")
+    elif view.beaten == view.side:
+        said = _("End the match as it stands? You cannot catch up, so {name} wins.", name=name)
+    else:
+        said = _("End the match now? {name} cannot catch up, so you win.", name=name)
+        return Control("leave", _("Claim the win"), "main" if view.paused_by else "menu", said)
+    return Control("leave", _("End the match as it stands"), question=said)
+
+
+def _quit(view: View) -> Control:
+    if "leave" not in view.actions:
+        return Control("quit", _("Quit"))
+    return Control("quit", _("Stop for now, and keep the match for later"))
+
+
+BUTTONS = {
+    "start": Button(
+        ("start", "empezar"),
+        N_("as the captain, start without the whole team"),
+        lambda view: Control("start", _("Start without them"), "main"),
+    ),
+    "rematch": Button(
+        ("rematch", "revancha"),
+        N_("play again, once the match is over"),
+        lambda view: Control("rematch", _("Rematch"), "main"),
+    ),
+    "quit": Button(("quit", "salir"), N_("stop for now, and keep the match for later"), _quit),
+    "take_back": Button(
+        ("undo", "deshacer"),
+        N_("take back a guess that has not been sent"),
+        lambda view: Control("take_back", _("Take back my guess")),
+    ),
+    "peek": Button(
+        ("secret", "secreto"),
+        N_("show your own secret"),
+        lambda view: Control("peek", _("See my secret")),
+    ),
+    "give_up": Button(("giveup", "rendirse"), N_("stop guessing in this round"), _give_up),
+    "resign": Button(
+        ("resign", "abandonar"),
+        N_("end the match, and lose it"),
+        lambda view: Control(
+            "resign",
+            _("Resign the whole match"),
+            question=_("Resign? The match ends, and {name} wins.", name=situation.opponent(view)),
+        ),
+    ),
+    "leave": Button(("leave", "dejar"), N_("end the match as it stands"), _leave),
+    "trust": Button(
+        ("trust", "confiar"),
+        N_("accept your opponent's new key"),
+        lambda view: Control(
+            "trust",
+            _("Accept the new key"),
+            question=" ".join(situation.key_warning(view)),
+        ),
+    ),
+}
+
+
+def controls(view: View, draft: Draft) -> list[Control]:
+    """A control for each action that the seat may take, except for the chat and the notes."""
+    buttons = (button.control(view) for name, button in BUTTONS.items() if name in view.actions)
+    return [*_for_the_draft(view, draft), *buttons]
+
+
+def _for_the_draft(view: View, draft: Draft) -> list[Control]:
+    if draft.is_secret:
+        label = _("Use this secret") if draft.digits else _("Random secret")
+        return [Control("secret", label, "draft")]
+    if not draft.is_wanted:
+        return []
+    if not situation.is_conferring(view):
+        return [Control("propose", _("Play"), "draft")]
+    play_now = [Control("guess", _("Play now"), "draft")] if "guess" in view.actions else []
+    return [Control("propose", _("Propose"), "draft"), *play_now]

@@ -1,0 +1,90 @@
+"""The end of a round, and the end of a match."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from torosnet import events
+from torosnet.core.rules import SIDES
+from torosnet.core.verdict import Round
+from torosnet.engine.views import View
+from torosnet.ui.present import messages, situation, verdicts
+from torosnet.ui.present.i18n import _
+
+
+class Ending(Struct, frozen=True):
+    """`details` stand behind the headline, and `remarks` say what can be done now."""
+
+    result: Literal["won", "lost", "draw", "kept", "other"]
+    title: str
+    headline: str
+    details: list[str]
+    remarks: list[str]
+    has_cheater: bool
+
+
+def ending(view: View, over: events.MatchOver | None) -> Ending | None:
+    """`over` is the event that told of this verdict, if the seat heard it."""
+    if not (verdict := view.verdict):
+        return None
+    result: Literal["won", "lost", "draw", "kept", "other"]
+    if over and over.resumable and not verdict.winner:
+        result, title = "kept", _("Stopped for now")
+    elif verdict.winner and verdict.winner == view.side:
+        result, title = "won", _("You won!")
+    elif verdict.winner:
+        result = "lost" if view.side else "other"
+        title = _("{name} won", name=situation.names(view)[verdict.winner])
+    elif verdict.verdict == "verified":
+        result, title = "draw", _("A draw")
+    else:
+        result, title = "other", _("End of the match")
+    details = [*verdicts.details(verdict), *_give_ups(view, situation.round_on_show(view))]
+    if over and over.reason == "timeout":
+        details.insert(0, _timeout(view))
+    remarks = list(_remarks(view, over))
+    has_cheater = verdict.cheater is not None
+    return Ending(result, title, verdicts.headline(verdict), details, remarks, has_cheater)
+
+
+def round_result(view: View) -> list[str]:
+    """How the round on show ended, while the next has not begun."""
+    round = view.previous
+    if not round or round is not situation.round_on_show(view):
+        return []
+    return [result_of(view, round), *_give_ups(view, round)]
+
+
+def result_of(view: View, round: Round) -> str:
+    winner = None if round.winner == "draw" else round.winner
+    attempts = len(round.hand(winner).attempts) if winner else 0
+    return messages.round_result(round.round, winner and situation.names(view)[winner], attempts)
+
+
+def _give_ups(view: View, round: Round) -> Iterator[str]:
+    for side in SIDES:
+        if round.hand(side).state == "gave_up":
+            name = situation.names(view)[side]
+            yield _("{name} gave up in round {round}.", name=name, round=round.round)
+
+
+def _timeout(view: View) -> str:
+    return _("{name} took too long, so we stopped waiting.", name=situation.opponent(view))
+
+
+def _remarks(view: View, over: events.MatchOver | None) -> Iterator[str]:
+    # After a fault, the error has said what to do, and carrying on may not be it.
+    if over and over.resumable and over.reason != "fault":
+        yield _("Nothing is lost: this match can be continued.")
+    if view.unsent_guess and over and over.resumable:
+        yield _("Your guess {guess} was not sent. Play it again then.", guess=view.unsent_guess)
+    if sum(view.tally.values()) > 1:
+        names = situation.names(view)
+        yield _(
+            "Matches won: {host} {host_wins}, {guest} {guest_wins}.",
+            host=names["host"],
+            guest=names["guest"],
+            host_wins=view.tally["host"],
+            guest_wins=view.tally["guest"],
+        )

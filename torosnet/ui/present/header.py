@@ -1,0 +1,75 @@
+"""The top of the page: who plays, the score, the round and the state of the link."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from torosnet import events
+from torosnet.core.rules import SideName
+from torosnet.engine.views import View
+from torosnet.ui.present import messages, situation, verdicts
+from torosnet.ui.present.i18n import _, ngettext
+
+
+class Score(Struct, frozen=True):
+    """`points` is the number of rounds won; or a sign, if the rounds did not decide the match."""
+
+    name: str
+    points: str
+
+
+class Header(Struct, frozen=True):
+    scores: list[Score]
+    round: str
+    link: str
+
+
+def header(view: View) -> Header:
+    if not (view.round and view.rules):
+        return Header([], "", "")
+    names, rounds = situation.names(view), view.rules.rounds
+    number = situation.round_on_show(view).round
+    return Header(
+        [Score(names[side], _points(view, side)) for side in situation.sides(view)],
+        _("Round {round} of {rounds}", round=number, rounds=rounds) if rounds > 1 else "",
+        _link(view),
+    )
+
+
+def facts(view: View) -> Iterator[str]:
+    """Who plays, by which rules, and with which key."""
+    if view.match and view.rules:
+        started = events.MatchStarted(view.match, view.side, None, view.rules, view.players)
+        yield from messages.news(started, view)
+    elif view.rules:
+        yield messages.rules(view.rules)
+    if view.team_size > 1:
+        yield from messages.news(events.Team(tuple(each.name for each in view.team)), view)
+    if view.match and view.side:
+        yield situation.own_key(view)
+    if view.watchers:
+        yield from messages.news(events.Watchers(view.watchers), view)
+
+
+def _points(view: View, side: SideName) -> str:
+    """A cheat or a resignation outweighs the rounds, and the score must not say otherwise."""
+    verdict = view.verdict
+    findings = verdict.findings if verdict else ()
+    losers = {each.side for each in findings if verdicts.is_proof(each)} or {
+        each.side for each in findings if each.kind == "resigned"
+    }
+    if not (verdict and losers):
+        return str(view.wins[side])
+    return "✗" if side in losers else "✓" if side == verdict.winner else "·"
+
+
+def _link(view: View) -> str:
+    if view.phase == "over":
+        return ""
+    if view.phase == "paused":
+        return _("paused")
+    if view.friendly:
+        return _("friendly match")
+    if view.watchers:
+        return ngettext("{count} watching", "{count} watching", len(view.watchers))
+    return _("connected")

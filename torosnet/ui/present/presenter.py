@@ -1,0 +1,70 @@
+"""The presenter: it turns a seat's updates into all that a person sees.
+
+The full screen, the plain lines and the phone's page only draw what it gives them.
+"""
+
+from msgspec.structs import replace
+
+from torosnet import events
+from torosnet.engine.views import Update, View
+from torosnet.ui.present import boards, controls, ending, header, situation, status
+from torosnet.ui.present.draft import Draft
+from torosnet.ui.present.i18n import _
+from torosnet.ui.present.status import Advice, Status
+
+
+class Presenter:
+    """Follows one seat. It remembers the little that a single view does not say."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.draft = Draft()
+        self.draft.follow(view)
+        self.is_closed = False
+        self._over: events.MatchOver | None = None
+        self._could_rematch = False
+
+    def hear(self, update: Update) -> None:
+        if isinstance(update.event, events.MatchOver):
+            self._over, self._could_rematch = update.event, False
+        self._could_rematch |= "rematch" in update.view.actions
+        self.see(update.view)
+
+    def see(self, view: View) -> None:
+        """Show this view. In the moment before a rematch it has no match, and the last stays."""
+        if self.is_closed or (self.view.match and not view.match):
+            view = replace(view if view.match else self.view, actions=())
+        self.view = view
+        self.draft.follow(view)
+
+    def close(self) -> None:
+        """No more updates will come."""
+        self.is_closed = True
+        self.see(self.view)
+
+    @property
+    def header(self) -> header.Header:
+        return header.header(self.view)
+
+    @property
+    def status(self) -> Status:
+        if self.is_closed and self._could_rematch:
+            name = situation.opponent(self.view)
+            return Status(_("{name} has gone, so there is no rematch.", name=name))
+        return status.status(self.view)
+
+    @property
+    def advice(self) -> Advice:
+        return status.advice(self.view, self.draft)
+
+    @property
+    def boards(self) -> list[boards.BoardView]:
+        return boards.boards(self.view, self.draft.what_if)
+
+    @property
+    def controls(self) -> list[controls.Control]:
+        return controls.controls(self.view, self.draft)
+
+    @property
+    def ending(self) -> ending.Ending | None:
+        return ending.ending(self.view, self._over)

@@ -1,0 +1,131 @@
+"""The status line: what the match is waiting for, and a line of advice under it."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from torosnet.core.rules import OTHER, misfits
+from torosnet.engine.views import View
+from torosnet.ui.present import messages, situation
+from torosnet.ui.present.draft import Draft
+from torosnet.ui.present.i18n import _, ngettext
+
+# "asking": the match waits for this seat. "waiting": it waits for someone else. "brief": for a
+# program, which takes no time. "paused": for a link.
+Tone = Literal["asking", "waiting", "brief", "paused"]
+
+
+class Status(Struct, frozen=True):
+    """`is_warning` says that `text` is news to someone who already knows that it is their turn."""
+
+    text: str
+    tone: Tone = "waiting"
+    is_warning: bool = False
+
+
+class Advice(Struct, frozen=True):
+    text: str = ""
+    tone: Literal["hint", "warning", "error"] = "hint"
+
+
+def status(view: View) -> Status:
+    if view.phase == "paused":
+        return Status(messages.pause(view), "paused")
+    if view.phase == "over":
+        if view.rematch and view.actions:
+            is_ours_to_answer = "rematch" in view.actions
+            return Status(messages.rematch(view), "asking" if is_ours_to_answer else "waiting")
+        return Status("")
+    return _in_play(view) if view.phase == "playing" else Status(_before_the_match(view))
+
+
+def advice(view: View, draft: Draft) -> Advice:
+    if draft.objection:
+        return Advice(messages.error(draft.objection), "error")
+    if not (view.side and view.round and view.phase in ("playing", "paused")):
+        return Advice()
+    tried = [attempt.guess for attempt in view.round.hand(view.side).attempts]
+    if draft.guess in tried:
+        said = _(
+            "You already tried {number}, in attempt {attempt}.",
+            number=draft.guess,
+            attempt=tried.index(draft.digits) + 1,
+        )
+        return Advice(said, "warning")
+    return Advice(_while_paused(view) if view.phase == "paused" else _hint(view, draft.what_if))
+
+
+def _before_the_match(view: View) -> str:
+    if view.phase == "gathering":
+        return _("Waiting for the rest of the team…")
+    if view.side == "host":
+        return _("Waiting for an opponent…")
+    if view.role == "spectator":
+        return _("Waiting for a game to watch…")
+    if view.role == "teammate" and not view.team:
+        return _("Looking for your captain…")
+    return _("Looking for the game…")
+
+
+def _in_play(view: View) -> Status:
+    assert view.rules
+    turn, names = view.turn, situation.names(view)
+    if "secret" in view.actions:
+        said = _("Choose your secret: {digits} different digits.", digits=view.rules.digits)
+        return Status(said, "asking")
+    if turn is None or turn.due not in ("commit", "guess"):
+        return Status(_("One moment…"), "brief")
+    if turn.due == "commit":
+        return Status(_("{name} is choosing a secret…", name=names[turn.side]))
+    if not situation.is_our_guess(view) or "propose" not in view.actions:
+        return Status(_("{name} is thinking…", name=names[turn.side]))
+    if view.round_lost:
+        return Status(_("You can no longer win or draw this round."), "asking", True)
+    if view.last_chance:
+        return Status(_("Last attempt to draw."), "asking", True)
+    if turn.attempt == view.rules.max_attempts:
+        return Status(_("This is your last attempt."), "asking", True)
+    is_conferring = situation.is_conferring(view)
+    return Status(_("Your team's turn.") if is_conferring else _("Your turn."), "asking")
+
+
+def _while_paused(view: View) -> str:
+    assert view.side
+    if situation.is_stopped(view):
+        us = situation.names(view)[view.side]
+        return _("It is kept, and goes on when they choose “Continue with {name}”.", name=us)
+    return ""
+
+
+def _hint(view: View, what_if: str | None) -> str:
+    assert view.rules and view.round and view.side
+    ours, theirs = view.round.hand(view.side), view.round.hand(OTHER[view.side])
+    opponent = situation.opponent(view)
+    if "secret" in view.actions:
+        return _("Leave it empty to draw one at random.")
+    if ours.state == "cracked":
+        return _("You cracked it! The round ends when {name} finishes.", name=opponent)
+    if "propose" not in view.actions:
+        return ""
+    if what_if and ours.attempts:
+        if wrong := misfits(what_if, ours.attempts):
+            return _("{number} does not fit attempt {attempt}.", number=what_if, attempt=wrong[-1])
+        return _("{number} fits every answer so far.", number=what_if)
+    if view.round_lost and "give_up" in view.actions:
+        return _("Keep guessing for fun, or give up.")
+    if situation.is_conferring(view):
+        return _("A guess is played when everyone backs it.")
+    if ready := situation.our_proposal(view):
+        return _("{number} will be played on your turn.", number=ready)
+    if not situation.is_our_guess(view):
+        return _("You can type your next guess while you wait.")
+    if theirs.state == "cracked":
+        return ngettext(
+            "{name} cracked yours in {count} attempt.",
+            "{name} cracked yours in {count} attempts.",
+            len(theirs.attempts),
+            name=opponent,
+        )
+    if ours.attempts:
+        return _("T: in its place. V: in another place.")
+    return _("Try {digits} different digits.", digits=view.rules.digits)
