@@ -24,6 +24,8 @@ def another_salt(signer):
 def illegal_secret(signer):
     commit = signer.commit
     signer.commit = lambda secret: commit("9999")
+    # A fair program would take that secret for damage, and refuse to go on.
+    signer._needed_opening = lambda: next(iter(signer._openings.values()))
 
 
 def copied_commitment(signer):

@@ -292,7 +292,7 @@ async def test_a_disk_that_fails_as_a_guest_arrives_stops_the_host_with_the_caus
     host = await club.host()
     club.data_dir("ana")._database.execute("DROP TABLE players")
     club.join(host.address)
-    assert await host.refusal() == "storage"
+    assert await host.refusal() == "damaged_database"
 
 
 async def test_an_unforeseen_error_in_a_visit_is_shown_and_the_match_goes_on(club):

@@ -93,7 +93,7 @@ def types_behind(value, found):
 
 
 def is_named(literal):
-    layers = ("torosnet.core.", "torosnet.side.")
+    layers = ("torosnet.core.", "torosnet.engine.", "torosnet.actions", "torosnet.events")
     ours = (module for name, module in sys.modules.items() if name.startswith(layers))
     return any(each is literal for module in ours for each in vars(module).values())
 
