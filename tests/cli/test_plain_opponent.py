@@ -25,4 +25,4 @@ def test_the_opponent_is_named(peers):
     with Terminal("join", eva.address, "--plain", "--name", "ana", "--secret", "9087") as ana:
         ana.expect("Attempt 1:")
         eva.send("quit")
-        ana.expect("eva has stopped for now.")
+        ana.expect("eva has stopped the match.")

@@ -8,7 +8,7 @@ from tests.support.terminal import Terminal
 
 def test_words_typed_in_a_team_are_pointed_to_the_team_chat():
     with Terminal("host", "--plain", "--team-size", "2", "--port", "0", "--no-advertise") as ana:
-        ana.expect("Waiting for your team.", then="try the seven\n")
+        ana.expect("Waiting for the rest of the team", then="try the seven\n")
         ana.expect("type /team and your words", then="/team try the seven\n")
         ana.expect("to the team: try the seven")
 

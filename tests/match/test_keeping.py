@@ -103,7 +103,7 @@ async def test_a_match_against_a_bot_resumes_and_is_listed_once(club):
     first = club.seat(driver)
     await first.guess("0123")
     await first.expect(events.Answer, guesser="guest")
-    driver.quit()
+    driver.stop()
     await first.verdict()
     again = club.resume("ana", bot="medium")
     verdict = await again.verdict()
