@@ -10,7 +10,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from benchmarks.common import fresh_peers, megabytes
-from tests.support.tables import Club
+from tests.support.sessions import Sessions
 from torosnet import actions, events
 from torosnet.bots.runner import load
 from torosnet.runtime import factory
@@ -57,11 +57,11 @@ def strangers():
 async def standing():
     with fresh_peers() as peers:
         casa = peers.host("--forever", *BOT)
-        club, verified = Club(peers.folder), 0
+        sessions, verified = Sessions(peers.folder), 0
 
         async def guest(all_seated):
             driver = factory.join(
-                club.home("eva"), club.choices("eva", secret="9305"), casa.address
+                sessions.home("eva"), sessions.choices("eva", secret="9305"), casa.address
             )
             seat, bot = driver.add_seat(), load.load("medium")
             running = asyncio.create_task(driver.run())
@@ -81,7 +81,7 @@ async def standing():
                     f"{megabytes(casa.process):.0f} MB",
                     flush=True,
                 )
-        await club.close()
+        await sessions.close()
 
 
 if __name__ == "__main__":

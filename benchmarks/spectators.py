@@ -12,7 +12,7 @@ from statistics import median
 from threading import Event
 
 from benchmarks.common import fresh_peers, long_match
-from tests.support.tables import Club
+from tests.support.sessions import Sessions
 
 ROUNDS = 20
 
@@ -21,12 +21,12 @@ async def watch(folder, address, count, seated):
     async def read(channel):
         return sum([data.count(b'"sig"') async for data in channel])
 
-    club = Club(folder)
-    stalled, *reading = [await club.dial(address, "sol", "spectator") for _ in range(count)]
+    sessions = Sessions(folder)
+    stalled, *reading = [await sessions.dial(address, "sol", "spectator") for _ in range(count)]
     stalled._connection.transport.pause_reading()
     seated.set()
     assert set(await asyncio.gather(*map(read, reading))) == {2 + 204 * ROUNDS}
-    await club.close()
+    await sessions.close()
 
 
 def attempt(count):

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.lan import Lan
 from tests.support.peers import Peers
-from tests.support.tables import Club
+from tests.support.sessions import Sessions
 from torosnet.ui.present import i18n
 
 settings.register_profile(
@@ -33,8 +33,8 @@ def peers(tmp_path):
 
 
 @pytest.fixture
-async def club(tmp_path):
-    opened = Club(tmp_path)
+async def sessions(tmp_path):
+    opened = Sessions(tmp_path)
     yield opened
     await opened.close()
 

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import pytest
 
-from tests.bots.games import after, against_all, by_answer, crack, total
+from tests.support.bot_games import after, against_all, by_answer, crack, total
 from torosnet.bots.levels import LEVELS, bot
 from torosnet.core.board import Board
 from torosnet.core.rules import LENGTHS, Rules, score

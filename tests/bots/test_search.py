@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from tests.bots.games import by_answer
+from tests.support.bot_games import by_answer
 from torosnet.bots.solver import partition, tree
 from torosnet.bots.solver.grid import all_guesses
 from torosnet.bots.solver.search import Effort, Search

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import pytest
 from zeroconf import DNSIncoming, Zeroconf
 
-from tests.support.tables import LOOPBACK
+from tests.support.sessions import LOOPBACK
 from torosnet.net import game_browser as lookouts
 from torosnet.net import mdns
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from zeroconf.asyncio import AsyncServiceInfo
 
-from tests.support.tables import LOOPBACK
+from tests.support.sessions import LOOPBACK
 from torosnet import events
 from torosnet.core.verdict import Player
 from torosnet.endpoint import Endpoint, read_endpoint
@@ -65,9 +65,9 @@ def test_a_preferred_port_that_is_taken_gives_way_but_a_chosen_one_does_not():
             addresses.listen(LOOPBACK, port)
 
 
-async def test_any_name_of_forty_characters_works_twice_on_one_network(club):
+async def test_any_name_of_forty_characters_works_twice_on_one_network(sessions):
     name = unique("J. R.=\x1b/\\" + "🐂" * 23)
-    hosts = [await club.host(who, name=name, advertise=True) for who in ("ana", "bea")]
+    hosts = [await sessions.host(who, name=name, advertise=True) for who in ("ana", "bea")]
     async with named(name) as browser:
         await until(browser, lambda: len(browser.games) == 2)
         assert {str(game.endpoint) for game in browser.games} == {host.address for host in hosts}
@@ -75,23 +75,25 @@ async def test_any_name_of_forty_characters_works_twice_on_one_network(club):
         await until(browser, lambda: len(browser.games) == 1)
 
 
-async def test_twins_are_a_question_and_a_code_settles_it(club, monkeypatch):
+async def test_twins_are_a_question_and_a_code_settles_it(sessions, monkeypatch):
     monkeypatch.setattr(reconnect, "SETTLE_TIME", 2)
     codes = iter(["1-toro-azul-luna", "2-vaca-rojo-sol"])
     monkeypatch.setattr("torosnet.core.wordlist.new_code", lambda: next(codes))
     name = unique("Íñigo")
-    hosts = [await club.host(who, name=name, advertise=True, code=True) for who in ("ana", "bea")]
+    hosts = [
+        await sessions.host(who, name=name, advertise=True, code=True) for who in ("ana", "bea")
+    ]
     asked, sure = (
-        club.join(name),
-        club.join(name.upper().replace("Í", "I"), "sol", code=hosts[1].code),
+        sessions.join(name),
+        sessions.join(name.upper().replace("Í", "I"), "sol", code=hosts[1].code),
     )
     assert (await sure.expect(events.MatchStarted)).match == hosts[1].view.match
     assert await asked.refusal() == "several_games"
 
 
-async def test_an_advertisement_holds_nothing_secret(club):
+async def test_an_advertisement_holds_nothing_secret(sessions):
     name, heard = unique(), []
-    host = await club.host(name=name, advertise=True, code=True, secret="4271")
+    host = await sessions.host(name=name, advertise=True, code=True, secret="4271")
     async with GameBrowser(
         LOOPBACK, lambda ad: ad.text.get("name") == name and not heard.append(ad)
     ) as browser:
@@ -100,7 +102,7 @@ async def test_an_advertisement_holds_nothing_secret(club):
         "v": "1",
         "name": name,
         "state": "waiting",
-        "key": club.data_dir("ana").key.public[:16],
+        "key": sessions.data_dir("ana").key.public[:16],
         "digits": "4",
         "rounds": "1",
         "turns": "alternate",
@@ -110,8 +112,8 @@ async def test_an_advertisement_holds_nothing_secret(club):
     }
 
 
-async def test_a_stale_record_or_one_that_leads_to_another_game_is_not_listed(club):
-    name, other = unique(), await club.host()
+async def test_a_stale_record_or_one_that_leads_to_another_game_is_not_listed(sessions):
+    name, other = unique(), await sessions.host()
     stale = mdns.Advertiser(unique(), int(other.address.partition(":")[2]), LOOPBACK)
     await stale.show({"name": name})
     async with named(name) as browser:
@@ -120,44 +122,46 @@ async def test_a_stale_record_or_one_that_leads_to_another_game_is_not_listed(cl
     await stale.withdraw()
 
 
-async def test_play_by_address_works_when_mdns_cannot_start(club, monkeypatch):
+async def test_play_by_address_works_when_mdns_cannot_start(sessions, monkeypatch):
     def refused(*_):
         raise OSError("port 5353 is refused")
 
     monkeypatch.setattr(mdns, "AsyncZeroconf", refused)
-    await club.finish(*await club.under_way(advertise=True))
+    await sessions.finish(*await sessions.under_way(advertise=True))
 
 
-async def test_the_address_that_worked_last_time_is_tried_when_mdns_finds_nothing(club):
+async def test_the_address_that_worked_last_time_is_tried_when_mdns_finds_nothing(sessions):
     name = unique()
-    host = await club.host(name=name, bot="medium")
-    club.data_dir("eva").players.played(Player(name, club.data_dir("ana").key.public), host.address)
-    assert (await club.join(name, bot="medium").verdict()).verdict == "verified"
+    host = await sessions.host(name=name, bot="medium")
+    sessions.data_dir("eva").players.played(
+        Player(name, sessions.data_dir("ana").key.public), host.address
+    )
+    assert (await sessions.join(name, bot="medium").verdict()).verdict == "verified"
 
 
-async def test_a_joiner_that_finds_nothing_gives_advice_and_keeps_looking(club, monkeypatch):
+async def test_a_joiner_that_finds_nothing_gives_advice_and_keeps_looking(sessions, monkeypatch):
     monkeypatch.setattr(reconnect, "ADVICE_AFTER", 0.1)
-    guest = club.join(name := unique(), secret="9305")
+    guest = sessions.join(name := unique(), secret="9305")
     await guest.expect(events.Looking)
-    await club.finish(await club.host(name=name, advertise=True, secret="4271"), guest)
-    assert await club.join(unique(), wait=0.2).refusal() == "no_game"
+    await sessions.finish(await sessions.host(name=name, advertise=True, secret="4271"), guest)
+    assert await sessions.join(unique(), wait=0.2).refusal() == "no_game"
 
 
 @pytest.mark.parametrize("vanishes_at", ["connected", "receive"])
 async def test_a_joiner_whose_host_vanishes_before_the_start_goes_back_to_looking(
-    club, monkeypatch, vanishes_at
+    sessions, monkeypatch, vanishes_at
 ):
     monkeypatch.setattr(reconnect, "ADVICE_AFTER", 0.1)
-    first = await club.host("bea", name=(name := unique()), advertise=True)
+    first = await sessions.host("bea", name=(name := unique()), advertise=True)
     side, receive = first.driver.machine, first.driver.machine.receive
     if vanishes_at == "connected":
         side.connected = lambda *_, **__: side.quit()
     else:
         side.receive = lambda data, now: side.quit() if b'"accept"' in data else receive(data, now)
-    guest = club.join(name, secret="9305")
+    guest = sessions.join(name, secret="9305")
     assert await first.verdict() is None
-    await club.finish(await club.host(name=name, advertise=True, secret="4271"), guest)
-    assert [held.verdict for held in club.data_dir("eva").matches.recent()] == ["verified"]
+    await sessions.finish(await sessions.host(name=name, advertise=True, secret="4271"), guest)
+    assert [held.verdict for held in sessions.data_dir("eva").matches.recent()] == ["verified"]
 
 
 class CacheOf:
@@ -198,9 +202,9 @@ def test_a_name_look_up_that_hangs_does_not_outlast_the_wait():
     assert (done.returncode, b"asked" in done.stdout) == (5, True)
 
 
-async def test_a_machine_is_reached_by_its_name(club):
-    host = await club.host(bot="medium")
-    guest = club.join(host.address.replace(LOOPBACK, "localhost"), bot="medium")
+async def test_a_machine_is_reached_by_its_name(sessions):
+    host = await sessions.host(bot="medium")
+    guest = sessions.join(host.address.replace(LOOPBACK, "localhost"), bot="medium")
     assert (await guest.verdict()).verdict == "verified"
 
 

@@ -47,46 +47,48 @@ async def last_words(address, *sent):
     return said and canonical.decode(said.encode())
 
 
-async def test_a_code_is_typed_as_it_is_said(club):
-    host = await club.host(code=True, bot="medium")
+async def test_a_code_is_typed_as_it_is_said(sessions):
+    host = await sessions.host(code=True, bot="medium")
     said = host.code.upper().replace("-", " ").replace("A", "Á")
-    assert (await club.join(host.address, code=said, bot="medium").verdict()).verdict == "verified"
+    assert (
+        await sessions.join(host.address, code=said, bot="medium").verdict()
+    ).verdict == "verified"
 
 
-async def test_a_wrong_or_missing_code_is_refused_and_the_game_stays_open(club):
-    host = await club.host(code=True, secret="4271")
-    assert await club.join(host.address, code="7-toro-azul-luna").refusal() == "wrong_code"
-    assert await club.join(host.address).refusal() == "code_needed"
-    assert await club.watch(host.address).refusal() == "code_needed"
-    await club.finish(host, club.join(host.address, code=host.code, secret="9305"))
+async def test_a_wrong_or_missing_code_is_refused_and_the_game_stays_open(sessions):
+    host = await sessions.host(code=True, secret="4271")
+    assert await sessions.join(host.address, code="7-toro-azul-luna").refusal() == "wrong_code"
+    assert await sessions.join(host.address).refusal() == "code_needed"
+    assert await sessions.watch(host.address).refusal() == "code_needed"
+    await sessions.finish(host, sessions.join(host.address, code=host.code, secret="9305"))
 
 
-async def test_a_guest_with_a_code_refuses_a_host_that_asks_for_none(club):
-    host = await club.host()
-    assert await club.join(host.address, code="7-toro-azul-luna").refusal() == "code_not_asked"
+async def test_a_guest_with_a_code_refuses_a_host_that_asks_for_none(sessions):
+    host = await sessions.host()
+    assert await sessions.join(host.address, code="7-toro-azul-luna").refusal() == "code_not_asked"
 
 
-async def test_many_wrong_codes_withdraw_it_and_the_host_is_told(club):
-    host = await club.host(code=True)
+async def test_many_wrong_codes_withdraw_it_and_the_host_is_told(sessions):
+    host = await sessions.host(code=True)
     for _ in range(MAX_WRONG_CODES):
         with pytest.raises(NoGameError, match="wrong"):
-            await club.dial(host.address, "mal", "opponent", code="1-a-b-c")
+            await sessions.dial(host.address, "mal", "opponent", code="1-a-b-c")
     assert await host.refusal() == "code_withdrawn"
 
 
-async def test_a_withdrawn_code_admits_nobody_new_but_the_opponent_comes_back(club):
-    host, guest = await club.under_way(code=True)
+async def test_a_withdrawn_code_admits_nobody_new_but_the_opponent_comes_back(sessions):
+    host, guest = await sessions.under_way(code=True)
     for code in ["1-a-b-c"] * MAX_WRONG_CODES + [host.code]:
         with pytest.raises(NoGameError) as refused:
-            await club.dial(host.address, "mal", "spectator", code=code)
+            await sessions.dial(host.address, "mal", "spectator", code=code)
     assert refused.value.code == (await host.expect(events.Error)).code == "code_withdrawn"
     guest.driver.link.hang_up()
     await guest.expect(events.Resumed)
-    await club.finish(host, guest)
+    await sessions.finish(host, guest)
 
 
-async def test_a_relay_with_its_own_certificate_is_refused(club):
-    host = await club.host()
+async def test_a_relay_with_its_own_certificate_is_refused(sessions):
+    host = await sessions.host()
 
     async def pump(reader, writer):
         with suppress(OSError):
@@ -102,40 +104,40 @@ async def test_a_relay_with_its_own_certificate_is_refused(club):
         relay, "127.0.0.1", 0, ssl=tls.server_context()[0]
     ) as server:
         port = server.sockets[0].getsockname()[1]
-        assert await club.join(f"127.0.0.1:{port}").refusal() == "bad_proof"
+        assert await sessions.join(f"127.0.0.1:{port}").refusal() == "bad_proof"
     assert host.view.phase == "waiting"
 
 
-async def test_a_replayed_hello_and_proof_are_refused(club, monkeypatch):
-    host, sent, send = await club.host(), [], Channel.send
+async def test_a_replayed_hello_and_proof_are_refused(sessions, monkeypatch):
+    host, sent, send = await sessions.host(), [], Channel.send
     with monkeypatch.context() as patch:
         patch.setattr(
             Channel, "send", lambda self, message: (sent.append(message), send(self, message))
         )
-        await club.dial(host.address, "sol", "spectator")
+        await sessions.dial(host.address, "sol", "spectator")
     their_hello, _, their_proof, *_ = sent
     assert (await last_words(host.address, their_hello, their_proof))["reason"] == "bad_proof"
 
 
-async def test_a_stranger_cannot_resume_our_match(club):
-    host, guest = await club.under_way()
+async def test_a_stranger_cannot_resume_our_match(sessions):
+    host, guest = await sessions.under_way()
     with pytest.raises(NoGameError, match="not playing this match"):
-        await club.dial(host.address, "mal", "opponent", match=host.view.match)
-    await club.finish(host, guest)
+        await sessions.dial(host.address, "mal", "opponent", match=host.view.match)
+    await sessions.finish(host, guest)
 
 
-async def test_a_new_connection_of_the_opponent_replaces_a_half_open_one(club):
-    host, guest = await club.under_way()
+async def test_a_new_connection_of_the_opponent_replaces_a_half_open_one(sessions):
+    host, guest = await sessions.under_way()
     half_open = host.driver.link
-    await club.dial(host.address, "eva", "opponent", match=host.view.match)
+    await sessions.dial(host.address, "eva", "opponent", match=host.view.match)
     await host.driver.until(lambda: host.driver.link not in (half_open, None))
     await guest.expect(events.Resumed)
-    await club.finish(host, guest)
+    await sessions.finish(host, guest)
 
 
-async def test_of_two_guests_at_once_one_plays_and_the_other_is_told(club):
-    host = await club.host()
-    guests = [club.join(host.address, who) for who in ("eva", "bea")]
+async def test_of_two_guests_at_once_one_plays_and_the_other_is_told(sessions):
+    host = await sessions.host()
+    guests = [sessions.join(host.address, who) for who in ("eva", "bea")]
     (told,), _ = await asyncio.wait(
         [g.running for g in guests], timeout=30, return_when="FIRST_COMPLETED"
     )
@@ -154,25 +156,25 @@ async def test_of_two_guests_at_once_one_plays_and_the_other_is_told(club):
     ],
     ids=str,
 )
-async def test_a_hello_that_we_cannot_take_is_refused_with_the_reason(club, change, reason):
-    host = await club.host()
+async def test_a_hello_that_we_cannot_take_is_refused_with_the_reason(sessions, change, reason):
+    host = await sessions.host()
     assert (await last_words(host.address, messages.write(HELLO | change)))["reason"] == reason
 
 
-async def test_unknown_hello_fields_features_and_versions_are_ignored(club):
-    host = await club.host()
+async def test_unknown_hello_fields_features_and_versions_are_ignored(sessions):
+    host = await sessions.host()
     newer = HELLO | {"role": "probe", "versions": [1, 2], "features": ["jazz"], "mood": "good"}
     assert (await last_words(host.address, messages.write(newer)))["state"] == "waiting"
 
 
-async def test_a_bad_spake2_point_is_our_own_error(club):
-    host = await club.host(code=True)
+async def test_a_bad_spake2_point_is_our_own_error(sessions):
+    host = await sessions.host(code=True)
     pake = messages.write(hello.Pake("41" + "ff" * 32))
     assert (await last_words(host.address, messages.write(HELLO), pake))["reason"] == "bad_message"
 
 
-async def test_browsers_and_older_tls_are_turned_away(club):
-    host = await club.host()
+async def test_browsers_and_older_tls_are_turned_away(sessions):
+    host = await sessions.host()
     with pytest.raises(InvalidStatus, match="403"):
         await raw(host.address, origin="https://example.com")
     older = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -185,14 +187,14 @@ async def test_browsers_and_older_tls_are_turned_away(club):
         await raw(host.address, ssl=older)
 
 
-async def test_a_proxy_in_the_environment_is_not_used(club, monkeypatch):
+async def test_a_proxy_in_the_environment_is_not_used(sessions, monkeypatch):
     monkeypatch.setenv("https_proxy", "http://127.0.0.1:9")
     monkeypatch.setenv("no_proxy", "")
-    await club.finish(*await club.under_way())
+    await sessions.finish(*await sessions.under_way())
 
 
-async def test_strangers_are_dropped_and_the_match_is_undisturbed(club):
-    host, guest = await club.under_way()
+async def test_strangers_are_dropped_and_the_match_is_undisturbed(sessions):
+    host, guest = await sessions.under_way()
     where = host.address.split(":")
     idle = [
         await asyncio.open_connection(*where) for _ in range(limited_listener.MAX_STRANGERS + 20)
@@ -203,16 +205,16 @@ async def test_strangers_are_dropped_and_the_match_is_undisturbed(club):
     assert b"HTTP" not in await reader.read()
     assert await last_words(host.address, b"x" * (messages.MAX_MESSAGE_BYTES + 1)) is None
     assert (await last_words(host.address, b"[" * 60_000))["reason"] == "bad_message"
-    await club.finish(host, guest)
+    await sessions.finish(host, guest)
     await guest.expect(events.MatchOver)
     assert events.Paused() not in guest.events
     for _, each in [*idle, (reader, writer)]:
         each.close()
 
 
-async def test_a_handshake_that_stalls_is_dropped(club, monkeypatch):
+async def test_a_handshake_that_stalls_is_dropped(sessions, monkeypatch):
     monkeypatch.setattr("torosnet.net.accept.HANDSHAKE_TIME", 0.2)
-    host = await club.host()
+    host = await sessions.host()
     assert (await last_words(host.address, messages.write(HELLO)))["type"] == "hello"
 
 
@@ -267,8 +269,8 @@ async def test_a_connection_that_ends_as_it_opens_is_an_ordinary_failure_of_the_
             await serving
 
 
-async def test_the_buffers_of_strangers_who_have_gone_do_not_pile_up(club):
-    host = await club.host()
+async def test_the_buffers_of_strangers_who_have_gone_do_not_pile_up(sessions):
+    host = await sessions.host()
     gc.disable()
     try:
         for _ in range(3 * limited_listener.COLLECT_EVERY):
@@ -282,21 +284,21 @@ async def test_the_buffers_of_strangers_who_have_gone_do_not_pile_up(club):
     assert held <= limited_listener.COLLECT_EVERY
 
 
-async def test_neither_end_holds_small_messages_back(club):
-    for player in await club.under_way():
+async def test_neither_end_holds_small_messages_back(sessions):
+    for player in await sessions.under_way():
         sock = player.driver.link._connection.transport.get_extra_info("socket")
         assert sock.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
-async def test_a_disk_that_fails_as_a_guest_arrives_stops_the_host_with_the_cause(club):
-    host = await club.host()
-    club.data_dir("ana")._database.execute("DROP TABLE players")
-    club.join(host.address)
+async def test_a_disk_that_fails_as_a_guest_arrives_stops_the_host_with_the_cause(sessions):
+    host = await sessions.host()
+    sessions.data_dir("ana")._database.execute("DROP TABLE players")
+    sessions.join(host.address)
     assert await host.refusal() == "damaged_database"
 
 
-async def test_an_unforeseen_error_in_a_visit_is_shown_and_the_match_goes_on(club):
-    host, guest = await club.under_way()
+async def test_an_unforeseen_error_in_a_visit_is_shown_and_the_match_goes_on(sessions):
+    host, guest = await sessions.under_way()
     receive = host.driver.machine.receive
 
     def fail_once(data, now):

@@ -9,7 +9,7 @@ import pytest
 
 from tests.net.test_handshake import HELLO, last_words
 from tests.support.forge import Forge
-from tests.support.tables import LOOPBACK
+from tests.support.sessions import LOOPBACK
 from torosnet import events
 from torosnet.core.crypto import SigningKey
 from torosnet.engine import messages
@@ -38,19 +38,19 @@ def without(field):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-async def test_both_ends_learn_what_is_wrong_with_a_hello(club, sent, named):
-    host = await club.host()
+async def test_both_ends_learn_what_is_wrong_with_a_hello(sessions, sent, named):
+    host = await sessions.host()
     assert named in (await last_words(host.address, sent))["detail"]
     shown = await host.expect(events.Error, code="visitor_refused")
     assert named in shown.message
     assert LOOPBACK in shown.message
 
 
-async def test_strangers_cannot_flood_the_hosts_screen(club):
-    host, guest = await club.under_way()
+async def test_strangers_cannot_flood_the_hosts_screen(sessions):
+    host, guest = await sessions.under_way()
     for _ in range(25):
         assert (await last_words(host.address, b"{ }"))["reason"] == "bad_message"
-    await club.finish(host, guest)
+    await sessions.finish(host, guest)
     await host.expect(events.MatchOver)
     assert 5 <= sum(isinstance(event, events.Error) for event in host.events) < 10
 
@@ -102,35 +102,35 @@ class OtherHost:
     ],
     ids=str,
 )
-async def test_a_guest_that_rejects_a_host_tells_it_why(club, other, named):
+async def test_a_guest_that_rejects_a_host_tells_it_why(sessions, other, named):
     host = OtherHost(**other)
     async with host.listening() as address:
         with pytest.raises(TorosnetError) as raised:
-            await club.join(address).verdict()
+            await sessions.join(address).verdict()
         assert await host.heard.get() == raised.value.detail
     assert named in raised.value.detail
 
 
-async def test_a_host_with_a_malformed_hello_is_not_taken_for_a_firewall(club):
+async def test_a_host_with_a_malformed_hello_is_not_taken_for_a_firewall(sessions):
     async with OtherHost(greeting={"key": "abc"}).listening() as address:
-        guest = club.join(address)
+        guest = sessions.join(address)
         shown = await guest.expect(events.Error, code="bad_hello")
     assert "$.key" in shown.message and address in shown.message
     assert not any(isinstance(event, events.Looking) for event in guest.events)
 
 
-async def test_a_guest_whose_secret_does_not_fit_declines_without_telling_it(club):
-    host = await club.host(secret="4271")
+async def test_a_guest_whose_secret_does_not_fit_declines_without_telling_it(sessions):
+    host = await sessions.host(secret="4271")
     with pytest.raises(TorosnetError):
-        await club.join(host.address, secret="93058").verdict()
+        await sessions.join(host.address, secret="93058").verdict()
     shown = (await host.expect(events.Error)).message
     assert "does not fit" in shown
     assert "93058" not in shown
-    await club.finish(host, club.join(host.address, secret="9305"))
+    await sessions.finish(host, sessions.join(host.address, secret="9305"))
 
 
-async def test_in_a_match_the_peers_refusal_is_shown_as_its_own(club):
-    host, guest = await club.under_way()
+async def test_in_a_match_the_peers_refusal_is_shown_as_its_own(sessions):
+    host, guest = await sessions.under_way()
     guest.driver.link.send(messages.write(messages.Refused("bad_message", "`count` is wrong")))
     shown = (await host.expect(events.Error, code="bad_message")).message
     assert "refused the connection (bad_message: `count` is wrong)" in shown
@@ -153,12 +153,12 @@ def test_a_field_name_of_the_peers_choosing_is_untrusted_too():
 
 
 @pytest.mark.parametrize("by_name", [False, True])
-async def test_a_game_in_play_that_answers_first_is_not_reported(club, monkeypatch, by_name):
+async def test_a_game_in_play_that_answers_first_is_not_reported(sessions, monkeypatch, by_name):
     """Its advertisement is the only one for the joiner's first look."""
     monkeypatch.setattr(reconnect, "TAKEN_AFTER", 30)
     monkeypatch.setattr(reconnect, "SETTLE_TIME", 0)
-    playing, _ = await club.under_way(name="casa")
-    waiting = [await club.host(who, name="casa") for who in ("bea", "leo")]
+    playing, _ = await sessions.under_way(name="casa")
+    waiting = [await sessions.host(who, name="casa") for who in ("bea", "leo")]
     places = [reconnect.read_endpoint(host.address) for host in (playing, *waiting)]
     async with GameBrowser(LOOPBACK, None) as browser, asyncio.timeout(30):
         browser.try_at(places)
@@ -168,6 +168,6 @@ async def test_a_game_in_play_that_answers_first_is_not_reported(club, monkeypat
     in_sight = property(lambda _: in_play if next(looks, None) is not None else games)
     monkeypatch.setattr(GameBrowser, "games", in_sight)
     monkeypatch.setattr(GameBrowser, "try_at", lambda *_: None)
-    guest = club.join("casa" if by_name else None, "sol")
+    guest = sessions.join("casa" if by_name else None, "sol")
     with pytest.raises(TorosnetError, match="several games"):
         await guest.expect(events.Error)

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from websockets.asyncio.client import connect
 
 from tests.support.lan import needs_root
+from tests.support.sessions import LOOPBACK
 from tests.support.simulation import World
-from tests.support.tables import LOOPBACK
 from torosnet import actions, events
 from torosnet.core.rules import Rules
 from torosnet.engine import messages, sync
@@ -72,13 +72,13 @@ async def make(player, move):
     await player.seat.act(move)
 
 
-async def long_match(club, **how):
+async def long_match(sessions, **how):
     """Forty rounds have been played, and the next is the last."""
-    host = await club.host(rules=Rules(rounds=41), **how)
+    host = await sessions.host(rules=Rules(rounds=41), **how)
     if "team_size" in how:
         host.opened = await host.expect(events.TeamOpen)
         await host.seat.act(actions.Start())
-    guest = club.join(host.address)
+    guest = sessions.join(host.address)
     for number in range(1, 41):
         await give_up_rounds(1, host, guest)
         await host.expect(events.RoundOver, round=number)
@@ -91,15 +91,17 @@ def size_of(player):
 
 
 @pytest.mark.parametrize("role", ["spectator", "teammate"])
-async def test_a_transfer_that_is_cut_as_the_host_exits_goes_on_from_there(club, role, monkeypatch):
+async def test_a_transfer_that_is_cut_as_the_host_exits_goes_on_from_there(
+    sessions, role, monkeypatch
+):
     monkeypatch.setattr(game_server, "RETURN_TIME", 3)
-    host, guest = await long_match(club, team_size=2)
+    host, guest = await long_match(sessions, team_size=2)
     async with proxy_to(host.opened.port, pause=0.01) as proxy:
         proxy.cut_at = size_of(host) * 2 // 3
         if role == "spectator":
-            visitor = club.watch(f"{LOOPBACK}:{proxy.port}")
+            visitor = sessions.watch(f"{LOOPBACK}:{proxy.port}")
         else:
-            visitor = club.team(replace(host.opened, port=proxy.port), "bea")
+            visitor = sessions.team(replace(host.opened, port=proxy.port), "bea")
         await visitor.expect(events.MatchStarted)
         await host.seat.act(actions.Resign())
         verdict = await visitor.verdict()
@@ -108,14 +110,14 @@ async def test_a_transfer_that_is_cut_as_the_host_exits_goes_on_from_there(club,
         assert proxy.carried < size_of(host) * 1.5
 
 
-async def test_a_teammate_who_is_far_behind_at_the_end_skips_to_the_verdict(club, monkeypatch):
+async def test_a_teammate_who_is_far_behind_at_the_end_skips_to_the_verdict(sessions, monkeypatch):
     monkeypatch.setattr(teammates, "BACKLOG_TIME", 0)
-    host = await club.host(rules=Rules(rounds=30), team_size=2)
+    host = await sessions.host(rules=Rules(rounds=30), team_size=2)
     opened = await host.expect(events.TeamOpen)
     async with proxy_to(opened.port, pause=0.02) as proxy:
-        mate = club.team(replace(opened, port=proxy.port), "bea")
+        mate = sessions.team(replace(opened, port=proxy.port), "bea")
         await mate.expect(events.Team)
-        guest = club.join(host.address)
+        guest = sessions.join(host.address)
         for number in range(1, 31):
             await give_up_rounds(1, host, guest)
             await host.expect(events.RoundOver, round=number)

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.web.handset import FLAGS, Handset
+from tests.ui.web.handset import FLAGS, Handset
 
 
 @pytest.fixture(scope="module")

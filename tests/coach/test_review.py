@@ -3,7 +3,7 @@ import math
 import pytest
 from rich.cells import cell_len
 
-from tests.bots.games import after, by_answer, crack
+from tests.support.bot_games import after, by_answer, crack
 from tests.support.forge import Forge
 from torosnet.bots.levels import bot
 from torosnet.coach.review import review

@@ -3,7 +3,7 @@
 import secrets
 import socket
 
-from tests.support.tables import LOOPBACK
+from tests.support.sessions import LOOPBACK
 from torosnet.net import mdns
 
 

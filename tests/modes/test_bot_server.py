@@ -10,11 +10,11 @@ from torosnet.modes.bot_server import BotServer
 
 @asynccontextmanager
 async def standing(
-    club, new_bot=lambda: load.load("medium"), port=0, code=False, max_matches=100, **options
+    sessions, new_bot=lambda: load.load("medium"), port=0, code=False, max_matches=100, **options
 ):
-    options = club.options("casa", record=str(club.folder / "records"), **options)
+    options = sessions.options("casa", record=str(sessions.folder / "records"), **options)
     host = BotServer(
-        club.data_dir("casa"),
+        sessions.data_dir("casa"),
         options,
         Rules(),
         new_bot,
@@ -37,39 +37,39 @@ async def told(host, kind):
     return event
 
 
-async def test_many_guests_play_at_once_and_each_gets_a_record(club):
-    async with standing(club) as host:
-        guests = [club.join(host.address, name=f"../{n}", bot="medium") for n in range(12)]
+async def test_many_guests_play_at_once_and_each_gets_a_record(sessions):
+    async with standing(sessions) as host:
+        guests = [sessions.join(host.address, name=f"../{n}", bot="medium") for n in range(12)]
         verdicts = [await guest.verdict() for guest in guests]
     assert {verdict.verdict for verdict in verdicts} == {"verified"}
-    assert {path.stem for path in (club.folder / "records").iterdir()} == {
+    assert {path.stem for path in (sessions.folder / "records").iterdir()} == {
         v.match[:16] for v in verdicts
     }
 
 
-async def test_a_full_host_says_so_and_an_idle_guest_makes_room(club, monkeypatch):
+async def test_a_full_host_says_so_and_an_idle_guest_makes_room(sessions, monkeypatch):
     monkeypatch.setattr("torosnet.runtime.options.GRACE", 0)
-    async with standing(club, max_matches=1, move_time=3) as host:
-        await club.join(host.address, "idle").expect(events.NeedSecret)
-        assert await club.join(host.address).refusal() == "busy"
+    async with standing(sessions, max_matches=1, move_time=3) as host:
+        await sessions.join(host.address, "idle").expect(events.NeedSecret)
+        assert await sessions.join(host.address).refusal() == "busy"
         assert (await told(host, events.MatchOver)).reason == "timeout"
 
 
-async def test_a_bot_that_fails_gives_up_and_the_host_goes_on(club):
-    async with standing(club, lambda: runner.FunctionBot(lambda board: "1111")) as host:
+async def test_a_bot_that_fails_gives_up_and_the_host_goes_on(sessions):
+    async with standing(sessions, lambda: runner.FunctionBot(lambda board: "1111")) as host:
         for _ in range(2):
-            assert (await club.join(host.address, bot="medium").verdict()).winner == "guest"
+            assert (await sessions.join(host.address, bot="medium").verdict()).winner == "guest"
         assert (await told(host, events.Error)).code == "bot_illegal"
 
 
-async def test_a_guest_gets_its_match_back_from_a_host_that_was_restarted(club):
-    async with standing(club, code=True) as host:
-        guest = club.join(
+async def test_a_guest_gets_its_match_back_from_a_host_that_was_restarted(sessions):
+    async with standing(sessions, code=True) as host:
+        guest = sessions.join(
             host.address, secret="9305", code=(await told(host, events.Listening)).code
         )
         await guest.expect(events.YourTurn)
     await guest.expect(events.Paused)
-    async with standing(club, port=host.port, code=True):
+    async with standing(sessions, port=host.port, code=True):
         await guest.expect(events.Resumed)
         await guest.seat.act(actions.GiveUp())
         assert (await guest.verdict()).winner == "host"

@@ -21,8 +21,8 @@ from torosnet.store import records
 from torosnet.store.data_dir import DataDir
 
 
-async def test_both_sides_stop_and_resume_with_the_whole_board_and_the_notes(club):
-    host, guest = await club.under_way()
+async def test_both_sides_stop_and_resume_with_the_whole_board_and_the_notes(sessions):
+    host, guest = await sessions.under_way()
     await guest.guess("1234")
     await host.guess("5678")
     await guest.expect(events.YourTurn)
@@ -30,35 +30,35 @@ async def test_both_sides_stop_and_resume_with_the_whole_board_and_the_notes(clu
     for player in (host, guest):
         player.driver.quit()
         assert (await player.verdict()).verdict == "unfinished"
-    guest, host = club.resume("eva"), club.resume("ana")
+    guest, host = sessions.resume("eva"), sessions.resume("ana")
     assert (await guest.expect(events.YourTurn)).history[0].answer == "1T2V"
     assert guest.view.notes == (actions.Note(1, 1, "no"),)
-    await club.finish(host, guest)
+    await sessions.finish(host, guest)
     with pytest.raises(InputError, match="No match is waiting"):
-        club.resume("ana")
+        sessions.resume("ana")
 
 
-async def test_a_second_resume_of_a_running_match_is_refused(club):
-    await club.under_way()
+async def test_a_second_resume_of_a_running_match_is_refused(sessions):
+    await sessions.under_way()
     with pytest.raises(InputError, match="another window"):
-        club.resume("ana")
+        sessions.resume("ana")
 
 
-async def test_two_terminals_share_one_folder_and_each_resumes_its_own_side(club):
-    host = await club.host(secret="4271")
-    guest = club.join(host.address, "ana", secret="9305", name="eva")
+async def test_two_terminals_share_one_folder_and_each_resumes_its_own_side(sessions):
+    host = await sessions.host(secret="4271")
+    guest = sessions.join(host.address, "ana", secret="9305", name="eva")
     await guest.expect(events.YourTurn)
     for player in (host, guest):
         player.driver.quit()
         await player.verdict()
-    sitters = {sitter.view.side: sitter for sitter in (club.resume("ana"), club.resume("ana"))}
-    await club.finish(sitters["host"], sitters["guest"])
+    users = {user.view.side: user for user in (sessions.resume("ana"), sessions.resume("ana"))}
+    await sessions.finish(users["host"], users["guest"])
 
 
-async def test_a_folder_restored_from_a_backup_catches_up(club, tmp_path):
-    host, guest = await club.under_way()
+async def test_a_folder_restored_from_a_backup_catches_up(sessions, tmp_path):
+    host, guest = await sessions.under_way()
     with closing(sqlite3.connect(tmp_path / "backup")) as backup:
-        club.data_dir("eva")._database.backup(backup)
+        sessions.data_dir("eva")._database.backup(backup)
     await guest.guess("1234")
     await host.guess("5678")
     await guest.expect(events.YourTurn)
@@ -67,15 +67,15 @@ async def test_a_folder_restored_from_a_backup_catches_up(club, tmp_path):
     (tmp_path / "restored").mkdir()
     shutil.copy(tmp_path / "backup", tmp_path / "restored" / "torosnet.sqlite")
     shutil.copy(tmp_path / "eva" / "identity.key", tmp_path / "restored")
-    guest = club.resume("restored")
+    guest = sessions.resume("restored")
     assert (await guest.expect(events.YourTurn)).attempt == 2
-    await club.finish(host, guest)
+    await sessions.finish(host, guest)
     assert (await guest.verdict()).findings == ()
 
 
-async def test_a_disk_that_takes_no_more_gives_a_clear_error_sends_nothing_and_resumes(club):
-    host, guest = await club.under_way()
-    database = club.data_dir("eva")._database
+async def test_a_disk_that_takes_no_more_gives_a_clear_error_sends_nothing_and_resumes(sessions):
+    host, guest = await sessions.under_way()
+    database = sessions.data_dir("eva")._database
     database.execute("PRAGMA query_only = ON")
     await guest.guess("1234")
     with pytest.raises(StorageError, match="Check that the disk has room") as failure:
@@ -84,38 +84,40 @@ async def test_a_disk_that_takes_no_more_gives_a_clear_error_sends_nothing_and_r
     await host.expect(events.Paused)
     assert host.view.turn.due == "guess" and not host.view.round.guest.attempts
     database.execute("PRAGMA query_only = OFF")
-    await club.finish(host, club.resume("eva"))
+    await sessions.finish(host, sessions.resume("eva"))
 
 
-async def test_a_record_that_cannot_go_where_it_was_asked_goes_to_the_data_folder(club, tmp_path):
-    host, guest = await club.under_way(record=str(tmp_path / "usb" / "r.jsonl"))
+async def test_a_record_that_cannot_go_where_it_was_asked_goes_to_the_data_folder(
+    sessions, tmp_path
+):
+    host, guest = await sessions.under_way(record=str(tmp_path / "usb" / "r.jsonl"))
     (tmp_path / "usb").rmdir()
     (tmp_path / "usb").write_text("now a file")
-    await club.finish(host, guest)
+    await sessions.finish(host, guest)
     assert (await host.expect(events.Error)).code == "storage"
     assert str(tmp_path / "ana" / "records") in (await host.expect(events.MatchOver)).record
 
 
-async def test_a_match_against_a_bot_resumes_and_is_listed_once(club):
+async def test_a_match_against_a_bot_resumes_and_is_listed_once(sessions):
     driver = factory.against(
-        club.data_dir("ana"), club.options("ana", secret="4271"), Rules(), "easy"
+        sessions.data_dir("ana"), sessions.options("ana", secret="4271"), Rules(), "easy"
     )
-    first = club.seat(driver)
+    first = sessions.seat(driver)
     await first.guess("0123")
     await first.expect(events.Answer, guesser="guest")
     driver.stop()
     await first.verdict()
-    again = club.resume("ana", bot="medium")
+    again = sessions.resume("ana", bot="medium")
     verdict = await again.verdict()
     assert (verdict.verdict, verdict.rounds[0].guest.attempts[0].guess) == ("verified", "0123")
-    assert len(club.data_dir("ana").matches.recent()) == 1
-    assert club.data_dir("ana").players.all() == []
+    assert len(sessions.data_dir("ana").matches.recent()) == 1
+    assert sessions.data_dir("ana").players.all() == []
 
 
-async def test_a_known_name_with_a_new_key_is_warned_of_until_it_is_accepted(club):
+async def test_a_known_name_with_a_new_key_is_warned_of_until_it_is_accepted(sessions):
     async def warnings(who, name):
-        host = await club.host(bot="medium")
-        await club.join(host.address, who, name=name, bot="medium").verdict()
+        host = await sessions.host(bot="medium")
+        await sessions.join(host.address, who, name=name, bot="medium").verdict()
         await host.expect(events.MatchOver)
         return sum(isinstance(event, events.KeyChanged) for event in host.events)
 
@@ -123,7 +125,7 @@ async def test_a_known_name_with_a_new_key_is_warned_of_until_it_is_accepted(clu
         await warnings(*guest)
         for guest in [("eva", "eva"), ("eva", "eva"), ("new", "Éva "), ("new", "eva")]
     ] == [0, 0, 1, 1]
-    club.data_dir("ana").players.trust("EVA")
+    sessions.data_dir("ana").players.trust("EVA")
     assert [await warnings("new", "eva"), await warnings("eva", "eva")] == [0, 0]
 
 
@@ -175,35 +177,35 @@ def test_a_file_that_is_no_database_is_reported(tmp_path):
         DataDir(tmp_path).matches.recent()
 
 
-async def test_a_paused_guest_is_told_of_a_new_game_and_spends_no_try_at_its_code(club):
-    host, guest = await club.under_way(code=True)
+async def test_a_paused_guest_is_told_of_a_new_game_and_spends_no_try_at_its_code(sessions):
+    host, guest = await sessions.under_way(code=True)
     host.driver.quit()
     await host.verdict()
-    await club.host(code=True, port=int(host.address.partition(":")[2]))
+    await sessions.host(code=True, port=int(host.address.partition(":")[2]))
     assert (await guest.expect(events.Error)).code == "unknown_match"
     assert guest.view.phase == "paused"
 
 
-async def test_resuming_never_trades_a_match_for_another_whatever_the_host_is_called(club):
-    host = await club.host(name="R2:0")
-    guest = club.join(host.address)
+async def test_resuming_never_trades_a_match_for_another_whatever_the_host_is_called(sessions):
+    host = await sessions.host(name="R2:0")
+    guest = sessions.join(host.address)
     await guest.expect(events.NeedSecret)
     for player in (guest, host):
         player.driver.quit()
         await player.verdict()
-    await club.host(name="R2:0", port=int(host.address.partition(":")[2]))
-    assert await club.resume("eva").refusal() == "unknown_match"
-    assert [held.match for held in club.data_dir("eva").matches.recent()] == [guest.view.match]
+    await sessions.host(name="R2:0", port=int(host.address.partition(":")[2]))
+    assert await sessions.resume("eva").refusal() == "unknown_match"
+    assert [held.match for held in sessions.data_dir("eva").matches.recent()] == [guest.view.match]
 
 
-async def test_a_bare_resume_delivers_a_resignation_made_while_paused(club):
-    host, guest = await club.under_way()
+async def test_a_bare_resume_delivers_a_resignation_made_while_paused(sessions):
+    host, guest = await sessions.under_way()
     guest.driver.quit()
     await guest.verdict()
     await host.expect(events.Paused)
     await host.seat.act(actions.Resign())
     await host.verdict()
-    for player in (club.resume("ana"), club.resume("eva")):
+    for player in (sessions.resume("ana"), sessions.resume("eva")):
         verdict = await player.verdict()
         assert (verdict.verdict, verdict.winner) == ("verified", "guest")
 
@@ -216,13 +218,13 @@ def test_a_shorter_copy_of_a_match_does_not_replace_a_longer(tmp_path):
     assert path.read_bytes() == whole.data
 
 
-async def test_a_changed_key_is_accepted_from_the_seat(club):
-    club.data_dir("ana").players.played(Player("eva", "a" * 64), None)
-    host, guest = await club.under_way()
+async def test_a_changed_key_is_accepted_from_the_seat(sessions):
+    sessions.data_dir("ana").players.played(Player("eva", "a" * 64), None)
+    host, guest = await sessions.under_way()
     assert host.view.key_changed and "trust" not in guest.view.actions
     await host.seat.act(actions.Trust())
     assert not host.view.key_changed and "trust" not in host.view.actions
-    assert club.data_dir("ana").players.familiarity(host.view.players["guest"]) == "known"
+    assert sessions.data_dir("ana").players.familiarity(host.view.players["guest"]) == "known"
 
 
 @pytest.mark.parametrize(
@@ -239,10 +241,10 @@ async def test_a_changed_key_is_accepted_from_the_seat(club):
     ],
     ids=lambda action: action.name,
 )
-async def test_an_action_with_wrong_fields_is_refused_and_costs_nothing(club, action):
-    host, guest = await club.under_way()
+async def test_an_action_with_wrong_fields_is_refused_and_costs_nothing(sessions, action):
+    host, guest = await sessions.under_way()
     await guest.seat.act(action)
     assert (await guest.expect(events.Error)).code == "bad_command"
     guest.driver.quit()
     await guest.verdict()
-    await club.finish(host, club.resume("eva"))
+    await sessions.finish(host, sessions.resume("eva"))

@@ -29,39 +29,39 @@ async def refused_for(channel):
         return [messages.decode(data) async for data in channel][-1]["reason"]
 
 
-async def test_a_late_spectator_sees_it_all_and_keeps_the_same_record(club, tmp_path):
-    host, guest = await club.under_way(record=str(tmp_path / "played"))
+async def test_a_late_spectator_sees_it_all_and_keeps_the_same_record(sessions, tmp_path):
+    host, guest = await sessions.under_way(record=str(tmp_path / "played"))
     await guest.guess("1234")
     await host.guess("1234")
-    spectator = club.watch(host.address, record=str(tmp_path / "watched"))
+    spectator = sessions.watch(host.address, record=str(tmp_path / "watched"))
     await spectator.expect(events.Answer, guesser="guest", attempt=1)
     for player in (host, guest):
         await player.expect(events.Watchers, names=("sol",))
     await spectator.seat.act(actions.Chat("¡ánimo!"))
     assert (await spectator.expect(events.Error)).code == "wrong_role"
     assert spectator.view.actions == ()
-    await club.finish(host, guest)
+    await sessions.finish(host, guest)
     assert (await spectator.verdict()).verdict == "verified"
     assert (tmp_path / "watched").read_bytes() == (tmp_path / "played").read_bytes()
 
 
-async def test_spectators_can_be_refused(club):
-    host = await club.host(spectators=False)
-    assert await club.watch(host.address).refusal() == "no_spectators"
+async def test_spectators_can_be_refused(sessions):
+    host = await sessions.host(spectators=False)
+    assert await sessions.watch(host.address).refusal() == "no_spectators"
 
 
 @pytest.mark.parametrize("message", [AN_ACTION, messages.write(messages.Chat("sol", "es 4271"))])
-async def test_a_spectator_that_speaks_is_refused(club, message):
-    host, guest = await club.under_way()
-    (channel := await club.dial(host.address, "sol", "spectator")).send(message)
+async def test_a_spectator_that_speaks_is_refused(sessions, message):
+    host, guest = await sessions.under_way()
+    (channel := await sessions.dial(host.address, "sol", "spectator")).send(message)
     assert await refused_for(channel) == "wrong_role"
-    await club.finish(host, guest)
+    await sessions.finish(host, guest)
 
 
-async def test_a_teammate_that_sends_entries_is_refused(club):
-    host = await club.host(team_size=2)
+async def test_a_teammate_that_sends_entries_is_refused(sessions):
+    host = await sessions.host(team_size=2)
     code = (await host.expect(events.TeamOpen)).code
-    (channel := await club.dial(host.address, "bea", "teammate", code=code)).send(
+    (channel := await sessions.dial(host.address, "bea", "teammate", code=code)).send(
         b'{"entries":[],"type":"entries"}'
     )
     assert await refused_for(channel) == "wrong_role"
@@ -69,15 +69,17 @@ async def test_a_teammate_that_sends_entries_is_refused(club):
 
 @pytest.mark.parametrize("role", ["spectator", "teammate"])
 async def test_one_that_stops_reading_is_dropped_and_the_players_do_not_wait(
-    club, role, monkeypatch
+    sessions, role, monkeypatch
 ):
     monkeypatch.setattr("torosnet.runtime.server.game_server.RETURN_TIME", 0)
-    host = await club.host(rules=Rules(rounds=2), secret="4271", team_size=2)
+    host = await sessions.host(rules=Rules(rounds=2), secret="4271", team_size=2)
     code = (await host.expect(events.TeamOpen)).code
     await host.seat.act(actions.Start())
-    stalled = await club.dial(host.address, "bea", role, code=code if role == "teammate" else None)
+    stalled = await sessions.dial(
+        host.address, "bea", role, code=code if role == "teammate" else None
+    )
     stall(stalled)
-    guest = club.join(host.address, secret="9305")
+    guest = sessions.join(host.address, secret="9305")
     await guest.guess("4271")
     await host.guess("9305")
     await host.expect(events.RoundOver)
@@ -86,22 +88,22 @@ async def test_one_that_stops_reading_is_dropped_and_the_players_do_not_wait(
     )
 
 
-async def test_a_wrong_team_code_and_a_full_team_are_refused_with_the_reason(club):
-    host = await club.host(team_size=2)
+async def test_a_wrong_team_code_and_a_full_team_are_refused_with_the_reason(sessions):
+    host = await sessions.host(team_size=2)
     opened = await host.expect(events.TeamOpen)
     with pytest.raises(NoGameError, match="wrong"):
-        await club.dial(host.address, "mal", "teammate", code="1-a-b-c")
-    first = club.team(opened, "bea")
+        await sessions.dial(host.address, "mal", "teammate", code="1-a-b-c")
+    first = sessions.team(opened, "bea")
     await host.expect(events.Team, members=("ana", "bea"))
-    assert await club.team(opened, "sol").refusal() == "team_full"
-    club.team(opened, "bea")
+    assert await sessions.team(opened, "sol").refusal() == "team_full"
+    sessions.team(opened, "bea")
     assert await first.refusal() == "replaced"
 
 
-async def test_two_against_one_with_a_bot_that_proposes(club, tmp_path):
-    host = await club.host(secret="4271", bot="medium")
-    captain = club.join(host.address, secret="9305", team_size=2)
-    mate = club.team(
+async def test_two_against_one_with_a_bot_that_proposes(sessions, tmp_path):
+    host = await sessions.host(secret="4271", bot="medium")
+    captain = sessions.join(host.address, secret="9305", team_size=2)
+    mate = sessions.team(
         await captain.expect(events.TeamOpen), "bot", bot="medium", record=str(tmp_path / "mate")
     )
     async for update in captain.seat.updates():
@@ -113,11 +115,11 @@ async def test_two_against_one_with_a_bot_that_proposes(club, tmp_path):
     assert (tmp_path / "mate").exists()
 
 
-async def test_a_teammate_who_returns_gets_the_board_and_the_notes(club):
-    host = await club.host(secret="4271")
-    captain = club.join(host.address, secret="9305", team_size=2)
+async def test_a_teammate_who_returns_gets_the_board_and_the_notes(sessions):
+    host = await sessions.host(secret="4271")
+    captain = sessions.join(host.address, secret="9305", team_size=2)
     opened = await captain.expect(events.TeamOpen)
-    mate = club.team(opened, "bea")
+    mate = sessions.team(opened, "bea")
     await mate.expect(events.YourTurn)
     await mate.seat.act(actions.Note(3, 1, "maybe"))
     await captain.expect(events.Notes)
@@ -125,7 +127,7 @@ async def test_a_teammate_who_returns_gets_the_board_and_the_notes(club):
     await captain.expect(events.Team, members=("eva",))
     await captain.seat.act(actions.Propose("1234"))
     await captain.expect(events.Answer)
-    again = club.team(opened, "bea")
+    again = sessions.team(opened, "bea")
     await again.expect(events.MatchStarted)
     assert (again.view.board.history[0].answer, again.view.notes) == (
         "1T2V",
@@ -135,7 +137,7 @@ async def test_a_teammate_who_returns_gets_the_board_and_the_notes(club):
 
 @pytest.mark.parametrize("their_side", ["host", "guest"])
 async def test_no_secret_salt_or_team_talk_reaches_the_opponent_or_a_spectator(
-    club, peers, monkeypatch, their_side
+    sessions, peers, monkeypatch, their_side
 ):
     """The team runs in other processes. Every byte that this one receives is kept, decrypted."""
     received, receive = [], Channel.receive
@@ -149,13 +151,13 @@ async def test_no_secret_salt_or_team_talk_reaches_the_opponent_or_a_spectator(
     if their_side == "host":
         captain = peers.host("--digits", 6, *team)
         address = await asyncio.to_thread(lambda: captain.address)
-        opponent = club.join(address, secret="930582")
+        opponent = sessions.join(address, secret="930582")
     else:
-        opponent = await club.host("eva", Rules(digits=6), secret="930582")
+        opponent = await sessions.host("eva", Rules(digits=6), secret="930582")
         captain = peers.start("ana", "join", address := opponent.address, *team)
     opened = await asyncio.to_thread(captain.expect, "team_open")
     mate = peers.start("bea", "team", opened["code"], f"127.0.0.1:{opened['port']}")
-    spectator = club.watch(address)
+    spectator = sessions.watch(address)
     await asyncio.to_thread(mate.expect, "match_started")
     mate.send("chat", text="solo para el equipo", to="team")
     mate.send("note", digit=8, place=1, mark="maybe")
@@ -187,11 +189,13 @@ async def test_no_secret_salt_or_team_talk_reaches_the_opponent_or_a_spectator(
     assert await asyncio.to_thread(mate.finish) == 0
 
 
-async def test_a_rematch_keeps_the_link_the_spectator_and_a_record_for_each_match(club, tmp_path):
-    host = await club.host(secret="4271", rematch=True, record=str(tmp_path / "r.jsonl"))
+async def test_a_rematch_keeps_the_link_the_spectator_and_a_record_for_each_match(
+    sessions, tmp_path
+):
+    host = await sessions.host(secret="4271", rematch=True, record=str(tmp_path / "r.jsonl"))
     spectator, guest = (
-        club.watch(host.address),
-        club.join(host.address, secret="9305", rematch=True),
+        sessions.watch(host.address),
+        sessions.join(host.address, secret="9305", rematch=True),
     )
     await host.expect(events.Watchers)
     await guest.guess("4271")
@@ -209,35 +213,38 @@ async def test_a_rematch_keeps_the_link_the_spectator_and_a_record_for_each_matc
     assert sorted(path.name for path in tmp_path.glob("r*.jsonl")) == ["r-2.jsonl", "r.jsonl"]
 
 
-async def test_spectators_who_come_and_go_do_not_flood_the_players(club):
-    host, guest = await club.under_way()
-    gallery, channel = SpectatorFeed(host.driver), await club.dial(host.address, "sol", "spectator")
+async def test_spectators_who_come_and_go_do_not_flood_the_players(sessions):
+    host, guest = await sessions.under_way()
+    gallery, channel = (
+        SpectatorFeed(host.driver),
+        await sessions.dial(host.address, "sol", "spectator"),
+    )
     await channel.close()
     async for _ in channel:
         pass
     for number in range(300):
         await gallery.serve(f"sol {number}", channel)
-    await club.dial(host.address, "luz", "spectator")
+    await sessions.dial(host.address, "luz", "spectator")
     await guest.expect(events.Watchers, names=("luz",))
     # Told one by one, the comings and goings would make 600.
     assert sum(isinstance(event, events.Watchers) for event in guest.events) < 30
-    await club.finish(host, guest)
+    await sessions.finish(host, guest)
     await guest.expect(events.MatchOver)
     assert not any(isinstance(event, events.Error | events.Paused) for event in guest.events)
 
 
-async def test_a_reader_whose_buffers_are_full_is_dropped_though_no_ping_gets_out(club):
-    host = await club.host()
-    flooding = await club.dial(host.address, "sol", "spectator")
+async def test_a_reader_whose_buffers_are_full_is_dropped_though_no_ping_gets_out(sessions):
+    host = await sessions.host()
+    flooding = await sessions.dial(host.address, "sol", "spectator")
     await host.expect(events.Watchers, names=("sol",))
     stall(flooding)
     flooding._connection.transport.write(b"\x89\xfd\0\0\0\0".ljust(131, b"x") * 100_000)
     await host.expect(events.Watchers, names=())
 
 
-async def test_a_teammate_keeps_its_seat_after_a_command_too_big_for_the_wire(club):
-    host = await club.host(team_size=2)
-    mate = club.team(await host.expect(events.TeamOpen), "bea")
+async def test_a_teammate_keeps_its_seat_after_a_command_too_big_for_the_wire(sessions):
+    host = await sessions.host(team_size=2)
+    mate = sessions.team(await host.expect(events.TeamOpen), "bea")
     await mate.expect(events.Team)
     for action in (
         actions.Propose("1234", 2**60),
@@ -250,12 +257,12 @@ async def test_a_teammate_keeps_its_seat_after_a_command_too_big_for_the_wire(cl
     await host.expect(events.Chat, text="hola")
 
 
-async def test_a_teammate_bot_that_fails_does_not_block_its_team(club):
-    host = await club.host(bot="medium")
-    captain = club.join(host.address, secret="9305", team_size=2)
+async def test_a_teammate_bot_that_fails_does_not_block_its_team(sessions):
+    host = await sessions.host(bot="medium")
+    captain = sessions.join(host.address, secret="9305", team_size=2)
     typed = "{0.code} 127.0.0.1:{0.port}".format(await captain.expect(events.TeamOpen))
-    broken = replace(club.options("bot"), bot=runner.FunctionBot(lambda board: "1111"))
-    club.seat(factory.team(club.data_dir("bot"), broken, typed))
+    broken = replace(sessions.options("bot"), bot=runner.FunctionBot(lambda board: "1111"))
+    sessions.seat(factory.team(sessions.data_dir("bot"), broken, typed))
     await captain.expect(events.YourTurn)
     await captain.seat.act(actions.Propose("1234"))
     await captain.expect(events.Answer, guess="1234")
@@ -271,11 +278,11 @@ def test_a_teammate_takes_nothing_from_its_captain_that_could_not_be_shown():
             relay.receive(as_message(Update(events.Changed(), odd)), 0)
 
 
-async def test_a_spectator_is_shown_no_entry_that_could_not_be_saved(club):
-    host, guest = await club.under_way()
-    channel = await club.dial(host.address, "sol", "spectator")
+async def test_a_spectator_is_shown_no_entry_that_could_not_be_saved(sessions):
+    host, guest = await sessions.under_way()
+    channel = await sessions.dial(host.address, "sol", "spectator")
     heard = [await channel.receive()]
-    club.data_dir("ana")._database.execute("PRAGMA query_only = ON")
+    sessions.data_dir("ana")._database.execute("PRAGMA query_only = ON")
     await guest.guess("1234")
     assert await host.refusal() == "storage"
     assert len(host.driver.machine.referee) == 6

@@ -18,7 +18,7 @@ LOOPBACK = "127.0.0.1"
 PATIENCE = 40
 
 
-class Sitter:
+class SeatUser:
     """A running table, seen from its terminal's seat."""
 
     def __init__(self, session):
@@ -61,11 +61,11 @@ class Sitter:
         raise AssertionError("it was not refused")
 
 
-class Club:
+class Sessions:
     """Lays tables, and clears them all away. `who` names the player and the data folder."""
 
     def __init__(self, folder):
-        self.folder, self._homes, self._sitters, self._channels = folder, {}, [], []
+        self.folder, self._homes, self._users, self._channels = folder, {}, [], []
 
     def data_dir(self, who):
         return self._homes.setdefault(who, DataDir(self.folder / who))
@@ -75,8 +75,8 @@ class Club:
         return Options(**{"name": who, "bind": LOOPBACK, "bot": bot} | rest)
 
     def seat(self, driver):
-        self._sitters.append(Sitter(driver))
-        return self._sitters[-1]
+        self._users.append(SeatUser(driver))
+        return self._users[-1]
 
     async def host(
         self,
@@ -140,10 +140,10 @@ class Club:
 
     async def close(self):
         await asyncio.gather(*(channel.close() for channel in self._channels))
-        for sitter in self._sitters:
-            sitter.driver.quit()
-        for sitter in self._sitters:
+        for user in self._users:
+            user.driver.quit()
+        for user in self._users:
             with suppress(TorosnetError):
-                await sitter.running
+                await user.running
         for data_dir in self._homes.values():
             data_dir.close()

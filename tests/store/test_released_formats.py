@@ -18,9 +18,9 @@ from torosnet.verifier.sources import stored_referee
 
 
 @pytest.fixture(params=sorted((ROOT / "tests" / "fixtures").iterdir()), ids=lambda path: path.name)
-def stored(request, club):
-    shutil.copytree(request.param, club.folder, dirs_exist_ok=True)
-    return club
+def stored(request, sessions):
+    shutil.copytree(request.param, sessions.folder, dirs_exist_ok=True)
+    return sessions
 
 
 async def test_the_identity_the_players_and_every_match_open_whole(stored, monkeypatch):

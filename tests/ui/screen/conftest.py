@@ -1,6 +1,6 @@
 import pytest
 
-from tests.screen.stage import Stage
+from tests.ui.screen.stage import Stage
 from torosnet.ui.present import i18n
 
 

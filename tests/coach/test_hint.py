@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.bots.games import after
+from tests.support.bot_games import after
 from torosnet.coach.hint import read_board, suspects
 from torosnet.core.board import Board
 from torosnet.core.rules import Attempt

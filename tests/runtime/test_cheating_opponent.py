@@ -67,9 +67,9 @@ def denying(secret, guess):
         ("illegal_move", lambda: score, out_of_turn),
     ],
 )
-async def test_a_cheat_is_caught(club, kind, scorer, tamper):
-    host = await club.host(rules=Rules(rounds=2), bot="medium")
-    cheat = club.join(host.address, bot="medium", secret="9305", scorer=scorer())
+async def test_a_cheat_is_caught(sessions, kind, scorer, tamper):
+    host = await sessions.host(rules=Rules(rounds=2), bot="medium")
+    cheat = sessions.join(host.address, bot="medium", secret="9305", scorer=scorer())
     if tamper:
         tamper(cheat.driver.machine.state.signer)
     ended = await host.expect(events.MatchOver)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.screen.stage import PATIENCE, hidden_host, until
+from tests.ui.screen.stage import PATIENCE, hidden_host, until
 from torosnet import actions, events, verify
 from torosnet.core.rules import Attempt, Rules, score
 from torosnet.runtime import factory

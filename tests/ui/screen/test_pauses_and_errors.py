@@ -3,7 +3,7 @@
 import pytest
 from rich.cells import cell_len
 
-from tests.screen.stage import hidden_host
+from tests.ui.screen.stage import hidden_host
 from torosnet import actions
 from torosnet.core import wordlist
 from torosnet.core.rules import Rules

@@ -1,6 +1,6 @@
 """Teams and spectators at the screen."""
 
-from tests.screen.stage import hidden_host
+from tests.ui.screen.stage import hidden_host
 from torosnet import actions, events
 from torosnet.core.rules import Rules
 from torosnet.runtime import factory
