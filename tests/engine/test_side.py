@@ -200,6 +200,33 @@ def test_a_damaged_secret_is_never_used_to_answer_or_to_reveal(damage):
     assert world.host.side.state.verdict.verdict == "unfinished"
 
 
+def test_the_clock_is_shown_for_either_side_and_not_during_a_pause():
+    world = World(guest={"our_time": 10, "their_time": 15, "move_time": 10}).begin()
+    world.wait(4)
+    assert (world.guest.view.seconds_left, world.host.view.seconds_left) == (6, None)
+    world.play("g1234").wait(1)
+    assert world.guest.view.seconds_left == 9
+    world.cut()
+    assert world.guest.view.seconds_left is None
+
+
+@pytest.mark.parametrize("put_forward", [actions.Guess, actions.Propose])
+def test_a_guess_that_waits_for_the_link_is_shown_and_can_be_taken_back(put_forward):
+    world = World().begin()
+    world.cut()
+    assert world.do("guest", put_forward("1234")).guest.view.unsent_guess == "1234"
+    assert world.do("guest", actions.TakeBack()).guest.view.unsent_guess is None
+    assert "take_back" not in world.guest.view.actions
+    world.do("guest", put_forward("5678")).connect().deliver()
+    assert [each.guess for each in world.guest.view.round.guest.attempts] == ["5678"]
+
+
+def test_the_view_says_who_is_beaten():
+    world = World().begin().play("g4271")
+    assert world.guest.view.beaten is None
+    assert world.play("h1234").guest.view.beaten == "host"
+
+
 def test_our_own_clock_draws_a_secret_and_then_gives_up():
     world = World(guest={"our_time": 5}).connect().deliver().do("host", actions.Secret("4271"))
     for _ in range(2):

@@ -19,6 +19,7 @@ from torosnet.errors import InputError, StorageError
 from torosnet.runtime import factory
 from torosnet.store import records
 from torosnet.store.data_dir import DataDir
+from torosnet.store.stored_match import WebState
 
 
 async def test_both_sides_stop_and_resume_with_the_whole_board_and_the_notes(sessions):
@@ -248,3 +249,21 @@ async def test_an_action_with_wrong_fields_is_refused_and_costs_nothing(sessions
     guest.driver.quit()
     await guest.verdict()
     await sessions.finish(host, sessions.resume("eva"))
+
+
+async def test_the_chat_and_the_phones_seats_are_kept_with_the_match(sessions):
+    host = await sessions.host(secret="4271")
+    host.session.keep_web_state(WebState(4272, {"captain": "early"}))
+    guest = sessions.join(host.address, secret="9305")
+    await guest.expect(events.YourTurn)
+    await guest.seat.act(actions.Chat("hola"))
+    await host.expect(events.Chat)
+    await host.seat.act(actions.Chat("ssh", "team"))
+    kept = WebState(4272, {"captain": "early", "teammate 1": "late"}, {"teammate 1": "{luis}"})
+    host.session.keep_web_state(kept)
+    for player in (host, guest):
+        player.session.stop()
+        await player.verdict()
+    host = sessions.resume("ana")
+    assert host.session.web_state == kept
+    assert [(line.text, line.to) for line in host.view.chat] == [("hola", "all"), ("ssh", "team")]

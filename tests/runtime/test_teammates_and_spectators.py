@@ -288,3 +288,20 @@ async def test_a_spectator_is_shown_no_entry_that_could_not_be_saved(sessions):
     assert len(host.driver.machine.referee) == 6
     heard += [message async for message in channel]
     assert b"".join(heard).count(b'"sig"') == 4
+
+
+async def test_a_television_is_told_of_each_pause_and_follows_the_resumed_match(sessions):
+    host, guest = await sessions.under_way()
+    television, program = sessions.watch(host.address, web=True), sessions.watch(host.address, "pi")
+    for spectator in (television, program):
+        await spectator.expect(events.MatchStarted)
+    guest.session.stop()
+    await television.expect(events.Paused, reason="stopped")
+    guest = sessions.resume("eva")
+    await television.expect(events.Resumed)
+    host.session.stop()
+    await television.expect(events.Paused, reason="stopped")
+    assert (await program.verdict()).verdict == "unfinished"
+    await host.verdict()
+    await sessions.finish(sessions.resume("ana"), guest)
+    assert (await television.verdict()).verdict == "verified"

@@ -1,6 +1,7 @@
 """The latest lines of chat, which no record keeps, and the limits on them."""
 
 from collections import defaultdict, deque
+from collections.abc import Iterable
 
 from torosnet import events
 from torosnet.engine.messages import MAX_CHAT
@@ -11,8 +12,10 @@ LINES_KEPT = 10
 
 
 class ChatLog:
-    def __init__(self) -> None:
-        self.lines: deque[events.Chat] = deque(maxlen=LINES_KEPT)
+    """Each of our seats has a rate limit of its own, and the other side has one for all of its."""
+
+    def __init__(self, earlier: Iterable[events.Chat]) -> None:
+        self.lines = deque(earlier, maxlen=LINES_KEPT)
         self._ours: dict[str, RateLimit] = defaultdict(lambda: RateLimit(burst=10, per_second=2))
         self._theirs = RateLimit(burst=40, per_second=6)
 

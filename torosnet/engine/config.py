@@ -1,4 +1,4 @@
-"""The choices with which a side sits down."""
+"""How a side is set up to play."""
 
 from collections.abc import Callable
 
@@ -12,6 +12,8 @@ Scorer = Callable[[str, str], Attempt]
 
 
 class SideConfig(Struct, frozen=True):
+    """The settings of a `Side`. They do not change while it runs."""
+
     side: SideName
     name: str
     # The host's alone: a guest plays by the offer.
@@ -21,6 +23,8 @@ class SideConfig(Struct, frozen=True):
     # Seconds for a secret or a guess: ours, and theirs. None waits for ever.
     our_time: float | None = None
     their_time: float | None = None
+    # The limit for a move that the seats are shown.
+    move_time: float | None = None
     # Seconds that a paused match waits. None waits for ever.
     absence: float | None = None
     offers_rematch: bool = False

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from torosnet.core.entries import Entry, Opening
 from torosnet.core.referee import Referee
 from torosnet.core.verdict import Player, Verdict
-from torosnet.engine.notes import RoundNotes
+from torosnet.engine.notes import SideNotes
 from torosnet.engine.views import Update
 
 # "undelivered" is over for us, but the other side has not shown that it holds our last entry.
@@ -19,7 +19,7 @@ class Saved(Struct, frozen=True):
 
     referee: Referee = field(default_factory=Referee)
     openings: dict[str, Opening] = {}
-    notes: RoundNotes = RoundNotes()
+    notes: SideNotes = SideNotes()
     standing: Standing = "open"
 
 
@@ -29,7 +29,7 @@ class Save(Struct, frozen=True):
     referee: Referee
     entries: tuple[Entry, ...] = ()
     openings: dict[str, Opening] = {}
-    notes: RoundNotes | None = None
+    notes: SideNotes | None = None
 
 
 class Conclude(Struct, frozen=True):

@@ -1,6 +1,7 @@
-"""One side's conduct in one match: when it signs, how long it waits, and when it is done."""
+"""The state of one match for our side: when to sign, how long to wait, and when it is over."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import Literal
 
 from torosnet import events
@@ -24,9 +25,16 @@ CLOSE_TIME = 3.0
 RECEIPT_TIME = 20.0
 MAX_PEER_FAULTS = 3
 
+# "syncing": we have not yet caught up with the other side. Our copy may be an old backup, so no
+#     move is asked for or signed.
+# "playing": moves are asked for, even if the link is lost later.
+# "delivering": there is a verdict, and we wait for a receipt for our last entry.
+# "done": there is nothing more to do.
+Stage = Literal["syncing", "playing", "delivering", "done"]
+
 
 class MatchState:
-    """`news` gathers what happened, for the Side to tell its seats."""
+    """Our side's part in one match. `news` gathers the events that the seats are yet to hear."""
 
     def __init__(self, config: SideConfig, key: SigningKey, saved: Saved) -> None:
         self.signer = Signer(config.side, key, saved)
@@ -35,10 +43,8 @@ class MatchState:
         self.news: list[events.Event] = []
         self.notes = saved.notes
         self.has_begun = False
-        # Nothing is asked or signed until then: a restored backup may be behind.
-        self.has_caught_up = False
+        self.stage: Stage = "syncing"
         self.verdict: Verdict | None = None
-        self.is_done = False
         self.peer_faults = 0
         self._config = config
         self._side, self._other = config.side, OTHER[config.side]
@@ -50,6 +56,10 @@ class MatchState:
         self._chosen_guess: tuple[int, Turn, str | None] | None = None
         self._is_delivered = saved.standing == "done"
         self._timer = Timer()
+
+    @property
+    def is_done(self) -> bool:
+        return self.stage == "done"
 
     @property
     def is_linked(self) -> bool:
@@ -67,7 +77,7 @@ class MatchState:
     @property
     def question(self) -> events.NeedSecret | events.YourTurn | None:
         """What the match needs from a person or a bot now."""
-        if not self.is_live or not self.has_caught_up:
+        if not self.is_live or self.stage == "syncing":
             return None
         round, turn = self.referee.position.round, self.signer.our_turn
         hand = round.hand(self._side)
@@ -84,17 +94,21 @@ class MatchState:
 
     @property
     def unsent_guess(self) -> str | None:
-        turn = self.signer.our_turn if self._chosen_guess else None
-        return (
-            self._chosen_guess[2]
-            if self._chosen_guess and turn and self._has_chosen_guess(turn)
-            else None
-        )
+        turn = self.signer.our_turn
+        is_waiting = self._chosen_guess and turn and self._has_chosen_guess(turn)
+        return self._chosen_guess[2] if self._chosen_guess and is_waiting else None
 
     @property
     def deadline(self) -> float | None:
         limit = self._time_limit()
         return None if limit is None else self._timer.deadline(limit)
+
+    def seconds_left(self, now: float) -> int | None:
+        """For the move that is due from either side, if it has a time limit."""
+        limit = self._config.move_time
+        if not (limit and self.is_linked and self._needs_a_person and self._time_limit()):
+            return None
+        return max(0, ceil(self._timer.deadline(limit) - now))
 
     def choose_secret(self, secret: str) -> None:
         self._chosen_secrets[self.round_number] = secret
@@ -124,14 +138,14 @@ class MatchState:
         if self.referee.match and not self.is_done:
             is_open = not self.verdict and not self._is_closing
             self._conclude(reason, "open" if is_open else "undelivered")
-        self.is_done = True
+        self.stage = "done"
 
     def time_out(self) -> None:
         question = self.question
-        if self.verdict or self._is_closing:
+        if self.stage == "delivering" or self._is_closing:
             self.stop("finished")
         elif question and self.is_linked:
-            self._move_for_the_late(question)
+            self._move_on_timeout(question)
         elif self.is_live and self.referee.position.is_beaten(self._other):
             self.signer.close("leave")
             self._conclude("timeout", "undelivered")
@@ -147,7 +161,8 @@ class MatchState:
         if not self.has_begun:
             self._begin(team)
         if self.has_begun and not self.is_done:
-            self.has_caught_up |= self.is_linked
+            if self.stage == "syncing" and self.is_linked:
+                self.stage = "playing"
             self._sign_what_is_due()
             self._conclude_if_over()
             if self.peer_faults >= MAX_PEER_FAULTS:
@@ -226,7 +241,7 @@ class MatchState:
     def _has_chosen_guess(self, turn: Turn) -> bool:
         return (self._chosen_guess or ())[:2] == (self.round_number, turn)
 
-    def _move_for_the_late(self, question: events.NeedSecret | events.YourTurn) -> None:
+    def _move_on_timeout(self, question: events.NeedSecret | events.YourTurn) -> None:
         if isinstance(question, events.NeedSecret):
             self.choose_secret(self.referee.position.rules.draw())
             late = N_("Time ran out, so your secret was drawn at random.")
@@ -246,7 +261,7 @@ class MatchState:
             self._is_delivered |= self._they_hold_all_we_signed()
             if self._is_delivered or not self.verdict:
                 self._conclude("finished", "done" if self._is_delivered else "open")
-                self.is_done = self._is_delivered
+                self.stage = "done" if self._is_delivered else "delivering"
 
     def _they_hold_all_we_signed(self) -> bool:
         ours = [head for head in self.referee.heads if self.referee.nodes[head].side == self._side]
@@ -259,7 +274,7 @@ class MatchState:
             self.news += self._events.news()
             resumable = standing == "open" and reason != "finished"
             self.news.append(match_events.match_over(verdict, reason, resumable=resumable))
-        self.verdict, self.is_done = verdict, True
+        self.verdict, self.stage = verdict, "done"
 
     def _messages(self, sync: Sync) -> Iterator[bytes]:
         yield from sync.fresh_entries()
@@ -272,7 +287,7 @@ class MatchState:
             return None
         if not self.has_begun:
             return ACCEPT_TIME if self.sync else None
-        if self.verdict:
+        if self.stage == "delivering":
             return RECEIPT_TIME
         if self._is_closing:
             return CLOSE_TIME if self.sync else RECEIPT_TIME

@@ -1,7 +1,7 @@
 """What crosses a link after the handshake, and which role may send what."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -85,7 +85,15 @@ class SeatAction(_Message, frozen=True, tag="action"):
 
 
 class End(_Message, frozen=True, tag="end"):
-    """The sender is stopping on purpose."""
+    """The sender is stopping on purpose. `kept` tells a spectator that the match may go on."""
+
+    kept: bool | UnsetType = UNSET
+
+
+class Pause(_Message, frozen=True, tag="pause"):
+    """To a spectator: why the players are not linked, or None when they are again."""
+
+    reason: Literal["lost", "stopped"] | None
 
 
 class Refused(_Message, frozen=True, tag="refused"):
@@ -99,7 +107,9 @@ class Refused(_Message, frozen=True, tag="refused"):
         return cls(error.code, error.detail or str(error))
 
 
-Message = Heads | Entries | Chat | Rematch | Watchers | SeatUpdate | SeatAction | End | Refused
+Message = (
+    Heads | Entries | Chat | Rematch | Watchers | SeatUpdate | SeatAction | End | Pause | Refused
+)
 Allowed = tuple[type[Message], ...]
 
 FROM_GUEST: Allowed = (Heads, Entries, Chat, Rematch, End, Refused)
@@ -107,7 +117,7 @@ FROM_HOST: Allowed = (*FROM_GUEST, Watchers)
 FROM_TEAMMATE: Allowed = (SeatAction, Refused)
 TO_TEAMMATE: Allowed = (SeatUpdate, Entries, End, Refused)
 FROM_SPECTATOR: Allowed = (Refused,)
-TO_SPECTATOR: Allowed = (Entries, End, Refused)
+TO_SPECTATOR: Allowed = (Entries, End, Pause, Refused)
 
 _BY_TYPE: dict[str, type[Message]] = {
     kind.__struct_config__.tag: kind for kind in get_args(Message)

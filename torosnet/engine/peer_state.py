@@ -1,4 +1,4 @@
-"""Our dealings with the other side: the link to it, and the matches played over that link."""
+"""The state of our link to the other side, which outlasts a match: chat, pauses and rematches."""
 
 from msgspec.structs import replace
 
@@ -18,9 +18,11 @@ from torosnet.errors import N_, InputError, PeerError
 
 
 class PeerState:
+    """Reads the other side's messages. `state` is the match in play, which a rematch replaces."""
+
     def __init__(self, config: SideConfig, key: SigningKey, saved: Saved) -> None:
         self.state = MatchState(config, key, saved)
-        self.chat = ChatLog()
+        self.chat = ChatLog(saved.notes.chat)
         self.watchers: tuple[str, ...] = ()
         self.wanting_rematch: tuple[SideName, ...] = ()
         self.key_changed = False
@@ -91,9 +93,14 @@ class PeerState:
         if line.to == "all" and not (self.state.sync and self.state.has_begun):
             raise InputError("not_connected", N_("Your opponent cannot hear you now. Try later."))
         self.chat.say(line, now)
-        self.state.news.append(line)
+        self._add_line(line)
         if line.to == "all":
             self._send(messages.Chat(line.sender, line.text))
+
+    def trust(self) -> None:
+        self.key_changed = False
+        opponent = self.state.referee.players[self._other]
+        self._pending.append(RememberOpponent(opponent, is_trusted=True))
 
     def ask_for_rematch(self) -> None:
         self.wanting_rematch += (self._side,)
@@ -130,7 +137,7 @@ class PeerState:
             self._declined = error
             self._send(messages.Refused("declined", "the guest's secret does not fit the `rules`"))
         if self.state.has_begun and not had_begun:
-            self._meet(self.state.referee.players[self._other])
+            self._remember(self.state.referee.players[self._other])
         self._notice_the_link()
 
     def take_effects(self) -> list[Effect]:
@@ -138,7 +145,12 @@ class PeerState:
         effects, self._pending = [*self.state.take_effects(), *self._pending], []
         return effects
 
-    def _meet(self, opponent: Player) -> None:
+    def _add_line(self, line: events.Chat) -> None:
+        self.state.news.append(line)
+        if self.state.is_live:
+            self.state.notes = replace(self.state.notes, chat=tuple(self.chat.lines))
+
+    def _remember(self, opponent: Player) -> None:
         self._pending.append(RememberOpponent(opponent))
         if self.key_changed:
             self.state.news.append(events.KeyChanged(opponent))
@@ -168,7 +180,7 @@ class PeerState:
                 sender = message.name if message.name in them.team else them.name
                 line = events.Chat(sender, other, "all", message.text)
                 if self.chat.hear(line, now):
-                    state.news.append(line)
+                    self._add_line(line)
             case messages.Rematch() if state.verdict and other not in self.wanting_rematch:
                 self.wanting_rematch += (other,)
                 state.news.append(events.RematchOffered())
@@ -185,7 +197,7 @@ class PeerState:
         self, error: PeerError, now: float, reply: messages.Refused | None = None
     ) -> None:
         if self._side == "guest" and not self.state.has_begun:
-            # This ends the sitting. Whoever dialled sends the refusal.
+            # This ends the session. Whoever dialled sends the refusal.
             raise error
         if reply:
             self._send(reply)

@@ -1,16 +1,14 @@
-"""The Side: a team and its seats, whose actions it turns into a `PeerState` of matches.
+"""One side of a match: its team, its seats, and its link to the other side."""
 
-It is a `StateMachine`, so a whole match can be simulated without a socket or a sleep.
-"""
+from functools import partial
 
 from torosnet import actions, events
 from torosnet.core.crypto import SigningKey
 from torosnet.core.referee import Referee
-from torosnet.core.rules import OTHER
 from torosnet.core.verdict import Player
 from torosnet.engine import match_events, permissions
 from torosnet.engine.config import SideConfig, tidy_text
-from torosnet.engine.effects import Effect, RememberOpponent, Saved
+from torosnet.engine.effects import Effect, Saved
 from torosnet.engine.match_state import MatchState
 from torosnet.engine.peer_state import PeerState
 from torosnet.engine.seats import Seats, SeatState
@@ -20,6 +18,8 @@ from torosnet.errors import N_, InputError
 
 
 class Side:
+    """A `StateMachine` for a player: it checks each seat's actions, and gives each its view."""
+
     def __init__(self, config: SideConfig, key: SigningKey, saved: Saved | None = None) -> None:
         self.config, self.key = config, key
         self.team = Team(config.name, config.team_size)
@@ -27,7 +27,6 @@ class Side:
         self.is_ready = self.team.is_full or bool(self.referee.match)
         self._seats = Seats()
         self._has_quit = False
-        self._pending: list[Effect] = []
 
     @property
     def state(self) -> MatchState:
@@ -92,7 +91,7 @@ class Side:
         self._has_quit = True
 
     def effects(self, now: float) -> list[Effect]:
-        effects, self._pending = [*self._pending, *self._advance(now)], []
+        effects = self._advance(now)
         if (deadline := self.deadline) is not None and now >= deadline:
             self.peer.time_out()
             effects += self._advance(now)
@@ -107,7 +106,10 @@ class Side:
         if self._play_what_is_agreed():
             peer.advance(now, roster)
         news, state.news = state.news, []
-        return [*peer.take_effects(), *self._seats.tell(news, self._view_for, state.question)]
+        return [
+            *peer.take_effects(),
+            *self._seats.tell(news, partial(self._view_for, now), state.question),
+        ]
 
     def _play_what_is_agreed(self) -> bool:
         state = self.state
@@ -149,9 +151,7 @@ class Side:
             case actions.Rematch():
                 self.peer.ask_for_rematch()
             case actions.Trust():
-                self.peer.key_changed = False
-                opponent = state.referee.players[OTHER[self.config.side]]
-                self._pending.append(RememberOpponent(opponent, is_trusted=True))
+                self.peer.trust()
 
     def _put_forward(self, action: actions.Guess | actions.Propose, seat: SeatState) -> None:
         guess = self.referee.position.rules.read(action.guess)
@@ -187,7 +187,7 @@ class Side:
             has_proposed=self.team.proposal_of(seat.name) is not None,
         )
 
-    def _view_for(self, seat: SeatState) -> View:
+    def _view_for(self, now: float, seat: SeatState) -> View:
         peer, state = self.peer, self.state
         view = View(
             role=seat.role,
@@ -207,6 +207,7 @@ class Side:
             friendly=self.config.friendly,
             key_changed=peer.key_changed,
             unsent_guess=state.unsent_guess,
+            seconds_left=state.seconds_left(now),
         )
         return (
             showing(view, state.referee, state.verdict)

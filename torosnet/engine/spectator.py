@@ -15,11 +15,11 @@ from torosnet.errors import N_, InputError, PeerError
 
 
 class SpectatorClient:
-    """A `StateMachine` that signs nothing, and waits as long as the players do."""
+    """A `StateMachine` that signs nothing. If `is_patient`, it waits for a host that stops."""
 
     deadline: float | None = None
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, is_patient: bool = False) -> None:
         self.referee = Referee()
         self.verdict: Verdict | None = None
         self.is_finished = False
@@ -28,7 +28,8 @@ class SpectatorClient:
         self._events = match_events.EventCursor(self.referee)
         self._news: list[events.Event] = []
         self._pending: list[Effect] = []
-        self._is_paused = False
+        self._is_patient = is_patient
+        self._paused_by: events.PauseReason | None = None
 
     def add_seat(self) -> int:
         return self._seats.add("spectator", self._name)
@@ -46,21 +47,22 @@ class SpectatorClient:
         self._seats[seat].refuse(events.Error.of(error))
 
     def connected(self, peer: Player, *, key_changed: bool = False) -> None:
-        if self._is_paused:
-            self._is_paused = False
-            self._news.append(events.Resumed())
+        self._pause(None)
 
     def disconnected(self) -> None:
         if self.verdict:
             self.quit()
-        elif self.referee.match:
-            self._is_paused = True
-            self._news.append(events.Paused())
+        elif self.referee.match and not self._paused_by:
+            self._pause("lost")
 
     def receive(self, data: bytes, now: float) -> None:
         match message := messages.read(data, messages.TO_SPECTATOR):
             case messages.Entries():
                 message.deliver(self._take)
+            case messages.Pause():
+                self._pause(message.reason)
+            case messages.End(kept=True) if self._is_patient and not self.verdict:
+                self._pause("stopped")
             case messages.End():
                 self._conclude("finished")
                 self.quit()
@@ -75,6 +77,11 @@ class SpectatorClient:
         self._tell()
         effects, self._pending = self._pending, []
         return effects
+
+    def _pause(self, reason: events.PauseReason | None) -> None:
+        if reason != self._paused_by and self.referee.match and not self.verdict:
+            self._paused_by = reason
+            self._news.append(events.Paused(reason) if reason else events.Resumed())
 
     def _take(self, entry: entries.Entry) -> None:
         if isinstance(entry.body, entries.Offer) and entry.hash not in self.referee:
@@ -108,7 +115,7 @@ class SpectatorClient:
     def _view_for(self, seat: SeatState) -> View:
         if not self.referee.match:
             return View(seat.role, seat.name)
-        phase: Phase = "over" if self.verdict else "paused" if self._is_paused else "playing"
-        paused_by: events.PauseReason | None = "lost" if phase == "paused" else None
+        phase: Phase = "over" if self.verdict else "paused" if self._paused_by else "playing"
+        paused_by = None if self.verdict else self._paused_by
         view = View(seat.role, seat.name, phase=phase, paused_by=paused_by)
         return showing(view, self.referee, self.verdict)

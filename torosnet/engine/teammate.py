@@ -61,7 +61,9 @@ def _is_sound(view: View) -> bool:
         return True
     hands = [round.hand(side) for round in (view.round, view.previous) if round for side in SIDES]
     numbers = [attempt.guess for hand in hands for attempt in hand.attempts]
-    numbers += filter(None, [*(h.secret for h in hands), *(m.proposal for m in view.team)])
+    numbers += filter(
+        None, [*(h.secret for h in hands), *(m.proposal for m in view.team), view.unsent_guess]
+    )
     by_side = (view.players, view.wins, view.tally)
     is_whole = view.side and all(each.keys() == set(SIDES) for each in by_side)
     return bool(is_whole and view.rules and all(map(view.rules.allows, numbers)))

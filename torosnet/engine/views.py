@@ -18,11 +18,15 @@ Phase = Literal["gathering", "waiting", "playing", "paused", "over"]
 
 
 class Member(Struct, frozen=True):
+    """Someone who is present on our team, and the guess that they back."""
+
     name: str
     proposal: str | None = None
 
 
 class View(Struct, frozen=True):
+    """All that one seat may know at one moment. `actions` names those that it may take now."""
+
     role: Role
     name: str
     side: SideName | None = None
@@ -36,7 +40,7 @@ class View(Struct, frozen=True):
     previous: Round | None = None
     turn: Turn | None = None
     wins: dict[SideName, int] = {}
-    # Matches won since these two sides sat down.
+    # Matches won on this connection, counting rematches.
     tally: dict[SideName, int] = {}
     # Our next attempt is the last that can draw the round.
     last_chance: bool = False
@@ -57,6 +61,8 @@ class View(Struct, frozen=True):
     beaten: SideName | None = None
     # A guess of ours that is waiting for the link.
     unsent_guess: str | None = None
+    # With a time limit: the seconds left for the move that is due, when this view was made.
+    seconds_left: int | None = None
 
     @property
     def board(self) -> Board:
@@ -66,6 +72,8 @@ class View(Struct, frozen=True):
 
 
 class Update(Struct, frozen=True):
+    """Something that happened, and the view after it."""
+
     event: Event
     view: View
 

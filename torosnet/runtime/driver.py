@@ -45,7 +45,7 @@ class Driver(Generic[Machine]):
         self.conclusion: effects.Conclude | None = None
         # After a failure, the machine may hold entries that were never saved.
         self.failure: Exception | None = None
-        self._writer = writer
+        self.writer = writer
         self._numbers: dict[InterfaceSeat, int] = {}
         self._inboxes: dict[int, Inbox] = {}
         self._own_inboxes: list[Inbox] = []
@@ -91,7 +91,7 @@ class Driver(Generic[Machine]):
 
     async def run(self, tasks: Sequence[Task]) -> None:
         """Run the tasks (listening, dialling, a bot's thinking) until the machine is finished."""
-        with closing(self._writer):
+        with closing(self.writer):
             async with asyncio.TaskGroup() as group:
                 running = [group.create_task(self._guarded(task)) for task in tasks]
                 try:
@@ -154,7 +154,7 @@ class Driver(Generic[Machine]):
             self.announce(events.Error.of(error))
 
     def fail(self, error: Exception) -> None:
-        if isinstance(error, StorageError) and self._writer.has_saved:
+        if isinstance(error, StorageError) and self.writer.has_saved:
             error.exit_code = EXIT_CODES["unfinished"]
         self.failure = self.failure or error
         self._wake()
@@ -171,21 +171,21 @@ class Driver(Generic[Machine]):
         match effect:
             case effects.Notify(number, update):
                 if isinstance(update.event, events.MatchOver):
-                    event = replace(update.event, record=str(self._writer.record))
+                    event = replace(update.event, record=str(self.writer.record))
                     update = Update(event, update.view)
                 self._inboxes[number].tell(update)
             case effects.Send(message) if self.link:
                 self.link.send(message)
             case effects.Save():
-                self._writer.save(effect)
+                self.writer.save(effect)
             case effects.Conclude():
                 self.conclusion = effect
-                if trouble := self._writer.conclude(effect):
+                if trouble := self.writer.conclude(effect):
                     self.announce(events.Error.of(trouble))
             case effects.RememberOpponent():
-                self._writer.remember(effect, self._peer_address)
+                self.writer.remember(effect, self._peer_address)
             case effects.Discard():
-                self._writer.discard()
+                self.writer.discard()
             case effects.Hangup() if self.link:
                 self.link.hang_up()
                 self.link = None

@@ -86,7 +86,9 @@ def watch(
     wait: float | None = None,
 ) -> Session:
     query = _query(options, "spectator", game, code, wait)
-    return _as_a_client(data_dir, replace(options, bot=None), SpectatorClient(query.name), query)
+    # A program that watches gets its verdict when the host stops; a person or a television waits.
+    spectator = SpectatorClient(query.name, is_patient=options.rematch or options.web)
+    return _as_a_client(data_dir, options, spectator, query)
 
 
 def against(

@@ -10,11 +10,11 @@ from torosnet.errors import StorageError
 from torosnet.store import files, records
 from torosnet.store.data_dir import DataDir
 from torosnet.store.matches import Summary
-from torosnet.store.stored_match import StoredMatch, StoredOptions
+from torosnet.store.stored_match import StoredMatch, StoredOptions, WebState
 
 
 class MatchWriter:
-    """With no `side`, as for a spectator, only the record is kept."""
+    """Saves a session's matches, and writes their records. With no `side`, only the records."""
 
     def __init__(
         self,
@@ -53,12 +53,17 @@ class MatchWriter:
         assert self._stored
         if is_new:
             chosen = str(self.record) if self._is_record_chosen else None
-            self._stored.create(
-                save, replace(self.stored_options, record=chosen), listed=self._listed
-            )
+            self.stored_options = replace(self.stored_options, record=chosen)
+            self._stored.create(save, self.stored_options, listed=self._listed)
         else:
             self._stored.save(save)
         self.has_saved = True
+
+    def keep_web_state(self, state: WebState) -> None:
+        """Store it with the match in play, if there is one, and with every later one."""
+        self.stored_options = replace(self.stored_options, web=state)
+        if self._stored:
+            self._stored.save_options(self.stored_options)
 
     def conclude(self, conclusion: Conclude) -> StorageError | None:
         """If the record cannot go where it was wanted, it goes to the data folder; say why."""
@@ -85,6 +90,7 @@ class MatchWriter:
             self._stored.discard()
             self._stored.release(for_good=True)
             self._record_paths.give_back()
+            self._stored = self._match = None
 
     def remember(self, effect: RememberOpponent, address: str | None) -> None:
         if not self.stored_options.against:

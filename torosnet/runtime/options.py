@@ -42,6 +42,7 @@ class Options(Struct, frozen=True, kw_only=True):
             # A bot's time is kept by whoever runs it.
             our_time=None if self.bot else self.move_time,
             their_time=self.move_time + GRACE if self.move_time else None,
+            move_time=self.move_time,
             offers_rematch=self.rematch and not self.bot,
             scorer=self.scorer,
         )

@@ -8,9 +8,10 @@ from torosnet import events
 from torosnet.core.verdict import Player, Verdict
 from torosnet.engine.machine import StateMachine
 from torosnet.engine.side import Side
-from torosnet.errors import N_, NoGameError, TorosnetError
+from torosnet.errors import N_, NoGameError, StorageError, TorosnetError
 from torosnet.runtime.driver import Driver, Task
 from torosnet.runtime.seat import InterfaceSeat
+from torosnet.store.stored_match import WebState
 
 
 class Session:
@@ -83,6 +84,16 @@ class Session:
         """How many seats the side has, if it is played from this machine; otherwise 1."""
         side = self.driver.machine
         return side.team.size if isinstance(side, Side) else 1
+
+    @property
+    def web_state(self) -> WebState:
+        return self.driver.writer.stored_options.web
+
+    def keep_web_state(self, state: WebState) -> None:
+        try:
+            self.driver.writer.keep_web_state(state)
+        except StorageError as error:
+            self.report(error)
 
     def add_seat(self, teammate: Player | None = None) -> InterfaceSeat:
         """Another seat, as for a phone: in our own role, or else for this teammate."""

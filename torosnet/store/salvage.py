@@ -34,7 +34,7 @@ _ENTRY = re.compile(rb'\{"body":\{[^\x00-\x1f]{1,4096}?\},"sig":"[0-9a-f]{128}"\
 # SQLite stores a row's texts side by side: id, side, date, players, rules, arrangement, standing.
 _ROW = re.compile(
     rb"([0-9a-f]{64})(host|guest)(2\d{3}-[0-9T:-]{14}Z)[^\x00-\x1f]{1,2500}?\}"
-    rb'(\{(?:"(?:[^"\\]|\\.)*"|[^{}"\x00-\x1f])*\})(open|undelivered|done)'
+    rb'(\{(?:\}|"(?!digits|host|guest)[^\x00-\x1f]{1,2500}?\}))(open|undelivered|done)'
 )
 
 

@@ -16,8 +16,9 @@ from torosnet.core.entries import MAX_TEAM
 from torosnet.core.referee import Referee
 from torosnet.core.rules import SideName
 from torosnet.engine.effects import Conclude, Save, Saved, Standing
-from torosnet.engine.notes import RoundNotes
+from torosnet.engine.notes import SideNotes
 from torosnet.errors import N_, InputError, StorageError
+from torosnet.events import Chat
 from torosnet.store import database, files
 
 if TYPE_CHECKING:
@@ -25,15 +26,24 @@ if TYPE_CHECKING:
 
 
 _Text = Annotated[str, Meta(pattern=r"^[^\x00]*$")]
+_Port = Annotated[int, Meta(ge=0, le=65535)]
+
+
+class WebState(Struct, frozen=True, omit_defaults=True):
+    """What lets the same phones back in after a restart: each seat's token, and its name."""
+
+    port: _Port | None = None
+    tokens: dict[str, str] = {}
+    names: dict[str, str] = {}
 
 
 class StoredOptions(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """How a side sat down, so that `resume` can do the same."""
+    """How a side was set up, so that `resume` can do the same."""
 
     team_size: Annotated[int, Meta(ge=1, le=MAX_TEAM)] = 1
     team_code: str | None = None
     code: str | None = None
-    port: Annotated[int, Meta(ge=0, le=65535)] | None = None
+    port: _Port | None = None
     advertise: bool = True
     spectators: bool = True
     forever: bool = False
@@ -42,6 +52,7 @@ class StoredOptions(Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     against: _Text | None = None
     # The folder in which that bot's command runs.
     bot_folder: _Text | None = None
+    web: WebState = WebState()
 
 
 def damaged_match(match: str) -> StorageError:
@@ -56,6 +67,8 @@ def damaged_match(match: str) -> StorageError:
 
 
 class StoredMatch:
+    """The rows of one match for one side, and the lock that keeps it to one process."""
+
     def __init__(
         self, connection: sqlite3.Connection, path: Path, match: str, side: SideName
     ) -> None:
@@ -124,6 +137,10 @@ class StoredMatch:
         with database.reporting(self._path), self._connection:
             self._add(save)
 
+    def save_options(self, options: StoredOptions) -> None:
+        with database.reporting(self._path), self._connection:
+            self._run("UPDATE matches SET arrangement = ? WHERE number = ?", _as_json(options))
+
     def conclude(self, conclusion: Conclude) -> None:
         verdict = conclusion.verdict
         with database.reporting(self._path), self._connection:
@@ -161,7 +178,7 @@ class StoredMatch:
             or standing not in get_args(Standing)
         ):
             raise damaged_match(self._which[0])
-        # The ledger checks a secret against its commitment before it uses it.
+        # The signer checks a secret against its commitment before it uses it.
         secrets = {
             sealed: entries.Opening(str(secret), str(salt)) for sealed, secret, salt in openings
         }
@@ -195,9 +212,12 @@ class StoredMatch:
         return self._connection.execute(statement, (*values, self._number)).fetchall()
 
 
-def read_notes(stored: Any, referee: Referee) -> RoundNotes:
-    """The notes that can still be read. No note is worth losing a match for."""
-    notes = RoundNotes(referee.position.round.round)
+def read_notes(stored: Any, referee: Referee) -> SideNotes:
+    """The notes and chat that can still be read. Neither is worth losing a match for."""
+    notes = SideNotes(referee.position.round.round)
+    with suppress(msgspec.DecodeError, ValueError, TypeError, LookupError):
+        chat = msgspec.convert(msgspec.json.decode(stored)["chat"], tuple[Chat, ...])
+        notes = msgspec.structs.replace(notes, chat=chat)
     with suppress(msgspec.DecodeError, ValueError, TypeError, LookupError):
         value = msgspec.json.decode(stored)
         for note in value["notes"] if value["round"] == notes.round else ():

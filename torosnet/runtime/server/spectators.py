@@ -19,6 +19,8 @@ FEED_EVERY = 0.1
 
 
 class SpectatorFeed:
+    """Sends each spectator the saved entries, at its own pace."""
+
     def __init__(self, driver: Driver[Side]) -> None:
         self._driver = driver
         self._names: list[str] = []
@@ -58,28 +60,35 @@ class SpectatorFeed:
             asyncio.get_running_loop().call_later(FEED_EVERY, publish)
 
     async def _feed(self, channel: Channel, held: tuple[str, ...]) -> None:
-        """A spectator has only a place among the entries, so a slow one costs no memory."""
+        """A spectator is only a count of the entries sent, so a slow one costs no memory."""
         driver, followed, sent = self._driver, Referee(), 0
+        peer, pause_told = driver.machine.peer, None
 
         def is_in_another_match() -> bool:
             return driver.machine.referee is not followed and bool(driver.machine.referee.match)
 
         def has_news() -> bool:
-            return not driver.failure and (sent < len(followed) or is_in_another_match())
+            is_behind = sent < len(followed) or is_in_another_match()
+            return not driver.failure and (is_behind or peer.paused_by != pause_told)
 
         with suppress(ConnectionError):
             while has_news() or not driver.is_finished:
                 await driver.until(has_news)
                 if sent == len(followed) and is_in_another_match():
                     followed, sent = driver.machine.referee, 0
-                # A table saves what it has taken before anything else runs, or fails.
+                # Unless the driver has failed, every entry that it holds has been saved.
                 if driver.failure:
                     break
                 unsent = followed.latest(len(followed) - sent) if sent else followed.beyond(held)
                 sent = len(followed)
                 for batch in messages.carrying(unsent):
                     await channel.send_in_turn(batch)
+                if peer.paused_by != pause_told:
+                    pause_told = peer.paused_by
+                    if not driver.is_finished:
+                        channel.send(messages.write(messages.Pause(pause_told)))
                 await asyncio.sleep(0 if driver.is_finished else FEED_EVERY)
             if driver.machine.is_finished and not driver.failure:
-                channel.send(messages.END)
+                is_kept = driver.conclusion is not None and driver.conclusion.standing == "open"
+                channel.send(messages.write(messages.End(kept=is_kept)))
         channel.hang_up()

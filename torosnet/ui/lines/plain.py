@@ -100,6 +100,8 @@ class _Dialogue:
             if self._is_terminal and "secret" in view.actions:
                 self._is_masked = True
                 set_echo(False)
+            if clock := self._presenter.clock:
+                prompt = f"[{clock}] {prompt}"
             write(prompt + (" " if self._is_terminal else "\n"))
 
     def _end_prompt(self, *, was_answered: bool = False) -> None:

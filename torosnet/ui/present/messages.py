@@ -193,6 +193,8 @@ def round_result(number: int, winner: str | None, attempts: int) -> str:
 def pause(view: View) -> str:
     if situation.is_stopped(view):
         return _("{name} has stopped the match.", name=situation.opponent(view))
+    if view.role == "spectator":
+        return _("Paused. The match goes on here as soon as both players are back.")
     return _("Not connected. Nothing is lost: play goes on as soon as the link is back.")
 
 

@@ -3,6 +3,8 @@
 The full screen, the plain lines and the phone's page only draw what it gives them.
 """
 
+from time import monotonic
+
 from msgspec.structs import replace
 
 from torosnet import events
@@ -17,7 +19,7 @@ class Presenter:
     """Follows one seat. It remembers the little that a single view does not say."""
 
     def __init__(self, view: View) -> None:
-        self.view = view
+        self.view, self._seen_at = view, monotonic()
         self.draft = Draft()
         self.draft.follow(view)
         self.is_closed = False
@@ -34,7 +36,8 @@ class Presenter:
         """Show this view. In the moment before a rematch it has no match, and the last stays."""
         if self.is_closed or (self.view.match and not view.match):
             view = replace(view if view.match else self.view, actions=())
-        self.view = view
+        if view != self.view:
+            self.view, self._seen_at = view, monotonic()
         self.draft.follow(view)
 
     def close(self) -> None:
@@ -52,6 +55,20 @@ class Presenter:
             name = situation.opponent(self.view)
             return Status(_("{name} has gone, so there is no rematch.", name=name))
         return status.status(self.view)
+
+    @property
+    def seconds_left(self) -> int | None:
+        """For the move that is due, if it has a time limit."""
+        if self.view.seconds_left is None:
+            return None
+        return max(0, self.view.seconds_left - int(monotonic() - self._seen_at))
+
+    @property
+    def clock(self) -> str:
+        if (left := self.seconds_left) is None:
+            return ""
+        time = f"{left // 60}:{left % 60:02}"
+        return _("{time} left", time=time)
 
     @property
     def advice(self) -> Advice:
