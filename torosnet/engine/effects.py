@@ -52,6 +52,8 @@ class RememberOpponent(Struct, frozen=True):
 
 
 class Send(Struct, frozen=True):
+    """Send a message to the other end of the link."""
+
     message: bytes
 
 
@@ -60,6 +62,8 @@ class Hangup(Struct, frozen=True):
 
 
 class Notify(Struct, frozen=True):
+    """Give an update to the seat with this number."""
+
     seat: int
     update: Update
 

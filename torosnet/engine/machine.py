@@ -1,4 +1,4 @@
-"""What a Side, a spectator's Watcher and a teammate's Relay have in common."""
+"""What the state machines of a player, a teammate and a spectator have in common."""
 
 from typing import Protocol
 

@@ -53,5 +53,5 @@ def refusal(reason: str, detail: object = None) -> NoGameError:
 
 
 def notice_rate() -> RateLimit:
-    """How often a host is told of strangers' mistakes, which must not flood its screen."""
+    """How often a host is told of unknown clients' mistakes, which must not flood its screen."""
     return RateLimit(burst=5, per_second=1 / 30)

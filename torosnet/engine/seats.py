@@ -13,6 +13,8 @@ Question = events.NeedSecret | events.YourTurn
 
 @dataclass
 class SeatState:
+    """One seat, with the view and the question that it was last given."""
+
     role: Role
     name: str
     private_news: list[events.Event] = field(default_factory=list)
@@ -26,6 +28,8 @@ class SeatState:
 
 
 class Seats(dict[int, SeatState]):
+    """The seats by number. `tell` gives each only what is new to it."""
+
     def __init__(self) -> None:
         self._numbers = count(1)
 

@@ -61,16 +61,16 @@ class Side:
         return seat
 
     def remove_seat(self, seat: int) -> None:
-        occupant = self._seats.pop(seat)
-        if occupant.role == "teammate":
-            self.team.remove(occupant.name)
+        holder = self._seats.pop(seat)
+        if holder.role == "teammate":
+            self.team.remove(holder.name)
             self.state.news.append(events.Team(self.team.names))
 
     def act(self, seat: int, action: actions.Action, now: float) -> None:
-        occupant = self._seats[seat]
+        holder = self._seats[seat]
         try:
-            permissions.check(action, occupant.role, self._allowed(occupant))
-            self._carry_out(action, occupant, now)
+            permissions.check(action, holder.role, self._allowed(holder))
+            self._carry_out(action, holder, now)
         except InputError as error:
             self.refuse(seat, error)
 

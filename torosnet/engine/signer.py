@@ -13,6 +13,8 @@ from torosnet.errors import N_, StorageError
 
 
 class Signer:
+    """Signs our entries, and holds our secrets. It decides nothing: `MatchState` says when."""
+
     def __init__(self, side: SideName, key: crypto.SigningKey, saved: Saved) -> None:
         self.side = side
         self.referee = saved.referee

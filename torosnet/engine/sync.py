@@ -23,6 +23,8 @@ RECEIPT_EVERY = 256
 
 
 class Sync:
+    """One connection's progress in catching up. A new connection gets a new one."""
+
     def __init__(self, signer: Signer, peer: Player) -> None:
         self.peer = peer
         self.is_caught_up = False

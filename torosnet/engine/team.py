@@ -1,4 +1,4 @@
-"""Who sits on our side, and what they propose. A lone player is a team of one."""
+"""Who plays on our side, and what they propose. A lone player is a team of one."""
 
 from torosnet.core.entries import MAX_NAME
 from torosnet.core.verdict import Player

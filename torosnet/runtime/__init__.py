@@ -1,1 +1,1 @@
-"""Carries out a Side's effects on a link and a store."""
+"""Runs the engine: connects its state machines to the network, the disk and the seats."""

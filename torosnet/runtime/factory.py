@@ -19,7 +19,7 @@ from torosnet.engine.spectator import SpectatorClient
 from torosnet.engine.teammate import TeammateClient
 from torosnet.net import addresses
 from torosnet.runtime import bot_player, local_link, resuming
-from torosnet.runtime.client.game_query import GameQuery, Role
+from torosnet.runtime.client.game_query import ClientRole, GameQuery
 from torosnet.runtime.client.reconnect import Connector, GuestConnector
 from torosnet.runtime.driver import Driver, Task
 from torosnet.runtime.match_writer import MatchWriter
@@ -203,7 +203,7 @@ def _as_a_client(
 
 
 def _query(
-    options: Options, role: Role, game: str | None, code: str | None, wait: float | None
+    options: Options, role: ClientRole, game: str | None, code: str | None, wait: float | None
 ) -> GameQuery:
     addresses.check_bind(options.bind)
     code = None if code is None else wordlist.read_code(code)

@@ -1,4 +1,4 @@
-"""Which of the games in sight is the one that a player asked for."""
+"""Which of the games on the network is the one that a player asked for."""
 
 from typing import Literal
 
@@ -10,10 +10,12 @@ from torosnet.errors import N_, NoGameError
 from torosnet.net.game_browser import Game
 from torosnet.store.players import label
 
-Role = Literal["opponent", "teammate", "spectator"]
+ClientRole = Literal["opponent", "teammate", "spectator"]
 
 
 class SeveralGames(NoGameError):
+    """More than one game fits. An interface that can ask offers the `games`."""
+
     def __init__(self, games: list[Game]) -> None:
         super().__init__(
             "several_games",
@@ -26,7 +28,7 @@ class SeveralGames(NoGameError):
 class GameQuery(Struct, frozen=True):
     """What to look for. `target` is a host's name or an address; None takes the only game."""
 
-    role: Role
+    role: ClientRole
     name: str
     target: str | None = None
     code: str | None = None

@@ -1,4 +1,4 @@
-"""A table that dials: it finds a host or a captain, and again whenever the link is lost."""
+"""Connects to a host or a captain, and reconnects whenever the link is lost."""
 
 import asyncio
 from collections import deque
@@ -39,7 +39,7 @@ REMEMBERED_TRIED = 8
 
 
 class Connector:
-    """For a teammate or a spectator, who is bound to whoever first welcomes it."""
+    """Keeps a teammate or a spectator connected to the first server that admits it."""
 
     def __init__(
         self, driver: Driver[StateMachine], data_dir: DataDir, key: SigningKey, query: GameQuery
@@ -89,7 +89,7 @@ class Connector:
 
     @property
     def _host_key(self) -> str | None:
-        """The key of whoever we have sat down with."""
+        """The key of the host or captain that admitted us."""
         return self._last.key if self._last else None
 
     @property
@@ -199,7 +199,7 @@ class Connector:
 
 
 class GuestConnector(Connector):
-    """For an opponent, who is bound to a host once their match has begun."""
+    """Keeps a guest connected. Until its match has begun, another host will do."""
 
     def __init__(
         self, driver: Driver[Side], data_dir: DataDir, key: SigningKey, query: GameQuery

@@ -1,4 +1,4 @@
-"""A place that others can find and connect to: a socket, an advertisement and its codes."""
+"""What every server has: a listening socket, an advertisement, and its join codes."""
 
 import asyncio
 import secrets
@@ -21,7 +21,7 @@ from torosnet.net.accept import listening
 from torosnet.net.channel import FLUSH_TIME, Channel
 from torosnet.net.handshake import JoinCode
 
-# How often to look for a change of address, and how long to stay open for a visitor whose
+# How often to look for a change of address, and how long to stay open for a client whose
 # transfer was interrupted.
 LOOK_EVERY = 1.5
 RETURN_TIME = 5.0
@@ -46,7 +46,7 @@ class GameServer(ABC):
         self._id = secrets.token_hex(8)
         self._game_code: JoinCode | None = None
         self._team_code: JoinCode | None = None
-        self._visits: set[Channel] = set()
+        self._clients: set[Channel] = set()
         self._open_until = 0.0
         self._notices = notice_rate()
 
@@ -55,14 +55,14 @@ class GameServer(ABC):
     def state(self) -> hello.State: ...
 
     @abstractmethod
-    def _is_returning(self, visitor: hello.ClientHello) -> bool:
+    def _is_returning(self, client: hello.ClientHello) -> bool:
         """Whether this is our opponent in a match, whose key then takes the place of a code."""
 
     def _is_our_offer(self, offer: str | None) -> bool:
         return False
 
     @abstractmethod
-    async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None: ...
+    async def _admit(self, client: hello.ClientHello, channel: Channel) -> None: ...
 
     @abstractmethod
     def report(self, error: TorosnetError) -> None: ...
@@ -72,13 +72,13 @@ class GameServer(ABC):
             said = N_("The connection from {address} did not follow the protocol ({detail}).")
             self.report(PeerError("visitor_refused", said, address=address, detail=detail))
 
-    def greet(self, visitor: hello.ClientHello) -> tuple[hello.ServerHello, JoinCode | None]:
-        join_code = self._team_code if visitor.role == "teammate" else self._game_code
-        if visitor.role == "teammate" and not join_code:
+    def greet(self, client: hello.ClientHello) -> tuple[hello.ServerHello, JoinCode | None]:
+        join_code = self._team_code if client.role == "teammate" else self._game_code
+        if client.role == "teammate" and not join_code:
             raise refusal("no_team")
-        if visitor.role == "opponent" and self._is_returning(visitor):
+        if client.role == "opponent" and self._is_returning(client):
             join_code = None
-        elif visitor.match and not self._is_our_offer(visitor.offer):
+        elif client.match and not self._is_our_offer(client.offer):
             # Before the code: a guest waiting for an earlier match must not use up its tries.
             raise refusal("unknown_match")
         greeting = hello.ServerHello(
@@ -92,13 +92,13 @@ class GameServer(ABC):
         )
         return greeting, join_code
 
-    async def serve(self, visitor: hello.ClientHello, channel: Channel) -> None:
-        self._visits.add(channel)
+    async def serve(self, client: hello.ClientHello, channel: Channel) -> None:
+        self._clients.add(channel)
         try:
-            await self._admit(visitor, channel)
+            await self._admit(client, channel)
         finally:
-            self._visits.remove(channel)
-            if visitor.role != "opponent" and channel.was_interrupted:
+            self._clients.remove(channel)
+            if client.role != "opponent" and channel.was_interrupted:
                 self._open_until = monotonic() + RETURN_TIME
 
     async def keep_open(self, advertise: bool, opened: Callable[[tuple[str, ...]], None]) -> None:
@@ -116,18 +116,18 @@ class GameServer(ABC):
                         opened(ours)
                     await asyncio.sleep(LOOK_EVERY)
             finally:
-                await asyncio.gather(advertiser.withdraw(), self._see_visitors_off())
+                await asyncio.gather(advertiser.withdraw(), self._wait_for_clients())
 
-    async def _see_visitors_off(self) -> None:
-        """Let them take the last entries. A visit ends by itself if its link stops delivering."""
+    async def _wait_for_clients(self) -> None:
+        """Let them take the last entries. A connection ends by itself if it stops delivering."""
         deadline = monotonic() + FLUSH_TIME
         try:
             while monotonic() < deadline:
-                if not self._visits and monotonic() >= self._open_until:
+                if not self._clients and monotonic() >= self._open_until:
                     break
                 await asyncio.sleep(0.01)
         finally:
-            for channel in self._visits:
+            for channel in self._clients:
                 channel.abort()
 
     def _advertised(self) -> dict[str, str]:
@@ -146,6 +146,6 @@ class GameServer(ABC):
         return {field: str(value) for field, value in text.items()}
 
 
-def is_guest_of(referee: Referee, visitor: hello.ClientHello) -> bool:
+def is_guest_of(referee: Referee, client: hello.ClientHello) -> bool:
     guest = referee.players.get("guest")
-    return guest is not None and (visitor.match, visitor.key) == (referee.match, guest.key)
+    return guest is not None and (client.match, client.key) == (referee.match, guest.key)

@@ -1,4 +1,4 @@
-"""A table that listens: for its opponent and spectators if it hosts, and for its teammates."""
+"""The server of one player: a host's for its opponent and spectators, a captain's for its team."""
 
 from torosnet import events
 from torosnet.core.verdict import Player
@@ -19,6 +19,8 @@ from torosnet.store.stored_match import StoredOptions
 
 
 class MatchServer(GameServer):
+    """Admits each client to the driver of one session, according to its role."""
+
     def __init__(
         self,
         driver: Driver[Side],
@@ -56,40 +58,40 @@ class MatchServer(GameServer):
         if self._how.team_code:
             self._driver.announce(events.TeamOpen(self._how.team_code, self.port, addresses))
 
-    def _is_returning(self, visitor: hello.ClientHello) -> bool:
-        return is_guest_of(self._side.referee, visitor)
+    def _is_returning(self, client: hello.ClientHello) -> bool:
+        return is_guest_of(self._side.referee, client)
 
     def _is_our_offer(self, offer: str | None) -> bool:
         referee = self._side.referee
         return not referee.match and offer in referee.nodes
 
-    async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None:
-        heads = visitor.heads or ()
-        wants_the_end = visitor.role == "teammate" or (visitor.role == "spectator" and heads)
+    async def _admit(self, client: hello.ClientHello, channel: Channel) -> None:
+        heads = client.heads or ()
+        wants_the_end = client.role == "teammate" or (client.role == "spectator" and heads)
         if self._driver.failure or (self._driver.is_finished and not wants_the_end):
-            # To the visitor this is one more lost connection, which is what it is about to be.
+            # To the client this is one more lost connection, which is what it is about to be.
             return
         is_host = self._side.config.side == "host"
-        if visitor.role == "teammate":
-            await self._teammates.serve(Player(visitor.name, visitor.key), channel, heads)
-        elif visitor.role == "spectator":
+        if client.role == "teammate":
+            await self._teammates.serve(Player(client.name, client.key), channel, heads)
+        elif client.role == "spectator":
             if not is_host or not self._how.spectators:
                 raise refusal("no_spectators")
-            await self._spectators.serve(visitor.name, channel, heads)
-        elif visitor.role == "opponent" and is_host:
-            if not self._is_returning(visitor):
-                await self._wait_for_the_seat(visitor)
-            await seat_opponent(self._driver, self._data_dir, visitor, channel)
+            await self._spectators.serve(client.name, channel, heads)
+        elif client.role == "opponent" and is_host:
+            if not self._is_returning(client):
+                await self._wait_for_the_seat(client)
+            await seat_opponent(self._driver, self._data_dir, client, channel)
         else:
             raise refusal("wrong_role", "`role` is not one that this server takes")
 
-    async def _wait_for_the_seat(self, visitor: hello.ClientHello) -> None:
+    async def _wait_for_the_seat(self, client: hello.ClientHello) -> None:
         # An earlier guest has a few seconds in which to accept the offer.
         await self._driver.until(lambda: self._side.referee.match or not self._driver.link)
         referee = self._side.referee
-        if self._is_returning(visitor):
+        if self._is_returning(client):
             return
-        if visitor.match and not self._is_our_offer(visitor.offer):
+        if client.match and not self._is_our_offer(client.offer):
             raise refusal("unknown_match")
         if referee.match or self._driver.is_finished:
             raise refusal("taken")
@@ -107,9 +109,9 @@ class MatchServer(GameServer):
 
 
 async def seat_opponent(
-    driver: Driver[Side], data_dir: DataDir, visitor: hello.ClientHello, channel: Channel
+    driver: Driver[Side], data_dir: DataDir, client: hello.ClientHello, channel: Channel
 ) -> None:
-    guest = Player(visitor.name, visitor.key)
+    guest = Player(client.name, client.key)
     key_changed = data_dir.players.familiarity(guest) == "changed"
     channel.send(WELCOME)
     # Where it would be, if it hosted.

@@ -26,13 +26,13 @@ class SpectatorFeed:
         self._names: list[str] = []
         self._is_news_due = False
 
-    async def serve(self, name: str, channel: Channel, held: tuple[str, ...] = ()) -> None:
+    async def serve(self, name: str, channel: Channel, heads: tuple[str, ...] = ()) -> None:
         if len(self._names) >= messages.MAX_WATCHERS:
             raise refusal("busy")
         channel.send(WELCOME)
         self._names.append(name)
         self._publish()
-        feeding = asyncio.create_task(self._feed(channel, held))
+        feeding = asyncio.create_task(self._feed(channel, heads))
         rate = RateLimit(burst=10, per_second=1)
         try:
             async for data in channel:
@@ -59,7 +59,7 @@ class SpectatorFeed:
             self._is_news_due = True
             asyncio.get_running_loop().call_later(FEED_EVERY, publish)
 
-    async def _feed(self, channel: Channel, held: tuple[str, ...]) -> None:
+    async def _feed(self, channel: Channel, heads: tuple[str, ...]) -> None:
         """A spectator is only a count of the entries sent, so a slow one costs no memory."""
         driver, followed, sent = self._driver, Referee(), 0
         peer, pause_told = driver.machine.peer, None
@@ -79,7 +79,7 @@ class SpectatorFeed:
                 # Unless the driver has failed, every entry that it holds has been saved.
                 if driver.failure:
                     break
-                unsent = followed.latest(len(followed) - sent) if sent else followed.beyond(held)
+                unsent = followed.latest(len(followed) - sent) if sent else followed.beyond(heads)
                 sent = len(followed)
                 for batch in messages.carrying(unsent):
                     await channel.send_in_turn(batch)

@@ -19,19 +19,21 @@ from torosnet.net.channel import Channel
 from torosnet.runtime.driver import Driver
 from torosnet.runtime.seat import InterfaceSeat
 
-# Seconds after the table has finished. A teammate who is still behind then skips to the verdict.
+# Seconds after the captain has finished. A teammate who is still behind then skips to the verdict.
 BACKLOG_TIME = 10.0
 
-# The heads of the entries that a visitor already holds.
-Held = tuple[str, ...]
+# The heads of the entries that a client already holds.
+Heads = tuple[str, ...]
 
 
 class TeammateServer:
+    """Gives each teammate a seat, and passes its actions in and its updates out."""
+
     def __init__(self, driver: Driver[Side]) -> None:
         self._driver = driver
         self._present: dict[Player, tuple[InterfaceSeat, Channel]] = {}
 
-    async def serve(self, teammate: Player, channel: Channel, held: Held = ()) -> None:
+    async def serve(self, teammate: Player, channel: Channel, heads: Heads = ()) -> None:
         driver = self._driver
         if earlier := self._present.pop(teammate, None):
             earlier[1].send(messages.write(messages.Refused.of(refusal("replaced"))))
@@ -42,7 +44,7 @@ class TeammateServer:
         channel.send(WELCOME)
         seat = driver.attach_seat(driver.machine.add_seat(teammate))
         self._present[teammate] = (seat, channel)
-        telling = asyncio.create_task(self._tell(seat, channel, held))
+        telling = asyncio.create_task(self._tell(seat, channel, heads))
         try:
             await self._listen(seat, channel)
         finally:
@@ -62,15 +64,15 @@ class TeammateServer:
             elif isinstance(message, messages.Refused):
                 raise refusal(message.reason, message.detail)
 
-    async def _tell(self, seat: InterfaceSeat, channel: Channel, held: Held) -> None:
-        # A failure of the captain's table is not the end: the teammate waits for its `resume`.
+    async def _tell(self, seat: InterfaceSeat, channel: Channel, heads: Heads) -> None:
+        # A failure of the captain's program is not the end: the teammate waits for its `resume`.
         with suppress(Exception):
             async for update in self._updates(seat):
                 event, ended = update.event, self._driver.conclusion
                 if isinstance(event, events.MatchOver) and ended:
-                    lacking = {entry.hash for entry in ended.referee.beyond(held)}
+                    lacking = {entry.hash for entry in ended.referee.beyond(heads)}
                     unsent = (each for each in ended.referee.in_order() if each.hash in lacking)
-                    held = ()
+                    heads = ()
                     for batch in messages.carrying(unsent):
                         await channel.send_in_turn(batch)
                 await channel.send_in_turn(teammate.as_message(update))
@@ -78,7 +80,7 @@ class TeammateServer:
         channel.hang_up()
 
     async def _updates(self, seat: InterfaceSeat) -> AsyncIterator[Update]:
-        """The seat's updates, with a `MatchOver` even if it sat down after the match had ended."""
+        """The seat's updates, with a `MatchOver` even if it connected after the match had ended."""
         driver, updates = self._driver, seat.updates()
         if (verdict := seat.view.verdict) and (ended := driver.conclusion):
             view = seat.view
