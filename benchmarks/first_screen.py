@@ -1,4 +1,4 @@
-"""How long `torosnet` takes to show its front door, beside an empty Textual app.
+"""How long `torosnet` takes to show its main menu, beside an empty Textual app.
 
     python benchmarks/first_screen.py [RUNS]
 
@@ -31,7 +31,7 @@ Empty().run()
 """
 PROGRAMS = {
     "an empty Textual app": (["-c", EMPTY_APP], b"Nothing here"),
-    "the front door": (["-m", "torosnet", "--bind", "127.0.0.1"], b"Create a game"),
+    "the main menu": (["-m", "torosnet", "--bind", "127.0.0.1"], b"Create a game"),
 }
 
 
@@ -67,10 +67,10 @@ def main(runs: int) -> int:
             for name, (arguments, words) in PROGRAMS.items():
                 times[name].append(seconds_until(words, arguments, home))
     # The first run of each only warms the caches.
-    floor, door = (taken[1:] for taken in times.values())
-    for name, taken in zip(PROGRAMS, (floor, door), strict=True):
+    floor, menu = (taken[1:] for taken in times.values())
+    for name, taken in zip(PROGRAMS, (floor, menu), strict=True):
         print(f"{name:<22} median {statistics.median(taken):.3f} s, best {min(taken):.3f} s")
-    ratio = statistics.median(ours / empty for ours, empty in zip(door, floor, strict=True))
+    ratio = statistics.median(ours / empty for ours, empty in zip(menu, floor, strict=True))
     print(f"median ratio of {runs} pairs: {ratio:.2f} (target: at most {TARGET})")
     return int(ratio > TARGET)
 

@@ -22,6 +22,7 @@ from torosnet.runtime.options import Options
 from torosnet.runtime.seat import Seat
 from torosnet.store.data_dir import DataDir
 from torosnet.ui.screen.app import TorosApp
+from torosnet.ui.screen.menu.state import AppState
 
 PICTURE = Path(__file__).parent.parent / "docs" / "screenshot.svg"
 LOOPBACK = "127.0.0.1"
@@ -48,7 +49,7 @@ async def play_as_eva(seat: Seat, port: asyncio.Future[int]) -> None:
 async def play_as_ana(app: TorosApp, pilot: Pilot[None]) -> None:
     async def turn(attempt: int) -> None:
         while not (
-            (view := app.session and app.session.seat.view)
+            (view := app.state.session and app.state.session.seat.view)
             and "guess" in view.actions
             and view.turn.attempt == attempt
         ):
@@ -71,15 +72,15 @@ async def take_picture(folder: Path) -> str:
         hosting = asyncio.gather(play_as_eva(host.start(), port), host.finished())
         address = f"{LOOPBACK}:{await port}"
 
-        def lay():
+        def join():
             return factory.join(ours, ana, address)
 
-        app = TorosApp(ours, ana, (lay, lay()))
+        app = TorosApp(AppState(ours, ana), (join, join()))
         async with app.run_test(size=(80, 24)) as pilot:
             await play_as_ana(app, pilot)
             picture = app.export_screenshot(title="torosnet")
-        app.session.stop()
-        await app.session.finished()
+        app.state.session.stop()
+        await app.state.session.finished()
         host.stop()
         await hosting
         return picture

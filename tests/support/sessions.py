@@ -1,4 +1,4 @@
-"""Tables in this process, on real sockets and real databases."""
+"""Sessions in this process, on real sockets and real databases."""
 
 import asyncio
 from contextlib import suppress
@@ -19,7 +19,7 @@ PATIENCE = 40
 
 
 class SeatUser:
-    """A running table, seen from its terminal's seat."""
+    """A running session, as used from its own seat."""
 
     def __init__(self, session):
         self.session, self.driver, self.events = session, session.driver, []
@@ -50,6 +50,16 @@ class SeatUser:
             await self.driver.until(lambda: "guess" in self.view.actions)
             await self.seat.act(actions.Guess(guess))
 
+    async def act(self, action):
+        """Take an action, as soon as it is allowed."""
+        async with asyncio.timeout(PATIENCE):
+            await self.driver.until(lambda: action.name in self.view.actions)
+        await self.seat.act(action)
+
+    async def stop(self):
+        self.session.stop()
+        await self.verdict()
+
     async def verdict(self):
         return await asyncio.wait_for(self.running, PATIENCE)
 
@@ -62,20 +72,20 @@ class SeatUser:
 
 
 class Sessions:
-    """Lays tables, and clears them all away. `who` names the player and the data folder."""
+    """Starts sessions, and stops them all. `who` names the player and the data folder."""
 
     def __init__(self, folder):
-        self.folder, self._homes, self._users, self._channels = folder, {}, [], []
+        self.folder, self._data_dirs, self._users, self._channels = folder, {}, [], []
 
     def data_dir(self, who):
-        return self._homes.setdefault(who, DataDir(self.folder / who))
+        return self._data_dirs.setdefault(who, DataDir(self.folder / who))
 
     def options(self, who, bot=None, **rest):
         bot = load.load(bot) if bot else None
         return Options(**{"name": who, "bind": LOOPBACK, "bot": bot} | rest)
 
-    def seat(self, driver):
-        self._users.append(SeatUser(driver))
+    def seat(self, session):
+        self._users.append(SeatUser(session))
         return self._users[-1]
 
     async def host(
@@ -145,5 +155,5 @@ class Sessions:
         for user in self._users:
             with suppress(TorosnetError):
                 await user.running
-        for data_dir in self._homes.values():
+        for data_dir in self._data_dirs.values():
             data_dir.close()

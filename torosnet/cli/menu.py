@@ -1,4 +1,4 @@
-"""`torosnet` alone. It loads no network, so that the front door opens at once."""
+"""`torosnet` alone. It loads no network, so that the main menu opens at once."""
 
 import sys
 from contextlib import closing

@@ -1,15 +1,16 @@
 import pytest
 
-from tests.ui.screen.stage import Stage
+from tests.ui.screen.screens import Screens
 from torosnet.ui.present import i18n
 
 
 @pytest.fixture
-async def stage(tmp_path, monkeypatch):
+async def screens(sessions, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.delenv("COLORFGBG", raising=False)
-    async with Stage(tmp_path, monkeypatch) as opened:
-        yield opened
+    opened = Screens(sessions, monkeypatch)
+    yield opened
+    await opened.close()
 
 
 @pytest.fixture(params=i18n.LANGUAGES)

@@ -7,7 +7,7 @@ from tests.support.sessions import LOOPBACK
 from torosnet.net import mdns
 
 
-async def test_the_menu_names_the_address_and_the_firewall(stage, language, monkeypatch):
+async def test_the_menu_names_the_address_and_the_firewall(screens, language, monkeypatch):
     game = secrets.token_hex(8)
     # Other tests advertise on loopback too, and would fill the menu.
     monkeypatch.setattr(
@@ -17,10 +17,11 @@ async def test_the_menu_names_the_address_and_the_firewall(stage, language, monk
         closed.bind((LOOPBACK, 0))
         address = f"{LOOPBACK}:{closed.getsockname()[1]}"
         advertiser = mdns.Advertiser(game, closed.getsockname()[1], LOOPBACK)
-        stage.push_async_callback(advertiser.withdraw)
-        await advertiser.show({"state": "waiting"})
-        ana = stage.screen("ana", size=(78, 23))
-        await ana.sees(address, {"en": "firewall", "es": "cortafuegos"}[language], "TCP")
-        assert ana.app.screen._menu.chosen == "create"
-        await advertiser.withdraw()
+        try:
+            await advertiser.show({"state": "waiting"})
+            ana = screens.open("ana", size=(78, 23))
+            await ana.sees(address, {"en": "firewall", "es": "cortafuegos"}[language], "TCP")
+            assert ana.app.screen._menu.chosen == "create"
+        finally:
+            await advertiser.withdraw()
         await ana.loses_sight_of(address)

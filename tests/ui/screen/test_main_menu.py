@@ -1,11 +1,13 @@
-"""The front door, and each way out of it."""
+"""The main menu, and each of its choices."""
 
 import secrets
+import sqlite3
+from contextlib import closing
 
-from tests.ui.screen.stage import hidden_host
+import pytest
+
 from torosnet import actions, events
 from torosnet.core.rules import Rules
-from torosnet.runtime import factory
 from torosnet.store import preferences
 from torosnet.ui.present import messages
 from torosnet.ui.present.i18n import _
@@ -17,8 +19,8 @@ def unique(name):
     return f"{name}{secrets.token_hex(2)}"
 
 
-async def test_the_name_the_language_and_the_theme_are_remembered(stage):
-    newcomer = stage.screen(None)
+async def test_the_name_the_language_and_the_theme_are_remembered(screens):
+    newcomer = screens.open("ana", options={"name": None})
     await newcomer.sees("What is your name?")
     newcomer.enter("x" * 41)
     await newcomer.sees("Choose a name of 1 to 40 characters.")
@@ -32,13 +34,13 @@ async def test_the_name_the_language_and_the_theme_are_remembered(stage):
     assert await newcomer.status() == 0
     assert [*map(preferences.recall, ("name", "language", "theme"))] == ["Begoña", "es", "light"]
 
-    again = stage.screen(None)
+    again = screens.open("ana", options={"name": None})
     await again.sees("Hola, Begoña.")
     assert not again.shows("¿Cómo te llamas?") and again.app.theme == "light"
 
 
-async def test_playing_the_machine_stopping_continuing_and_looking_back(stage, language):
-    ana = stage.screen("ana")
+async def test_playing_the_machine_stopping_continuing_and_looking_back(screens, language):
+    ana = screens.open("ana")
     await ana.choose(_("Past matches…"))
     await ana.sees(_("No match has ended yet."))
     ana.press("escape")
@@ -60,10 +62,10 @@ async def test_playing_the_machine_stopping_continuing_and_looking_back(stage, l
     else:
         await ana.choose(_("Continue a match…"))
         await ana.choose(_("Against {name}: waiting to go on.", name=machine))
-    await ana.sees(_("your secret") + " •••")
+    await ana.sees(_("Your secret") + " •••")
     ana.press("escape")
-    await ana.choose(_("Resign: end the whole match now, and lose it…"))
-    await ana.choose(_("Yes, resign"))
+    await ana.choose(_("Resign the whole match"))
+    await ana.confirm()
     await ana.click("q  " + _("Quit"))
 
     await ana.sees(_("Past matches…"))
@@ -74,23 +76,23 @@ async def test_playing_the_machine_stopping_continuing_and_looking_back(stage, l
     await ana.sees(_("Review"), {"en": "ana resigned", "es": "ana ha abandonado"}[language])
 
 
-async def test_games_come_and_go_and_one_is_joined(stage, language):
-    ana, name = stage.screen("ana"), unique("eva")
+async def test_games_come_and_go_and_one_is_joined(screens, sessions, language):
+    ana, name = screens.open("ana"), unique("eva")
     offer = _("Play with {name}", name=name)
-    eva = stage.rival(name, factory.host, Rules(digits=5), port=0)
+    eva = await sessions.host(name, Rules(digits=5), advertise=True)
     await ana.sees(offer, _("{count} digits", count=5))
-    await eva.goes_away()
+    await eva.stop()
     await ana.loses_sight_of(offer)
-    stage.rival(name, factory.host, Rules(), port=0, choices={"secret": "4271"})
+    await sessions.host(name, Rules(), advertise=True, secret="4271")
     await ana.choose(offer)
     await ana.sees("••••")
     ana.press("enter")
     await ana.sees(_("Your turn."))
 
 
-async def test_two_who_both_create_a_game_still_meet(stage):
+async def test_two_who_both_create_a_game_still_meet(screens):
     names = unique("ana"), unique("eva")
-    ana, eva = (stage.screen(name) for name in names)
+    ana, eva = (screens.open(name) for name in names)
     for player in (ana, eva):
         await player.choose("Create a game")
     await eva.sees("Also waiting for an opponent", f"Play with {names[0]} 127")
@@ -100,54 +102,86 @@ async def test_two_who_both_create_a_game_still_meet(stage):
     await eva.sees("Choose your secret")
 
 
-async def test_a_typed_address_asks_for_its_code_until_it_is_right(stage):
-    eva = stage.rival("eva", hidden_host, Rules(), code=True)
-    ana = stage.screen("ana")
+async def test_a_typed_address_asks_for_its_code_until_it_is_right(screens, sessions):
+    eva = await sessions.host("eva", code=True)
+    ana = screens.open("ana")
     await ana.choose("Type an address or a code…")
     await ana.sees("Join a game")
     ana.enter("127.0.0.1:99999")
     await ana.sees("Give a port from 1 to 65535")
     ana.press("ctrl+u")
     await ana.loses_sight_of("99999")
-    ana.enter(await eva.address())
+    ana.enter(eva.address)
     await ana.sees("That game needs a code.")
     ana.enter("1 toro vaca luna")
     await ana.sees("That code is wrong.")
-    ana.enter((await eva.hears(events.Listening)).code.upper())
+    ana.enter(eva.code.upper())
     await ana.sees("Choose your secret")
 
 
-async def test_a_refusal_is_shown_and_the_player_stays(stage):
-    eva = stage.rival("eva", hidden_host, Rules())
-    await stage.rival("leo", factory.join, await eva.address()).does(actions.Secret())
-    ana = stage.screen("ana")
+async def test_a_refusal_is_shown_and_the_player_stays(screens, sessions):
+    eva = await sessions.host("eva")
+    await sessions.join(eva.address, "leo").act(actions.Secret())
+    ana = screens.open("ana")
     await ana.choose("Type an address or a code…")
     await ana.sees("Join a game")
-    ana.enter(await eva.address())
+    ana.enter(eva.address)
     await ana.sees("That game is taken.")
     ana.press("enter")
     await ana.loses_sight_of("That game is taken.")
     await ana.sees("Type an address or a code…")
 
 
-async def test_a_captain_and_a_teammate_start_at_the_door(stage):
-    ana, leo = stage.screen("ana"), stage.screen("leo")
+async def test_a_captain_and_a_teammate_start_in_the_main_menu(screens):
+    ana, leo = screens.open("ana"), screens.open("leo")
     await ana.choose("Play in a team…")
     await ana.choose("team of two")
     await ana.sees("You captain a team of 2.")
     await ana.choose("Create a game")
     await leo.choose("Play in a team…")
-    await leo.choose("Sit with my captain")
+    await leo.choose("Join my captain")
     await leo.sees("Type your team's code.")
     leo.enter(f"{await ana.code()} {await ana.address()}")
     await leo.sees("Waiting for an opponent…", "ana …", "leo …")
 
 
-async def test_a_phone_is_invited_with_a_code_that_fits_the_screen(stage):
-    ana = stage.screen("ana")
+async def test_a_phone_is_invited_with_a_code_that_fits_the_screen(screens):
+    ana = screens.open("ana")
     await ana.choose(_("Play a phone…"))
     await ana.choose(_("Start"))
     await ana.sees(_("Scan this with the phone"), "http://127.0.0.1")
     assert all(row in ana.text for row in invitation.qr(ana.app.screen._event.url))
     ana.press("enter")
     await ana.sees(_("friendly match"), _("Notes"))
+
+
+def ruin_the_file(path):
+    path.write_bytes(b"no database" + path.read_bytes()[11:])
+
+
+def ruin_the_entries(path):
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("UPDATE entries SET line = x'00' WHERE place = 3")
+
+
+@pytest.mark.parametrize("ruin", [ruin_the_file, ruin_the_entries])
+async def test_damage_is_repaired_if_the_player_agrees_and_play_goes_on(screens, sessions, ruin):
+    host, guest = await sessions.under_way()
+    await guest.guess("1234")
+    await host.expect(events.YourTurn)
+    await host.stop()
+    data_dir = sessions.data_dir("ana")
+    data_dir.close()
+    ruin(data_dir.database_path)
+
+    ana = screens.open("ana")
+    for answer in ("Not now", "Repair it now"):
+        assert not list(data_dir.path.glob("damaged-*"))
+        await ana.choose("Continue a match…")
+        if ruin is ruin_the_entries:
+            await ana.choose("Against eva")
+        await ana.choose(answer)
+    await ana.sees("The database is rebuilt, with 1 match.")
+    ana.press("enter")
+    await ana.choose("Against eva")
+    await ana.sees("1 1234 1T2V", "Your turn.")

@@ -3,7 +3,7 @@
 import pytest
 from rich.cells import cell_len
 
-from tests.ui.screen.stage import hidden_host
+from tests.ui.screen.screens import hidden_host
 from torosnet import actions
 from torosnet.core import wordlist
 from torosnet.core.rules import Rules
@@ -23,20 +23,20 @@ def frames(lines):
 @pytest.mark.parametrize(
     "name", ["x[/]\x1b[2J\x1b]2;x\x07\n\u202e[b]$a", "牛" * 40], ids=["codes", "wide"]
 )
-async def test_hostile_names_and_chat_stay_text(stage, name):
-    ana, eva = await stage.match(names=("[red]ana", name))
-    await eva.does(actions.Chat(f"[@click=app.quit]{name}[/]"))
+async def test_hostile_names_and_chat_stay_text(screens, name):
+    ana, eva = await screens.match(names=("[red]ana", name))
+    await eva.act(actions.Chat(f"[@click=app.quit]{name}[/]"))
     await ana.sees("[red]ana 0 – 0", "[@click=app.quit]")
     assert len(frames(ana.lines)) == 1
     assert {cell_len(line) for line in ana.lines} == {80}
     assert all(line.isprintable() for line in ana.lines)
-    await eva.does(actions.Resign())
-    await ana.sees("★ You win! ★")
+    await eva.act(actions.Resign())
+    await ana.sees("★ You won! ★")
     assert all(line.isprintable() for line in ana.lines)
 
 
-async def test_a_small_window_says_so_and_keeps_the_match(stage, language):
-    ana, _eva = await stage.match()
+async def test_a_small_window_says_so_and_keeps_the_match(screens, language):
+    ana, _eva = await screens.match()
     ana.enter("9035")
     await ana.sees(_("Your turn."))
     ana.press(*"12")
@@ -51,8 +51,8 @@ async def test_a_small_window_says_so_and_keeps_the_match(stage, language):
     await ana.sees("1 2 3 4 1T2V ●○○")
 
 
-async def test_an_error_in_the_screen_keeps_the_match_and_the_secret(stage, monkeypatch, capsys):
-    ana, eva = await stage.match()
+async def test_an_error_in_the_screen_keeps_the_match_and_the_secret(screens, monkeypatch, capsys):
+    ana, eva = await screens.match()
     ana.enter("9035")
     await ana.sees("Your turn.")
     with monkeypatch.context() as broken:
@@ -63,79 +63,82 @@ async def test_an_error_in_the_screen_keeps_the_match_and_the_secret(stage, monk
     assert "The screen failed (ZeroDivisionError" in said.err and "Traceback" not in said.err
     assert "torosnet resume" in said.out and "9035" not in said.err
 
-    again = stage.screen("ana", factory.resume, address=await eva.address())
+    again = screens.open("ana", factory.resume, address=eva.address)
     await again.sees("Your turn.")
     again.enter("1234")
     await again.sees("1 1234 1T2V")
 
 
-async def test_a_wrong_call_fails_before_the_terminal_is_taken(stage):
-    ana = stage.screen("ana", hidden_host, Rules(), choices={"secret": "1123"})
+async def test_a_wrong_call_fails_before_the_terminal_is_taken(screens):
+    ana = screens.open("ana", hidden_host, Rules(), options={"secret": "1123"})
     with pytest.raises(InputError, match="repeated"):
         await ana.status()
     assert ana.app is None
 
 
-async def test_a_refusal_is_raised_after_the_terminal_is_given_back(stage):
-    eva = stage.rival("eva", hidden_host, Rules(), code=True)
-    ana = stage.screen("ana", factory.join, await eva.address())
+async def test_a_refusal_is_raised_after_the_terminal_is_given_back(screens, sessions):
+    eva = await sessions.host("eva", code=True)
+    ana = screens.open("ana", factory.join, eva.address)
     with pytest.raises(NoGameError, match="needs a code"):
         await ana.status()
     assert not ana.app.is_running
 
 
-async def test_ctrl_c_before_a_match_is_an_interruption(stage):
-    ana = stage.screen("ana", hidden_host, Rules())
+async def test_ctrl_c_before_a_match_is_an_interruption(screens):
+    ana = screens.open("ana", hidden_host, Rules())
     await ana.sees("Waiting for an opponent…", "run torosnet and type")
     assert not [worker for worker in ana.app.workers if isinstance(worker.node, Lobby)]
     ana.press("ctrl+c")
     assert await ana.status() == 130
 
 
-async def test_of_several_games_the_player_picks_one(stage):
+async def test_of_several_games_the_player_picks_one(screens, sessions):
     for digits in (3, 6):
-        stage.rival("twin", factory.host, Rules(digits=digits), port=0)
-    ana = stage.screen("ana", factory.join, "twin")
+        await sessions.host("twin", Rules(digits=digits), advertise=True)
+    ana = screens.open("ana", factory.join, "twin")
     await ana.sees("Which game?")
     await ana.choose("6 digits")
     await ana.sees("Choose your secret: 6 different digits.")
 
 
-async def test_a_known_name_with_a_new_key_is_a_warning(stage):
-    ana, eva = await stage.match()
-    await eva.does(actions.Resign())
-    await ana.sees("★ You win! ★")
+async def test_a_known_name_with_a_new_key_is_a_warning(screens, sessions):
+    ana, eva = await screens.match()
+    await eva.act(actions.Resign())
+    await ana.sees("★ You won! ★")
     ana.press("q")
     await ana.status()
-    other = stage.rival("other", hidden_host, Rules(), choices={"name": "eva"})
-    again = stage.screen("ana", factory.join, await other.address())
+    other = await sessions.host("other", name="eva")
+    again = screens.open("ana", factory.join, other.address)
     await again.sees(
-        "you know eva by another key", wordlist.key_words(stage.data_dir("other").key.public)
+        "you know eva by another key", wordlist.key_words(sessions.data_dir("other").key.public)
     )
     assert not again.shows("torosnet")
     again.press("enter")
     await again.loses_sight_of("another key")
     again.press("escape")
     await again.choose("My key")
-    await again.sees(wordlist.key_words(stage.data_dir("ana").key.public))
+    await again.sees(wordlist.key_words(sessions.data_dir("ana").key.public))
     again.press("escape")
     await again.loses_sight_of("My key")
     again.press("escape")
-    await again.choose("Check your opponent's new key")
-    await again.choose("accept the new key")
+    await again.choose("Accept the new key")
+    await again.sees("another key")
+    await again.confirm()
     await again.loses_sight_of("another key")
     again.press("escape")
     await again.sees("My key")
     assert not again.shows("new key")
 
 
-async def test_a_lost_link_is_said_and_a_guess_typed_meanwhile_is_played_after_it(stage):
-    ana, eva = await stage.match()
+async def test_a_lost_link_is_said_and_a_guess_typed_meanwhile_is_played_after_it(
+    screens, sessions
+):
+    ana, eva = await screens.match()
     ana.enter("9035")
     await ana.sees("Your turn.")
     eva.driver.machine.peer.quit = lambda: None
-    await eva.goes_away()
+    await eva.stop()
     await ana.sees("Not connected. Nothing is lost", "○ paused")
     ana.enter("1234")
-    stage.rival("eva", factory.resume)
+    sessions.resume("eva")
     await ana.sees("1 1234 1T2V", "● connected")

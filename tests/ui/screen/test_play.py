@@ -1,45 +1,48 @@
 """The play screen and the end screen, against a real peer."""
 
 import pytest
+from textual.events import Paste
 
-from tests.ui.screen.stage import PATIENCE, hidden_host, until
+from tests.ui.screen.screens import hidden_host, until
 from torosnet import actions, events, verify
 from torosnet.core.rules import Attempt, Rules, score
 from torosnet.runtime import factory
 from torosnet.ui.present.i18n import _
-from torosnet.ui.screen.game import peek, prose, screen
+from torosnet.ui.screen.game import peek, screen
 
 
-async def test_a_whole_match_and_its_rematch(stage, language, capsys):
-    ana, eva = await stage.match()
+async def test_a_whole_match_and_its_rematch(screens, language, capsys):
+    ana, eva = await screens.match()
     ana.enter("9035")
     await ana.sees({"en": "Your turn.", "es": "Te toca."}[language])
     ana.enter("1234")
     await ana.sees("1 1234 1T2V", _("{name} is thinking…", name="eva"))
-    await eva.guesses("5678")
+    await eva.guess("5678")
     await ana.sees("1 5678 0T1V", _("Your turn."))
     ana.enter("4271")
-    await eva.guesses("9012")
-    await eva.does(actions.GiveUp())
-    await ana.sees(_("★ You win! ★"), "ana 1 – 0 eva", _("Rematch"))
+    await eva.guess("9012")
+    await eva.act(actions.GiveUp())
+    await ana.sees(_("You won!"), "ana 1 – 0 eva", _("Rematch"))
     assert ana.shows(_("{winner} wins, and the scoring is verified.", winner="ana"))
-    assert ana.shows(_("secret") + " 4271") and ana.shows(_("your secret") + " 9035")
+    assert ana.shows(_("{name}'s secret", name="eva") + " 4271") and ana.shows(
+        _("Your secret") + " 9035"
+    )
 
     ana.press("v")
     await ana.sees(_("Review"), "█", "5678")
     ana.press("escape")
-    await eva.does(actions.Rematch())
+    await eva.act(actions.Rematch())
     await ana.sees(_("{name} wants a rematch.", name="eva"))
     ana.press("r")
     await ana.sees(_("Choose your secret: {digits} different digits.", digits=4), "ana 0 – 0 eva")
     assert not ana.shows("1234 1T2V") and not ana.shows(_("Connected again."))
-    await eva.does(actions.Resign())
+    await eva.act(actions.Resign())
     tally = "Matches won: {host} {host_wins}, {guest} {guest_wins}."
     await ana.sees(_(tally, host="eva", host_wins=0, guest="ana", guest_wins=2), _("Rematch"))
 
-    await eva.goes_away()
+    await eva.stop()
     await ana.sees(_("{name} has gone, so there is no rematch.", name="eva"))
-    assert ana.shows(_("★ You win! ★")) and not ana.shows(_("Rematch"))
+    assert ana.shows(_("You won!")) and not ana.shows(_("Rematch"))
     ana.press("q")
     assert await ana.status() == 0
     records = list(ana.data_dir.records.iterdir())
@@ -48,29 +51,28 @@ async def test_a_whole_match_and_its_rematch(stage, language, capsys):
     assert sum(str(record) in said for record in records) == 1
 
 
-async def test_a_pause_and_its_recovery(stage, language):
-    ana, eva = await stage.match()
-    address = await eva.address()
+async def test_a_pause_and_its_recovery(screens, sessions, language):
+    ana, eva = await screens.match()
     ana.enter("9035")
     await ana.sees(_("Your turn."))
-    await eva.goes_away()
+    await eva.stop()
     await ana.sees(
-        _("○ paused"),
+        "○ " + _("paused"),
         _("{name} has stopped the match.", name="eva"),
         _("Continue with {name}", name="ana"),
     )
     ana.enter("1234")
     ana.enter("5678")
     await ana.sees("1 1234 …", "5 6 7 8")
-    stage.rival("eva", factory.resume, port=int(address.split(":")[1]))
-    await ana.sees(_("● connected"), _("Connected again."), "1 1234 1T2V")
+    sessions.resume("eva")
+    await ana.sees("● " + _("connected"), _("Connected again."), "1 1234 1T2V")
 
 
-async def test_a_lie_is_marked_on_its_row(stage, language):
+async def test_a_lie_is_marked_on_its_row(screens, language):
     def lying_about_5678(secret, guess):
         return Attempt(guess, 0, 1) if guess == "5678" else score(secret, guess)
 
-    ana, eva = await stage.match(Rules(rounds=2, turns="classic"), scorer=lying_about_5678)
+    ana, eva = await screens.match(Rules(rounds=2, turns="classic"), scorer=lying_about_5678)
     ana.enter("9035")
     await ana.sees(_("Your turn."))
     ana.enter("1234")
@@ -79,39 +81,38 @@ async def test_a_lie_is_marked_on_its_row(stage, language):
     await ana.sees("2 5678 0T1V", _("Your turn."))
     ana.press("escape")
     await ana.choose(_("Give up this round only"))
-    await eva.does(actions.GiveUp())
+    await ana.confirm()
+    await eva.act(actions.GiveUp())
     await ana.sees(_("{loser} cheated, so {winner} wins.", loser="eva", winner="ana"))
-    assert ana.shows("2 5678 0T1V " + _("✗ it was {true}!", true="1T0V"))
+    assert ana.shows("2 5678 0T1V " + _("Lie: it was {answer}", answer="1T0V"))
     assert ana.shows(_("You gave up.")) and ana.shows(_("Gave up."))
-    assert ana.text.count("✗") == 1 and not ana.shows(_("Rematch"))
+    assert ana.shows("ana ✓ – ✗ eva") and not ana.shows(_("Rematch"))
     ana.press("q")
     assert await ana.status() == 1
 
 
-async def test_the_secret_is_masked_until_asked_for(stage, monkeypatch):
-    ana, _eva = await stage.match()
+async def test_the_secret_is_masked_until_asked_for(screens, monkeypatch):
+    ana, _eva = await screens.match()
     ana.press(*"903")
     await until(lambda: ana.text.count("•") == 4 + 3, lambda: ana.text)
     assert not ana.shows("9 0 3")
     ana.press("s")
     await ana.sees("9 0 3")
     ana.enter("5")
-    await ana.sees("Your turn.", "your secret ••••")
+    await ana.sees("Your turn.", "Your secret ••••")
     ana.press("s")
-    await ana.sees("your secret 9035")
-    monkeypatch.setattr(prose, "PAUSE", PATIENCE)
-    ana.press(*"hola, eres extra lento", "enter", "7")
-    await ana.sees("To chat, press c first.", "│ 7 │", "your secret ••••", "0 · · · ·")
-    monkeypatch.setattr(prose, "PAUSE", 0)
+    await ana.sees("Your secret 9035")
     ana.press("s")
-    await ana.sees("your secret 9035")
+    await ana.sees("Your secret ••••")
+    ana.press("s")
+    await ana.sees("Your secret 9035")
     monkeypatch.setattr(peek, "SECONDS", 0.01)
     ana.press("s", "s")
-    await ana.sees("your secret ••••")
+    await ana.sees("Your secret ••••")
 
 
-async def test_the_draft_takes_only_what_the_rules_allow(stage):
-    ana, eva = await stage.match(Rules(leading_zero=False))
+async def test_the_draft_takes_only_what_the_rules_allow(screens):
+    ana, eva = await screens.match(Rules(leading_zero=False))
     ana.enter("")
     await ana.sees("Your turn.")
     ana.press("0")
@@ -122,12 +123,11 @@ async def test_the_draft_takes_only_what_the_rules_allow(stage):
     await ana.sees("Type 4 digits, not 3.")
     ana.press("backspace")
     ana.enter("３45")
-    assert (await eva.hears(events.Answer)).guess == "1234"
+    assert (await eva.expect(events.Answer)).guess == "1234"
 
 
-async def test_what_if_and_a_guess_left_ready(stage, monkeypatch):
-    monkeypatch.setattr(prose, "PAUSE", 0)
-    ana, eva = await stage.match()
+async def test_what_if_and_a_guess_left_ready(screens):
+    ana, eva = await screens.match()
     ana.enter("9035")
     await ana.sees("Your turn.")
     assert ana.app._window_title == "Your turn · Toros y Vacas"
@@ -135,7 +135,7 @@ async def test_what_if_and_a_guess_left_ready(stage, monkeypatch):
     await ana.sees("eva is thinking…")
     assert ana.app._window_title == "Toros y Vacas"
     assert not ana.shows("i hide")
-    ana.press("i", *"1234")
+    ana.press(*"1234")
     await ana.sees("You already tried 1234, in attempt 1.", "i hide")
     ana.press("delete", *"2148")
     await ana.sees("if 2148", "1234 1T2V 0T3V ✗", "2148 does not fit attempt 1.")
@@ -145,41 +145,44 @@ async def test_what_if_and_a_guess_left_ready(stage, monkeypatch):
     await ana.loses_sight_of("if 1348")
     ana.press("enter")
     await ana.sees("1348 will be played on your turn.")
-    await eva.guesses("5678")
+    await eva.guess("5678")
     await ana.sees("2 1348 0T2V")
 
 
-async def test_a_turn_after_a_wait_rings_and_the_last_chance_is_said(stage, monkeypatch):
-    ana = stage.screen("ana", hidden_host, Rules(), choices={"secret": "9035"})
-    eva = stage.rival("eva", factory.join, await ana.address(), choices={"secret": "4271"})
+async def test_a_turn_after_a_wait_rings_and_the_last_chance_is_said(
+    screens, sessions, monkeypatch
+):
+    ana = screens.open("ana", hidden_host, Rules(), options={"secret": "9035"})
+    eva = sessions.join(await ana.address(), "eva", secret="4271")
     await ana.sees("eva is thinking…")
     monkeypatch.setattr(screen, "BELL_AFTER", 0)
-    await eva.guesses("9035")
+    await eva.guess("9035")
     await ana.sees("Last attempt to draw.", "eva cracked yours in 1 attempt.")
     assert ana.bells == 1
     ana.enter("1234")
-    await ana.sees("You can no longer win or draw this round.", "To give up, press Esc.")
+    await ana.sees("You can no longer win or draw this round.", "or give up.")
     ana.press("escape")
     await ana.choose("Give up, and see the secret")
+    await ana.confirm()
     await ana.sees("eva wins", "secret 4271")
 
 
-async def test_a_round_stays_in_sight_while_the_next_secret_is_chosen(stage):
-    ana, eva = await stage.match(Rules(rounds=2))
+async def test_a_round_stays_in_sight_while_the_next_secret_is_chosen(screens):
+    ana, eva = await screens.match(Rules(rounds=2))
     ana.enter("9035")
     await ana.sees("Your turn.")
     ana.enter("4271")
     await ana.sees("You cracked it! The round ends when eva finishes.")
-    await eva.guesses("1234", "9035")
+    await eva.guess("1234", "9035")
     await ana.sees("ana wins round 1", "Choose your secret", "1 4271 4T0V", "ana 1 – 0 eva")
     ana.enter("")
-    await eva.does(actions.Secret())
-    await ana.sees("round 2 of 2", "secret ????")
+    await eva.act(actions.Secret())
+    await ana.sees("Round 2 of 2", "secret ????")
     assert not ana.shows("4271 4T0V")
 
 
-async def test_notes_by_key_and_mouse_survive_quitting(stage, capsys):
-    ana, eva = await stage.match()
+async def test_notes_by_key_and_mouse_survive_quitting(screens, capsys):
+    ana, eva = await screens.match()
     ana.enter("9035")
     await ana.sees("Your turn.")
     ana.press("down", "down", "right", "space", "space", "down", "x", "down", "space", "u")
@@ -191,23 +194,23 @@ async def test_notes_by_key_and_mouse_survive_quitting(stage, capsys):
     assert await ana.status() == 3
     assert "torosnet resume" in capsys.readouterr().out
 
-    again = stage.screen("ana", factory.resume, address=await eva.address())
+    again = screens.open("ana", factory.resume, address=eva.address)
     await again.sees("Your turn.", "1 · ? · ·", "2 ✗ ✗ ✗ ✗", "7 ✗ · · ·")
     again.press("ctrl+c")
     await again.choose("Resign")
-    await again.choose("Yes, resign")
+    await again.confirm()
     await again.sees("ana resigned, so eva wins")
 
 
-async def test_chat_takes_the_keys_while_it_is_open(stage, language):
-    ana, eva = await stage.match()
+async def test_chat_takes_the_keys_while_it_is_open(screens, language):
+    ana, eva = await screens.match()
     ana.enter("9035")
     await ana.sees(_("Your turn."))
     await ana.click("c " + _("chat"))
     await ana.sees(_("Chat: to everyone"))
     ana.enter("suerte 12")
-    await eva.hears(events.Chat, text="suerte 12")
-    await eva.does(actions.Chat("igualmente"))
+    await eva.expect(events.Chat, text="suerte 12")
+    await eva.act(actions.Chat("igualmente"))
     await ana.sees(_("{name} says: {text}", name="eva", text="igualmente"))
     ana.press("c")
     ana.enter("muy " * 20 + "largo")
@@ -215,16 +218,16 @@ async def test_chat_takes_the_keys_while_it_is_open(stage, language):
     ana.press("c", *"sq1")
     await ana.sees("sq1")
     ana.press("escape", "?")
-    await ana.sees(_("How to play"), _("undo your last mark"))
+    await ana.sees(_("How to play"), _("see your secret for a moment"))
     ana.press("end")
     await ana.sees("9012 0T2V")
     ana.press("escape")
-    await ana.sees(_("your secret") + " ••••")
+    await ana.sees(_("Your secret") + " ••••")
     assert not ana.shows("sq1")
 
 
-async def test_a_long_board_of_six_digits_shows_its_end_and_scrolls(stage):
-    ana, _eva = await stage.match(Rules(digits=6, turns="classic"))
+async def test_a_long_board_of_six_digits_shows_its_end_and_scrolls(screens):
+    ana, _eva = await screens.match(Rules(digits=6, turns="classic"))
     ana.enter("")
     for attempt in range(1, 14):
         await ana.sees(f"{attempt} ______")
@@ -236,25 +239,75 @@ async def test_a_long_board_of_six_digits_shows_its_end_and_scrolls(stage):
     await ana.sees("│ 1 563842")
 
 
-@pytest.mark.parametrize("sentence", ["uf, qué difícil", "xd"])
-async def test_a_sentence_that_starts_with_a_key_leaves_the_notes_as_they_were(
-    stage, monkeypatch, sentence
-):
-    monkeypatch.setattr(prose, "PAUSE", PATIENCE)
-    ana, _eva = await stage.match()
+@pytest.mark.parametrize(
+    ("typed", "said"), [("uf, qué difícil", "uf, qué difícil"), ("xd", "xd"), ("sube", "ube")]
+)
+async def test_a_sentence_opens_the_chat_and_touches_nothing_else(screens, typed, said):
+    ana, eva = await screens.match()
     ana.enter("9035")
     await ana.sees("Your turn.")
-    ana.press("space", "down", *sentence, "7")
-    await ana.sees("To chat, press c first.", "│ 7 │")
-    seat = ana.app.session.seat
-    await until(lambda: seat.view.notes == (actions.Note(0, 1, "no"),), lambda: seat.view.notes)
-    await ana.sees("0 ✗ · · ·", "1 · · · ·")
+    ana.press("down", "space", "down", "backspace")
+    ana.enter(typed)
+    await eva.expect(events.Chat, text=said)
+    await ana.sees(f"ana says: {said}", "0 ✗ · · ·", "1 · · · ·", "Your secret ••••")
 
 
-async def test_a_draw_is_called_one(stage):
-    ana, eva = await stage.match()
+async def test_a_letter_in_the_middle_of_a_number_opens_no_chat(screens):
+    ana, eva = await screens.match()
+    ana.enter("h90e35")
+    await ana.sees("Your turn.", "To chat, press c first.")
+    ana.enter("12t34")
+    assert (await eva.expect(events.Answer)).guess == "1234"
+    assert not eva.view.chat
+
+
+@pytest.mark.parametrize("is_pasted", [False, True])
+async def test_a_secret_typed_with_the_chat_open_is_not_said(screens, is_pasted):
+    ana, eva = await screens.match(Rules(rounds=2))
+    ana.enter("")
+    await ana.sees("Your turn.")
+    ana.enter("4271")
+    ana.press(*"hola")
+    await ana.sees("Chat: to everyone", "hola")
+    await eva.act(actions.GiveUp())
+    await eva.act(actions.Secret())
+    await ana.sees("Choose your secret", "Chat: to everyone")
+    if is_pasted:
+        ana.app.post_message(Paste("9035"))
+        await ana.sees("│ • ││ • ││ • ││ • │")
+    ana.enter("" if is_pasted else "9035")
+    await ana.sees("Round 2 of 2")
+    ana.press("s")
+    await ana.sees("Your secret 9035")
+    ana.press("c", "enter")
+    assert (await eva.expect(events.Chat)).text == "hola"
+
+
+async def test_a_main_control_is_a_button_and_asks_its_question(screens, language):
+    ana, eva = await screens.match()
+    ana.enter("9035")
+    await ana.sees(_("Your turn."))
+    ana.enter("4271")
+    await eva.guess("1234")
+    await ana.sees("1 1234 1T0V")
+    await eva.stop()
+    await ana.sees("w " + _("Claim the win"), "9 · · · ·")
+    ana.press("w")
+    await ana.confirm()
+    await ana.sees(_("You won!"))
+
+
+async def test_the_clock_counts_down_with_no_key_pressed(screens, sessions):
+    eva = await sessions.host("eva", secret="4271")
+    ana = screens.open("ana", factory.join, eva.address, options={"move_time": 600})
+    await ana.loses_sight_of(await ana.reads(r"\d+:\d\d left"))
+    assert ana.shows("left")
+
+
+async def test_a_draw_is_called_one(screens):
+    ana, eva = await screens.match()
     ana.enter("9035")
     await ana.sees("Your turn.")
     ana.enter("4271")
-    await eva.guesses("9035")
+    await eva.guess("9035")
     await ana.sees("A draw", "It is a draw, and the scoring is verified.", "ana 0 – 0 eva")

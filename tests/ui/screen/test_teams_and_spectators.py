@@ -1,25 +1,25 @@
 """Teams and spectators at the screen."""
 
-from tests.ui.screen.stage import hidden_host
+from tests.ui.screen.screens import hidden_host
 from torosnet import actions, events
 from torosnet.core.rules import Rules
 from torosnet.runtime import factory
 from torosnet.ui.present.i18n import _
 
 
-async def test_a_team_confers(stage, language):
-    ana = stage.screen("ana", hidden_host, Rules(), choices={"team_size": 3, "secret": "9035"})
+async def test_a_team_confers(screens, sessions, language):
+    ana = screens.open("ana", hidden_host, Rules(), options={"team_size": 3, "secret": "9035"})
     await ana.sees(_("Waiting for the rest of the team…"))
     address = await ana.address()
-    leo = stage.screen("leo", factory.team, f"{await ana.code()} {address}")
+    leo = screens.open("leo", factory.team, f"{await ana.code()} {address}")
     await ana.sees("leo …", _("(free seat)"))
     ana.press("enter")
     await ana.sees(_("Waiting for an opponent…"))
-    eva = stage.rival("eva", factory.join, address, choices={"secret": "4271"})
-    await eva.guesses("5678")
+    eva = sessions.join(address, "eva", secret="4271")
+    await eva.guess("5678")
 
     await leo.sees(_("Your team's turn."), _("Your team"))
-    assert not leo.shows(_("see secret")) and not leo.shows(_("play now"))
+    assert not leo.shows(_("see secret")) and not leo.shows(_("Play now").lower())
     leo.enter("1234")
     await ana.sees("leo 1234 a " + _("back it"))
     assert not eva.seat.view.round.host.attempts
@@ -31,51 +31,55 @@ async def test_a_team_confers(stage, language):
     await ana.sees("0 ✗ ✗ ✗ ✗", _("{name}, to the team: {text}", name="leo", text="sin ceros"))
     leo.press("c", "tab")
     leo.enter("hola")
-    await eva.hears(events.Chat, text="hola")
+    await eva.expect(events.Chat, text="hola")
     assert [line.text for line in eva.seat.view.chat] == ["hola"]
 
-    await eva.guesses("1234")
+    await eva.guess("1234")
     await ana.sees(_("Your team's turn."))
     ana.press(*"4271", "p")
-    await eva.guesses("9035")
-    await leo.sees(_("★ You win! ★"), _("your secret") + " 9035")
+    await eva.guess("9035")
+    await leo.sees(_("You won!"), _("Your secret") + " 9035")
     assert not leo.shows(_("Rematch"))
     leo.press("q")
     assert await leo.status() == 0
 
 
-async def test_a_late_spectator_sees_both_boards_and_no_secret(stage, language):
-    eva = stage.rival("eva", hidden_host, Rules(), choices={"secret": "4271"})
-    ana = stage.rival("ana", factory.join, await eva.address(), choices={"secret": "9035"})
-    await ana.guesses("1234")
-    await eva.guesses("5678")
-    tio = stage.screen("tío", factory.watch, await eva.address())
-    await tio.sees(_("Attempts of {name}", name="ana"), "1 1234 1T2V", "1 5678 0T1V")
+async def test_a_late_spectator_sees_both_boards_and_no_secret(screens, sessions, language):
+    eva = await sessions.host("eva", secret="4271")
+    ana = sessions.join(eva.address, "ana", secret="9035")
+    await ana.guess("1234")
+    await eva.guess("5678")
+    tio = screens.open("tío", factory.watch, eva.address)
+    await tio.sees(_("{name}'s attempts", name="ana"), "1 1234 1T2V", "1 5678 0T1V")
     assert tio.text.count("????") == 2
     assert not tio.shows(_("Notes")) and not tio.shows("c " + _("chat"))
     tio.press(*"4271", "enter", "s", "c", "space")
-    await ana.does(actions.Resign())
-    await tio.sees(_("End of the match"), _("secret") + " 4271", _("secret") + " 9035")
+    await ana.act(actions.Resign())
+    await tio.sees(
+        _("{name} won", name="eva"),
+        _("{name}'s secret", name="eva") + " 4271",
+        _("{name}'s secret", name="ana") + " 9035",
+    )
     tio.press("q")
     assert await tio.status() == 0
 
 
-async def test_the_players_see_who_is_watching(stage):
-    ana, eva = await stage.match()
-    stage.rival("abuela", factory.watch, await eva.address())
+async def test_the_players_see_who_is_watching(screens, sessions):
+    ana, eva = await screens.match()
+    sessions.watch(eva.address, "abuela")
     await ana.sees("1 watching", "Watching: abuela.")
 
 
-async def test_chat_stays_in_the_team_when_the_teammates_drop(stage):
-    ana = stage.screen("ana", hidden_host, Rules(), choices={"team_size": 2, "secret": "9035"})
+async def test_chat_stays_in_the_team_when_the_teammates_drop(screens, sessions):
+    ana = screens.open("ana", hidden_host, Rules(), options={"team_size": 2, "secret": "9035"})
     address = await ana.address()
-    leo = stage.rival("leo", factory.team, f"{await ana.code()} {address}")
+    leo = sessions.team(events.TeamOpen(await ana.code(), int(address.split(":")[1]), ()), "leo")
     await ana.sees("Waiting for an opponent…")
-    eva = stage.rival("eva", factory.join, address, choices={"secret": "4271"})
+    eva = sessions.join(address, "eva", secret="4271")
     await ana.sees("eva is thinking…")
     ana.press("c", *"begun ")
     await ana.sees("Chat: to your team alone")
-    await leo.goes_away()
+    await leo.stop()
     await ana.sees("(free seat)")
     ana.enter("before")
     ana.press("c")
@@ -85,5 +89,5 @@ async def test_chat_stays_in_the_team_when_the_teammates_drop(stage):
     await ana.sees("to the team: begun before", "to the team: begun after", "team: there and back")
     ana.press("c", "tab")
     ana.enter("hola")
-    await eva.hears(events.Chat, text="hola")
+    await eva.expect(events.Chat, text="hola")
     assert [line.text for line in eva.seat.view.chat] == ["hola"]

@@ -1,4 +1,4 @@
-"""Taking the terminal, and giving it back with a word on how the match stands."""
+"""Runs the full screen, and afterwards prints how the match stands."""
 
 import sys
 from contextlib import suppress
@@ -12,38 +12,41 @@ from torosnet.ui import output, running
 from torosnet.ui.lines import transcript
 from torosnet.ui.present.i18n import _
 from torosnet.ui.screen.app import TorosApp
-from torosnet.ui.screen.textual_patches import lent_to_textual
+from torosnet.ui.screen.menu.state import AppState
+from torosnet.ui.screen.textual_patches import patched_streams
 
 if TYPE_CHECKING:
     from torosnet.runtime.factory import MakeSession
+    from torosnet.runtime.session import Session
 
 
 async def run(data_dir: DataDir, options: Options, make: "MakeSession | None" = None) -> int:
     """Open at the main menu, or at the match that `make` makes. Give the exit status."""
-    app = TorosApp(data_dir, options, (make, make()) if make else None)
-    with running.stopping_on_signals(app.interrupt), lent_to_textual():
+    state = AppState(data_dir, options)
+    app = TorosApp(state, (make, make()) if make else None)
+    with running.stopping_on_signals(app.interrupt), patched_streams():
         try:
             await app.run_async()
         finally:
-            if app.session:
-                app.session.stop()
-                await app.session.finished()
-    _say_farewell(app)
+            if state.session:
+                state.session.stop()
+                await state.session.finished()
+    _print_outcome(app.failure, state.session)
     if isinstance(app.failure, TorosnetError):
         raise app.failure
-    if app.session and (make or app.failure):
-        return running.exit_status(app.session, was_interrupted=app.was_interrupted)
+    if state.session and (make or app.failure):
+        return running.exit_status(state.session, was_interrupted=app.was_interrupted)
     return EXIT_CODES["unfinished"] if make or app.failure else 0
 
 
-def _say_farewell(app: TorosApp) -> None:
-    # After a hang-up there is no terminal left to speak to.
+def _print_outcome(failure: Exception | None, session: "Session | None") -> None:
+    # After a hang-up there is no terminal left to print on.
     with suppress(OSError):
-        if app.failure and not isinstance(app.failure, TorosnetError):
+        if failure and not isinstance(failure, TorosnetError):
             apology = _(
                 "The screen failed ({cause}). If it happens again, play with --plain.",
-                cause=repr(app.failure),
+                cause=repr(failure),
             )
             output.say(apology, file=sys.stderr)
-        if ending := app.session and app.session.seat and app.session.seat.last_ending:
+        if ending := session and session.seat and session.seat.last_ending:
             output.say(*transcript.farewell(ending))

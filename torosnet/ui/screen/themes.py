@@ -1,4 +1,4 @@
-"""The colours, and the least room in which the game fits."""
+"""The colours, and the smallest window in which the game fits."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""Table talk: the chat, with the match's news between its lines, and what the team proposes."""
+"""The chat, with the match's news between its lines, and what the team proposes."""
 
 from collections import deque
 
@@ -9,17 +9,16 @@ from textual.content import Content
 
 from torosnet import actions, events
 from torosnet.engine.messages import MAX_CHAT
-from torosnet.engine.views import Update, View
+from torosnet.engine.views import Member, Update, View
 from torosnet.ui.present import messages, situation
 from torosnet.ui.present.i18n import _
-from torosnet.ui.screen.game import people
 from torosnet.ui.screen.widgets.basic import (
     FAINT,
     Clickable,
-    Line,
-    Words,
-    entitle,
+    LineInput,
+    TextBlock,
     key_hint,
+    set_title,
     stacked,
     text,
 )
@@ -36,21 +35,36 @@ _NEWS = (
 )
 
 
-class _ChatLine(Line):
+def can_chat(view: View) -> bool:
+    return "chat" in view.actions and bool(view.match or situation.has_team(view))
+
+
+def teammates(view: View) -> dict[str, Member]:
+    """The others on our team, each under the key that backs their proposal."""
+    return dict(zip("ab", (each for each in view.team if each.name != view.name), strict=False))
+
+
+class _ChatLine(LineInput):
+    """Leaves typing and pasting to the screen, which decides where each character goes."""
+
     def on_key(self, event: terminal.Key) -> None:
-        # The screen types for us, so no letter is lost or misread while the focus moves.
+        event.prevent_default()
+
+    def on_paste(self, event: terminal.Paste) -> None:
         event.prevent_default()
 
 
 class ChatPanel(Vertical):
+    """The lines so far, and one to type in. That line is open while it has an `audience`."""
+
     def __init__(self) -> None:
         super().__init__()
         self.line = _ChatLine(most=MAX_CHAT)
         self.line.select_on_focus = False
         self.audience: actions.Audience | None = None
         self._said: deque[Content] = deque(maxlen=LINES_KEPT)
-        self._words = Words()
-        self._scroller = VerticalScroll(self._words, can_focus=False)
+        self._text = TextBlock()
+        self._scroller = VerticalScroll(self._text, can_focus=False)
         self._has_news = False
 
     def compose(self) -> ComposeResult:
@@ -59,9 +73,6 @@ class ChatPanel(Vertical):
 
     def hear(self, update: Update) -> None:
         event, view = update.event, update.view
-        lines = messages.news(event, view)
-        if isinstance(event, events.Paused) and situation.is_stopped(view):
-            lines = [_("{name} has stopped the match.", name=people.rival(view))]
         if isinstance(event, events.Chat):
             style = "$primary" if event.side == view.side else "bold"
         elif isinstance(event, events.Error):
@@ -70,7 +81,7 @@ class ChatPanel(Vertical):
             style = FAINT
         else:
             return
-        self._said.extend(text(line, style) for line in lines)
+        self._said.extend(text(line, style) for line in messages.news(event, view))
         self._has_news = True
 
     def show(self, view: View) -> None:
@@ -79,12 +90,16 @@ class ChatPanel(Vertical):
             "all": _("Chat: to everyone"),
             "team": _("Chat: to your team alone"),
         }
-        entitle(self, titles[self.audience])
+        set_title(self, titles[self.audience])
         if self._has_news:
             self._has_news = False
-            self._words.write(stacked(self._said))
+            self._text.write(stacked(self._said))
             # An anchor holds while lines wrap and the panel changes size; a scroll would not.
             self._scroller.anchor()
+
+    def key_hints(self, view: View) -> dict[str, str]:
+        switch = {"tab": _("team or everyone")} if situation.has_team(view) else {}
+        return {"enter": _("send"), **switch, "escape": _("back")} if self.audience else {}
 
     def say_how_to_chat(self) -> None:
         hint = text(_("To chat, press c first."), "bold $warning")
@@ -92,18 +107,23 @@ class ChatPanel(Vertical):
             self._said.append(hint)
         self._has_news = True
 
-    def open(self, audience: actions.Audience) -> None:
-        self.audience = audience
+    def open(self, view: View, *, to_all: bool = False) -> None:
+        self.audience = "team" if situation.has_team(view) and not to_all else "all"
         self.add_class("-open")
         self.screen.set_focus(self.line)
         self._has_news = True
 
-    def close(self) -> actions.Chat | None:
-        """Close the line, and give what was written in it."""
-        written = actions.Chat(self.line.value, self.audience or "all")
-        self.audience, self.line.value = None, ""
+    def close(self) -> None:
+        """Close the line. What is written in it is kept for the next time."""
+        self.audience = None
         self.remove_class("-open")
         self.screen.set_focus(None)
+
+    def finish(self) -> actions.Chat | None:
+        """Close and clear the line, and return what was written in it."""
+        written = actions.Chat(self.line.value, self.audience or "all")
+        self.line.value = ""
+        self.close()
         return written if written.text.strip() else None
 
     def turn_page(self, step: int) -> None:
@@ -111,13 +131,13 @@ class ChatPanel(Vertical):
         self._scroller.scroll_relative(y=rows, animate=False, immediate=True)
 
 
-class Team(Clickable):
-    """Who is here, and what each backs."""
+class TeamPanel(Clickable):
+    """Who is in the team, and the guess that each one backs."""
 
     def show(self, view: View) -> None:
         self.display = view.team_size > 1
-        entitle(self, _("Your team"))
-        keys = {member.name: key for key, member in people.teammates(view).items()}
+        set_title(self, _("Your team"))
+        keys = {member.name: key for key, member in teammates(view).items()}
         rows = []
         for member in view.team:
             row = text(member.name).truncate(10, ellipsis=True, pad=True) + " "

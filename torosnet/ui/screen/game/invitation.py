@@ -15,6 +15,8 @@ from torosnet.ui.web import invitation
 
 
 class Invitation(Dialog[None]):
+    """A QR code, with its address and what to do with it."""
+
     BINDINGS: ClassVar[list[BindingType]] = [("enter", "close")]
 
     def __init__(self, event: events.WebOpen) -> None:
@@ -23,7 +25,7 @@ class Invitation(Dialog[None]):
 
     def body(self) -> ComposeResult:
         said = invitation.sentences(self._event)
-        # Addresses go beneath the code, where there is room to keep them in one piece.
+        # Addresses go beneath the code, where they fit on one line.
         beside = said.index(self._event.url)
         with VerticalScroll():
             with Horizontal():

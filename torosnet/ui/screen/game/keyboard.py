@@ -1,4 +1,4 @@
-"""What each key does at a table. Whatever reaches beyond the widgets is given back as a `Choice`.
+"""What each key does in a match. Whatever reaches beyond the widgets is returned as a `Choice`.
 
 Textual's bindings would be carried out later than digits, and so out of order for a fast typist.
 """
@@ -6,140 +6,116 @@ Textual's bindings would be carried out later than digits, and so out of order f
 from textual.events import Key
 
 from torosnet import actions
-from torosnet.engine.views import View
 from torosnet.ui.present import situation
-from torosnet.ui.screen.game import menus, people
-from torosnet.ui.screen.game.draft import is_secret, is_wanted
+from torosnet.ui.present.presenter import Presenter
+from torosnet.ui.screen.game import choices
+from torosnet.ui.screen.game.chat import can_chat, teammates
+from torosnet.ui.screen.game.choices import Choice
 from torosnet.ui.screen.game.layout import Layout
-from torosnet.ui.screen.game.menus import Choice
-from torosnet.ui.screen.game.notes import STEPS
-from torosnet.ui.screen.game.prose import Prose
+from torosnet.ui.screen.widgets import pages
 from torosnet.ui.screen.widgets.basic import text_of
 
 _PAGES = {"pageup": -1, "pagedown": 1}
-_AT_THE_END: dict[str, Choice] = {"r": actions.Rematch(), "v": "review", "q": "get_up"}
 
 
 class Keyboard:
-    def __init__(self, table: Layout) -> None:
-        self.prose = Prose()
-        self._table, self._draft = table, table.draft
+    """Sends each key to the chat, the notes or the draft, or turns it into a choice."""
 
-    def press(self, event: Key, view: View) -> Choice | None:
-        """None if the key means nothing now, and "stay" if there is nothing more to do."""
-        self._draft.follow(view)
-        key, character = event.key.lower(), event.character or ""
-        if self._table.talk.audience:
-            return self._chat_key(event, view)
-        if self.prose.takes(event, has_digits=bool(self._draft.digits)):
-            return "stay"
-        return (
-            self._draft_key(key, character, view)
-            or self._notes_key(key, view)
-            or self._ending_key(key, view)
-            or self._table_key(key, view)
-            or self._stray_key(character, view)
-        )
+    def __init__(self, presenter: Presenter, layout: Layout) -> None:
+        self._presenter, self._layout = presenter, layout
+        self._draft, self._chat, self._peek = presenter.draft, layout.chat, layout.peek
 
-    def _draft_key(self, key: str, character: str, view: View) -> Choice | None:
-        if not is_wanted(view):
+    def press(self, event: Key) -> Choice | None:
+        """None if the key means nothing here, and is left to Textual."""
+        view, key, typed = self._presenter.view, event.key.lower(), text_of(event)
+        if self._chat.audience:
+            return self._chat_key(key, typed)
+        if "note" in view.actions and self._layout.notes.press(key, view):
+            return "done"
+        if control := choices.buttons(self._presenter).get(key):
+            return choices.choice_for(control, self._presenter)
+        return self._draft_key(key, typed) or self._other_key(key) or self._letter(typed)
+
+    def type(self, typed: str) -> None:
+        """Text that is typed or pasted. While a secret is asked for, no digit reaches the chat."""
+        if self._draft.is_secret and any(map(str.isdecimal, typed)):
+            self._chat.close()
+        if self._chat.audience:
+            self._chat.line.insert_text_at_cursor(typed)
+        elif self._draft.is_wanted:
+            self._draft.type(typed)
+
+    def _chat_key(self, key: str, typed: str) -> Choice | None:
+        chat = self._chat
+        if key in ("enter", "escape"):
+            if (written := chat.finish()) and key == "enter":
+                return written
+        elif key in ("tab", "shift+tab"):
+            chat.open(self._presenter.view, to_all=chat.audience == "team")
+        elif key in _PAGES:
+            chat.turn_page(_PAGES[key])
+        elif typed:
+            self.type(typed)
+        else:
             return None
-        teammate = people.teammates(view).get(key)
-        if character.isdecimal():
-            self._draft.type(character, view)
+        return "done"
+
+    def _draft_key(self, key: str, typed: str) -> Choice | None:
+        view, draft = self._presenter.view, self._draft
+        if not draft.is_wanted:
+            return None
+        if typed.isdecimal():
+            draft.type(typed)
         elif key == "backspace":
-            self._draft.rub_out()
+            draft.erase()
         elif key in ("delete", "ctrl+u"):
-            self._draft.clear()
+            draft.clear()
+        elif key == "i" and draft.guess:
+            draft.shows_what_if = not draft.shows_what_if
         elif key == "enter":
-            return self._enter(view) or "stay"
-        elif teammate and teammate.proposal:
+            if draft.is_secret:
+                self._peek.hide()
+            if not situation.is_guess_on_its_way(view):
+                return draft.submit() or "done"
+        elif (teammate := teammates(view).get(key)) and teammate.proposal:
             return actions.Propose(teammate.proposal)
-        elif key == "p" and situation.is_conferring(view) and "guess" in view.actions:
-            backed = None if self._draft.digits else situation.our_proposal(view)
-            if guess := backed or self._draft.take(view):
+        elif key == "p" and any(each.action == "guess" for each in self._presenter.controls):
+            backed = None if draft.digits else situation.our_proposal(view)
+            if guess := backed or draft.take():
                 return actions.Guess(guess)
         else:
             return None
-        return "stay"
+        return "done"
 
-    def _enter(self, view: View) -> actions.Action | None:
-        if is_secret(view):
-            self._table.glimpse.hide()
-            if not self._draft.digits:
-                return actions.Secret()
-        if situation.is_guess_on_its_way(view) or not (number := self._draft.take(view)):
-            return None
-        # A lone player is a team of one, whose proposal is played as soon as it may be.
-        return actions.Secret(number) if is_secret(view) else actions.Propose(number)
-
-    def _notes_key(self, key: str, view: View) -> Choice | None:
-        notes = self._table.notes
-        pencil = {"space": notes.change_mark, "x": notes.cross_out, "u": notes.undo}
-        if "note" not in view.actions or key not in (*STEPS, *pencil):
-            return None
-        notes.show(view)
-        if len(key) == 1:
-            self.prose.may_have_begun(notes.way_back())
-        notes.move(key) if key in STEPS else pencil[key]()
-        return "stay"
-
-    def _ending_key(self, key: str, view: View) -> Choice | None:
-        offered = menus.ending_keys(view, is_final=self._table.ending.is_final)
-        return _AT_THE_END[key] if view.verdict and key in offered else None
-
-    def _table_key(self, key: str, view: View) -> Choice | None:
-        table = self._table
-        if key == "enter" and "start" in view.actions:
-            return actions.Start()
+    def _other_key(self, key: str) -> Choice | None:
+        view = self._presenter.view
         if key == "question_mark":
-            return "help"
+            return pages.keys_and_rules(has_team=situation.has_team(view))
         if key in ("escape", "q"):
-            return "menu" if view.match else "get_up"
-        if key == "s":
-            return self._show_or_hide_the_secret(view)
-        if key == "i" and self._draft.is_whole_guess(view):
-            table.shows_what_if = not table.shows_what_if
-        elif key == "c" and menus.can_chat(view):
-            table.talk.open("team" if situation.has_team(view) else "all")
-        elif key in _PAGES:
-            for board in table.boards:
-                board.turn_page(_PAGES[key])
-        else:
-            return None
-        return "stay"
-
-    def _show_or_hide_the_secret(self, view: View) -> Choice:
-        glimpse = self._table.glimpse
-        if glimpse.secret is not None:
-            glimpse.hide()
-        elif is_secret(view):
-            glimpse.show("")
-        else:
+            return "menu" if view.match else actions.Quit()
+        if key == "s" and self._peek.is_on:
+            self._peek.hide()
+        elif key == "s" and (self._draft.is_secret or "peek" in view.actions):
             return actions.Peek()
-        return "stay"
-
-    def _stray_key(self, character: str, view: View) -> Choice | None:
-        if not (character.isalpha() and view.match and view.side and view.actions):
+        elif key == "c" and can_chat(view):
+            self._chat.open(view)
+        elif key in _PAGES:
+            for board in self._layout.boards:
+                board.turn_page(_PAGES[key])
+        # At the end, a second `r` must not open the chat.
+        elif not (key == "r" and view.verdict):
             return None
-        self.prose.begin()
+        return "done"
+
+    def _letter(self, typed: str) -> Choice | None:
+        """A letter that is no key starts a line of chat, unless a number is being typed."""
+        if not (typed.isalpha() and can_chat(view := self._presenter.view)):
+            return None
         # The sentence may have begun with an s.
-        self._table.glimpse.hide()
-        if menus.can_chat(view):
-            self._table.talk.say_how_to_chat()
-        return "stay"
-
-    def _chat_key(self, event: Key, view: View) -> Choice | None:
-        talk = self._table.talk
-        if event.key in ("enter", "escape"):
-            if (written := talk.close()) and event.key == "enter":
-                return written
-        elif event.key in ("tab", "shift+tab"):
-            talk.open("team" if talk.audience == "all" and situation.has_team(view) else "all")
-        elif event.key in _PAGES:
-            talk.turn_page(_PAGES[event.key])
-        elif typed := text_of(event):
-            talk.line.insert_text_at_cursor(typed)
+        self._peek.hide()
+        if self._draft.digits or self._draft.is_secret:
+            self._chat.say_how_to_chat()
         else:
-            return None
-        return "stay"
+            self._chat.open(view)
+            self.type(typed)
+        return "done"

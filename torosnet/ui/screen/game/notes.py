@@ -1,7 +1,5 @@
 """The pencil notes: for each digit, where it may be. Only players fill them in."""
 
-from collections.abc import Callable
-
 from textual import events
 from textual.content import Content
 from textual.message import Message
@@ -11,118 +9,98 @@ from torosnet.actions import Mark, Note
 from torosnet.core.rules import DIGITS
 from torosnet.engine.views import View
 from torosnet.ui.present.i18n import _
-from torosnet.ui.screen.widgets.basic import FAINT, Words, entitle, stacked, text
+from torosnet.ui.present.notes import SIGNS, NoteGrid
+from torosnet.ui.screen.widgets.basic import FAINT, TextBlock, set_title, stacked, text
 
-_SIGNS: dict[Mark, tuple[str, str]] = {
-    "none": ("·", FAINT),
-    "no": ("✗", "$error"),
-    "maybe": ("?", "bold $warning"),
-    "yes": ("✓", "bold $success"),
+_STYLES: dict[Mark, str] = {
+    "none": FAINT,
+    "no": "$error",
+    "maybe": "bold $warning",
+    "yes": "bold $success",
 }
-_NEXT: dict[Mark, Mark] = {"none": "no", "no": "maybe", "maybe": "yes", "yes": "none"}
-STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1), "tab": (0, 1)}
+_STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1), "tab": (0, 1)}
 
 
-class Notes(Words):
+class Notes(TextBlock):
+    """Draws a `NoteGrid`, with a cursor that shows only while the player works on it."""
+
     ALLOW_SELECT = False
 
-    class Pencilled(Message):
+    class Changed(Message):
         def __init__(self, notes: list[Note]) -> None:
             super().__init__()
             self.notes = notes
 
-    def __init__(self) -> None:
+    def __init__(self, view: View) -> None:
         super().__init__()
-        self._marks: dict[tuple[int, int], Mark] = {}
-        self._seen: object = None
-        self._round: object = None
-        self._places = range(1, 1)
-        self._cursor: tuple[int, int] | None = None
-        self._undoing: list[list[Note]] = []
+        self.grid, self._view = NoteGrid(view), view
+        self._cursor, self._is_active = (0, 1), False
+        self._undo: list[list[Note]] = []
 
     def show(self, view: View) -> None:
-        assert view.rules and view.round
-        if self._round != (view.match, view.round.round):
-            self._round = (view.match, view.round.round)
-            self._places = range(1, view.rules.digits + 1)
-            self._cursor, self._undoing, self._seen = None, [], None
-        if self._seen != view.notes:
-            self._seen = view.notes
-            self._marks = {(note.digit, note.place): note.mark for note in view.notes}
+        is_new_round = _round_of(view) != _round_of(self._view)
+        if is_new_round:
+            self._cursor, self._is_active, self._undo = (0, 1), False, []
+        if is_new_round or view.notes != self._view.notes:
+            self.grid = NoteGrid(view)
+        self._view = view
+        self.display = view.side is not None and not view.verdict
         self._draw()
 
-    def move(self, key: str) -> None:
-        (digit, place), (down, right) = self._cursor or (0, 1), STEPS[key]
-        if self._cursor:
-            digit, place = (digit + down) % len(DIGITS), (place + right - 1) % len(self._places) + 1
-        self._cursor = (digit, place)
+    def press(self, key: str, view: View) -> bool:
+        """Return whether the key was for the notes. Any other key hides the cursor."""
+        self.show(view)
+        (digit, place), was_active = self._cursor, self._is_active
+        self._is_active = key in (*_STEPS, "space") or (was_active and key in ("x", "u"))
+        if was_active and key in _STEPS:
+            (down, right), places = _STEPS[key], len(self.grid.places)
+            self._cursor = ((digit + down) % len(DIGITS), (place + right - 1) % places + 1)
+        elif was_active and key in ("space", "x"):
+            self._change(digit, place if key == "space" else None)
+        elif was_active and key == "u" and self._undo:
+            self._send(self._undo.pop())
         self._draw()
-
-    def change_mark(self) -> None:
-        digit, place = self._cursor = self._cursor or (0, 1)
-        self._write([Note(digit, place, _NEXT[self._mark(digit, place)])])
-
-    def cross_out(self) -> None:
-        """Cross out the cursor's digit in every place, or bring it back."""
-        digit, _place = self._cursor = self._cursor or (0, 1)
-        mark: Mark = "none" if self._is_crossed_out(digit) else "no"
-        self._write([Note(digit, place, mark) for place in self._places])
-
-    def undo(self) -> None:
-        if self._undoing:
-            self._send(self._undoing.pop())
-
-    def way_back(self) -> Callable[[], None]:
-        """A function that puts everything back as it is now."""
-        marks, undoing, cursor = dict(self._marks), list(self._undoing), self._cursor
-
-        def go_back() -> None:
-            self._undoing, self._cursor = undoing, cursor
-            changed = [cell for cell, mark in self._marks.items() if mark != marks.get(cell)]
-            self._send([Note(*cell, marks.get(cell, "none")) for cell in changed])
-
-        return go_back
+        return self._is_active
 
     def on_click(self, event: events.Click) -> None:
         if cell := event.style.meta.get("cell"):
             digit, place = cell
-            self._cursor = (digit, place or 1)
-            self.change_mark() if place else self.cross_out()
+            self._cursor, self._is_active = (digit, place or 1), True
+            self._change(digit, place)
 
-    def _write(self, notes: list[Note]) -> None:
-        self._undoing.append([Note(n.digit, n.place, self._mark(n.digit, n.place)) for n in notes])
+    def _change(self, digit: int, place: int | None) -> None:
+        notes = self.grid.changed(digit, place)
+        self._undo.append([Note(digit, n.place, self.grid.mark(digit, n.place)) for n in notes])
         self._send(notes)
 
     def _send(self, notes: list[Note]) -> None:
         # The next key may come before a teammate's captain has confirmed this mark.
-        self._marks |= {(note.digit, note.place): note.mark for note in notes}
-        self.post_message(self.Pencilled(notes))
-        self._draw()
-
-    def _mark(self, digit: int, place: int) -> Mark:
-        return self._marks.get((digit, place), "none")
-
-    def _is_crossed_out(self, digit: int) -> bool:
-        return all(self._mark(digit, place) == "no" for place in self._places)
+        self.grid.apply(notes)
+        self.post_message(self.Changed(notes))
 
     def _draw(self) -> None:
         width = 4 if self.screen.has_class("-wide") else 3
-        entitle(self, _("Notes"))
-        if self.border_subtitle != (hint := _("Space") if self._cursor else "← ↑ ↓ →"):
+        set_title(self, _("Notes"))
+        if self.border_subtitle != (hint := _("Space") if self._is_active else "← ↑ ↓ →"):
             self.border_subtitle = hint
-        places = "".join(_("#{place}", place=place).center(width) for place in self._places)
+        places = "".join(_("#{place}", place=place).center(width) for place in self.grid.places)
         rows = (self._row(digit, width) for digit in range(len(DIGITS)))
         self.write(stacked([text(f"  {places}", FAINT), *rows]))
 
     def _row(self, digit: int, width: int) -> Content:
         cells = [
-            text(str(digit), f"strike {FAINT}" if self._is_crossed_out(digit) else "bold") + " "
+            text(str(digit), f"strike {FAINT}" if self.grid.is_crossed_out(digit) else "bold") + " "
         ]
-        for place in self._places:
-            sign, style = _SIGNS[self._mark(digit, place)]
-            is_here = (digit, place) == self._cursor
-            cells.append(text(sign.center(width), "bold reverse $primary" if is_here else style))
+        for place in self.grid.places:
+            mark = self.grid.mark(digit, place)
+            is_cursor = self._is_active and (digit, place) == self._cursor
+            style = "bold reverse $primary" if is_cursor else _STYLES[mark]
+            cells.append(text(SIGNS[mark].center(width), style))
         return Content().join(
             cell.stylize(Style.from_meta({"cell": (digit, place)}))
             for place, cell in enumerate(cells)
         )
+
+
+def _round_of(view: View) -> object:
+    return view.match, view.round and view.round.round

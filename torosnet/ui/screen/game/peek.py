@@ -1,4 +1,4 @@
-"""Our own secret, for the moment in which the player looks at it."""
+"""A short look at our own secret."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,19 +7,25 @@ SECONDS = 4.0
 
 
 class SecretPeek:
-    def __init__(self, changed: Callable[[], None]) -> None:
-        # Empty, if it is still being typed.
-        self.secret: str | None = None
-        self._changed = changed
+    """Uncovers our secret for a few seconds. No view holds it, so `reveal` is given it later."""
+
+    def __init__(self, on_hide: Callable[[], None]) -> None:
+        self.is_on = False
+        self.secret = ""
+        self._on_hide = on_hide
         self._timer: asyncio.TimerHandle | None = None
 
-    def show(self, secret: str) -> None:
+    def show(self) -> None:
         self.hide()
-        self.secret = secret
+        self.is_on = True
         self._timer = asyncio.get_running_loop().call_later(SECONDS, self.hide)
+
+    def reveal(self, secret: str) -> None:
+        if self.is_on:
+            self.secret = secret
 
     def hide(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self.secret = None
-        self._changed()
+        self.is_on, self.secret = False, ""
+        self._on_hide()

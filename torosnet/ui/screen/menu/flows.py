@@ -1,10 +1,11 @@
-"""Where each choice at the front door leads."""
+"""The steps from each choice in the main menu to a match or a page."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
+from textual.app import App
 
 from torosnet.core.rules import Rules
 from torosnet.endpoint import split_off_endpoint
@@ -16,9 +17,9 @@ from torosnet.store.matches import Summary
 from torosnet.ui.present import messages
 from torosnet.ui.present.i18n import _
 from torosnet.ui.reports import history
-from torosnet.ui.screen.app import TorosApp
 from torosnet.ui.screen.menu import form
-from torosnet.ui.screen.menu.play import visit
+from torosnet.ui.screen.menu.match_runner import MatchRunner
+from torosnet.ui.screen.menu.state import AppState
 from torosnet.ui.screen.widgets import pages
 from torosnet.ui.screen.widgets.basic import text
 from torosnet.ui.screen.widgets.dialogs import Ask, Choose, Notice
@@ -28,14 +29,16 @@ MATCHES_LISTED = 200
 
 
 class Flows:
-    def __init__(self, app: TorosApp) -> None:
-        self._app, self._data_dir, self._options = app, app.data_dir, app.options
-        # Only a game on the network takes a team.
-        self._alone = replace(app.options, team_size=1)
-        self._ask = app.push_screen_wait
+    """Asks whatever a choice still needs, and then runs its match."""
 
-    async def take(self, way: str | Game | Summary) -> None:
-        ways: dict[str, Callable[[], Awaitable[None]]] = {
+    def __init__(self, app: App[None], state: AppState) -> None:
+        self._state, self._data_dir, self._options = state, state.data_dir, state.options
+        # Only a game on the network takes a team.
+        self._alone = replace(state.options, team_size=1)
+        self._ask, self._play = app.push_screen_wait, MatchRunner(app, state).play
+
+    async def run(self, choice: str | Game | Summary) -> None:
+        flows: dict[str, Callable[[], Awaitable[None]]] = {
             "create": partial(self._create, Rules()),
             "rules": self._create_with_rules,
             "machine": self._play_the_machine,
@@ -43,22 +46,18 @@ class Flows:
             "team": self._play_in_a_team,
             "address": self._join_by_typing,
             "resume": self._resume,
-            "past": self._look_back,
+            "past": self._review_past_matches,
         }
-        if isinstance(way, Game):
-            await self._enter(way)
-        elif isinstance(way, Summary):
-            await self._continue(way)
+        if isinstance(choice, Game):
+            make = factory.watch if choice.state == "playing" else factory.join
+            await self._connect(make, str(choice.endpoint))
+        elif isinstance(choice, Summary):
+            await self._continue(choice)
         else:
-            await ways[way]()
-
-    async def _enter(self, game: Game) -> None:
-        await self._knock(
-            factory.watch if game.state == "playing" else factory.join, str(game.endpoint)
-        )
+            await flows[choice]()
 
     async def _create(self, rules: Rules, **how: Any) -> None:
-        await self._sit(partial(factory.host, self._data_dir, self._options, rules, **how))
+        await self._play(partial(factory.host, self._data_dir, self._options, rules, **how))
 
     async def _create_with_rules(self) -> None:
         if chosen := await self._ask(form.for_the_network()):
@@ -73,41 +72,41 @@ class Flows:
             await self._play_here(chosen["rules"], factory.PHONE)
 
     async def _play_here(self, rules: Rules, opponent: str) -> None:
-        lay = partial(factory.against, self._data_dir, self._alone, rules, opponent)
-        await self._sit(partial(lay, called=messages.local_opponent(opponent)))
+        make = partial(factory.against, self._data_dir, self._alone, rules, opponent)
+        await self._play(partial(make, called=messages.local_opponent(opponent)))
 
     async def _play_in_a_team(self) -> None:
         sizes = [
-            (_("Sit with my captain, who has a code…"), 0),
+            (_("Join my captain, who has a code…"), 0),
             (_("Be the captain of a team of two"), 2),
             (_("Be the captain of a team of three"), 3),
             (_("Play alone"), 1),
         ]
         size = await self._ask(Choose(_("Play in a team"), sizes))
         if size:
-            self._app.options = replace(self._options, team_size=size)
+            self._state.options = replace(self._options, team_size=size)
         elif size == 0:
             question = _("Type your team's code. If it is not found, add the captain's address.")
             if typed := await self._ask(Ask(_("Play in a team"), question, str.strip)):
-                await self._sit(partial(factory.team, self._data_dir, self._alone, typed))
+                await self._play(partial(factory.team, self._data_dir, self._alone, typed))
 
     async def _join_by_typing(self) -> None:
         question = _("Type the address or the code that the host shows, or both.")
         if typed := await self._ask(Ask(_("Join a game"), question, _game_and_code)):
-            await self._knock(factory.join, *typed)
+            await self._connect(factory.join, *typed)
 
     async def _resume(self) -> None:
         waiting = self._data_dir.matches.recent(MATCHES_LISTED, only_open=True)
-        if held := await self._pick(_("Continue a match"), waiting, _("No match is waiting.")):
-            await self._continue(held)
+        if match := await self._pick(_("Continue a match"), waiting, _("No match is waiting.")):
+            await self._continue(match)
 
-    async def _continue(self, held: Summary) -> None:
-        await self._sit(partial(factory.resume, self._data_dir, self._alone, held.match))
+    async def _continue(self, match: Summary) -> None:
+        await self._play(partial(factory.resume, self._data_dir, self._alone, match.match))
 
-    async def _look_back(self) -> None:
+    async def _review_past_matches(self) -> None:
         past = [s for s in self._data_dir.matches.recent(MATCHES_LISTED) if s.standing != "open"]
-        while held := await self._pick(_("Past matches"), past, _("No match has ended yet.")):
-            await self._ask(pages.Review(stored_referee(self._data_dir, held.match).verdict()))
+        while match := await self._pick(_("Past matches"), past, _("No match has ended yet.")):
+            await self._ask(pages.Review(stored_referee(self._data_dir, match.match).verdict()))
 
     async def _pick(self, heading: str, matches: list[Summary], if_none: str) -> Summary | None:
         if not matches:
@@ -115,10 +114,10 @@ class Flows:
             return None
         return await self._ask(Choose(heading, [(_line_for(s), s) for s in matches]))
 
-    async def _knock(self, lay: MakeSession, game: str | None, code: str | None = None) -> None:
+    async def _connect(self, make: MakeSession, game: str | None, code: str | None = None) -> None:
         """Join or watch, and ask for the game's code if it turns out to need one."""
         try:
-            await self._sit(lambda at=game: lay(self._data_dir, self._options, at, code=code))
+            await self._play(lambda at=game: make(self._data_dir, self._options, at, code=code))
         except NoGameError as error:
             questions = {
                 "code_needed": _("That game needs a code. Type the one that its host shows."),
@@ -128,10 +127,7 @@ class Flows:
                 raise
             asking = Ask(_("Join a game"), questions[error.code], str.strip, code or "")
             if code := await self._ask(asking):
-                await self._knock(lay, game, code)
-
-    async def _sit(self, lay: MakeSession) -> None:
-        await visit(self._app, lay, lay())
+                await self._connect(make, game, code)
 
 
 def _line_for(match: Summary) -> str:

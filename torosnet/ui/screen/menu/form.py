@@ -19,12 +19,14 @@ _START = "start"
 
 @dataclass
 class Setting:
+    """One row of a form: its possible values, each with its text, and the chosen one."""
+
     label: str
-    spellings: dict[Any, str]
+    texts: dict[Any, str]
     value: Any
 
     def turn(self, step: int) -> None:
-        values = list(self.spellings)
+        values = list(self.texts)
         self.value = values[(values.index(self.value) + step) % len(values)]
 
 
@@ -52,7 +54,7 @@ def for_a_phone() -> "Form":
 
 
 class Form(Dialog[dict[str, Any]]):
-    """Gives `rules`, and each other setting under its own name."""
+    """A list of settings. Its result holds `rules`, and each other setting under its name."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "turn(-1)", priority=True),
@@ -90,7 +92,7 @@ class Form(Dialog[dict[str, Any]]):
         rows = [
             Option(
                 Content.assemble(
-                    f"{each.label:<30}", ("‹ ", FAINT), each.spellings[each.value], (" ›", FAINT)
+                    f"{each.label:<30}", ("‹ ", FAINT), each.texts[each.value], (" ›", FAINT)
                 ),
                 name,
             )

@@ -1,6 +1,6 @@
-"""The front door: the network's games, and every other way to begin.
+"""The main menu: the network's games, and the other choices that start a match.
 
-What lies beyond it is imported on the way there, so that the door opens at once.
+What a choice needs is imported when it is chosen, so that the menu opens at once.
 """
 
 from collections.abc import Awaitable, Callable
@@ -14,6 +14,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.screen import Screen
 from textual.widgets import Static
 from textual.widgets.option_list import Option
 
@@ -27,14 +28,16 @@ from torosnet.store.player_name import usual_name
 from torosnet.ui.present import i18n, messages
 from torosnet.ui.present.i18n import _
 from torosnet.ui.screen.menu import game_list
+from torosnet.ui.screen.menu.state import AppState
 from torosnet.ui.screen.widgets import pages
 from torosnet.ui.screen.widgets.basic import (
     FAINT,
     TORO,
     VACA,
-    Keys,
+    KeyBar,
     Menu,
-    Room,
+    SetWindowTitle,
+    SwitchTheme,
     TooSmall,
     clipped,
     stacked,
@@ -47,7 +50,7 @@ if TYPE_CHECKING:
     from torosnet.net.game_browser import Game
 
 # Seconds. Loading the network at once would hold up the first paint.
-LOOK_AFTER = 0.1
+BROWSE_AFTER = 0.1
 _LOGO = (
     ("▀█▀ █▀█ █▀█ █▀█ █▀▀", "█ █", "█ █ ▄▀▄ █▀▀ ▄▀▄ █▀▀"),
     (" █  █ █ █▀▄ █ █ ▀▀█", "▀█▀", "█ █ █▀█ █   █▀█ ▀▀█"),
@@ -55,7 +58,9 @@ _LOGO = (
 )
 
 
-class MainMenu(Room[None]):
+class MainMenu(Screen[None]):
+    """The first screen. It runs one choice at a time, and browses the network in between."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         ("l", "language"),
         ("n", "name"),
@@ -64,33 +69,34 @@ class MainMenu(Room[None]):
         ("q", "app.quit"),
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, state: AppState) -> None:
         super().__init__()
+        self._state = state
         self._menu = Menu()
         self._games: dict[str, Game] = {}
         self._problems: list[str] = []
         self._kept: Summary | None = None
         self._has_moved = False
-        self._is_away = False
+        self._is_busy = False
 
     def compose(self) -> ComposeResult:
         logo = (
             Content.assemble((toros, TORO), "  ", (y, FAINT), "  ", (vacas, VACA))
             for toros, y, vacas in _LOGO
         )
-        with Vertical(id="hall"):
+        with Vertical(id="content"):
             yield Static(stacked(logo), id="logo")
             yield Static(id="greeting")
             with Horizontal():
                 yield self._menu
                 yield Example()
-        yield Keys()
+        yield KeyBar()
         yield TooSmall()
 
     def on_mount(self) -> None:
         self._draw()
         if self._player:
-            self.set_timer(LOOK_AFTER, self._look)
+            self.set_timer(BROWSE_AFTER, self._browse)
         else:
             self.action_name()
 
@@ -98,66 +104,71 @@ class MainMenu(Room[None]):
         self._has_moved |= event.key in ("up", "down", "home", "end", "pageup", "pagedown")
 
     def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
-        if self._kept and event.option_id == "continue":
-            self._go(partial(self._take, self._kept))
-        elif way := event.option_id:
-            self._go(partial(self._take, self._games.get(way, way)))
+        if name := event.option_id:
+            kept = self._kept if name == "continue" else None
+            self._start(partial(self._run_choice, kept or self._games.get(name, name)))
 
     def action_language(self) -> None:
-        self._go(self._switch_language)
+        self._start(self._switch_language)
 
     def action_name(self) -> None:
-        self._go(self._ask_the_name)
+        self._start(self._ask_the_name)
 
     def action_theme(self) -> None:
-        self.game.switch_theme()
+        self.post_message(SwitchTheme())
 
     def action_rules(self) -> None:
         self.app.push_screen(pages.rules())
 
     @property
     def _player(self) -> str | None:
-        return self.game.options.name or preferences.recall("name")
+        return self._state.options.name or preferences.recall("name")
 
-    async def _take(self, way: "str | Game | Summary") -> None:
-        from torosnet.ui.screen.menu.flows import Flows
+    async def _run_choice(self, choice: "str | Game | Summary") -> None:
+        from torosnet.ui.screen.menu import flows, repair
 
-        await Flows(self.game).take(way)
+        try:
+            await flows.Flows(self.app, self._state).run(choice)
+        except TorosnetError as error:
+            if error.code not in ("damaged_database", "damaged_match"):
+                raise
+            if await repair.offer(self.app, self._state.data_dir):
+                await flows.Flows(self.app, self._state).run(choice)
 
     async def _ask_the_name(self) -> None:
-        game, question = self.game, _("What is your name? The other players will see it.")
+        question = _("What is your name? The other players will see it.")
         asking = Ask(_("Toros y Vacas"), question, read_name, self._player or usual_name())
-        if name := await game.push_screen_wait(asking):
-            game.options = replace(game.options, name=name)
+        if name := await self.app.push_screen_wait(asking):
+            self._state.options = replace(self._state.options, name=name)
             preferences.remember("name", name)
 
     async def _switch_language(self) -> None:
         i18n.use(_other_language())
         preferences.remember("language", i18n.current())
 
-    def _go(self, way: Callable[[], Awaitable[None]]) -> None:
-        if not self._is_away:
-            self._is_away = True
-            self.workers.cancel_group(self, "lookout")
-            self.run_worker(self._go_and_return(way))
+    def _start(self, step: Callable[[], Awaitable[None]]) -> None:
+        if not self._is_busy:
+            self._is_busy = True
+            self.workers.cancel_group(self, "browser")
+            self.run_worker(self._run_step(step))
 
-    async def _go_and_return(self, way: Callable[[], Awaitable[None]]) -> None:
+    async def _run_step(self, step: Callable[[], Awaitable[None]]) -> None:
         try:
-            await way()
+            await step()
         except TorosnetError as error:
             notice = Notice(_("That did not work"), [text(messages.error(error))])
             await self.app.push_screen_wait(notice)
-        self._is_away, self._has_moved, self._games = False, False, {}
+        self._is_busy, self._has_moved, self._games = False, False, {}
         self._problems = []
-        self.game.name_window()
-        self._look()
+        self.post_message(SetWindowTitle())
+        self._browse()
 
-    def _look(self) -> None:
-        if not self._is_away:
-            self._kept = _latest_open_match(self.game.data_dir)
+    def _browse(self) -> None:
+        if not self._is_busy:
+            self._kept = _latest_open_match(self._state.data_dir)
             self._draw()
-            following = partial(game_list.follow, self.game.options.bind, self._show_games)
-            self.run_worker(following, group="lookout", exclusive=True)
+            following = partial(game_list.follow, self._state.options.bind, self._show_games)
+            self.run_worker(following, group="browser", exclusive=True)
 
     def _show_games(self, found: "list[Game]", problems: list[str]) -> None:
         self._problems = problems
@@ -169,7 +180,7 @@ class MainMenu(Room[None]):
         self.query_one(Example).show()
         self._menu.border_title = text(_("Games on this network"))
         self._draw_menu()
-        self.query_one(Keys).show(
+        self.query_one(KeyBar).show(
             {
                 "enter": _("choose"),
                 "question_mark": _("rules"),
@@ -181,14 +192,14 @@ class MainMenu(Room[None]):
         )
 
     def _greeting(self) -> Content:
-        kept, session, size = self._kept, self.game.session, self.game.options.team_size
+        kept, session, size = self._kept, self._state.session, self._state.options.team_size
         if size > 1:
             return text(
                 _("You captain a team of {size}. Now create a game, or join one.", size=size)
             )
         if kept and session and session.seat and session.seat.view.match == kept.match:
             said = _(
-                "The match is kept. To go on, choose “Continue with {name}”.", name=_rival(kept)
+                "The match is kept. To go on, choose “Continue with {name}”.", name=_opponent(kept)
             )
             return text(said, "bold $accent")
         if not self._player:
@@ -198,8 +209,8 @@ class MainMenu(Room[None]):
 
     def _draw_menu(self) -> None:
         kept = self._kept
-        ways = {"continue": _("Continue with {name}", name=_rival(kept))} if kept else {}
-        ways |= {
+        labels = {"continue": _("Continue with {name}", name=_opponent(kept))} if kept else {}
+        labels |= {
             "create": _("Create a game"),
             "rules": _("Create a game with other rules…"),
             "machine": _("Play the machine…"),
@@ -214,22 +225,22 @@ class MainMenu(Room[None]):
         none_yet = Option(text(_("None yet. Looking…"), FAINT), disabled=True)
         # Until the player moves it, the cursor rests on what they most likely came for.
         waiting = [name for name, game in self._games.items() if game.state == "waiting"]
-        stays = self._menu.chosen in ([*ways, *self._games] if self._has_moved else waiting)
+        stays = self._menu.chosen in ([*labels, *self._games] if self._has_moved else waiting)
         self._menu.offer(
-            [*(found or [none_yet]), None, *(Option(text(ways[way]), way) for way in ways)],
+            [*(found or [none_yet]), None, *(Option(text(labels[name]), name) for name in labels)],
             self._menu.chosen if stays else next(iter(waiting), "create"),
         )
 
 
 def _latest_open_match(data_dir: DataDir) -> Summary | None:
-    """Looking creates no database, and a damaged one is reported by whatever needs it."""
+    """This creates no database. A damaged one is reported by the first choice that needs it."""
     with suppress(TorosnetError, OSError):
         if (data_dir.path / location.DATABASE).exists():
             return next(iter(data_dir.matches.recent(1, only_open=True)), None)
     return None
 
 
-def _rival(match: Summary) -> str:
+def _opponent(match: Summary) -> str:
     return clipped(match.players[OTHER[match.side]].name, 20)
 
 

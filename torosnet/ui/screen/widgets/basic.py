@@ -2,27 +2,34 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeVar, cast
+from dataclasses import dataclass
 
 from textual import events
 from textual.content import Content
-from textual.screen import Screen
+from textual.message import Message
 from textual.style import Style
 from textual.widget import Widget
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import Input, Static
 from textual.widgets.option_list import Option
 
 from torosnet.ui.present.i18n import _, as_text
 from torosnet.ui.screen import themes
-
-if TYPE_CHECKING:
-    from torosnet.ui.screen.app import TorosApp
-
-Result = TypeVar("Result")
+from torosnet.ui.screen.textual_patches import PatchedOptionList
 
 FAINT = "$secondary"
 TORO, VACA = "bold $success", "bold $warning"
 _NO_CONTROLS = r"[^\x00-\x1f\x7f-\x9f]*"
+
+
+class SwitchTheme(Message):
+    """Asks the application to switch between light and dark."""
+
+
+@dataclass
+class SetWindowTitle(Message):
+    """Asks the application to put this before its name, in the title of the terminal's window."""
+
+    news: str = ""
 
 
 def text(words: str, style: str = "") -> Content:
@@ -50,18 +57,23 @@ def with_answers_coloured(line: Content) -> Content:
     return line
 
 
-def pressing(key: str, label: Content) -> Content:
-    """A label that, in a `Clickable`, stands for a key."""
+def key_hint(key: str, does: str) -> Content:
+    """A key and what it does. In a `Clickable`, a click on it presses the key."""
+    label = Content.assemble((_key_name(key), "bold $accent"), " ", text(does))
     return label.stylize(Style.from_meta({"key": key}))
 
 
-def key_hint(key: str, does: str) -> Content:
-    names = {"enter": _("Enter"), "escape": "Esc", "question_mark": "?", "tab": "Tab"}
-    name = names.get(key, key)
-    return pressing(key, Content.assemble((name, "bold $accent"), " ", text(does)))
+def button(key: str, does: str) -> Content:
+    """Like `key_hint`, but it stands out."""
+    label = text(f" {_key_name(key)}  {does} ", "bold reverse $primary")
+    return label.stylize(Style.from_meta({"key": key}))
 
 
-class Words(Static):
+def _key_name(key: str) -> str:
+    return {"enter": _("Enter"), "escape": "Esc", "question_mark": "?", "tab": "Tab"}.get(key, key)
+
+
+class TextBlock(Static):
     """Text that is laid out and painted again only when it has changed."""
 
     def write(self, content: Content) -> None:
@@ -72,13 +84,13 @@ class Words(Static):
                 self.call_after_refresh(self.refresh, layout=True)
 
 
-def entitle(widget: Widget, title: str) -> None:
+def set_title(widget: Widget, title: str) -> None:
     """Setting a title repaints the whole widget, even if it is the same title."""
     if widget.border_title != text(title).markup:
         widget.border_title = text(title)
 
 
-class Clickable(Words):
+class Clickable(TextBlock):
     """Text in which a click on a key's label presses that key."""
 
     ALLOW_SELECT = False
@@ -89,34 +101,28 @@ class Clickable(Words):
             self.app.simulate_key(key)
 
 
-class Keys(Clickable):
+class KeyBar(Clickable):
     """The bottom line: the keys that do something now."""
 
     def show(self, keys: dict[str, str]) -> None:
         self.write(Content("   ").join(key_hint(*each) for each in keys.items()))
 
 
-class Menu(OptionList):
+class Menu(PatchedOptionList):
     """A list of choices that can change under the cursor."""
 
     @property
     def chosen(self) -> str | None:
         return self.highlighted_option.id if self.highlighted_option else None
 
-    def get_visual_style(self, *component_classes: str, partial: bool = False) -> Style:
-        # Without colour the cursor is reversed, which a stylesheet cannot ask of an option.
-        style = super().get_visual_style(*component_classes, partial=partial)
-        is_reversed = self.app.no_color and "option-list--option-highlighted" in component_classes
-        return style + Style(reverse=True) if is_reversed else style
-
     def offer(self, options: Iterable[Option | None], cursor: str | None = None) -> None:
         self.set_options(options)
-        open_to_us = [option.id for option in self.options if not option.disabled]
-        if target := (cursor if cursor in open_to_us else next(iter(open_to_us), None)):
+        enabled = [option.id for option in self.options if not option.disabled]
+        if target := (cursor if cursor in enabled else next(iter(enabled), None)):
             self.highlighted = self.get_option_index(target)
 
 
-class Line(Input):
+class LineInput(Input):
     """A line to type in, which takes no control character, even pasted."""
 
     def __init__(self, value: str = "", *, most: int) -> None:
@@ -139,11 +145,3 @@ class TooSmall(Static):
                 height=themes.MIN_HEIGHT,
             )
         )
-
-
-class Room(Screen[Result]):
-    """A screen of ours."""
-
-    @property
-    def game(self) -> "TorosApp":
-        return cast("TorosApp", self.app)

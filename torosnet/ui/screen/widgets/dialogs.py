@@ -15,12 +15,22 @@ from textual.widgets.option_list import Option
 from torosnet.errors import TorosnetError
 from torosnet.ui.present import messages
 from torosnet.ui.present.i18n import _
-from torosnet.ui.screen.widgets.basic import Keys, Line, Menu, TooSmall, Words, stacked, text
+from torosnet.ui.screen.widgets.basic import (
+    KeyBar,
+    LineInput,
+    Menu,
+    TextBlock,
+    TooSmall,
+    stacked,
+    text,
+)
 
 Result = TypeVar("Result")
 
 
 class Dialog(ModalScreen[Result | None]):
+    """A titled box over a screen. A subclass gives its `body`."""
+
     # Textual would look for a relative path beside each subclass.
     CSS_PATH = Path(__file__).with_name("dialogs.tcss")
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
@@ -39,11 +49,11 @@ class Dialog(ModalScreen[Result | None]):
         with Vertical(classes="box") as box:
             box.border_title = text(self._heading)
             yield from self.body()
-            yield Keys()
+            yield KeyBar()
         yield TooSmall()
 
     def on_mount(self) -> None:
-        self.query_one(Keys).show(self.keys())
+        self.query_one(KeyBar).show(self.keys())
 
     def answer(self, result: Result | None) -> None:
         # A key that is held down would answer twice.
@@ -55,6 +65,8 @@ class Dialog(ModalScreen[Result | None]):
 
 
 class Choose(Dialog[Result]):
+    """A list of labels, each with its result, under any lines of explanation."""
+
     def __init__(
         self, heading: str, choices: Iterable[tuple[str, Result]], above: Sequence[Content] = ()
     ) -> None:
@@ -71,7 +83,7 @@ class Choose(Dialog[Result]):
 
 
 class Ask(Dialog[Result]):
-    """`read` makes the result out of what was typed, or raises the reason why it cannot."""
+    """A question with a typed answer. `read` makes it the result, or raises an objection."""
 
     def __init__(
         self, heading: str, question: str, read: Callable[[str], Result], start: str = ""
@@ -81,13 +93,13 @@ class Ask(Dialog[Result]):
 
     def body(self) -> ComposeResult:
         yield Static(text(self._question))
-        yield Line(self._start, most=200)
+        yield LineInput(self._start, most=200)
         yield Static(classes="objection")
 
     def keys(self) -> dict[str, str]:
         return {"enter": _("accept"), "escape": _("back")}
 
-    def on_input_submitted(self, event: Line.Submitted) -> None:
+    def on_input_submitted(self, event: LineInput.Submitted) -> None:
         try:
             if event.value.strip():
                 self.answer(self._read(event.value))
@@ -102,10 +114,10 @@ class Notice(Dialog[None]):
 
     def __init__(self, heading: str, lines: Sequence[Content]) -> None:
         super().__init__(heading)
-        self._words = Words(stacked(lines))
+        self._text = TextBlock(stacked(lines))
 
     def body(self) -> ComposeResult:
-        yield VerticalScroll(self._words)
+        yield VerticalScroll(self._text)
 
     def keys(self) -> dict[str, str]:
         return {"escape": _("back")}

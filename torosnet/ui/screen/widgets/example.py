@@ -7,20 +7,22 @@ from torosnet.ui.screen.widgets.basic import (
     FAINT,
     TORO,
     VACA,
-    Words,
-    entitle,
+    TextBlock,
+    set_title,
     stacked,
     text,
     with_answers_coloured,
 )
 
 
-class Example(Words):
+class Example(TextBlock):
+    """A secret, a guess and its answer, with what T and V mean."""
+
     def on_mount(self) -> None:
         self.show()
 
     def show(self) -> None:
-        entitle(self, _("How to play"))
+        set_title(self, _("How to play"))
         self.write(_example())
 
 

@@ -24,9 +24,9 @@ def keys_and_rules(*, has_team: bool) -> Page:
         "s": _("see your secret for a moment"),
         "← ↑ ↓ →": _("move over the notes, which only you fill in"),
         _("Space"): _("change a mark: ✗ not here, ? maybe, ✓ here"),
-        "x": _("cross out a digit in every place"),
-        "u": _("undo your last mark"),
-        "c": _("chat"),
+        "x": _("cross out the cursor's digit in every place"),
+        "u": _("undo your last mark, while the cursor shows"),
+        "c": _("chat; a letter that is no key opens it too"),
         _("PgUp PgDn"): _("scroll the boards; with the chat open, the chat"),
         "Esc": _("open the menu, to give up, resign or stop for now"),
     }
@@ -41,6 +41,8 @@ def keys_and_rules(*, has_team: bool) -> Page:
 
 
 class Review(Page):
+    """A verdict, and then the coach's review of each attempt, once it is computed."""
+
     def __init__(self, verdict: Verdict) -> None:
         self._verdict = verdict
         self._opening = [
@@ -51,11 +53,11 @@ class Review(Page):
         super().__init__(_("Review"), [*self._opening, text(_("Thinking it over…"))])
 
     def on_mount(self) -> None:
-        self.run_worker(self._think())
+        self.run_worker(self._fill())
 
-    async def _think(self) -> None:
+    async def _fill(self) -> None:
         lines = await asyncio.to_thread(_review_of, self._verdict)
-        self._words.write(stacked([*self._opening, *map(_coloured, lines)]))
+        self._text.write(stacked([*self._opening, *map(_coloured, lines)]))
 
 
 def _review_of(verdict: Verdict) -> list[str]:

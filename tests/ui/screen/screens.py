@@ -1,8 +1,8 @@
-"""Real screens and real peers in one process, joined over loopback."""
+"""Drives real full screens, with no terminal. Whoever has no screen comes from `Sessions`."""
 
 import asyncio
 import re
-from contextlib import AsyncExitStack, closing, nullcontext
+from contextlib import nullcontext
 from contextvars import ContextVar
 from time import monotonic
 
@@ -11,18 +11,15 @@ from textual.app import App
 from textual.geometry import Size
 from textual.pilot import Pilot
 
-from torosnet import actions, events
+from tests.support.sessions import PATIENCE
 from torosnet.core.rules import Rules
 from torosnet.runtime import factory
-from torosnet.runtime.options import Options
-from torosnet.store.data_dir import DataDir
+from torosnet.ui.present.i18n import _
 from torosnet.ui.screen import main
 from torosnet.ui.screen.app import TorosApp
 from torosnet.ui.screen.menu.main_menu import MainMenu
 from torosnet.ui.screen.widgets.basic import Menu
 
-LOOPBACK = "127.0.0.1"
-PATIENCE = 45
 # What may stand between two words of a sentence: a line break, with the frames beside it.
 GAP = r"[\s\u2500-\u257f]+"
 
@@ -37,17 +34,17 @@ async def until(condition, complaint):
     return found
 
 
-class Player:
-    """Someone at a full screen, which is opened through `screen.run`."""
+class ScreenUser:
+    """Someone at a full screen, which is opened through `main.run`."""
 
-    def __init__(self, data_dir, choices, lay, size):
+    def __init__(self, data_dir, options, make, size):
         self.data_dir, self.size, self.app = data_dir, size, None
         self.bells = 0
-        self.running = asyncio.create_task(self._run(choices, lay))
+        self.running = asyncio.create_task(self._run(options, make))
 
-    async def _run(self, choices, lay):
+    async def _run(self, options, make):
         _starting.set(self)
-        return await main.run(self.data_dir, choices, lay)
+        return await main.run(self.data_dir, options, make)
 
     @property
     def lines(self):
@@ -97,9 +94,9 @@ class Player:
         (menu,) = await self._until(menus, f"no menu offers {label!r}")
         prompts = [each.prompt.plain for each in menu.options]
         wanted = min((prompt for prompt in prompts if label in prompt), key=len)
-        # At the door, a cursor that has not been moved goes to any game that turns up.
+        # In the main menu, a cursor that has not been moved goes to any game that turns up.
         may_stop = not isinstance(menu.screen, MainMenu)
-        for _ in range(40):
+        for _step in range(40):
             option = menu.highlighted_option
             if may_stop and option.prompt.plain == wanted:
                 return self.press("enter")
@@ -107,6 +104,10 @@ class Player:
             await self._until(lambda was=option.id or option: _cursor(menu) != was, "it is stuck")
             may_stop = True
         raise AssertionError(f"the cursor never reached {label!r}\n{self.text}")
+
+    async def confirm(self):
+        await self.sees(_("Are you sure?"))
+        self.press("down", "enter")
 
     async def click(self, words, offset=0):
         await self.sees(words)
@@ -131,106 +132,60 @@ class Player:
         return await until(holds, complaint)
 
 
-class Rival:
-    """Someone at a bare seat."""
+class Screens:
+    """Opens screens, with the data folders of `sessions`, and closes them all."""
 
-    def __init__(self, session):
-        self.driver, self.seat, self.events = session.driver, session.start(), []
-        self._tasks = asyncio.gather(session.finished(), self._listen())
-
-    async def _listen(self):
-        async for update in self.seat.updates():
-            self.events.append(update.event)
-
-    async def hears(self, kind, **fields):
-        def heard():
-            alike = (event for event in self.events if isinstance(event, kind))
-            return [e for e in alike if all(getattr(e, n) == v for n, v in fields.items())]
-
-        return (await until(heard, lambda: f"no {kind} {fields} in {self.events}"))[-1]
-
-    async def address(self):
-        return f"{LOOPBACK}:{(await self.hears(events.Listening)).port}"
-
-    async def does(self, action):
-        await until(lambda: action.name in self.seat.view.actions, lambda: self.seat.view)
-        await self.seat.act(action)
-
-    async def guesses(self, *numbers):
-        for number in numbers:
-            await self.does(actions.Guess(number))
-
-    async def goes_away(self):
-        self.driver.quit()
-        await self._tasks
-
-
-class Stage(AsyncExitStack):
-    """Opens screens and seats rivals, each with a data folder of its own, and ends them all."""
-
-    def __init__(self, folder, monkeypatch):
-        super().__init__()
-        self._folder, self._homes = folder, {}
+    def __init__(self, sessions, monkeypatch):
+        self._sessions, self._users = sessions, []
 
         async def run_without_a_terminal(app):
-            player = _starting.get()
-            player.app = app
-            app.bell = lambda: setattr(player, "bells", player.bells + 1)
-            await App.run_async(app, headless=True, size=player.size)
+            user = _starting.get()
+            user.app = app
+            app.bell = lambda: setattr(user, "bells", user.bells + 1)
+            await App.run_async(app, headless=True, size=user.size)
 
         monkeypatch.setattr(TorosApp, "run_async", run_without_a_terminal)
         # Several apps at once would hand each other the process's streams.
         for stream in ("stdout", "stderr"):
             monkeypatch.setattr(f"textual.app.redirect_{stream}", nullcontext)
 
-    def data_dir(self, name):
-        if name not in self._homes:
-            path = self._folder / f"player-{len(self._homes)}"
-            self._homes[name] = self.enter_context(closing(DataDir(path)))
-        return self._homes[name]
+    def open(self, who, make=None, *arguments, size=(80, 24), options=(), **keywords):
+        """The main menu, or the match of `make`, which is a function of `factory`."""
+        data_dir = self._sessions.data_dir(who)
+        chosen = self._sessions.options(who, rematch=True, **dict(options))
 
-    def screen(self, name, way=None, *arguments, size=(80, 24), choices=(), **options):
-        """The front door, or the table that `way` lays."""
-        data_dir, chosen = self.data_dir(name), _choices(name, choices)
+        def make_session(*picked):
+            return make(data_dir, chosen, *(picked or arguments), **keywords)
 
-        def lay(*picked):
-            return way(data_dir, chosen, *(picked or arguments), **options)
+        self._users.append(ScreenUser(data_dir, chosen, make and make_session, size))
+        return self._users[-1]
 
-        player = Player(data_dir, chosen, lay if way else None, size)
-        self.push_async_callback(_close, player)
-        return player
-
-    def rival(self, name, way, *arguments, choices=(), **options):
-        rival = Rival(way(self.data_dir(name), _choices(name, choices), *arguments, **options))
-        self.push_async_callback(rival.goes_away)
-        return rival
-
-    async def match(self, rules=None, *, names=("ana", "eva"), size=(80, 24), **their_choices):
+    async def match(self, rules=None, *, names=("ana", "eva"), **their_options):
         """Ana at the screen has joined Eva, whose secret is 4271, and is asked for her own."""
         rules = rules or Rules()
-        theirs = {"secret": "427190"[: rules.digits], **their_choices}
-        eva = self.rival(names[1], hidden_host, rules, choices=theirs)
-        ana = self.screen(names[0], factory.join, await eva.address(), size=size)
+        theirs = {"name": names[1], "secret": "427190"[: rules.digits], **their_options}
+        eva = await self._sessions.host("eva", rules, rematch=True, **theirs)
+        ana = self.open("ana", factory.join, eva.address, options={"name": names[0]})
         await ana.sees("•••")
         return ana, eva
 
+    async def close(self):
+        for user in reversed(self._users):
+            await _close(user)
 
-def hidden_host(data_dir, choices, rules, **options):
+
+def hidden_host(data_dir, options, rules):
     """A host that only its address finds, so that tests cannot meet each other."""
-    return factory.host(data_dir, choices, rules, port=0, advertise=False, **options)
+    return factory.host(data_dir, options, rules, port=0, advertise=False)
 
 
 def _cursor(menu):
     return menu.highlighted_option.id or menu.highlighted_option
 
 
-def _choices(name, others):
-    return Options(**{"name": name, "bind": LOOPBACK, "rematch": True, **dict(others)})
-
-
-async def _close(player):
-    if not player.running.done():
-        await until(lambda: player.app or player.running.done(), lambda: "it never opened")
-        player.app.exit()
-        await player.running
-        assert player.app.failure is None
+async def _close(user):
+    if not user.running.done():
+        await until(lambda: user.app or user.running.done(), lambda: "it never opened")
+        user.app.exit()
+        await user.running
+        assert user.app.failure is None

@@ -1,0 +1,109 @@
+"""What a player can choose in a match: the presenter's controls, as keys, buttons and menus."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from textual.content import Content
+
+from torosnet import actions
+from torosnet.engine.views import View
+from torosnet.ui.present import situation
+from torosnet.ui.present.controls import Control
+from torosnet.ui.present.i18n import _
+from torosnet.ui.present.presenter import Presenter
+from torosnet.ui.screen.game.chat import can_chat
+from torosnet.ui.screen.widgets.basic import text
+from torosnet.ui.screen.widgets.dialogs import Choose, Dialog, Notice
+from torosnet.ui.screen.widgets.pages import Review
+
+# An action to take, a dialog to open, or a command for the screen. "done" asks for nothing more.
+Choice = actions.Action | Dialog[Any] | Literal["done", "menu", "phones", "theme"]
+Entry = tuple[str, Choice]
+
+_DRAFT_KEYS = {"secret": "enter", "propose": "enter", "guess": "p"}
+_BUTTON_KEYS = {"start": "enter", "rematch": "r", "take_back": "z"}
+# For any other main control. Few words begin with these letters, so they seldom start a chat line.
+_SPARE_KEYS = "wkj"
+
+
+def buttons(presenter: Presenter) -> dict[str, Control]:
+    """The controls that are in plain sight, each under its key."""
+    spare = iter(_SPARE_KEYS)
+    main = (control for control in presenter.controls if control.place == "main")
+    keyed = {_BUTTON_KEYS.get(each.action) or next(spare, ""): each for each in main}
+    if ending := presenter.ending:
+        if ending.result != "kept":
+            keyed["v"] = Control("review", _("See the review"))
+        keyed["q"] = Control("quit", _("Quit"))
+    return keyed
+
+
+def choice_for(control: Control, presenter: Presenter) -> Choice:
+    """A control's action, or the dialog that asks its question first."""
+    if control.action == "review" and presenter.view.verdict:
+        return Review(presenter.view.verdict)
+    action = actions.parse({"do": control.action})
+    if not control.question:
+        return action
+    return Choose(_("Are you sure?"), [_back(), (control.label, action)], [text(control.question)])
+
+
+def key_hints(presenter: Presenter) -> Iterator[tuple[str, str]]:
+    view, draft = presenter.view, presenter.draft
+    for control in presenter.controls:
+        if control.place == "draft":
+            yield _DRAFT_KEYS[control.action], control.label.lower()
+    # A team needs the space for its own keys.
+    if draft.guess and not situation.is_conferring(view):
+        yield "i", _("hide “if”") if draft.shows_what_if else _("what if")
+    if draft.is_secret or "peek" in view.actions:
+        yield "s", _("see secret")
+    if can_chat(view):
+        yield "c", _("chat")
+    yield "question_mark", _("help")
+    yield "escape", _("menu") if view.match else _("back")
+
+
+def menu(presenter: Presenter, directions: list[Content], *, has_phones: bool) -> Choose[Choice]:
+    view = presenter.view
+    entries = [_back(), *_entries(presenter).values()]
+    # A teammate or a spectator can always go, though it is no action of the side.
+    if "quit" not in view.actions:
+        entries.append((_("Quit"), actions.Quit()))
+    if directions and not view.verdict:
+        entries.append((_("Show the address and the codes"), Notice(_("How to join"), directions)))
+    if has_phones:
+        entries.append((_("Show the code for the phone"), "phones"))
+    if view.match and view.side:
+        entries.append((_("My key"), Notice(_("My key"), [text(situation.own_key(view))])))
+    return Choose(_("Menu"), [*entries, (_("Switch between light and dark"), "theme")])
+
+
+def before_quitting(presenter: Presenter) -> Choose[Choice]:
+    entries = _entries(presenter)
+    exits = [entries[action] for action in ("quit", "resign") if action in entries]
+    return Choose(_("The match is not over"), [*exits, _back()])
+
+
+def key_warning(view: View) -> Choose[Choice]:
+    *warning, words = situation.key_warning(view)
+    # This opens unasked, so an Enter that was meant for the secret must accept nothing.
+    entries = [_back()]
+    if "trust" in view.actions:
+        entries.append((_("The words match: accept the new key"), actions.Trust()))
+    lines = [*map(text, warning), text(""), text(words, "bold $accent")]
+    return Choose(_("Is it really them?"), entries, lines)
+
+
+def _entries(presenter: Presenter) -> dict[str, Entry]:
+    """A menu entry for each control, by its action. The main ones come first."""
+    return {
+        control.action: (control.label, choice_for(control, presenter))
+        for place in ("main", "menu")
+        for control in presenter.controls
+        if control.place == place
+    }
+
+
+def _back() -> Entry:
+    return _("Back to the game"), "done"

@@ -1,0 +1,77 @@
+"""Runs a session on the game screen, and returns when the player quits."""
+
+from collections.abc import Callable
+
+from textual.app import App
+from textual.widgets.option_list import Option
+
+from torosnet.errors import NoGameError
+from torosnet.net.game_browser import Game
+from torosnet.runtime import factory
+from torosnet.runtime.client.game_query import SeveralGames
+from torosnet.runtime.factory import MakeSession
+from torosnet.runtime.session import Session
+from torosnet.ui import running
+from torosnet.ui.present.i18n import _
+from torosnet.ui.reports import game_lines
+from torosnet.ui.screen.game.screen import GameScreen
+from torosnet.ui.screen.menu import game_list
+from torosnet.ui.screen.menu.state import AppState
+from torosnet.ui.screen.widgets.dialogs import Choose
+
+# Seconds. If two hosts join each other's game at once, the one with the short wait hosts again.
+SHORT_WAIT, LONG_WAIT = 2.0, 6.0
+
+
+class MatchRunner:
+    """Opens the game screen for a session, and for any other game that the player picks instead."""
+
+    def __init__(self, app: App[None], state: AppState) -> None:
+        self._app, self._state = app, state
+        self._other_hosts: dict[str | None, Game] = {}
+
+    async def play(self, make: MakeSession, session: Session | None = None) -> None:
+        """`session` is the first result of `make`, if it has been called already."""
+        try:
+            while other_host := await self._run(session or make()):
+                if await self._join(other_host):
+                    return
+                session = None
+        except SeveralGames as several:
+            games = [(game_lines.line_for(game), game) for game in several.games]
+            if game := await self._app.push_screen_wait(Choose(_("Which game?"), games)):
+                await self._run(make(str(game.endpoint)))
+
+    async def _join(self, game: Game) -> bool:
+        data_dir, options = self._state.data_dir, self._state.options
+        wait = SHORT_WAIT if data_dir.key.public < game.key else LONG_WAIT
+        try:
+            await self._run(factory.join(data_dir, options, str(game.endpoint), wait=wait))
+        except NoGameError:
+            return False
+        return True
+
+    async def _run(self, session: Session) -> Game | None:
+        """Return the game that the player quit to join, if any."""
+        app, depth = self._app, len(self._app.screen_stack)
+        self._state.session = session
+        async with running.started(session, self._state.options) as seat:
+            screen = GameScreen(seat, self._follow_hosts if session.is_advertised else None)
+            await app.push_screen(screen)
+            chosen = await screen.follow()
+            session.stop()
+        while len(app.screen_stack) > depth:
+            await app.pop_screen()
+        session.result()
+        return self._other_hosts.get(chosen)
+
+    async def _follow_hosts(self, our_port: int, show: Callable[[list[Option]], None]) -> None:
+        ours = (self._state.data_dir.key.public, our_port)
+
+        def show_waiting(games: list[Game], problems: list[str]) -> None:
+            waiting = [game for game in games if game.state == "waiting" and not game.needs_code]
+            others = [game for game in waiting if (game.key, game.endpoint.port) != ours]
+            self._other_hosts |= {game_list.option_id(game): game for game in others}
+            show([*map(game_list.option_for, others)])
+
+        await game_list.follow(self._state.options.bind, show_waiting)
