@@ -32,6 +32,7 @@ __all__ = [
     "Team",
     "TeamOpen",
     "Watchers",
+    "WebJoined",
     "WebOpen",
     "YourTurn",
 ]
@@ -77,6 +78,13 @@ class WebOpen(_Event, frozen=True, tag="web_open"):
 
     url: str
     others: tuple[str, ...]
+    seat: Literal["captain", "teammate", "spectator", "opponent"]
+
+
+class WebJoined(_Event, frozen=True, tag="web_joined"):
+    """A phone has taken the seat that was offered at `url`. Said once for each seat."""
+
+    url: str
     seat: Literal["captain", "teammate", "spectator", "opponent"]
 
 
@@ -224,6 +232,7 @@ Event = (
     | Looking
     | TeamOpen
     | WebOpen
+    | WebJoined
     | MatchStarted
     | KeyChanged
     | NeedSecret

@@ -19,16 +19,16 @@ HELLO_TIME = 5.0
 MAX_MESSAGE_BYTES = 8 * 1024
 # A phone's radio dozes, so it gets longer to answer than a computer does.
 SILENCE_TIME = 15.0
-# Another site can point a name of its own at this machine, but cannot have an address for a name.
-_BY_ADDRESS = re.compile(r"(localhost|[0-9]{1,3}(\.[0-9]{1,3}){3}|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
-# Safari before 15.4 does not count a websocket as 'self'.
+# Another site can point a name of its own at this machine (DNS rebinding). So a request must be
+# for an address, or for the one name that this machine advertises.
+_ADDRESS = r"localhost|[0-9]{1,3}(\.[0-9]{1,3}){3}|\[[0-9a-f:.]+\]"
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "connect-src {socket}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'"
 )
 
-# Given a visitor's first message: the visit, which lasts until it is done, or None to refuse it.
+# Given a client's first message: the work of serving that client, or None to refuse it.
 Admit = Callable[[bytes, Channel], Awaitable[None] | None]
 
 
@@ -42,10 +42,14 @@ def serving(
     files: Mapping[str, File],
     admit: Admit,
     report: Report,
+    name: str | None = None,
 ) -> AbstractAsyncContextManager[None]:
+    """Serve for as long as the block lasts. `name` is accepted as a host, beside addresses."""
+    names = f"{_ADDRESS}|{re.escape(name)}" if name else _ADDRESS
+    hosts = re.compile(f"({names})(:[0-9]{{1,5}})?")
     listener = LimitedListener(sock)
 
-    async def visit(channel: Channel) -> None:
+    async def serve(channel: Channel) -> None:
         async with asyncio.timeout(HELLO_TIME):
             hello = await channel.receive()
         if admitted := admit(hello, channel):
@@ -53,19 +57,21 @@ def serving(
             await admitted
 
     return listener.serving(
-        visit,
+        serve,
         report,
         SILENCE_TIME,
-        process_request=lambda _, request: _respond(request, files),
+        process_request=lambda _, request: _respond(request, files, hosts),
         max_size=MAX_MESSAGE_BYTES,
     )
 
 
-def _respond(request: Request, files: Mapping[str, File]) -> Response | None:
+def _respond(
+    request: Request, files: Mapping[str, File], hosts: re.Pattern[str]
+) -> Response | None:
     """The response to a request, or None to let it become a websocket."""
     host = ",".join(request.headers.get_all("Host"))
     path = request.path.partition("?")[0]
-    if not _BY_ADDRESS.fullmatch(host):
+    if not hosts.fullmatch(host):
         return _response(HTTPStatus.MISDIRECTED_REQUEST)
     if path == SOCKET_PATH:
         is_our_page = request.headers.get_all("Origin") == [f"http://{host}"]
@@ -73,7 +79,10 @@ def _respond(request: Request, files: Mapping[str, File]) -> Response | None:
     if path not in files:
         return _response(HTTPStatus.NOT_FOUND)
     response = _response(HTTPStatus.OK, files[path])
-    response.headers["Content-Security-Policy"] = _POLICY.format(host=host)
+    # Safari before 15.4 does not count a websocket as 'self', but a policy has no other way to
+    # name an IPv6 address.
+    source = "'self'" if host.startswith("[") else f"ws://{host}"
+    response.headers["Content-Security-Policy"] = _POLICY.format(socket=source)
     return response
 
 

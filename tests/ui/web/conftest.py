@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.ui.web.handset import FLAGS, Handset
+from tests.ui.web.phone import FLAGS, Phone
 
 
 @pytest.fixture(scope="module")
@@ -18,13 +18,13 @@ def browser():
 @pytest.fixture
 def scan(browser):
     """Opens an address on a new phone. No page may report an error, or a breach of its policy."""
-    handsets = []
+    phones = []
 
     def on_a_new_phone(url, **settings):
-        handsets.append(Handset(browser, url, **settings))
-        return handsets[-1]
+        phones.append(Phone(browser, url, **settings))
+        return phones[-1]
 
     yield on_a_new_phone
-    for handset in handsets:
-        handset.page.context.close()
-    assert [fault for handset in handsets for fault in handset.faults] == []
+    for phone in phones:
+        phone.page.context.close()
+    assert [fault for phone in phones for fault in phone.faults] == []

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import secrets
 import socket
 from contextlib import AsyncExitStack, closing
 from urllib.parse import urlsplit
@@ -18,14 +19,14 @@ from torosnet.net import addresses, http
 from torosnet.runtime import factory
 from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
-from torosnet.ui.web import connection, web_seat
+from torosnet.ui.web import connection, server, web_seat
 from torosnet.ui.web.server import WebServer
 
 LOOPBACK = "127.0.0.1"
 
 
 class Computer:
-    """A running table whose seats are open to phones."""
+    """A running session whose seats are open to phones."""
 
     def __init__(self, session, stack, ours):
         opponent = None if session.opponent.has_bot else session.opponent
@@ -63,7 +64,7 @@ class Computer:
             return (await reader.read()).decode()
 
     async def stop(self):
-        self.driver.quit()
+        self.session.stop()
         await asyncio.wait([self.running])
 
 
@@ -83,7 +84,7 @@ async def computer(tmp_path):
         yield start
 
 
-async def picture(link, is_wanted=lambda _: True):
+async def state(link, is_wanted=lambda _: True):
     async for message in link:
         if (told := json.loads(message)) and is_wanted(told):
             return told
@@ -100,7 +101,17 @@ async def rest_of(link):
 
 
 def can(action):
-    return lambda told: action in told["actions"]
+    return lambda told: action in [control["action"] for control in told["controls"]]
+
+
+def is_asked(told):
+    return told["status"]["tone"] == "asking"
+
+
+def entered(told, *actions, id=None, **rest):
+    """The message with which a page that shows this state enters these actions."""
+    made = {"id": id or secrets.token_hex(4), "run": told["run"], "step": told["step"]}
+    return json.dumps({"input": made | {"actions": actions} | rest})
 
 
 def has_notice(told):
@@ -121,9 +132,14 @@ async def test_the_page_comes_with_a_strict_policy(computer):
 
 async def test_only_the_pages_files_are_served_and_only_by_address(computer):
     here = await computer()
-    for path in ("/../door.py", "/page/main.js", "/%2e%2e/door.py"):
+    for path in ("/../server.py", "/main.js", "/%2e%2e/server.py"):
         assert (await here.get(path)).startswith("HTTP/1.1 404")
-    for host in ("example.test", "127.0.0.1.example.test", f"{here.host}; script-src *"):
+    for host in (
+        "example.test",
+        "toros-abcde.local",
+        "127.0.0.1.example.test",
+        f"{here.host}; script-src *",
+    ):
         assert (await here.get("/", host)).startswith("HTTP/1.1 421")
     assert (await here.get("/", f"[::1]:{here.port}")).startswith("HTTP/1.1 200")
 
@@ -149,9 +165,10 @@ async def test_without_web_only_the_opponent_is_offered_a_seat(computer):
     here = await computer(factory.PHONE, ours=False, secret="9087")
     assert here.offers[0].seat == "opponent"
     link = await here.phone()
-    await link.send('{"do":"secret","secret":"4271"}')
-    await link.send('{"do":"peek"}')
-    assert (await picture(link, lambda told: told["secret"]))["secret"] == "4271"
+    told = await state(link, can("secret"))
+    await link.send(entered(told, {"do": "secret", "secret": "4271"}))
+    await link.send(entered(told, {"do": "peek"}))
+    assert (await state(link, lambda told: told["secret"]))["secret"] == "4271"
 
 
 async def test_the_code_holds_the_likeliest_address(computer, monkeypatch):
@@ -159,35 +176,74 @@ async def test_the_code_holds_the_likeliest_address(computer, monkeypatch):
     monkeypatch.setattr(addresses, "reachable_at", lambda bind: found)
     (offer,) = (await computer()).offers
     urls = [urlsplit(url) for url in (offer.url, *offer.others)]
-    assert [url.hostname for url in urls] == ["192.168.1.20", "2001:db8::7", "172.17.0.1"]
+    hosts = [url.hostname for url in urls if not url.hostname.endswith(".local")]
+    assert hosts == ["192.168.1.20", "2001:db8::7", "172.17.0.1"]
     assert len({url.fragment for url in urls}) == 1
 
 
 async def test_bad_input_gets_advice_and_costs_nothing(computer):
     link = await (await computer(secret="9087")).phone()
-    await picture(link, can("guess"))
-    for message in ("", "[" * 8000, b"\xff", '{"draft":7}', '{"do":"guess","guess":"1111"}'):
+    told = await state(link, is_asked)
+    bad = [{"do": "guess", "guess": "1111"}, {"do": "chat", "text": " "}, {"do": "fly"}]
+    for message in ("", "[" * 8000, b"\xff", '{"draft":7}', *(entered(told, each) for each in bad)):
         await link.send(message)
-        told = await picture(link, has_notice)
-        assert "guess" in told["actions"]
-        assert told["columns"][0]["rows"] == []
+        told = await state(link, has_notice)
+        assert is_asked(told)
+        assert told["boards"][0]["rows"] == []
 
 
-async def test_a_guess_that_arrives_twice_is_played_once(computer):
+async def test_a_guess_is_good_only_for_its_own_attempt(computer):
     here = await computer(factory.PHONE, offers=2, secret="9087")
     ana, rival = await here.phone(0), await here.phone(1)
-    guess = '{"do":"guess","guess":"1234","attempt":1}'
-    await rival.send('{"do":"secret","secret":"4271"}')
-    for link in (ana, rival):
-        await picture(link, can("guess"))
-        await link.send(guess)
-    await picture(ana, lambda told: can("guess")(told) and told["columns"][1]["rows"])
-    await ana.send(guess)
-    told = await picture(ana, has_notice)
-    assert told["columns"][0]["rows"] == [{"guess": "1234", "answer": "1T2V"}]
+    await rival.send(entered(await state(rival, can("secret")), {"do": "secret", "secret": "4271"}))
+    guess, first = {"do": "guess", "guess": "1234"}, await state(ana, is_asked)
+    await ana.send(entered(first, guess, id="a"))
+    theirs = await state(rival, lambda told: is_asked(told) and told["boards"][1]["rows"])
+    await rival.send(entered(theirs, guess))
+    await state(ana, lambda told: is_asked(told) and told["boards"][1]["rows"])
+    for id, typed, receipt in [
+        ("a", "1234", "done"),
+        ("b", "1234", "done"),
+        ("c", "5678", "returned"),
+    ]:
+        await ana.send(entered(first, guess | {"guess": typed}, id=id))
+        told = await state(ana, lambda told, id=id: id in told["receipts"])
+        assert told["receipts"][id] == receipt
+        assert [row["guess"] for row in told["boards"][0]["rows"]] == ["1234"]
 
 
-@pytest.mark.parametrize("flood", [["x" * 9000], ['{"draft":"1"}'] * 2000], ids=["size", "rate"])
+async def test_a_button_pressed_before_a_restart_is_not_pressed_again(computer):
+    link = await (await computer(secret="9087")).phone()
+    await link.send(entered(await state(link, is_asked), {"do": "quit"}, id="a", run="earlier"))
+    told = await state(link, lambda told: told["receipts"])
+    assert (told["receipts"], told["ending"]) == ({"a": "done"}, None)
+
+
+async def test_chat_that_is_too_fast_is_delivered_late_and_in_order(computer):
+    here = await computer(secret="9087")
+    link = await here.phone()
+    told, lines = await state(link, is_asked), [str(number) for number in range(12)]
+    for text in lines:
+        await link.send(entered(told, {"do": "chat", "text": text}))
+    told = await state(link, lambda told: told["chat"] and told["chat"][-1]["text"] == "11")
+    assert [line["text"] for line in told["chat"]] == lines[-len(told["chat"]) :]
+
+
+@pytest.mark.parametrize("how", ["stop", "quit", "timeout"])
+async def test_the_wait_for_a_sleeping_phone_has_an_end(computer, monkeypatch, capsys, how):
+    monkeypatch.setattr(server, "WAKING_TIME", 0 if how == "timeout" else 3600)
+    here = await computer(secret="9087")
+    await state(await here.phone(), is_asked)
+    await here.seat.act(actions.Quit() if how == "quit" else actions.Resign())
+    if how == "stop":
+        here.session.stop()
+    await asyncio.wait_for(here.running, 60)
+    assert ("Waiting up to" in capsys.readouterr().err) == (how == "timeout")
+
+
+@pytest.mark.parametrize(
+    "flood", [["x" * 9000], ['{"draft":{"digits":"1"}}'] * 2000], ids=["size", "rate"]
+)
 async def test_a_flood_is_cut_off_and_the_seat_is_kept(computer, flood):
     here = await computer(secret="9087")
     link = await here.phone()
@@ -196,7 +252,7 @@ async def test_a_flood_is_cut_off_and_the_seat_is_kept(computer, flood):
             await link.send(message)
         while True:
             await link.recv()
-    assert await picture(await here.phone(), can("guess"))
+    assert await state(await here.phone(), is_asked)
 
 
 async def test_a_teammate_gives_a_name_and_leaves_after_a_while(computer, monkeypatch):
@@ -204,51 +260,51 @@ async def test_a_teammate_gives_a_name_and_leaves_after_a_while(computer, monkey
     here = await computer(offers=3, team_size=3)
     team = here.driver.machine.team
     assert [offer.seat for offer in here.offers] == ["captain", "teammate", "teammate"]
-    assert (await picture(await here.phone(1)))["refused"] == "name_needed"
-    assert (await picture(await here.phone(1, name=" ")))["refused"] == "bad_name"
+    assert (await state(await here.phone(1)))["refused"] == "name_needed"
+    assert (await state(await here.phone(1, name=" ")))["refused"] == "bad_name"
     first, second = await here.phone(1, name="luis"), await here.phone(2, name="luis")
-    await picture(first, lambda told: len(told["team"]) == 3)
+    await state(first, lambda told: "Your team: ana, luis, luis 2." in told["facts"])
     assert team.names == ("ana", "luis", "luis 2")
     await second.close()
     await here.driver.until(lambda: len(team.names) == 2)
 
     team.size = 2
-    assert (await picture(await here.phone(2)))["refused"] == "team_full"
+    assert (await state(await here.phone(2)))["refused"] == "team_full"
     team.size = 3
-    assert (await picture(await here.phone(2)))["role"] == "teammate"
+    assert (await state(await here.phone(2)))["role"] == "teammate"
 
 
 async def test_beside_a_bot_a_phone_only_looks_on(computer):
     here = await computer(factory.PHONE, offers=2, bot=load.load("easy"))
-    told = await picture(await here.phone(0), lambda told: told["match"])
-    assert "chat" in told["actions"]
-    assert not {"secret", "guess", "propose"} & set(told["actions"])
+    told = await state(await here.phone(0), lambda told: told["boards"])
+    assert told["can_chat"]
+    assert not any(can(move)(told) for move in ("secret", "guess", "propose"))
 
 
 async def test_a_phone_is_not_told_where_files_are(computer):
     here = await computer()
     link = await here.phone()
-    await picture(link, can("secret"))
+    await state(link, can("secret"))
     trouble = StorageError("storage", "Cannot use {path}.", path="/home/ana/matches")
     here.driver.machine.state.news.append(events.Error.of(trouble))
     here.driver.step()
     here.driver.fail(trouble)
-    told = "".join(await rest_of(link))
+    told = "".join(messages := await rest_of(link))
     assert "Something failed on the computer." in told
-    assert '"is_last":true' in told
+    assert "torosnet resume --web" in json.loads(messages[-1])["farewell"]
     assert "/home/ana" not in told
     with pytest.raises(StorageError):
         await here.running
 
 
-async def test_the_last_picture_arrives_before_the_port_closes(computer):
+async def test_the_last_state_arrives_before_the_port_closes(computer):
     here = await computer(secret="9087")
     link = await here.phone()
-    await picture(link, can("guess"))
+    await state(link, is_asked)
     await here.stop()
     last = json.loads((await rest_of(link))[-1])
-    assert last["status"].startswith("Nothing is lost.")
-    assert (last["verdict"], last["actions"], last["is_last"]) == ("unfinished", [], True)
+    assert last["farewell"].startswith("To carry on")
+    assert (last["ending"]["result"], last["controls"], last["may_return"]) == ("kept", [], True)
     with pytest.raises(ConnectionRefusedError):
         await here.get("/")
 
@@ -263,20 +319,21 @@ async def test_a_phone_that_stops_reading_delays_nobody(computer, monkeypatch):
 
     monkeypatch.setattr(addresses, "listen", with_little_room)
     monkeypatch.setattr(connection, "READ_TIME", 3600)
+    monkeypatch.setattr(server, "WAKING_TIME", 0)
     here = await computer(secret="9087")
     sock = socket.socket()
     sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
     sock.connect((LOOPBACK, here.port))
     link = await here.phone(how={"sock": sock})
-    await picture(link, can("guess"))
+    await state(link, is_asked)
     link.transport.pause_reading()
     for _ in range(10):
         await here.seat.act(actions.Chat("🐂" * 500))
-    # Each is answered with a picture of 20 kB, and the buffers hold about two.
+    # Each is answered with a state of 20 kB, and the buffers hold about two.
     for _ in range(10):
-        await link.send('{"draft":"1"}')
+        await link.send('{"draft":{"digits":"1"}}')
         await asyncio.sleep(connection.DRAW_EVERY)
     await here.seat.act(actions.Resign())
     assert (await here.running).winner == "host"
     link.transport.resume_reading()
-    assert '"is_last":true' not in "".join(await rest_of(link))
+    assert "has ended on the computer" not in "".join(await rest_of(link))

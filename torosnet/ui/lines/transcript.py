@@ -24,6 +24,10 @@ def news(update: Update) -> Iterator[str]:
         from torosnet.ui.web import invitation
 
         yield from invitation.lines(event)
+    elif isinstance(event, events.WebJoined):
+        from torosnet.ui.web import invitation
+
+        yield invitation.joined(event)
     elif isinstance(event, events.MatchOver):
         if view.verdict and view.verdict.cheater:
             yield from both_boards(view)

@@ -28,5 +28,14 @@ class NoteGrid:
         mark: Mark = "none" if self.is_crossed_out(digit) else "no"
         return [Note(digit, each, mark) for each in self.places]
 
+    def cycle(self, digit: int, place: int | None) -> list[Mark]:
+        """The marks that repeated taps would give, from the next tap until they start again."""
+        marks = [self.changed(digit, place)[0].mark]
+        if not place:
+            return [marks[0], "none" if marks[0] == "no" else "no"]
+        while len(marks) < len(_NEXT):
+            marks.append(_NEXT[marks[-1]])
+        return marks
+
     def apply(self, notes: list[Note]) -> None:
         self._marks |= {(note.digit, note.place): note.mark for note in notes}

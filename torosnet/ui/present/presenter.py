@@ -12,6 +12,7 @@ from torosnet.engine.views import Update, View
 from torosnet.ui.present import boards, controls, ending, header, situation, status
 from torosnet.ui.present.draft import Draft
 from torosnet.ui.present.i18n import _
+from torosnet.ui.present.past_rounds import PastRounds
 from torosnet.ui.present.status import Advice, Status
 
 
@@ -25,12 +26,15 @@ class Presenter:
         self.is_closed = False
         self._over: events.MatchOver | None = None
         self._could_rematch = False
+        self._past_rounds = PastRounds()
+        self._past_rounds.follow(view)
 
     def hear(self, update: Update) -> None:
         if isinstance(update.event, events.MatchOver):
             self._over, self._could_rematch = update.event, False
         self._could_rematch |= "rematch" in update.view.actions
         self.see(update.view)
+        self._past_rounds.follow(self.view, update.event)
 
     def see(self, view: View) -> None:
         """Show this view. In the moment before a rematch it has no match, and the last stays."""
@@ -85,3 +89,7 @@ class Presenter:
     @property
     def ending(self) -> ending.Ending | None:
         return ending.ending(self.view, self._over)
+
+    def earlier_rounds(self, most: int) -> list[str]:
+        """How the rounds before the one on show ended: the latest few, oldest first."""
+        return list(self._past_rounds.sentences(self.view, most))

@@ -121,3 +121,11 @@ def whose_move(view: View, called: Mapping[SideName, str]) -> str:
     if view.last_chance:
         return _("Last attempt to draw.")
     return _("Your team's turn.") if is_conferring(view) else _("Your turn.")
+
+
+def next_attempt(view: View) -> int | None:
+    """The number that our side's next guess will have."""
+    if not (view.side and view.round):
+        return None
+    is_unanswered = view.turn and view.turn.due == "answer" and view.turn.side != view.side
+    return len(view.round.hand(view.side).attempts) + (2 if is_unanswered else 1)

@@ -1,30 +1,35 @@
-"""One connection of the page: actions and drafts come up, and pictures go down."""
+"""One connection of the page: drafts and inputs come up, and the page's state goes down."""
 
 import asyncio
 from collections import deque
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from time import monotonic
-from typing import Any
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from torosnet.engine.rate_limit import RateLimit
-from torosnet.engine.views import Update
+from torosnet.engine.views import Update, View
 from torosnet.errors import TorosnetError
-from torosnet.events import MatchOver
+from torosnet.events import Error, SecretShown
 from torosnet.net.channel import Channel
-from torosnet.runtime.seat import Seat
 from torosnet.ui.present import i18n, messages
-from torosnet.ui.web import captions, page_state
+from torosnet.ui.present.i18n import _
+from torosnet.ui.present.notices import Notice, notices
+from torosnet.ui.present.presenter import Presenter
+from torosnet.ui.web import page_state
+from torosnet.ui.web.inputs import FINAL, Input, Inputs
 
 # A script cannot see pings, so the page needs messages to know that its link is alive.
 HEARTBEAT = b"{}"
 HEARTBEAT_EVERY = 2.0
+CLOCK_EVERY = 0.5
 READ_TIME = 15.0
-# Pictures are sent in batches, so that drawing them does not slow a match between bots.
+# States are sent in batches, so that drawing them does not slow a match between bots.
 DRAW_EVERY = 0.02
-NEWS_KEPT = 20
+NOTICES_KEPT = 20
 
 
 class Hello(Struct, frozen=True):
@@ -33,41 +38,86 @@ class Hello(Struct, frozen=True):
     name: str | None = None
 
 
-class Phone:
-    """Only the latest picture is ever sent, so a slow phone costs no memory and delays nobody."""
+class Typing(Struct, frozen=True):
+    """The keys that are in the page's draft, and the `Draft.purpose` they were typed for."""
+
+    purpose: str = ""
+    digits: Annotated[str, Meta(max_length=16)] = ""
+    shows_what_if: bool = True
+
+
+class Message(Struct, frozen=True):
+    """From the page. `saw_end_of` names a match whose result is on a screen that is awake."""
+
+    draft: Typing | None = None
+    input: Input | None = None
+    saw_end_of: str | None = None
+
+
+class Connection:
+    """Only the latest state is ever sent, so a slow phone costs no memory and delays nobody."""
 
     def __init__(self, channel: Channel, language: str) -> None:
         self.is_gone = asyncio.Event()
         self._channel = channel
         self._language = language if language in i18n.LANGUAGES else i18n.current()
-        self._news: deque[Update] = deque(maxlen=NEWS_KEPT)
-        self._typed = ""
+        self._notices: deque[Notice] = deque(maxlen=NOTICES_KEPT)
+        self._secret: str | None = None
+        self._typing = Typing()
+        # The inputs whose final receipt this connection is still owed.
+        self._owed: set[str] = set()
         self._is_behind = asyncio.Event()
-        self._ending: MatchOver | None = None
-        self._has_ended = False
         self._is_dismissed = False
 
-    async def attend(self, seat: Seat, rate: RateLimit) -> None:
-        self._is_behind.set()
-        showing = asyncio.create_task(self._show(seat))
-        try:
-            async for message in self._channel:
-                if self._is_dismissed or not rate.allows(monotonic()):
-                    break
-                await self._hear(_object_in(message), seat)
-        finally:
-            showing.cancel()
-            self.is_gone.set()
+    async def messages(self, rate: RateLimit) -> AsyncIterator[Message]:
+        """Until the connection ends, or sends too much."""
+        async for data in self._channel:
+            if self._is_dismissed or not rate.allows(monotonic()):
+                break
+            try:
+                message = msgspec.json.decode(data, type=Message)
+            except (msgspec.DecodeError, UnicodeError, RecursionError):
+                with i18n.speaking(self._language):
+                    self._add(Notice("error", _("That was not understood. Reload this page.")))
+                continue
+            self._typing = message.draft or self._typing
+            if message.input:
+                self._owed.add(message.input.id)
+            yield message
+            self.redraw()
 
-    def tell(self, update: Update) -> None:
-        if isinstance(update.event, MatchOver):
-            self._ending = update.event
-        self._news.append(update)
+    async def keep_drawn(self, presenter: Presenter, inputs: Inputs) -> None:
+        """Send the state whenever it changes, for as long as the page reads it."""
+        self.redraw()
+        with suppress(ConnectionError, TimeoutError):
+            while True:
+                has_clock = presenter.seconds_left is not None
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(CLOCK_EVERY if has_clock else HEARTBEAT_EVERY):
+                        await self._is_behind.wait()
+                is_due = has_clock or self._is_behind.is_set()
+                message = self._state(presenter, inputs) if is_due else HEARTBEAT
+                async with asyncio.timeout(READ_TIME):
+                    await self._channel.send_in_turn(message)
+                await asyncio.sleep(DRAW_EVERY)
+        self.hang_up()
+
+    def redraw(self) -> None:
         self._is_behind.set()
 
-    def tell_the_end(self) -> None:
-        self._has_ended = True
-        self._is_behind.set()
+    def tell(self, update: Update, before: View) -> None:
+        event = update.event
+        if isinstance(event, SecretShown):
+            self._secret = event.secret
+        with i18n.speaking(self._language):
+            if isinstance(event, Error) and "path" in event.details:
+                self._add(Notice("error", _("Something failed on the computer. See its screen.")))
+            else:
+                self._add(*notices(update, before))
+
+    def tell_refusal(self, error: TorosnetError) -> None:
+        with i18n.speaking(self._language):
+            self._add(Notice("error", messages.error(error)))
 
     def turn_away(self, refusal: TorosnetError) -> None:
         with i18n.speaking(self._language):
@@ -79,39 +129,30 @@ class Phone:
         self._is_dismissed = True
         self._channel.hang_up()
 
-    async def _hear(self, message: dict[str, Any], seat: Seat) -> None:
-        if isinstance(typed := message.get("draft"), str):
-            self._typed = typed[: page_state.LONGEST_DRAFT]
-            self._is_behind.set()
-        else:
-            await seat.act(message)
+    def _add(self, *news: Notice) -> None:
+        self._notices.extend(news)
+        self.redraw()
 
-    async def _show(self, seat: Seat) -> None:
-        with suppress(ConnectionError, TimeoutError):
-            is_last = False
-            while not is_last:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(HEARTBEAT_EVERY):
-                        await self._is_behind.wait()
-                is_last = self._has_ended
-                message = self._draw(seat) if self._is_behind.is_set() else HEARTBEAT
-                async with asyncio.timeout(READ_TIME):
-                    await self._channel.send_in_turn(message)
-                await asyncio.sleep(DRAW_EVERY)
-        self.hang_up()
-
-    def _draw(self, seat: Seat) -> bytes:
+    def _state(self, presenter: Presenter, inputs: Inputs) -> bytes:
+        draft, typing = presenter.draft, self._typing
+        typed = typing.digits if typing.purpose == draft.purpose else ""
+        draft.clear()
+        draft.type(typed)
+        draft.shows_what_if = typing.shows_what_if
+        receipts = {id: inputs.receipts[id] for id in self._owed if id in inputs.receipts}
         with i18n.speaking(self._language):
-            farewell = captions.farewell(self._ending, seat.view) if self._has_ended else None
-            drawn = page_state.of(seat.view, self._news, self._typed, farewell)
-        self._news.clear()
+            if draft.objection:
+                self._add(Notice("objection", messages.error(draft.objection), is_shown=False))
+            state = page_state.of(
+                presenter,
+                run=inputs.run,
+                receipts=receipts,
+                typed=typed,
+                notices=list(self._notices),
+                secret=self._secret,
+            )
+        self._owed = {id for id, receipt in receipts.items() if receipt not in FINAL}
+        self._secret = None
+        self._notices.clear()
         self._is_behind.clear()
-        return msgspec.json.encode(drawn)
-
-
-def _object_in(message: bytes) -> dict[str, Any]:
-    """Anything else counts as an empty object, which the seat refuses with advice."""
-    try:
-        return msgspec.json.decode(message, type=dict[str, Any])
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
-        return {}
+        return msgspec.json.encode(state)

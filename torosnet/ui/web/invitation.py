@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import segno
 
-from torosnet.events import WebOpen
+from torosnet.events import WebJoined, WebOpen
 from torosnet.ui import display
 from torosnet.ui.present.i18n import _
 
@@ -42,6 +42,15 @@ def lines(event: WebOpen) -> list[str]:
     if code := _drawn(qr(event.url)):
         return ["", *sentences(event), *code]
     return ["", _purpose(event), _("Open this address in its browser:"), *_addresses(event)]
+
+
+def joined(event: WebJoined) -> str:
+    return {
+        "captain": _("Your phone has joined."),
+        "teammate": _("A teammate's phone has joined."),
+        "spectator": _("The television or phone has joined."),
+        "opponent": _("Your opponent's phone has joined."),
+    }[event.seat]
 
 
 def _purpose(event: WebOpen) -> str:

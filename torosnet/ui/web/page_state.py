@@ -1,109 +1,157 @@
-"""All that the page is told: a seat's view and news, worked out and put into words.
+"""All that the page is told: what the presenter gives, as one message.
 
 So the page needs no rule, and nothing reaches it that is not named here.
 """
 
-from collections.abc import Sequence
-
 from msgspec import Struct
 
-from torosnet import events
-from torosnet.actions import Note
-from torosnet.core.rules import Rules
-from torosnet.engine.views import Member, Role, Update, View
-from torosnet.ui.present import situation, verdicts
-from torosnet.ui.present.i18n import as_text
-from torosnet.ui.web import captions, columns
-from torosnet.ui.web.columns import Column, Draft
+from torosnet.actions import Mark
+from torosnet.engine.views import Role, View
+from torosnet.ui.present import conversation, ending, header, notes, situation
+from torosnet.ui.present.boards import BoardView
+from torosnet.ui.present.controls import Control
+from torosnet.ui.present.i18n import _
+from torosnet.ui.present.notices import Notice
+from torosnet.ui.present.presenter import Presenter
+from torosnet.ui.present.status import Advice, Status
+from torosnet.ui.web.inputs import Receipt, Step
 
-LONGEST_DRAFT = 16
-
-
-class Score(Struct, frozen=True):
-    name: str
-    wins: int
+EARLIER_ROUNDS_SHOWN = 10
+_RESUME = "torosnet resume --web"
 
 
-class Line(Struct, frozen=True):
-    """A line of chat."""
+class DraftState(Struct, frozen=True):
+    """`digits` is what the rules allow of what the page has `typed`, and `next` may follow."""
 
-    name: str
-    text: str
-    is_ours: bool
-    is_for_team: bool
+    purpose: str
+    typed: str
+    digits: str
+    next: str
+    length: int
+    is_secret: bool
+    is_wanted: bool
+
+
+class DigitNotes(Struct, frozen=True):
+    """The notes on one digit. `taps` gives the marks that repeated taps would set.
+
+    Its first list is for a tap on the digit itself, and the others are for each place in turn.
+    """
+
+    marks: list[Mark]
+    taps: list[list[Mark]]
 
 
 class PageState(Struct, frozen=True, kw_only=True):
+    run: str
+    step: Step
+    receipts: dict[str, Receipt]
     role: Role
-    actions: tuple[str, ...]
-    match: str | None
-    round: int | None
-    digits: int
-    scores: list[Score]
-    stage: str
-    is_asked: bool
-    status: str
-    warning: list[str]
-    is_warning_on_board: bool
-    outcome: list[str]
-    verdict: str | None
+    header: header.Header
+    status: Status
+    advice: Advice
+    clock: str
+    seconds_left: int | None
+    boards: list[BoardView]
+    draft: DraftState
+    controls: list[Control]
+    round_result: list[str]
+    earlier_rounds: list[str]
+    ending: ending.Ending | None
+    key_warning: list[str]
     facts: list[str]
-    columns: list[Column]
-    draft: Draft
+    proposals: list[conversation.Proposal]
+    notes: list[DigitNotes]
+    signs: dict[Mark, str]
+    chat: list[conversation.ChatLine]
+    can_chat: bool
     has_team: bool
-    team: list[Member]
-    notes: tuple[Note, ...]
-    chat: list[Line]
-    notices: list[captions.Notice]
-    # Our own secret, in the one picture that answers a `peek`.
+    notices: list[Notice]
+    # Our own secret, in the one message that answers a `peek`.
     secret: str | None
-    # The sitting is over, and no picture follows.
-    is_last: bool
+    # What to say if the computer stops answering.
+    if_lost: str
+    # What to say of a program that has stopped. No message follows one that has this.
+    farewell: str | None
+    # Whether the program may be started again for this seat.
+    may_return: bool
 
 
-def of(view: View, news: Sequence[Update], typed: str, farewell: str | None) -> PageState:
-    """`typed` is the page's draft. Only the last picture has a `farewell`."""
-    rules = view.rules or Rules()
-    draft = columns.draft(typed, rules)
-    called = verdicts.names(view.players)
-    sides = situation.sides(view) if view.round else ()
-    peeked = (each.event.secret for each in news if isinstance(each.event, events.SecretShown))
-    team = view.team if situation.is_conferring(view) else ()
+def of(
+    presenter: Presenter,
+    *,
+    run: str,
+    receipts: dict[str, Receipt],
+    typed: str,
+    notices: list[Notice],
+    secret: str | None,
+) -> PageState:
+    view, draft, end = presenter.view, presenter.draft, presenter.ending
+    may_return = bool(view.match and view.side) and (end is None or end.result == "kept")
     return PageState(
+        run=run,
+        step=Step.of(view),
+        receipts=receipts,
         role=view.role,
-        actions=() if farewell else view.actions,
-        match=view.match,
-        round=view.round.round if view.round else None,
-        digits=rules.digits,
-        scores=[Score(called[side], view.wins[side]) for side in sides],
-        stage=captions.stage(view),
-        is_asked=not farewell and _is_asked(view),
-        status=farewell or captions.status(view),
-        warning=captions.warning(view),
-        is_warning_on_board=captions.is_warning_on_board(view),
-        outcome=captions.outcome(view),
-        verdict=view.verdict.verdict if view.verdict else None,
-        facts=list(captions.facts(view)),
-        columns=columns.both(view, draft.kept),
-        draft=draft,
+        header=presenter.header,
+        status=presenter.status,
+        advice=presenter.advice,
+        clock=presenter.clock,
+        seconds_left=presenter.seconds_left,
+        boards=presenter.boards,
+        draft=DraftState(
+            draft.purpose,
+            typed,
+            draft.digits,
+            # Dimmed keys would give a secret away to whoever sits nearby.
+            "" if draft.is_secret else draft.next_digits,
+            draft.rules.digits,
+            draft.is_secret,
+            draft.is_wanted,
+        ),
+        controls=presenter.controls,
+        round_result=ending.round_result(view),
+        earlier_rounds=presenter.earlier_rounds(EARLIER_ROUNDS_SHOWN),
+        ending=end,
+        key_warning=situation.key_warning(view),
+        facts=list(header.facts(view)),
+        proposals=conversation.proposals(view),
+        notes=_notes(view),
+        signs=notes.SIGNS,
+        chat=conversation.chat(view),
+        can_chat=view.role != "spectator" and not presenter.is_closed,
         has_team=situation.has_team(view),
-        team=[Member(as_text(each.name), each.proposal) for each in team],
-        notes=view.notes,
-        chat=[_line(said, view) for said in view.chat],
-        notices=list(captions.notices(news, view)),
-        secret=next(peeked, None),
-        is_last=farewell is not None,
+        notices=notices,
+        secret=secret,
+        if_lost=_if_lost(view, may_return),
+        farewell=_farewell(may_return) if presenter.is_closed else None,
+        may_return=may_return,
     )
 
 
-def _is_asked(view: View) -> bool:
-    """Whether the others are waiting for this seat."""
-    return (
-        "secret" in view.actions
-        or ("propose" in view.actions and situation.is_our_guess(view) and view.phase == "playing")
-        or ("rematch" in view.actions and bool(view.rematch))
-    )
+def _notes(view: View) -> list[DigitNotes]:
+    if "note" not in view.actions:
+        return []
+    grid = notes.NoteGrid(view)
+    return [
+        DigitNotes(
+            [grid.mark(digit, place) for place in grid.places],
+            [grid.cycle(digit, place) for place in (None, *grid.places)],
+        )
+        for digit in range(10)
+    ]
 
 
-def _line(said: events.Chat, view: View) -> Line:
-    return Line(as_text(said.sender), as_text(said.text), said.side == view.side, said.to == "team")
+def _if_lost(view: View, may_return: bool) -> str:
+    if may_return:
+        return _(
+            "Check the Wi-Fi. If the game was closed on the computer, run there: {command}",
+            command=_RESUME,
+        )
+    return _("Check the Wi-Fi. If the game was closed on the computer, start it and scan again.")
+
+
+def _farewell(may_return: bool) -> str:
+    if may_return:
+        return _("To carry on, run this on the computer: {command}", command=_RESUME)
+    return _("The game has ended on the computer.")

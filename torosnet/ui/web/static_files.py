@@ -8,13 +8,21 @@ from torosnet.net.http import File
 from torosnet.ui.present import i18n
 
 FOLDER = Path(__file__).parent / "static"
-# The system's own table is not used: on Windows it may call a script plain text.
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
+# Served as one script, in this order, so that the page costs few connections. They share a scope.
+SCRIPTS = (
+    "dom.js",
+    "words.js",
+    "storage.js",
+    "link.js",
+    "outbox.js",
+    "effects.js",
+    "boards.js",
+    "notes.js",
+    "chat.js",
+    "controls.js",
+    "draw.js",
+    "main.js",
+)
 
 
 class _Catalogue(gettext.GNUTranslations):
@@ -26,21 +34,20 @@ class _Catalogue(gettext.GNUTranslations):
 
 
 def load() -> dict[str, File]:
-    files = {
-        f"/{path.name}": File(_TYPES[path.suffix], path.read_bytes())
-        for path in FOLDER.iterdir()
-        if path.suffix in _TYPES
+    return {
+        "/": File("text/html", (FOLDER / "index.html").read_bytes()),
+        "/style.css": File("text/css", (FOLDER / "style.css").read_bytes()),
+        "/icon.svg": File("image/svg+xml", (FOLDER / "icon.svg").read_bytes()),
+        "/page.js": File("text/javascript", _script().encode()),
     }
-    files["/"] = files.pop("/index.html")
-    files["/catalogues.js"] = File(_TYPES[".js"], _catalogues().encode())
-    return files
 
 
-def _catalogues() -> str:
-    """A module with every language, the computer's first: that is the page's last resort."""
+def _script() -> str:
+    # The computer's language comes first, and is the page's last resort.
     languages = dict.fromkeys((i18n.current(), *i18n.LANGUAGES))
-    catalogues = {language: _sentences(language) for language in languages}
-    return f"export default {json.dumps(catalogues, ensure_ascii=False)};\n"
+    catalogues = json.dumps({language: _sentences(language) for language in languages})
+    parts = "\n".join((FOLDER / name).read_text(encoding="utf-8") for name in SCRIPTS)
+    return f'(() => {{\n"use strict";\nconst CATALOGUES = {catalogues};\n{parts}}})();\n'
 
 
 def _sentences(language: str) -> dict[str, str]:

@@ -1,50 +1,174 @@
-// The two columns of attempts.
+// The two boards, and the size at which their rows are drawn.
 
-import { $, fill, make, write } from "./dom.js";
-import { _ } from "./words.js";
+const SMALLEST_TEXT = 12;
+const MOST_COLUMNS = 5;
+const BOARD_IDS = ["first", "second"];
 
-export function drawBoards({ picture, peeked }) {
-  const canPeek = picture.actions.includes("peek");
-  $("boards").hidden = !picture.columns.length;
-  picture.columns.forEach((column, i) => {
-    const section = $(["first", "second"][i]);
-    const isPeekable = canPeek && i === 1;
-    const target = section.querySelector("p");
-    section.classList.toggle("on-turn", column.is_on_turn);
-    write(section.querySelector("h2"), column.title);
-    section.querySelector("ol").setAttribute("aria-label", column.title);
-    target.hidden = isPeekable;
-    drawTarget(target, column.target, column.secret, picture.digits);
-    const state = column.state ? [make("li", "state", column.state)] : [];
-    fill(section.querySelector("ol"), [...column.rows.map(row), ...state]);
+function animal(kind) {
+  return document.importNode($(`${kind}-drawing`).content.firstElementChild, true);
+}
+
+function drawBoards(page) {
+  const { state } = page;
+  $("boards").hidden = !state.boards.length;
+  $("second").classList.toggle("strip", state.role !== "spectator");
+  const peek = controlFor(state, "peek");
+  state.boards.forEach((board, i) => {
+    const section = $(BOARD_IDS[i]);
+    section.classList.toggle("on-turn", board.is_on_turn);
+    write(section.querySelector("h2"), board.title);
+    section.querySelector(".rows").setAttribute("aria-label", board.title);
+    const secret = section.querySelector("p.secret");
+    secret.hidden = !board.secret;
+    drawSecret(secret, board.secret_label, board.secret);
+    const rows = board.rows.map((row) => answeredRow(row, state.draft.length));
+    const unsent = board.is_ours && unsentGuess(state);
+    const pending = unsent ? unsent.actions[0].guess.slice(0, state.draft.length) : board.pending;
+    if (pending) {
+      const isUndoable = unsent ? !unsent.run : page.isLinked && controlFor(state, "take_back");
+      rows.push(pendingRow(rows.length + 1, pending, board.is_ours && isUndoable));
+    }
+    if (board.result) rows.push(make("li", board.is_cracked ? "result good" : "result", board.result));
+    fill(section.querySelector("ol"), rows);
   });
-  const isSupposing = $("supposing").checked && picture.columns[0]?.rows[0]?.supposed;
-  write($("supposition"), isSupposing ? _("if {draft}", { draft: picture.draft.kept }) : "");
-  $("peek").hidden = !canPeek;
-  drawTarget($("peek"), peeked ? _("Hide my secret") : _("See my secret"), peeked, picture.digits);
+  $("peek").hidden = !peek || Boolean(state.boards[1].secret);
+  $("peek").disabled = !page.isLinked;
+  if (peek) drawSecret($("peek"), page.peeked ? _("Hide") : peek.label, page.peeked);
+  const isEmpty = !$("first").querySelector("li") && state.role !== "spectator";
+  $("board-warning").hidden = !isEmpty || !state.key_warning.length;
+  $("legend").hidden = !isEmpty || state.key_warning.length > 0 || Boolean(state.ending);
 }
 
-function drawTarget(target, caption, secret, digits) {
-  write(target.firstElementChild, caption);
-  write(target.lastElementChild, secret ?? "•".repeat(digits));
-  target.lastElementChild.setAttribute("aria-hidden", !secret);
+// The latest guess that was entered for this attempt, if the computer does not have it yet.
+function unsentGuess(state) {
+  const waiting = outbox.waiting("guess", "propose");
+  return waiting.filter(({ step }) => isSameStep(step, state.step)).pop();
 }
 
-function row({ guess, answer, supposed, fits, lie }, i) {
-  const item = make("li", "row", make("small", "", i + 1), make("b", "", guess), marks(answer));
-  if (supposed && $("supposing").checked) {
-    const sign = make("span", "", fits ? "✓" : "✗");
-    sign.setAttribute("role", "img");
-    sign.setAttribute("aria-label", fits ? _("fits") : _("does not fit"));
-    item.append(make("span", fits ? "supposed fits" : "supposed", supposed, sign));
+function drawSecret(element, label, secret) {
+  write(element.firstElementChild, label);
+  write(element.lastElementChild, secret);
+}
+
+function numbered(className, number, guess) {
+  const tiles = [...guess].map((digit) => make("span", "", digit));
+  return make("li", className, make("small", "number", number), make("b", "guess", ...tiles));
+}
+
+function answeredRow({ number, guess, answer, bulls, cows, lie, supposed, fits }, length) {
+  const row = numbered(lie ? "row lied" : bulls === length ? "row cracked" : "row", number, guess);
+  const animals = [...range(bulls).fill("bull"), ...range(cows).fill("cow")].map(animal);
+  const gaps = range(Math.max(0, length - animals.length)).map(() => make("i"));
+  row.append(make("span", "animals", ...animals, ...gaps), make("span", "answer", answer));
+  // Everything before this stays the same while a draft is typed.
+  if (supposed) {
+    const check = make("span", fits ? "supposed fits" : "supposed", `${fits ? "✓" : "✗"}${supposed}`);
+    check.setAttribute("role", "img");
+    check.setAttribute(
+      "aria-label",
+      fits
+        ? _("Your draft fits this answer.")
+        : _("Your draft would give {answer}.", { answer: supposed }),
+    );
+    row.append(check);
   }
-  if (lie) item.append(make("strong", "lie", lie));
-  return item;
+  if (lie) row.append(make("strong", "lie", lie));
+  return row;
 }
 
-function marks(answer) {
-  if (!answer) return make("span", "answer", "…");
-  const [bulls, cows] = [answer.slice(0, 2), answer.slice(2)];
-  const mark = (text, kind) => make("span", text.startsWith("0") ? "none" : kind, text);
-  return make("span", "answer", mark(bulls, "bulls"), mark(cows, "cows"));
+function pendingRow(number, guess, isUndoable) {
+  const row = numbered("pending", number, guess);
+  const undo = Object.assign(make("button", "", _("Undo")), { id: "undo" });
+  row.append(isUndoable ? undo : make("span", "dots", "…"));
+  return row;
+}
+
+// Animates the rows that have just been answered.
+function showNewAnswers(before, now) {
+  now.boards.forEach((board, i) => {
+    const count = before.boards[i] ? before.boards[i].rows.length : -1;
+    const row = board.rows.length === count + 1 && $(BOARD_IDS[i]).querySelectorAll(".row")[count];
+    if (!row || !row.animate || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    row.querySelectorAll(".animal").forEach((drawing, n) => {
+      const sizes = { transform: ["scale(0)", "scale(1.35)", "scale(1)"] };
+      drawing.animate(sizes, { duration: 320, delay: n * BEAT * 1000, fill: "backwards" });
+    });
+  });
+}
+
+function legend() {
+  const entry = (kind, title, text) =>
+    make("p", "", animal(kind), make("span", "", make("b", kind, title), text));
+  return [
+    entry("bull", _("Toro (T)"), _("A right digit in the right place.")),
+    entry("cow", _("Vaca (V)"), _("A right digit in another place.")),
+  ];
+}
+
+// Rows are as large as the room allows. A spectator cannot be expected to scroll, so there they
+// also go into as many columns as it takes to show them all.
+function fitBoards({ state }) {
+  const areas = BOARD_IDS.map((id) => $(id).querySelector(".rows"));
+  const counts = areas.map((area) => area.firstElementChild.children.length);
+  const layout = [...areas.map((area) => [area.offsetWidth, area.offsetHeight]), counts];
+  const key = [layout, state.draft.length, state.step.match, Boolean(state.ending)].join();
+  if (key === fitBoards.key || !areas[0].offsetWidth) return;
+  fitBoards.key = key;
+  const most = Math.max(...counts);
+  const isSpectator = state.role === "spectator";
+  areas.forEach((area, i) => {
+    const count = isSpectator || innerWidth >= 900 ? most : counts[i];
+    const options = isSpectator ? wholeRoundOptions(area, count, state.draft.length) : [];
+    if (!options.some((option) => fitsWith(area, option))) {
+      const largest = area.offsetWidth / rowWidth(state.draft.length);
+      const size = Math.min(largest, Math.max(16, area.offsetHeight / (Math.max(count, 5) * 2.1)));
+      setRows(area, { size: Math.max(SMALLEST_TEXT, size), columns: 1 });
+    }
+    showLatest(area);
+  });
+}
+
+// The width of a row in ems, as the style sheet lays it out.
+const rowWidth = (digits, isBare) => (isBare ? 5.6 + 0.75 * digits : 6.4 + 2.5 * digits);
+
+// Ways to show every row, the best first. Bare rows have no drawings, and are the last resort.
+function wholeRoundOptions(area, count, digits) {
+  const options = [];
+  for (const isBare of [false, true]) {
+    for (let columns = 1; columns <= MOST_COLUMNS; columns++) {
+      const rows = Math.max(6, Math.ceil(count / columns));
+      const largest = Math.min(
+        area.offsetWidth / columns / rowWidth(digits, isBare),
+        (area.offsetHeight - 8) / rows / (isBare ? 1.45 : 1.9),
+      );
+      // A lie makes its row taller.
+      for (const size of [largest, largest * 0.9, largest * 0.8]) {
+        const merit = isBare ? size * 0.6 : size;
+        if (size >= SMALLEST_TEXT) options.push({ size, columns, rows, isBare, merit });
+      }
+    }
+  }
+  return options.sort((one, other) => other.merit - one.merit);
+}
+
+function fitsWith(area, option) {
+  setRows(area, option);
+  return area.scrollHeight <= area.clientHeight && area.scrollWidth <= area.clientWidth;
+}
+
+function setRows(area, { size, columns, rows, isBare }) {
+  area.style.setProperty("--size", `${Math.floor(size)}px`);
+  area.style.setProperty("--small", `${Math.max(SMALLEST_TEXT, Math.floor(size * 0.6))}px`);
+  area.style.setProperty("--columns", columns);
+  area.style.setProperty("--rows", rows || 1);
+  area.classList.toggle("whole", Boolean(rows));
+  area.classList.toggle("bare", Boolean(isBare));
+}
+
+// Scrolls to the first lie, or else to the latest row.
+function showLatest(area) {
+  const row = area.querySelector(".lied");
+  const hasRows = area.querySelector("li");
+  area.scrollTop = row ? row.offsetTop - 4 : hasRows ? area.scrollHeight : 0;
+  area.scrollLeft = row ? row.offsetLeft - 8 : area.scrollWidth;
 }

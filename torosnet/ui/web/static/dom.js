@@ -1,8 +1,10 @@
 // Everything is written into the page through these, and so only ever as text.
 
-export const $ = (id) => document.getElementById(id);
+const $ = (id) => document.getElementById(id);
+const range = (length) => [...Array(length).keys()];
+const timers = {};
 
-export function make(tag, className, ...children) {
+function make(tag, className, ...children) {
   const element = document.createElement(tag);
   if (className) element.className = className;
   element.append(...children);
@@ -10,21 +12,30 @@ export function make(tag, className, ...children) {
 }
 
 // A screen reader announces every change, so what is the same is left alone.
-export function write(element, text) {
-  if (element.textContent !== (text ?? "")) element.textContent = text;
+function write(element, text) {
+  if (element.textContent !== (text || "")) element.textContent = text || "";
 }
 
-// Leaving the same children alone also keeps the focus, and the tap that is under way.
-export function fill(element, children) {
-  const old = element.children;
-  if (children.length === old.length && children.every((child, i) => child.isEqualNode(old[i])))
-    return;
-  const isLonger = children.length > old.length;
-  const wasAtEnd = element.scrollTop + element.clientHeight >= element.scrollHeight - 2;
-  element.replaceChildren(...children);
-  if (isLonger || wasAtEnd) scrollToEnd(element);
+// A child that is the same is left alone too. That keeps the focus and the tap that is under way,
+// and does not start its animation again.
+function fill(element, children) {
+  children.forEach((child, i) => {
+    const old = element.children[i];
+    if (!old) element.append(child);
+    else if (!old.isEqualNode(child)) old.replaceWith(child);
+  });
+  while (element.children.length > children.length) element.lastElementChild.remove();
 }
 
-export function scrollToEnd(element) {
-  element.scrollTop = element.scrollHeight;
+function fillWithText(element, tag, sentences) {
+  fill(
+    element,
+    sentences.map((sentence) => make(tag, "", sentence)),
+  );
+}
+
+// Does the work after a delay, in place of any that is waiting under the same name.
+function later(name, delay, work) {
+  clearTimeout(timers[name]);
+  timers[name] = setTimeout(work, delay);
 }

@@ -1,127 +1,83 @@
 // From the page's state to what it shows. The computer has already worked everything out.
 
-import { drawBoards } from "./boards.js";
-import { $, fill, make, write } from "./dom.js";
-import { _ } from "./words.js";
-
 const TITLE = document.title;
+const HURRY_SECONDS = 10;
 
-export function draw(state) {
-  const { picture, isLinked } = state;
-  const can = (action) => picture.actions.includes(action);
-  Object.assign($("game").dataset, { tab: state.tab, role: picture.role, digits: picture.digits });
-  $("game").classList.toggle("asked", isLinked && picture.is_asked);
-  $("game").classList.toggle("unlinked", !isLinked);
-  document.title = picture.is_asked ? `▶ ${TITLE}` : TITLE;
-  drawHeader(picture);
-  drawTabs(state, can);
-  drawChat(picture, can);
-  drawCaptions(state);
-  drawControls(state, can);
-  drawBoards(state);
-}
-
-function drawHeader({ scores: [first, second], stage }) {
-  const score = first
-    ? [
-        make("bdi", "", first.name),
-        make("b", "", `${first.wins} – ${second.wins}`),
-        make("bdi", "", second.name),
-      ]
-    : [make("b", "", TITLE)];
-  fill($("score"), score);
-  write($("stage"), stage);
-}
-
-function drawTabs({ tab, hasUnread }, can) {
+function draw(page) {
+  const { state } = page;
+  const status = statusOf(page);
+  if (memory.tab === "notes" && !state.notes.length) memory.tab = "board";
+  Object.assign($("game").dataset, {
+    tab: memory.tab,
+    role: state.role,
+    tone: status.tone,
+    result: state.ending ? state.ending.result : "",
+  });
+  document.title = status.tone === "asking" ? `▶ ${TITLE}` : TITLE;
+  drawHeader(page);
+  drawNews(page, status);
+  drawControls(page);
+  drawBoards(page);
+  drawNotes(page);
+  drawChat(page);
   for (const button of document.querySelectorAll("nav button")) {
-    button.setAttribute("aria-current", button.dataset.tab === tab);
+    button.setAttribute("aria-current", button.dataset.tab === memory.tab);
   }
-  $("notes-tab").disabled = !can("note");
-  $("chat-tab").classList.toggle("unread", hasUnread);
+  $("notes-tab").disabled = !state.notes.length;
+  $("lobby").hidden = state.boards.length > 0;
+  fillWithText($("lobby-facts"), "li", state.facts);
+  fillWithText($("facts"), "li", [...state.facts, ...state.earlier_rounds]);
+  fitBoards(page);
 }
 
-function drawChat({ chat, has_team }, can) {
-  fill(
-    $("lines"),
-    chat.map(({ name, text, is_ours, is_for_team }) => {
-      const sender = is_for_team ? _("{name}, to the team", { name }) : name;
-      return make("li", is_ours ? "ours" : "", make("small", "", sender), make("bdi", "", text));
-    }),
-  );
-  $("chat-form").hidden = !can("chat");
-  $("chat-form").classList.toggle("team", has_team);
-  $("message").placeholder = has_team ? _("Message to your team") : _("Message");
-  $("send-team").hidden = !has_team;
-  write($("send-all"), has_team ? _("To everyone") : _("Send"));
+// The computer cannot speak of its own absence, so it gives the words beforehand.
+function statusOf({ state, isLinked }) {
+  if (state.farewell) {
+    const text = state.ending ? state.status.text : "";
+    return { text, tone: "waiting", advice: { text: state.farewell, tone: "farewell" } };
+  }
+  if (isLinked) return Object.assign({ advice: state.advice }, state.status);
+  const text = _("The computer does not answer. Trying again…");
+  return { text, tone: "paused", advice: { text: state.if_lost, tone: "farewell" } };
 }
 
-function drawCaptions({ picture, isLinked, tab }) {
-  const lost = _("The computer does not answer. Trying again…");
-  write($("status"), isLinked ? picture.status : lost);
-  const isWarned = tab === "more" || (tab === "board" && picture.is_warning_on_board);
-  $("warning").hidden = !isWarned || !picture.warning.length;
+function drawHeader({ state, isLinked }) {
+  const { scores, round, link } = state.header;
+  const [first, second] = scores;
+  const points = (score) => make("b", "", score.points);
+  const name = (score) => make("bdi", "", score.name);
   fill(
-    $("warning-text"),
-    picture.warning.map((sentence) => make("p", "", sentence)),
+    $("score"),
+    first ? [name(first), points(first), points(second), name(second)] : [make("span", "", TITLE)],
   );
+  fillWithText($("stage"), "span", [round, isLinked ? link : ""].filter(Boolean));
+}
+
+function drawNews({ state, isLinked, objection }, status) {
+  const { ending, draft } = state;
+  const paragraphs = (className, texts) => texts.map((text) => make("p", className, text));
   fill(
     $("outcome"),
-    picture.outcome.map((sentence) => make("p", "", sentence)),
+    ending
+      ? [
+          make("h2", "", animal("bull"), make("span", "", ending.title), animal("cow")),
+          ...paragraphs("headline", [ending.headline]),
+          ...paragraphs("", [...ending.details, ...state.key_warning.slice(0, 1), ...ending.remarks]),
+        ]
+      : paragraphs("", state.round_result),
   );
-  $("outcome").dataset.verdict = picture.verdict ?? "";
-  for (const id of ["facts", "lobby"])
-    fill(
-      $(id),
-      picture.facts.map((fact) => make("li", "", fact)),
-    );
-  $("lobby").hidden = picture.columns.length > 0;
-}
-
-function drawControls({ picture, draft, isLinked, isResting }, can) {
-  const isSecret = can("secret");
-  const hasTeam = picture.team.length > 0;
-  const isWhole = draft.length === picture.digits;
-  const offer = (id, isShown, isReady = true) => {
-    $(id).hidden = !isShown;
-    $(id).disabled = !isShown || !isReady || !isLinked || isResting;
-  };
-  $("trust").hidden = !isSecret || picture.outcome.length > 0;
-  $("keypad").hidden = !isSecret && !can("propose");
-  for (const key of $("keypad").querySelectorAll(".digit")) {
-    // Dimmed keys would give a secret away to whoever sits nearby.
-    key.classList.toggle("spent", !isSecret && !picture.draft.next.includes(key.value));
+  fillWithText($("earlier"), "li", state.earlier_rounds);
+  $("prompt").hidden = !status.text;
+  $("prompt").classList.toggle("urgent", Boolean(status.is_warning));
+  write($("status"), status.text);
+  write($("clock"), isLinked ? state.clock : "");
+  $("clock").classList.toggle("hurry", state.seconds_left <= HURRY_SECONDS);
+  let { advice } = status;
+  if (isLinked && objection) {
+    advice = { text: objection, tone: "error" };
+  } else if (isLinked && draft.is_secret && memory.digits) {
+    advice = { text: _("A secret that you type crosses the Wi-Fi unencrypted."), tone: "hint" };
   }
-  const typed = [...draft].map((digit) => (isSecret ? "•" : digit));
-  fill(
-    $("draft"),
-    Array.from({ length: picture.digits }, (unused, i) => make("span", "", typed[i] ?? "")),
-  );
-
-  fill(
-    $("proposals"),
-    isSecret ? [] : picture.team.filter((member) => member.proposal).map(proposal),
-  );
-  offer("propose", hasTeam && can("propose") && !isSecret, isWhole);
-  offer(
-    "submit",
-    !$("keypad").hidden && picture.role === "captain",
-    isSecret ? isWhole || !draft : isWhole && can("guess"),
-  );
-  write(
-    $("submit"),
-    !isSecret ? _("Play") : draft ? _("Use this secret") : _("Draw a secret for me"),
-  );
-  $("propose").classList.toggle("primary", $("submit").hidden);
-  for (const button of document.querySelectorAll("[data-do]"))
-    offer(button.id, can(button.dataset.do));
-  offer("finish", can("quit") && picture.verdict);
-  offer("quit", can("quit") && !picture.verdict);
-}
-
-function proposal({ name, proposal: guess }) {
-  const button = make("button", "", make("small", "", name), make("b", "", guess));
-  button.value = guess;
-  button.setAttribute("aria-label", _("Copy {guess}, which {name} proposes", { name, guess }));
-  return button;
+  write($("advice"), advice.text);
+  $("advice").dataset.tone = advice.tone;
 }

@@ -1,11 +1,11 @@
-// The websocket to the computer. It redials until it is turned away, or has had the last picture.
+// The websocket to the computer. Once dialled, it redials until it is told to stop.
 
 const LONGEST_SILENCE_MS = 6000;
 const REDIAL_MS = 1000;
 
-export class Link {
-  constructor(hello, { onPicture, onRefusal, onLoss }) {
-    Object.assign(this, { hello, onPicture, onRefusal, onLoss });
+class Link {
+  constructor(hello, listeners) {
+    Object.assign(this, { hello, isWanted: false, heardAt: 0 }, listeners);
     // Timers stop while a phone is locked, and its socket may have died meanwhile.
     document.addEventListener("visibilitychange", () => this.redialIfStale());
     addEventListener("online", () => this.redialIfStale());
@@ -21,29 +21,34 @@ export class Link {
     this.expectMore();
   }
 
+  dialLater() {
+    this.hangUp();
+    later("link", REDIAL_MS, () => this.dial());
+  }
+
+  stop() {
+    this.isWanted = false;
+    this.hangUp();
+  }
+
   send(message) {
-    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
+    const { socket } = this;
+    if (socket && socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
   }
 
   hear(message) {
     this.heardAt = Date.now();
     this.expectMore();
-    if (message.refused || message.is_last) {
-      this.isWanted = false;
-      this.hangUp();
-    }
     if (message.refused) this.onRefusal(message);
-    else if (message.role) this.onPicture(message);
+    else if (message.role) this.onState(message);
   }
 
   expectMore() {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.lose(), LONGEST_SILENCE_MS);
+    later("link", LONGEST_SILENCE_MS, () => this.lose());
   }
 
   lose() {
-    this.hangUp();
-    this.timer = setTimeout(() => this.dial(), REDIAL_MS);
+    this.dialLater();
     this.onLoss();
   }
 
@@ -55,9 +60,9 @@ export class Link {
   }
 
   hangUp() {
-    clearTimeout(this.timer);
+    clearTimeout(timers.link);
     if (!this.socket) return;
-    this.socket.onmessage = this.socket.onclose = null;
+    this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
     this.socket.close();
     this.socket = null;
   }

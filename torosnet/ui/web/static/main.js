@@ -1,192 +1,291 @@
 // The page's state, and what each tap, key and message does to it.
 
-import { $, make, scrollToEnd, write } from "./dom.js";
-import { draw } from "./draw.js";
-import { label, questions } from "./labels.js";
-import { Link } from "./link.js";
-import { drawNotes } from "./notes.js";
-import { _, language } from "./words.js";
-
 // The second half of a double tap must not land on whatever button comes next.
-const REST_MS = 400;
-const NOTICE_MS = 5000;
+const DOUBLE_TAP_MS = 400;
 const PEEK_MS = 5000;
+const LONGEST_DRAFT = 16;
 
-const state = {
-  picture: null,
-  isLinked: false,
-  isResting: false,
-  hasUnread: false,
-  tab: "board",
-  draft: "",
-  peeked: null,
-};
-const link = new Link(
-  { token: location.hash.slice(1), language },
-  { onPicture, onRefusal, onLoss },
-);
-const timers = {};
+const page = { state: null, isLinked: false, peeked: null, objection: "", asking: null };
+const link = new Link({ token: TOKEN, language }, { onState, onRefusal, onLoss });
+// What the present connection has been told of the draft, and of the result on show.
+let told = {};
+let lastTap = { at: -Infinity };
 
-const can = (action) => state.picture?.actions.includes(action);
-
-function change(changes) {
-  Object.assign(state, changes);
-  if (!state.picture) return;
-  draw(state);
-  drawNotes(state, (note) => link.send(note));
+// Called after every change: sends what is new, stores it, and draws.
+function refresh() {
+  const { state } = page;
+  if (!state) return;
+  if (page.isLinked) {
+    outbox.send(link, state.run);
+    const { purpose, digits } = memory;
+    tellOnce({ draft: { purpose, digits, shows_what_if: switches.whatIf } });
+    if (state.ending && !document.hidden) tellOnce({ saw_end_of: state.step.match });
+  }
+  draw(page);
+  memory.save();
 }
 
-function later(name, delay, work) {
-  clearTimeout(timers[name]);
-  timers[name] = setTimeout(work, delay);
+function tellOnce(message) {
+  const [kind, text] = [Object.keys(message)[0], JSON.stringify(message)];
+  if (told[kind] !== text) link.send(message);
+  told[kind] = text;
 }
 
-function onPicture(picture) {
-  const before = state.picture;
-  const step = (shown) =>
-    [shown.match, shown.round, shown.actions.includes("secret"), shown.verdict].join();
-  const isNewStep = !before || step(before) !== step(picture);
+function onState(state) {
+  const before = page.state;
+  if (!page.isLinked) {
+    told = {};
+    outbox.sent.clear();
+  }
+  Object.assign(page, { state, isLinked: true });
   $("gate").hidden = true;
   $("game").hidden = false;
-  const isWriting =
-    state.tab === "chat" && ($("message").value || document.activeElement === $("message"));
-  if (isNewStep) {
-    Object.assign(state, { draft: "", peeked: null, tab: isWriting ? "chat" : "board" });
+  followDraft(state);
+  outbox.settle(state.receipts).forEach(restore);
+  if (before && !isSameRound(before.step, state.step)) page.peeked = null;
+  if (state.secret) {
+    page.peeked = state.secret;
+    later("peek", PEEK_MS, hideSecret);
   }
-  if (isNewStep || !state.isLinked) {
-    link.send({ draft: state.draft });
-  } else if (picture.draft.typed === state.draft && picture.draft.objection) {
-    toast(picture.draft.objection);
-    speak(picture.draft.objection);
-    setDraft(picture.draft.kept);
+  if (before && state.ending && !before.ending && memory.tab !== "chat") memory.tab = "board";
+  state.notices.forEach(announce);
+  refresh();
+  if (before) {
+    playChanges(before, state);
+    showNewAnswers(before, state);
   }
-  if (picture.secret) {
-    state.peeked = picture.secret;
-    later("peek", PEEK_MS, () => change({ peeked: null }));
+  if (state.farewell) {
+    page.isLinked = false;
+    if (state.may_return) link.dialLater();
+    else link.stop();
+    refresh();
   }
-  picture.notices.forEach(announce);
-  change({ picture, isLinked: true });
-  const isNewlyAsked = picture.is_asked && !before?.is_asked;
-  if (isNewlyAsked && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(60);
+}
+
+// Digits are kept for as long as their purpose lasts, and lose those that the computer refuses.
+function followDraft({ draft, advice, status }) {
+  if (draft.purpose !== memory.purpose) {
+    // A resumed match asks for no secret until its link is back, so the digits are set aside.
+    const { purpose, digits, aside } = memory;
+    memory.aside = digits && status.tone === "paused" ? { purpose, digits } : null;
+    memory.digits = aside && aside.purpose === draft.purpose ? aside.digits : "";
+    memory.purpose = draft.purpose;
+    page.objection = "";
+  } else if (draft.typed === memory.digits && draft.digits !== draft.typed) {
+    memory.digits = draft.digits;
+    page.objection = advice.text;
+  }
+}
+
+// Puts back what was typed for an input that was returned.
+function restore({ step, actions: [action] }) {
+  const { state } = page;
+  if (action.do === "chat") {
+    memory.message = $("message").value = `${action.text} ${$("message").value}`.trim();
+  } else if (!memory.digits && isSameRound(step, state.step)) {
+    memory.digits = (state.draft.is_secret ? action.secret : action.guess) || "";
+  }
 }
 
 function onRefusal({ refused, message }) {
   const needsName = ["name_needed", "bad_name"].includes(refused);
-  $("game").hidden = true;
+  // Another game has the port for now, and this one may still be resumed.
+  const mayReturn = refused === "bad_token" && page.state && page.state.may_return;
+  if (mayReturn) link.dialLater();
+  else link.stop();
+  Object.assign(page, { isLinked: false, asking: null });
+  $("game").hidden = $("dialog").hidden = true;
   $("gate").hidden = false;
   $("name-form").hidden = !needsName;
   $("retry").hidden = !["replaced", "team_full"].includes(refused);
   write($("retry"), refused === "replaced" ? _("Use it here") : _("Try again"));
   write($("gate-message"), message);
-  state.isLinked = false;
   if (needsName) $("name").focus();
 }
 
 function onLoss() {
   write($("gate-message"), _("The computer does not answer. Trying again…"));
-  change({ isLinked: false });
+  page.isLinked = false;
+  refresh();
 }
 
 function announce({ event, text, is_shown }) {
   speak(text);
-  if (event === "chat" && state.tab === "chat") return;
-  if (is_shown) toast(text);
-  state.hasUnread ||= event === "chat";
+  if (event === "chat") play(TUNES.chat);
+  if (is_shown && !(event === "chat" && memory.tab === "chat")) toast(text);
 }
 
-function toast(text) {
-  write($("toast"), text);
-  later("toast", NOTICE_MS, () => write($("toast"), ""));
+function hideSecret() {
+  page.peeked = null;
+  refresh();
 }
 
-function speak(text) {
-  $("spoken").append(make("p", "", text));
-  later("spoken", NOTICE_MS, () => $("spoken").replaceChildren());
-}
-
-function setDraft(draft) {
-  link.send({ draft });
-  change({ draft, isResting: false });
+function setDigits(digits) {
+  memory.digits = digits;
+  page.objection = "";
+  refresh();
 }
 
 function type(digit) {
-  toast("");
-  if (!$("keypad").hidden && state.draft.length < state.picture.digits)
-    setDraft(state.draft + digit);
+  const { draft } = page.state;
+  // Until the computer has seen these digits, one of them may yet be refused.
+  const isUnchecked = page.isLinked && draft.typed !== memory.digits;
+  const room = isUnchecked ? LONGEST_DRAFT : draft.length;
+  if (isTyping(page.state) && memory.digits.length < room) setDigits(memory.digits + digit);
+}
+
+function enterDraft(action) {
+  const { step } = page.state;
+  const { digits } = memory;
+  if (!isTyping(page.state) || (action !== "secret" && !digits)) return;
+  if (action === "secret") {
+    outbox.add(step, [{ do: action, secret: digits || null }]);
+  } else {
+    dropUnsentGuess();
+    outbox.add(step, [{ do: action, guess: digits }]);
+  }
+  setDigits("");
+}
+
+// Says whether there was a guess that had never left this page.
+function dropUnsentGuess() {
+  const unsent = unsentGuess(page.state);
+  outbox.remove((input) => input === unsent && !input.run);
+  return Boolean(unsent) && !unsent.run;
 }
 
 function act(action) {
-  link.send(action);
-  change({ isResting: true });
-  later("rest", REST_MS, () => change({ isResting: false }));
+  outbox.add(page.state.step, [{ do: action }]);
+  if (memory.tab === "more") memory.tab = "board";
+  refresh();
 }
 
-function putForward(action) {
-  const { draft, picture } = state;
-  setDraft("");
-  if (action === "secret") act({ do: action, secret: draft || null });
-  else act({ do: action, guess: draft, attempt: picture.columns[0].rows.length + 1 });
+function press(action, opener) {
+  const control = controlFor(page.state, action);
+  if (!control) return;
+  if (control.place === "draft") return enterDraft(action);
+  if (!control.question) return act(action);
+  page.asking = { action, opener, step: page.state.step };
+  refresh();
 }
 
-function showTab(tab) {
-  toast("");
-  change({ tab, hasUnread: state.hasUnread && tab !== "chat" });
+function closeDialog() {
+  page.asking.action = null;
+  refresh();
 }
 
-function onKey({ key, target, ctrlKey, metaKey, altKey }) {
-  if (!state.picture || state.tab !== "board" || ctrlKey || metaKey || altKey) return false;
-  if (key.length === 1 && "0123456789".includes(key)) {
+function isSecondTap({ timeStamp, clientX, clientY, detail }) {
+  const isNear = Math.hypot(clientX - lastTap.x, clientY - lastTap.y) < 24;
+  if (detail && isNear && timeStamp - lastTap.at < DOUBLE_TAP_MS) return true;
+  lastTap = { at: timeStamp, x: clientX, y: clientY };
+  return false;
+}
+
+function onClick(event) {
+  const button = event.target.closest("button");
+  if (!button || !page.state) return;
+  const { action, tab, digit, place } = button.dataset;
+  if (action || button.id === "confirm") {
+    if (isSecondTap(event)) return;
+    if (action) return press(action, button);
+    const confirmed = page.asking.action;
+    closeDialog();
+    return act(confirmed);
+  }
+  lastTap = { at: -Infinity };
+  if (tab) {
+    memory.tab = tab;
+    toast("");
+    refresh();
+    showLatestChat();
+  } else if (digit) {
+    tapNote(page.state, Number(digit), Number(place));
+    refresh();
+  } else if (button.id === "undo") {
+    const guess = button.parentNode.querySelector(".guess").textContent;
+    if (!dropUnsentGuess()) act("take_back");
+    setDigits(memory.digits || guess);
+  } else if (button.parentNode === $("digits")) type(button.value);
+  else if (button.parentNode === $("proposals")) setDigits(button.value);
+}
+
+// Says whether the key was used.
+function onKey({ key, target, repeat, ctrlKey, metaKey, altKey }) {
+  lastTap = { at: -Infinity };
+  if (page.asking) {
+    if (key === "Escape") closeDialog();
+    if (key === "Tab") $(target === $("cancel") ? "confirm" : "cancel").focus();
+    return key === "Escape" || key === "Tab";
+  }
+  if ($("game").hidden || memory.tab !== "board" || ctrlKey || metaKey || altKey) return false;
+  const isOnButton = Boolean(target.closest("button"));
+  if (/^[0-9]$/.test(key)) {
     // Or Enter would press again whichever button was last used.
-    if (target.matches("button")) target.blur();
+    if (isOnButton) target.blur();
     type(key);
   } else if (key === "Backspace") $("erase").click();
-  else if (key === "Enter" && !target.matches("button"))
-    $($("propose").hidden ? "submit" : "propose").click();
-  else return false;
+  else if (key === "Enter" && !isOnButton) {
+    if ($("submit") && !repeat) enterDraft($("submit").dataset.action);
+  } else return false;
   return true;
 }
 
-for (const digit of "1234567890") {
-  const key = Object.assign(make("button", "digit", digit), {
-    value: digit,
-    onclick: () => type(digit),
-  });
-  $("keypad").append(key);
-}
-for (const button of document.querySelectorAll("[data-do]")) {
-  button.onclick = () => {
-    if (button.id in questions && !confirm(questions[button.id])) return;
-    act({ do: button.dataset.do });
-    showTab("board");
+function connectSwitch(id, name) {
+  $(id).checked = switches[name];
+  $(id).onchange = () => {
+    switches[name] = $(id).checked;
+    switches.save();
+    allowSound();
+    refresh();
   };
 }
-for (const button of document.querySelectorAll("nav button"))
-  button.onclick = () => showTab(button.dataset.tab);
-$("erase").onclick = () => setDraft(state.draft.slice(0, -1));
-$("submit").onclick = () => putForward(can("secret") ? "secret" : "guess");
-$("propose").onclick = () => putForward("propose");
-$("proposals").onclick = ({ target }) => setDraft(target.closest("button")?.value ?? state.draft);
-$("peek").onclick = () => (state.peeked ? change({ peeked: null }) : link.send({ do: "peek" }));
-$("supposing").onchange = () => change({});
-$("toast").onclick = () => toast("");
-$("retry").onclick = () => link.dial();
-$("name-form").onsubmit = (event) => {
-  event.preventDefault();
-  link.hello.name = $("name").value;
-  link.dial();
-};
-$("chat-form").onsubmit = (event) => {
-  event.preventDefault();
-  if (!state.isLinked) return;
-  const to = state.picture.has_team && event.submitter !== $("send-all") ? "team" : "all";
-  link.send({ do: "chat", text: $("message").value, to });
-  $("message").value = "";
-};
-addEventListener("keydown", (event) => !$("game").hidden && onKey(event) && event.preventDefault());
-const resizes = new ResizeObserver((lists) => lists.forEach(({ target }) => scrollToEnd(target)));
-for (const list of document.querySelectorAll("ol")) resizes.observe(list);
-// Scanning a new code may change only the token, which loads nothing.
-addEventListener("hashchange", () => location.reload());
 
-label();
-link.dial();
+function start() {
+  for (const value of "1234567890") {
+    $("digits").append(Object.assign(make("button", "", value), { value }));
+  }
+  for (const id of ["legend", "more-legend"]) fill($(id), legend());
+  writeFixedWords();
+  connectSwitch("sound", "sound");
+  connectSwitch("what-if", "whatIf");
+  $("erase").onclick = () => setDigits(memory.digits.slice(0, page.state.draft.length).slice(0, -1));
+  $("peek").onclick = () => (page.peeked ? hideSecret() : act("peek"));
+  $("cancel").onclick = closeDialog;
+  $("toast").onclick = () => toast("");
+  $("retry").onclick = () => link.dial();
+  $("name-form").onsubmit = (event) => {
+    event.preventDefault();
+    link.hello.name = $("name").value;
+    $("name").blur();
+    link.dial();
+  };
+  $("message").value = memory.message;
+  $("message").oninput = () => {
+    memory.message = $("message").value;
+    memory.save();
+  };
+  $("chat-form").onsubmit = (event) => {
+    event.preventDefault();
+    say(page.state, page.state.has_team ? "team" : "all");
+    refresh();
+  };
+  $("send-all").onclick = () => {
+    say(page.state, "all");
+    refresh();
+  };
+  document.addEventListener("click", onClick);
+  document.addEventListener("visibilitychange", refresh);
+  addEventListener("keydown", (event) => onKey(event) && event.preventDefault());
+  for (const gesture of ["click", "keydown"]) addEventListener(gesture, allowSound);
+  addEventListener("resize", () => {
+    refresh();
+    showLatestChat();
+  });
+  // Scanning a new code may change only the token, which loads nothing.
+  addEventListener("hashchange", () => location.reload());
+  $("unsupported").remove();
+  $("gate").hidden = false;
+  link.dial();
+}
+
+if (window.WebSocket && window.CSS && CSS.supports("display", "grid")) start();

@@ -1,50 +1,49 @@
-// The pencil notes: a tap changes one mark, and a tap on a digit crosses out its whole row.
+// The pencil notes: a column for each digit, and a line for each place.
 
-import { $, make, write } from "./dom.js";
-import { _ } from "./words.js";
-
-const SIGNS = { none: "", no: "✗", maybe: "?", yes: "✓" };
-const NEXT = { none: "no", no: "maybe", maybe: "yes", yes: "none" };
-const NAMES = { none: _("no mark"), no: _("no"), maybe: _("maybe"), yes: _("yes") };
-const range = (length) => [...Array(length).keys()];
-
-let rows = [];
-
-export function drawNotes({ picture }, send) {
-  if (rows[0]?.length !== picture.digits) build(picture.digits, send);
-  rows.forEach((cells, digit) =>
-    cells.forEach((cell, i) => {
-      const place = i + 1;
-      const mark =
-        picture.notes.find((note) => note.digit === digit && note.place === place)?.mark ?? "none";
-      cell.dataset.mark = mark;
-      write(cell, SIGNS[mark]);
-      cell.setAttribute(
-        "aria-label",
-        _("{digit} in place {place}: {mark}", { digit, place, mark: NAMES[mark] }),
-      );
-    }),
-  );
+function drawNotes({ state }) {
+  if (!state.notes.length) return;
+  const names = { none: _("no mark"), no: _("no"), maybe: _("maybe"), yes: _("yes") };
+  const places = range(state.draft.length).map((i) => i + 1);
+  if ($("notes").children.length !== places.length + 1) buildNotes(places);
+  const marks = state.notes.map((digit) => [...digit.marks]);
+  for (const { actions } of unsentNotes(state)) {
+    for (const { digit, place, mark } of actions) marks[digit][place - 1] = mark;
+  }
+  for (const cell of $("notes").querySelectorAll(".cell")) {
+    const { digit, place } = cell.dataset;
+    const mark = (cell.dataset.mark = marks[digit][place - 1]);
+    write(cell, state.signs[mark]);
+    const slots = { digit, place, mark: names[mark] };
+    cell.setAttribute("aria-label", _("{digit} in place {place}: {mark}", slots));
+  }
 }
 
-function build(places, send) {
-  const note = (digit, i, mark) => send({ do: "note", digit, place: i + 1, mark });
-  rows = range(10).map((digit) =>
-    range(places).map((i) => {
-      const cell = make("button");
-      cell.onclick = () => note(digit, i, NEXT[cell.dataset.mark]);
-      return cell;
-    }),
-  );
-  const lines = rows.map((cells, digit) => {
-    const head = make("button", "digit", digit);
-    head.setAttribute("aria-label", _("Cross out every {digit}", { digit }));
-    head.onclick = () => {
-      const mark = cells.every((cell) => cell.dataset.mark === "no") ? "none" : "no";
-      cells.forEach((cell, i) => note(digit, i, mark));
-    };
-    return make("div", "", head, ...cells);
-  });
-  const heads = range(places).map((i) => make("small", "", _("#{place}", { place: i + 1 })));
-  $("notes").replaceChildren(make("div", "", make("small"), ...heads), ...lines);
+function buildNotes(places) {
+  const button = (className, digit, place) => {
+    const made = make("button", className, place ? "" : digit);
+    Object.assign(made.dataset, { digit, place });
+    if (!place) made.setAttribute("aria-label", _("Cross out every {digit}", { digit }));
+    return made;
+  };
+  const line = (label, className, place) =>
+    make("div", "", make("small", "", label), ...range(10).map((n) => button(className, n, place)));
+  const lines = places.map((place) => line(_("#{place}", { place }), "cell", place));
+  fill($("notes"), [line("", "head", 0), ...lines]);
+}
+
+function unsentNotes(state) {
+  return outbox.waiting("note").filter(({ step }) => isSameRound(step, state.step));
+}
+
+// Place 0 is the digit itself. The computer lists what each further tap gives, so that taps
+// count even before it has heard of the last.
+function tapNote(state, digit, place) {
+  const target = `${digit} ${place}`;
+  const earlier = unsentNotes(state).filter((input) => input.target === target);
+  const taps = state.notes[digit].taps[place];
+  const last = earlier.length ? taps.indexOf(earlier.pop().actions[0].mark) : -1;
+  const mark = taps[(last + 1) % taps.length];
+  const places = place ? [place] : range(state.draft.length).map((i) => i + 1);
+  const notes = places.map((each) => ({ do: "note", digit, place: each, mark }));
+  outbox.add(state.step, notes, { target });
 }

@@ -1,11 +1,38 @@
-// The page's own words, in the phone's language.
+// The page's own words, in the phone's language. All other text comes from the computer.
 
-import catalogues from "./catalogues.js";
+const language =
+  (navigator.languages || [navigator.language])
+    .map((tag) => tag.split("-")[0])
+    .find((code) => code in CATALOGUES) || Object.keys(CATALOGUES)[0];
 
-const wanted = navigator.languages.map((tag) => tag.split("-")[0]);
-export const language = wanted.find((code) => code in catalogues) ?? Object.keys(catalogues)[0];
-
-export function _(sentence, slots = {}) {
-  const translated = catalogues[language][sentence] ?? sentence;
+function _(sentence, slots = {}) {
+  const translated = CATALOGUES[language][sentence] || sentence;
   return translated.replace(/\{(\w+)\}/g, (slot, name) => slots[name]);
+}
+
+function writeFixedWords() {
+  const texts = {
+    "#gate-message": _("Connecting…"),
+    "#join": _("Join the team"),
+    "#board-tab span": _("Board"),
+    "#notes-tab span": _("Notes"),
+    "#chat-tab span": _("Chat"),
+    "#more-tab span": _("More"),
+    "#send-all": _("To everyone"),
+    "#sound-label": _("Sound and vibration"),
+    "#what-if-label": _("Check the number I type against my attempts"),
+    "#cancel": _("Go back"),
+    "#unencrypted": _(
+      "This phone's link is not encrypted. Your secret crosses it only if you type it or ask to see it.",
+    ),
+  };
+  const labels = {
+    erase: _("Erase"),
+    draft: _("Your draft"),
+    message: _("Message"),
+    news: _("How the match stands"),
+  };
+  for (const [where, text] of Object.entries(texts)) write(document.querySelector(where), text);
+  for (const [id, text] of Object.entries(labels)) $(id).setAttribute("aria-label", text);
+  document.documentElement.lang = language;
 }

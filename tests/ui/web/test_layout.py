@@ -1,0 +1,135 @@
+"""Every state of the page, at every size, in both languages, with the fewest and most digits.
+
+Set TOROSNET_SCREENSHOTS to a folder to get a picture of each.
+"""
+
+import asyncio
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from tests.ui.web import node_packages, states
+from tests.ui.web.phone import address
+
+PHONES = [(320, 568), (568, 320), (390, 844), (844, 340)]
+TABLETS = [(768, 1024), (1024, 768)]
+TELEVISIONS = [(1280, 720), (1920, 1080)]
+FAULTS = Path(__file__).with_name("layout_faults.js").read_text(encoding="utf-8")
+ALWAYS_WHOLE = (
+    "#enter button, #actions button, #digits button, #draft, #notes button, nav button, #status, "
+    "#clock, #advice, #outcome h2, #outcome .headline, #message, #send, #confirm, #cancel, #join, "
+    "#name, #first .lied, #legend"
+)
+ON_A_PHONE = f"{ALWAYS_WHOLE}, #first ol:not(:has(.lied)) li:last-child"
+ON_A_TELEVISION = f"{ALWAYS_WHOLE}, .rows li, #earlier li, #outcome p"
+# Stands in for the computer, and lets the test say what the page hears.
+SOCKET = """window.WebSocket = class {
+    constructor() { window.socket = this; }
+    send() {}
+    close() {}
+};
+// The page must not give this socket up for its silence.
+const wait = setTimeout;
+window.setTimeout = (work, delay) => (delay >= 1000 ? 0 : wait(work, delay));"""
+SHOW = """([message, keys, taps]) => {
+    const press = (key) =>
+        document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+    const hear = () => socket.onmessage({data: message});
+    press("Escape");
+    document.querySelector("#retry").click();
+    hear();
+    if (JSON.parse(message).refused) return;
+    document.querySelector("#board-tab").click();
+    for (let i = 0; i < 6; i++) press("Backspace");
+    [...keys].forEach(press);
+    for (const tap of taps) tap === "link" ? socket.onclose() : document.querySelector(tap).click();
+}"""
+NAME_NEEDED = json.dumps({"refused": "name_needed", "message": "¿Cómo te llama tu equipo?"})
+
+
+@pytest.fixture(scope="module")
+def states_with(tmp_path_factory):
+    @cache
+    def collected(digits):
+        # Playwright has this thread's event loop.
+        with ThreadPoolExecutor(1) as thread:
+            work = states.collect(tmp_path_factory.mktemp("matches"), digits)
+            found = thread.submit(asyncio.run, work).result()
+        return [*found, states.State("name", {"en": NAME_NEEDED, "es": NAME_NEEDED})]
+
+    return collected
+
+
+@pytest.fixture
+def open_page(peers, scan):
+    def opened(language, **settings):
+        url, plain = address(peers.host("--web")), {"is_mobile": False, "locale": language}
+        return scan(
+            url, prepare=lambda page: page.add_init_script(SOCKET), **plain, **settings
+        ).page
+
+    return opened
+
+
+def show(page, state, language):
+    page.evaluate(SHOW, [state.messages[language], state.keys, state.taps])
+
+
+@pytest.mark.parametrize("digits", [3, 6])
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_everything_can_be_read_and_reached(open_page, states_with, language, digits):
+    page, faults = open_page(language), {}
+    for width, height in [*PHONES, *TABLETS, *TELEVISIONS]:
+        page.set_viewport_size({"width": width, "height": height})
+        for state in states_with(digits):
+            if width == 1920 and not state.is_spectator:
+                continue
+            show(page, state, language)
+            is_television = state.is_spectator and (width, height) in TELEVISIONS
+            whole = ON_A_TELEVISION if is_television else ON_A_PHONE
+            where = f"{language}-{digits}-{width}x{height}-{state.name}"
+            if found := page.evaluate(FAULTS, whole):
+                faults[where] = found
+            if folder := os.environ.get("TOROSNET_SCREENSHOTS"):
+                page.screenshot(path=Path(folder, f"{where}.png"))
+    assert not faults, "\n".join(f"{where}: {found}" for where, found in faults.items())
+
+
+def test_the_check_of_the_layout_finds_each_kind_of_fault(open_page, states_with):
+    page = open_page("en")
+    turn = next(state for state in states_with(3) if state.name == "turn")
+    for id, style, fault in [
+        ("status", "font-size: 11px", "small text"),
+        ("erase", "width: 30px", "small target"),
+        ("score", "margin-top: -20px", "clipped"),
+        ("erase", "margin-left: -60px", "overlap"),
+        ("news", "height: 10px", "out of view"),
+    ]:
+        show(page, turn, "en")
+        restyle = "([id, style]) => { document.getElementById(id).style.cssText = style; }"
+        page.evaluate(restyle, [id, style])
+        assert any(found.startswith(fault) for found in page.evaluate(FAULTS, ON_A_PHONE)), fault
+        page.evaluate(restyle, [id, ""])
+
+
+@pytest.mark.parametrize(
+    ("language", "digits", "theme", "size"),
+    [("en", 3, "light", PHONES[0]), ("es", 6, "dark", PHONES[3])],
+)
+def test_axe_finds_nothing_serious(open_page, states_with, language, digits, theme, size):
+    axe = (node_packages.find("axe-core") / "axe.min.js").read_text(encoding="utf-8")
+    viewport = {"width": size[0], "height": size[1]}
+    page, found = open_page(language, color_scheme=theme, viewport=viewport), {}
+    page.evaluate(axe)
+    for state in states_with(digits):
+        show(page, state, language)
+        results = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
+        assert results["passes"]
+        for each in results["violations"]:
+            if each["impact"] in ("serious", "critical"):
+                found[state.name, each["id"]] = [node["html"] for node in each["nodes"][:3]]
+    assert found == {}

@@ -1,0 +1,39 @@
+"""Passing remarks on what has just happened, for an interface that also draws the boards."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from torosnet import events
+from torosnet.engine.views import Update, View
+from torosnet.ui.present import messages
+from torosnet.ui.present.i18n import _
+
+_SHOWN = events.Error | events.Chat | events.Watchers
+# The boards and the status show these, so they are only for a screen reader.
+_SPOKEN = events.Answer | events.GaveUp | events.Proposal | events.Resumed | events.RoundOver
+
+
+class Notice(Struct, frozen=True):
+    """`event` names what it tells of. One that is not shown is still read aloud."""
+
+    event: str
+    text: str
+    is_shown: bool = True
+
+
+def notices(update: Update, before: View) -> Iterator[Notice]:
+    """`before` is the view that the seat had until this update."""
+    event, view = update.event, update.view
+    if isinstance(event, _SHOWN | _SPOKEN) and not is_own_chat(event, view):
+        yield Notice(event.name, " ".join(messages.news(event, view)), isinstance(event, _SHOWN))
+    were, are = ([each.name for each in one.team] for one in (before, view))
+    if were and are:
+        for name in (name for name in were if name not in are):
+            yield Notice("team", _("{name} is no longer connected.", name=name))
+        for name in (name for name in are if name not in were):
+            yield Notice("team", _("{name} has joined your team.", name=name))
+
+
+def is_own_chat(event: events.Event, view: View) -> bool:
+    return isinstance(event, events.Chat) and (event.side, event.sender) == (view.side, view.name)

@@ -1,0 +1,77 @@
+// The keypad, a button for each control that the computer offers, and the dialog that confirms one.
+
+const controlFor = (state, action) => state.controls.find((each) => each.action === action);
+
+function controlButton(page, control, className) {
+  const button = make("button", className, control.label);
+  button.dataset.action = control.action;
+  // A number can wait for the link. Anything else is decided on how the match stands now.
+  button.disabled = !page.isLinked && control.place !== "draft";
+  return button;
+}
+
+function drawControls(page) {
+  const { state } = page;
+  const placed = (place) => state.controls.filter((each) => (each.place || "menu") === place);
+  const buttons = (controls, primary) =>
+    controls.map((each) => controlButton(page, each, primary.includes(each) ? "primary" : ""));
+  const entering = buttons(placed("draft"), placed("draft").slice(0, 1));
+  if (entering.length) entering[0].id = "submit";
+  fill($("enter"), entering);
+  // At the end little is left to do, so all of it is in sight.
+  const inSight = [...(state.ending ? placed("menu") : []), ...placed("main")];
+  fill($("actions"), buttons(inSight, placed("main")));
+  fill($("menu"), buttons(placed("menu"), []));
+  for (const id of ["warning", "board-warning"]) {
+    const trust = buttons(state.controls.filter((each) => each.action === "trust"), []);
+    fill($(id), [...state.key_warning.map((sentence) => make("p", "", sentence)), ...trust]);
+  }
+  $("more-tab").classList.toggle("warned", state.key_warning.length > 0);
+  drawKeypad(page);
+  drawDialog(page);
+}
+
+function isTyping({ draft, step }) {
+  const hasSentSecret = outbox.waiting("secret").some((input) => isSameRound(input.step, step));
+  return draft.is_wanted && !(draft.is_secret && hasSentSecret);
+}
+
+function drawKeypad({ state }) {
+  const { draft } = state;
+  $("keypad").hidden = !isTyping(state);
+  const isChecked = !draft.is_secret && draft.typed === memory.digits;
+  for (const key of $("digits").children) {
+    const isSpent = isChecked && draft.next !== "" && !draft.next.includes(key.value);
+    key.classList.toggle("spent", isSpent);
+  }
+  const slots = range(draft.length).map((i) => {
+    const digit = memory.digits[i];
+    if (!digit) return make("span", i === memory.digits.length ? "next" : "");
+    return make("span", "filled", draft.is_secret ? "•" : digit);
+  });
+  fill($("draft"), slots);
+  fill($("proposals"), draft.is_secret ? [] : state.proposals.map(proposalButton));
+}
+
+function proposalButton({ name, guess }) {
+  const button = make("button", "", make("small", "", name), make("b", "", guess));
+  button.value = guess;
+  button.setAttribute("aria-label", _("Copy {guess}, which {name} proposes", { name, guess }));
+  return button;
+}
+
+// The question follows the match while it is open, and goes if its action is no longer on offer.
+function drawDialog(page) {
+  const { asking, state } = page;
+  const isCurrent = asking && page.isLinked && isSameRound(asking.step, state.step);
+  const control = isCurrent && controlFor(state, asking.action);
+  const wasOpen = !$("dialog").hidden;
+  if (!control) page.asking = null;
+  $("dialog").hidden = !control;
+  if (control) {
+    write($("question"), control.question);
+    write($("confirm"), control.label);
+  }
+  if (control && !wasOpen) $("cancel").focus();
+  if (!control && wasOpen && asking) asking.opener.focus();
+}
