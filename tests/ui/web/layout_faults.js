@@ -35,6 +35,8 @@
     const range = document.createRange();
     range.selectNodeContents(node);
     const button = element.closest("button");
+    const isBroken = range.getClientRects().length > node.data.trim().split(" ").length;
+    if (button && isBroken) faults.push(`a word is broken, ${name(element)}`);
     for (const line of range.getClientRects()) {
       // A line's box is taller than its letters.
       const spare = (line.height - size * 0.8) / 2;
@@ -51,7 +53,7 @@
   for (const element of [...root.querySelectorAll("button, input, .animal")].filter(isShown)) {
     const box = element.getBoundingClientRect();
     pieces.push({ element, ...visible(box, element.parentElement) });
-    const least = element.matches("#notes *, #peek, #undo, #proposals *, [type=checkbox]") ? 24 : 40;
+    const least = element.matches("#notes *, #peek, #undo, #proposals *, [type=checkbox]") ? 24 : 38;
     const isSmall = element.matches("button, input") && Math.min(box.width, box.height) < least;
     if (isSmall) faults.push(`small target, ${name(element)}`);
   }

@@ -9,11 +9,13 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from tests.ui.web import node_packages, states
 from tests.ui.web.phone import address
+from torosnet import actions
 
 PHONES = [(320, 568), (568, 320), (390, 844), (844, 340)]
 TABLETS = [(768, 1024), (1024, 768)]
@@ -133,3 +135,16 @@ def test_axe_finds_nothing_serious(open_page, states_with, language, digits, the
             if each["impact"] in ("serious", "critical"):
                 found[state.name, each["id"]] = [node["html"] for node in each["nodes"][:3]]
     assert found == {}
+
+
+def test_every_action_has_a_control(open_page, states_with):
+    page, offered = open_page("en"), set()
+    controls = {"chat": "#send", "note": "#notes"}
+    for state in states_with(3):
+        show(page, state, "en")
+        offered |= {name for name, where in controls.items() if page.locator(where).is_visible()}
+        for taps in ([], ["#more-tab"]):
+            page.evaluate(SHOW, [state.messages["en"], "", taps])
+            buttons = page.locator("button[data-action]:visible:enabled")
+            offered |= set(buttons.evaluate_all("all => all.map((each) => each.dataset.action)"))
+    assert offered == {kind.__struct_config__.tag for kind in get_args(actions.Action)}

@@ -17,6 +17,7 @@ SCRIPTS = (
     "outbox.js",
     "effects.js",
     "boards.js",
+    "fitting.js",
     "notes.js",
     "chat.js",
     "controls.js",

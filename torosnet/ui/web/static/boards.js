@@ -1,7 +1,5 @@
-// The two boards, and the size at which their rows are drawn.
+// The two boards.
 
-const SMALLEST_TEXT = 12;
-const MOST_COLUMNS = 5;
 const BOARD_IDS = ["first", "second"];
 
 function animal(kind) {
@@ -36,7 +34,6 @@ function drawBoards(page) {
   if (peek) drawSecret($("peek"), page.peeked ? _("Hide") : peek.label, page.peeked);
   const isEmpty = !$("first").querySelector("li") && state.role !== "spectator";
   $("board-warning").hidden = !isEmpty || !state.key_warning.length;
-  $("legend").hidden = !isEmpty || state.key_warning.length > 0 || Boolean(state.ending);
 }
 
 // The latest guess that was entered for this attempt, if the computer does not have it yet.
@@ -103,72 +100,4 @@ function legend() {
     entry("bull", _("Toro (T)"), _("A right digit in the right place.")),
     entry("cow", _("Vaca (V)"), _("A right digit in another place.")),
   ];
-}
-
-// Rows are as large as the room allows. A spectator cannot be expected to scroll, so there they
-// also go into as many columns as it takes to show them all.
-function fitBoards({ state }) {
-  const areas = BOARD_IDS.map((id) => $(id).querySelector(".rows"));
-  const counts = areas.map((area) => area.firstElementChild.children.length);
-  const layout = [...areas.map((area) => [area.offsetWidth, area.offsetHeight]), counts];
-  const key = [layout, state.draft.length, state.step.match, Boolean(state.ending)].join();
-  if (key === fitBoards.key || !areas[0].offsetWidth) return;
-  fitBoards.key = key;
-  const most = Math.max(...counts);
-  const isSpectator = state.role === "spectator";
-  areas.forEach((area, i) => {
-    const count = isSpectator || innerWidth >= 900 ? most : counts[i];
-    const options = isSpectator ? wholeRoundOptions(area, count, state.draft.length) : [];
-    if (!options.some((option) => fitsWith(area, option))) {
-      const largest = area.offsetWidth / rowWidth(state.draft.length);
-      const size = Math.min(largest, Math.max(16, area.offsetHeight / (Math.max(count, 5) * 2.1)));
-      setRows(area, { size: Math.max(SMALLEST_TEXT, size), columns: 1 });
-    }
-    showLatest(area);
-  });
-}
-
-// The width of a row in ems, as the style sheet lays it out.
-const rowWidth = (digits, isBare) => (isBare ? 5.6 + 0.75 * digits : 6.4 + 2.5 * digits);
-
-// Ways to show every row, the best first. Bare rows have no drawings, and are the last resort.
-function wholeRoundOptions(area, count, digits) {
-  const options = [];
-  for (const isBare of [false, true]) {
-    for (let columns = 1; columns <= MOST_COLUMNS; columns++) {
-      const rows = Math.max(6, Math.ceil(count / columns));
-      const largest = Math.min(
-        area.offsetWidth / columns / rowWidth(digits, isBare),
-        (area.offsetHeight - 8) / rows / (isBare ? 1.45 : 1.9),
-      );
-      // A lie makes its row taller.
-      for (const size of [largest, largest * 0.9, largest * 0.8]) {
-        const merit = isBare ? size * 0.6 : size;
-        if (size >= SMALLEST_TEXT) options.push({ size, columns, rows, isBare, merit });
-      }
-    }
-  }
-  return options.sort((one, other) => other.merit - one.merit);
-}
-
-function fitsWith(area, option) {
-  setRows(area, option);
-  return area.scrollHeight <= area.clientHeight && area.scrollWidth <= area.clientWidth;
-}
-
-function setRows(area, { size, columns, rows, isBare }) {
-  area.style.setProperty("--size", `${Math.floor(size)}px`);
-  area.style.setProperty("--small", `${Math.max(SMALLEST_TEXT, Math.floor(size * 0.6))}px`);
-  area.style.setProperty("--columns", columns);
-  area.style.setProperty("--rows", rows || 1);
-  area.classList.toggle("whole", Boolean(rows));
-  area.classList.toggle("bare", Boolean(isBare));
-}
-
-// Scrolls to the first lie, or else to the latest row.
-function showLatest(area) {
-  const row = area.querySelector(".lied");
-  const hasRows = area.querySelector("li");
-  area.scrollTop = row ? row.offsetTop - 4 : hasRows ? area.scrollHeight : 0;
-  area.scrollLeft = row ? row.offsetLeft - 8 : area.scrollWidth;
 }

@@ -78,6 +78,11 @@ function drawNews({ state, isLinked, objection }, status) {
   } else if (isLinked && draft.is_secret && memory.digits) {
     advice = { text: _("A secret that you type crosses the Wi-Fi unencrypted."), tone: "hint" };
   }
-  write($("advice"), advice.text);
+  // A command is kept on one line.
+  const parts = advice.text.split(/(torosnet [a-z -]+)$/).filter(Boolean);
+  fill(
+    $("advice"),
+    parts.map((part, i) => make(i ? "code" : "span", "", part)),
+  );
   $("advice").dataset.tone = advice.tone;
 }
