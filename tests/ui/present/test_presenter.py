@@ -107,6 +107,8 @@ async def test_a_liar_who_won_on_the_board_does_not_lead_in_the_header(sessions)
     guest = sessions.join(host.address, secret="9305", scorer=lying_once())
     await guest.guess("4271")
     await host.guess("1234")
+    await host.expect(events.YourTurn, attempt=2)
+    await host.seat.act(actions.GiveUp())
     await host.verdict()
     presenter = Presenter(host.view)
     assert [(each.name, each.points) for each in presenter.header.scores] == [

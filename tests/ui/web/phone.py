@@ -87,6 +87,8 @@ class Phone:
         return set(re.findall(r"\w+", " ".join(self.heard)))
 
     def _note(self, message):
-        # The browser itself reports each attempt to redial.
-        if message.type == "error" and not message.text.startswith("WebSocket connection"):
+        # The browser reports each attempt to redial, and may ask for the icon after the end.
+        is_routine = message.text.startswith("WebSocket connection")
+        is_routine |= message.location["url"].endswith("/icon.svg") and "net::" in message.text
+        if message.type == "error" and not is_routine:
             self.faults.append(message.text)

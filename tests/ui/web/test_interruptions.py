@@ -243,6 +243,7 @@ def test_a_match_against_a_phone_comes_back_after_a_kill(peers, scan):
     phone.sees("The computer does not answer.")
     phone.enter("9087")
     ana = peers.start("ana", "resume")
+    ana.send("give_up")
     phone.sees("You won!")
     assert ana.finish() == 0
 

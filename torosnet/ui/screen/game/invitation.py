@@ -22,6 +22,16 @@ class Invitation(Dialog[None]):
     def __init__(self, event: events.WebOpen) -> None:
         super().__init__(_("Scan this with the phone"))
         self._event = event
+        self._is_used = False
+
+    def close_if_used(self, joined: events.WebJoined) -> None:
+        """If another dialog is over this one, it closes when it comes to the top."""
+        self._is_used |= joined.url == self._event.url
+        self.on_screen_resume()
+
+    def on_screen_resume(self) -> None:
+        if self._is_used:
+            self.answer(None)
 
     def body(self) -> ComposeResult:
         said = invitation.sentences(self._event)

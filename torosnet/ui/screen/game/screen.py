@@ -111,6 +111,10 @@ class GameScreen(Screen[None]):
             case events.WebOpen():
                 self._invitations.append(event)
                 self.app.push_screen(Invitation(event))
+            case events.WebJoined():
+                for screen in self.app.screen_stack:
+                    if isinstance(screen, Invitation):
+                        screen.close_if_used(event)
         self._redraw()
 
     async def _carry_out(self, choice: choices.Choice | None) -> None:
