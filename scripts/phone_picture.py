@@ -32,6 +32,7 @@ def play(browser: Browser, peers: Peers) -> list[Image.Image]:
         shots.append(Image.open(io.BytesIO(phone.page.screenshot())))
 
     eva.guess(*THEIR_GUESSES, "9035")
+    eva.send("give_up")
     for number, guess in enumerate(OUR_GUESSES):
         phone.page.locator(THEIRS).nth(number).wait_for()
         if number == 2:

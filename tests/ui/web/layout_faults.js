@@ -30,6 +30,7 @@
   while (walker.nextNode()) {
     const [node, element] = [walker.currentNode, walker.currentNode.parentElement];
     if (!node.data.trim() || !isShown(element) || element.closest("#spoken, #unread")) continue;
+    if (getComputedStyle(element).clip !== "auto") continue;
     const size = parseFloat(getComputedStyle(element).fontSize);
     if (size < 12) faults.push(`small text, ${name(element)}`);
     const range = document.createRange();

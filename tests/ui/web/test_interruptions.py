@@ -222,15 +222,35 @@ def test_a_team_comes_back_after_a_kill_with_its_names_and_its_chat(peers, scan)
     ana.kill()
     luis.sees("The computer does not answer.")
     luis.write("private2")
-    luis.page.close()
 
     ana = peers.start("ana", "resume", "--web")
     assert address(ana, "teammate") == url
-    luis = scan(url)
-    luis.open("chat")
-    luis.reads("#lines li", "luis, to the teamprivate1")
     ana.expect("team", members=["ana", "luis"])
-    assert said(eva) == []
+    luis.reads("#lines li", "luis, to the teamprivate1", "luis, to the teamprivate2")
+    luis.page.locator("#message").fill("hello")
+    luis.tap("To everyone")
+    eva.expect("chat", text="hello")
+    assert said(eva) == ["hello"]
+
+
+def test_a_phone_on_a_teammates_computer_waits_for_the_captain(peers, scan):
+    ana = peers.host("--team-size", 2, "--secret", "9087")
+    opened = ana.expect("team_open")
+    luis = peers.start("luis", "team", opened["code"], f"127.0.0.1:{opened['port']}", "--web")
+    phone = scan(address(luis, "teammate"))
+    eva = peers.start("eva", "join", ana.address, "--secret", "4271")
+    eva.guess("1234")
+    phone.sees("Your team's turn.")
+    phone.write("before")
+    phone.reads("#lines li:not(.unsent) bdi", "before")
+    ana.kill()
+    phone.sees("Not connected.")
+    phone.write("after")
+    ana = peers.start("ana", "resume")
+    phone.reads("#lines li:not(.unsent) bdi", "before", "after")
+    phone.open("board")
+    phone.enter("4271")
+    ana.expect("proposal", guess="4271")
 
 
 def test_a_match_against_a_phone_comes_back_after_a_kill(peers, scan):

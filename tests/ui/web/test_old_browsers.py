@@ -11,7 +11,9 @@ from tests.ui.web import node_packages
 from torosnet.ui.web import static_files
 
 # An older browser ignores these, and loses only a nicety.
-OPTIONAL = {"accent-color", "scrollbar-width"}
+OPTIONAL = {"accent-color", "scrollbar-width", "scrollbar-width: none"}
+# Fields of our own messages, which share a name with something new.
+OURS = {".run"}
 
 
 def newer_than_76(script, style):
@@ -30,7 +32,7 @@ def newer_than_76(script, style):
 def test_the_page_needs_nothing_newer():
     files = static_files.load()
     script, style = (files[path].content.decode() for path in ("/page.js", "/style.css"))
-    assert newer_than_76(script, style) - OPTIONAL == set()
+    assert newer_than_76(script, style) - OPTIONAL - OURS == set()
 
 
 def test_the_check_finds_what_is_newer():

@@ -133,9 +133,9 @@ def test_a_phone_as_a_teammate(peers, scan):
 
     phone.sees("Your team's turn.")
     ana.send("propose", guess="427135")
-    phone.button("Copy 427135, which ana proposes").wait_for()
+    phone.button("ana 427135").wait_for()
     phone.page.reload()
-    phone.tap("Copy 427135, which ana proposes")
+    phone.tap("ana 427135")
     assert not phone.button("Play now").count()
     phone.reads(OURS)
     assert "908712" not in phone.words_heard()

@@ -47,7 +47,7 @@ class Typing(Struct, frozen=True):
 
 
 class Message(Struct, frozen=True):
-    """From the page. `saw_end_of` names a match whose result is on a screen that is awake."""
+    """From the page. `saw_end_of` names a match whose result the page has drawn."""
 
     draft: Typing | None = None
     input: Input | None = None

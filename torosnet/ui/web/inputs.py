@@ -106,6 +106,8 @@ class Inputs:
 
     async def deliver(self, seat: InterfaceSeat) -> None:
         """Give the seat whatever it can take now, and bring the receipts up to date."""
+        if monotonic() >= self._retry_at:
+            self._retry_at = 0.0
         for entered in list(self._open.values()):
             if not seat.is_closed:
                 self._note(entered, await self._deliver(entered, seat))
@@ -211,8 +213,8 @@ class Inputs:
             await seat.act(line)
             return "returned"
         can_be_heard = line.to == "team" or view.phase in ("playing", "over")
-        if can_be_heard and "chat" in view.actions and monotonic() >= self._retry_at:
-            self._unechoed, self._retry_at = entered, 0.0
+        if can_be_heard and "chat" in view.actions and not self._retry_at:
+            self._unechoed = entered
             await seat.act(line)
         return "held"
 

@@ -38,25 +38,28 @@ function isTyping({ draft, step }) {
 
 function drawKeypad({ state }) {
   const { draft } = state;
-  $("keypad").hidden = !isTyping(state);
+  $("keypad").hidden = !draft.is_wanted;
+  // A secret has been entered, and is on its way.
+  const isHeld = !isTyping(state);
+  $("keypad").classList.toggle("held", isHeld);
   const isChecked = !draft.is_secret && draft.typed === memory.digits;
   for (const key of $("digits").children) {
     const isSpent = isChecked && draft.next !== "" && !draft.next.includes(key.value);
     key.classList.toggle("spent", isSpent);
   }
   const slots = range(draft.length).map((i) => {
-    const digit = memory.digits[i];
+    const digit = isHeld || memory.digits[i];
     if (!digit) return make("span", i === memory.digits.length ? "next" : "");
-    return make("span", "filled", draft.is_secret ? "•" : digit);
+    return make("span", "filled", draft.is_secret || isHeld ? "•" : digit);
   });
   fill($("draft"), slots);
   fill($("proposals"), draft.is_secret ? [] : state.proposals.map(proposalButton));
 }
 
 function proposalButton({ name, guess }) {
-  const button = make("button", "", make("small", "", name), make("b", "", guess));
+  const button = make("button", "", make("small", "", name), " ", make("b", "", guess));
   button.value = guess;
-  button.setAttribute("aria-label", _("Copy {guess}, which {name} proposes", { name, guess }));
+  button.title = _("Copy {guess}, which {name} proposes", { name, guess });
   return button;
 }
 

@@ -9,7 +9,7 @@ const page = { state: null, isLinked: false, peeked: null, objection: "", asking
 const link = new Link({ token: TOKEN, language }, { onState, onRefusal, onLoss });
 // What the present connection has been told of the draft, and of the result on show.
 let told = {};
-let lastTap = { at: -Infinity };
+let lastTap = { time: -Infinity };
 
 // Called after every change: sends what is new, stores it, and draws.
 function refresh() {
@@ -19,7 +19,7 @@ function refresh() {
     outbox.send(link, state.run);
     const { purpose, digits } = memory;
     tellOnce({ draft: { purpose, digits, shows_what_if: switches.whatIf } });
-    if (state.ending && !document.hidden) tellOnce({ saw_end_of: state.step.match });
+    if (state.ending) tellOnce({ saw_end_of: state.step.match });
   }
   draw(page);
   memory.save();
@@ -176,8 +176,8 @@ function closeDialog() {
 
 function isSecondTap({ timeStamp, clientX, clientY, detail }) {
   const isNear = Math.hypot(clientX - lastTap.x, clientY - lastTap.y) < 24;
-  if (detail && isNear && timeStamp - lastTap.at < DOUBLE_TAP_MS) return true;
-  lastTap = { at: timeStamp, x: clientX, y: clientY };
+  if (detail && isNear && timeStamp - lastTap.time < DOUBLE_TAP_MS) return true;
+  lastTap = { time: timeStamp, x: clientX, y: clientY };
   return false;
 }
 
@@ -192,7 +192,7 @@ function onClick(event) {
     closeDialog();
     return act(confirmed);
   }
-  lastTap = { at: -Infinity };
+  lastTap = { time: -Infinity };
   if (tab) {
     memory.tab = tab;
     toast("");
@@ -211,7 +211,7 @@ function onClick(event) {
 
 // Says whether the key was used.
 function onKey({ key, target, repeat, ctrlKey, metaKey, altKey }) {
-  lastTap = { at: -Infinity };
+  lastTap = { time: -Infinity };
   if (page.asking) {
     if (key === "Escape") closeDialog();
     if (key === "Tab") $(target === $("cancel") ? "confirm" : "cancel").focus();
