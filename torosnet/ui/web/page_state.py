@@ -103,7 +103,7 @@ def of(
             draft.purpose,
             typed,
             draft.digits,
-            # Dimmed keys would give a secret away to whoever sits nearby.
+            # Dimmed keys would give a secret away to anyone nearby.
             "" if draft.is_secret else draft.next_digits,
             draft.rules.digits,
             draft.is_secret,
