@@ -11,7 +11,7 @@ from torosnet.core.board import Board
 from torosnet.core.rules import Attempt, Rules
 from torosnet.ui.present import i18n
 from torosnet.ui.reports.review import lines
-from torosnet.verifier.files import judge_files
+from torosnet.verifier.files import verify_files
 
 GAME = "g1234 h1234 g5678 h9305 g9012 g9087 g4271"
 
@@ -29,7 +29,7 @@ def record(tmp_path):
 def shown(record):
     def show(forge):
         record.write_bytes(forge.data)
-        return lines(judge_files([record]))
+        return lines(verify_files([record]))
 
     return show
 

@@ -14,7 +14,7 @@ from torosnet.modes.arena import Arena, play
 from torosnet.modes.arena_standings import Result, margin, standings
 from torosnet.ui.present import i18n
 from torosnet.ui.reports.arena import lines
-from torosnet.verifier.files import judge_files
+from torosnet.verifier.files import verify_files
 
 BOTS = """
 import random, time
@@ -86,7 +86,7 @@ def test_the_records_verify_and_keep_the_rules(peers, tmp_path):
         "ana", "arena", "easy", "medium", "--rounds", 21, "--records", tmp_path, *rules
     )
     assert "Each pair played 21 rounds with 3 digits" in done.stdout
-    verdicts = [judge_files([path]) for path in tmp_path.glob("*.jsonl")]
+    verdicts = [verify_files([path]) for path in tmp_path.glob("*.jsonl")]
     assert {(verdict.verdict, verdict.rules) for verdict in verdicts} == {
         ("verified", Rules(3, rounds, max_attempts=6, leading_zero=False)) for rounds in (20, 1)
     }

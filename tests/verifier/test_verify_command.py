@@ -78,18 +78,18 @@ def test_a_match_made_up_under_a_known_name_is_warned_of_and_nothing_is_remember
     home = DataDir()
     home.players.played(Player("ana", "a" * 64), None)
     before = home.players.all()
-    (case,) = Verification([str(vector("alternate"))]).cases()
-    shown = "\n".join(verify.lines(case, explain=False))
+    (result,) = Verification([str(vector("alternate"))]).results()
+    shown = "\n".join(verify.lines(result, explain=False))
     assert "ana signs with a key unknown here" in shown and "you know ana by another key" in shown
-    assert (case.verdict.verdict, home.players.all()) == ("verified", before)
+    assert (result.verdict.verdict, home.players.all()) == ("verified", before)
 
 
 @pytest.mark.parametrize("language", i18n.LANGUAGES)
 def test_every_vector_is_explained_in_whole_harmless_sentences(language):
     i18n.use(language)
     for path in FOLDER.glob("*.jsonl"):
-        (case,) = Verification([str(path)]).cases()
-        for line in verify.lines(case, explain=True):
+        (result,) = Verification([str(path)]).results()
+        for line in verify.lines(result, explain=True):
             assert line.isprintable() and "{" not in line and "None" not in line, (path, line)
 
 

@@ -9,12 +9,12 @@ from torosnet.core.rules import Rules
 from torosnet.core.verdict import Verdict
 from torosnet.modes.duel import Contender, play_out
 from torosnet.store import records
-from torosnet.verifier.files import judge_files
+from torosnet.verifier.files import verify_files
 
 
 def verify(record: str | os.PathLike[str], *copies: str | os.PathLike[str]) -> Verdict:
     """Judge a record, merged with any other copies of the same match."""
-    return judge_files([Path(path) for path in (record, *copies)])
+    return verify_files([Path(path) for path in (record, *copies)])
 
 
 def duel(

@@ -25,8 +25,8 @@ def review(source: str, only: int | None) -> int:
     verification = Verification([source])
     if len(verification) > 1:
         raise click.UsageError(_("{path} holds several matches. Name one record.", path=source))
-    (case,) = verification.cases()
-    verdict = case.verdict if only is None else review.of_round(case.verdict, only)
+    (result,) = verification.results()
+    verdict = result.verdict if only is None else review.of_round(result.verdict, only)
     for line in review.each_line(verdict):
         output.say(line)
     return 0 if review.finished(verdict) else verdict.exit_code
@@ -117,9 +117,9 @@ def arena(
         bots, rules, rounds, seed, move_time, RecordPaths(f"{records}/") if records else None
     )
     check(arena)
-    table = standings(bots, shown.follow(arena, play(arena, jobs)), max_attempts)
+    ranked = standings(bots, shown.follow(arena, play(arena, jobs)), max_attempts)
     if as_json:
-        for standing in table:
+        for standing in ranked:
             output.print_json(shown.as_json(arena, standing))
     else:
-        output.say(*shown.lines(arena, table))
+        output.say(*shown.lines(arena, ranked))

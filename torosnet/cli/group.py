@@ -61,7 +61,7 @@ class _Group(click.Group):
 @click.pass_context
 def torosnet(context: click.Context, plain: bool, bind: str | None) -> int | None:
     if context.invoked_subcommand:
-        # Given before the command, --bind must confine it all the same.
+        # --bind and --plain also apply when they are given before the command.
         context.default_map = {context.invoked_subcommand: {"bind": bind, "plain": plain}}
         return None
     if plain or not options.is_at_a_terminal():

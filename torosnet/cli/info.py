@@ -1,4 +1,4 @@
-"""The commands that explain: the game, its proof, and who is who."""
+"""The commands that explain the game, and those about names and keys."""
 
 import sys
 from contextlib import closing
@@ -18,7 +18,7 @@ def rules() -> None:
 
 
 @click.command(help=_("Watch a fair match, then a liar caught."))
-# It uses only loopback, whatever it is told.
+# The demo always uses loopback, so --bind is accepted and ignored.
 @click.option("--bind", hidden=True, expose_value=False)
 def demo() -> int:
     from torosnet import events
@@ -39,9 +39,9 @@ def demo() -> int:
     output.say(_("Two bots play over a real connection on this machine. First, a fair match:"), "")
     fair = run(demo.play(score, show))
     output.say("", _("Now the guest's program is changed, so that its first answer is a lie:"), "")
-    foul = run(demo.play(demo.lying_once(), show))
+    cheated = run(demo.play(demo.lying_once(), show))
     output.say("", _("Anyone who holds a record can check it, with: torosnet verify FILE"))
-    return 0 if (fair.verdict, foul.cheater) == ("verified", "guest") else 1
+    return 0 if (fair.verdict, cheated.cheater) == ("verified", "guest") else 1
 
 
 @click.command(help=_("Show your name and key."))

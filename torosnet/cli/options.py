@@ -15,7 +15,7 @@ Target = TypeVar("Target", bound=Callable[..., Any])
 
 
 def seconds(typed: object) -> float:
-    """An option's type. A decimal comma is as good as a point."""
+    """Parse an option's number of seconds. A decimal comma is accepted."""
     with suppress(ValueError):
         if 0 < (value := float(str(typed).replace(",", "."))) <= 1e6:
             return value
@@ -27,6 +27,8 @@ def is_at_a_terminal() -> bool:
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Target], Target]:
+    """Combine several option decorators into one."""
+
     def decorate(target: Target) -> Target:
         for decorator in reversed(decorators):
             target = decorator(target)
@@ -35,7 +37,7 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Target], Target]:
     return decorate
 
 
-# main() has already acted on it.
+# main() reads --lang before click does, because the help texts need the language.
 language = click.option(
     "--lang",
     type=click.Choice(i18n.LANGUAGES),

@@ -1,4 +1,4 @@
-"""The commands that sit at a match."""
+"""The commands that play or watch a match."""
 
 from typing import Any
 
@@ -85,7 +85,7 @@ def play(against: str, **flags: Any) -> int:
         lambda data_dir, chosen: factory.against(
             data_dir, chosen, rules_in(flags), against, called=called
         ),
-        prints=against not in (factory.PHONE, *levels.LEVELS),
+        bot_may_print=against not in (factory.PHONE, *levels.LEVELS),
     )
 
 

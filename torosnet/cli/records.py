@@ -34,12 +34,12 @@ def verify(sources: tuple[str, ...], explain: bool, as_json: bool) -> int:
     with progress.bar(
         _("Checking"), verification.size, is_wanted=verification.size > 10e6
     ) as advance:
-        for case in verification.cases(advance):
+        for result in verification.results(advance):
             if as_json:
-                output.print_json(verify.as_json(case))
+                output.print_json(verify.as_json(result))
             else:
-                output.say(*[""] if outcomes else [], *verify.lines(case, explain=explain))
-            outcomes[case.verdict.verdict] += 1
+                output.say(*[""] if outcomes else [], *verify.lines(result, explain=explain))
+            outcomes[result.verdict.verdict] += 1
     if len(verification) > 1 and not as_json:
         output.say("", verify.total(outcomes))
     return next(code for outcome, code in EXIT_CODES.items() if outcome in outcomes)
@@ -101,7 +101,7 @@ def export(match: str, output: str | None) -> None:
 
     referee = stored_referee(DataDir(read_only=True), match)
     if output in (None, "-"):
-        # Past Python's own buffer, so that a failure is ours to report.
+        # Bypass sys.stdout's buffer, so that a write error is raised here and not at exit.
         with files.reporting(Path("-")), open(1, "wb", closefd=False) as standard_output:
             standard_output.write(record.write(referee))
     elif kept := records.write(

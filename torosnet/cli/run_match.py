@@ -1,4 +1,4 @@
-"""From a playing command's flags to a running match, in the interface that they ask for."""
+"""Runs a match from a command's flags, in the interface that they ask for."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -34,11 +34,13 @@ def rules_in(flags: Flags) -> Rules:
     return Rules(**given, leading_zero=not flags["no_leading_zero"])
 
 
-def run_match(flags: Flags, make_session: Callable[..., Session], *, prints: bool = False) -> int:
+def run_match(
+    flags: Flags, make_session: Callable[..., Session], *, bot_may_print: bool = False
+) -> int:
     """Run a match, and return the exit status.
 
     `make_session` is given the data folder and the options, and then an address if the player picks
-    among several games. `prints` says that a user's bot may write to the terminal.
+    among several games. With `bot_may_print`, the full screen is not used.
     """
     with _data_dir(flags) as data_dir:
         bot = load.load(flags["bot"], flags["seed"]) if flags.get("bot") else None
@@ -49,7 +51,7 @@ def run_match(flags: Flags, make_session: Callable[..., Session], *, prints: boo
             output.say(messages.error(damage), file=sys.stderr)
         make = partial(make_session, data_dir, options)
         try:
-            if prints or bot or flags["plain"] or flags["as_json"] or not is_at_a_terminal():
+            if bot_may_print or bot or flags["plain"] or flags["as_json"] or not is_at_a_terminal():
                 return run(_in_lines(make, options, as_json=flags["as_json"]))
             from torosnet.ui.screen import main
 
@@ -59,12 +61,12 @@ def run_match(flags: Flags, make_session: Callable[..., Session], *, prints: boo
                 bot.close()
 
 
-def run_bot_server(flags: Flags, **how: Any) -> int:
+def run_bot_server(flags: Flags, **server_options: Any) -> int:
     from torosnet.modes.bot_server import BotServer
 
     async def serve(data_dir: DataDir) -> None:
         new_bot = partial(load.load, flags["bot"], flags["seed"])
-        server = BotServer(data_dir, _options_in(flags), rules_in(flags), new_bot, **how)
+        server = BotServer(data_dir, _options_in(flags), rules_in(flags), new_bot, **server_options)
         with running.stopping_on_signals(server.stop):
             await server.run(json_lines.show if flags["as_json"] else plain.show)
 
@@ -80,7 +82,7 @@ def run_bot_server(flags: Flags, **how: Any) -> int:
 
 @contextmanager
 def _data_dir(flags: Flags) -> Iterator[DataDir]:
-    """While it is open, a program that asked for JSON is also told of errors in JSON."""
+    """Open the data folder. With --json, an error raised meanwhile is also printed as JSON."""
     with closing(DataDir()) as data_dir:
         try:
             yield data_dir
@@ -108,11 +110,11 @@ async def _in_lines(make: MakeSession, options: Options, *, as_json: bool) -> in
 
 
 async def _follow(session: Session, options: Options, lines: Lines, *, as_json: bool) -> int:
-    # Reading the terminal would stop a bot that was started in the background, and with a phone in
-    # the seat, the end of the input is not the end of the moves.
-    is_unread = options.bot if lines.is_terminal else options.web and not as_json
+    # Input is not read in two cases. Reading the terminal would suspend a bot that was started in
+    # the background. And when a phone plays, the end of the input must not end the match.
+    ignores_input = options.bot if lines.is_terminal else options.web and not as_json
     follow = json_lines.follow if as_json else plain.follow
     with running.stopping_on_signals(session.stop) as signals:
         async with running.started(session, options) as seat:
-            await follow(seat, None if is_unread else lines)
+            await follow(seat, None if ignores_input else lines)
     return running.exit_status(session, was_interrupted=bool(signals))

@@ -15,7 +15,7 @@ _BITS_AS_FLAGS = bytes.maketrans(b"01", b"\0\1")
 
 
 class _Secrets:
-    """Every legal secret of one length, in order. The first is a set's highest bit."""
+    """Every legal secret of one length, in order. The first secret is a set's highest bit."""
 
     def __init__(self, digits: int, leading_zero: bool) -> None:
         self._digits = digits
@@ -71,7 +71,11 @@ _secrets = cache(_Secrets)
 
 @dataclass(frozen=True)
 class Board:
-    """What a side knows in one round. Immutable: `after` returns a new board."""
+    """One side's attempts in a round, and the secrets that still fit their answers.
+
+    A bot is given a board and returns its next guess. A board is immutable: `after` returns a new
+    one.
+    """
 
     rules: Rules = field(default_factory=Rules)
     history: tuple[Attempt, ...] = ()
@@ -111,7 +115,7 @@ class Board:
 
 
 def is_answer(rules: Rules, bulls: int, cows: int) -> bool:
-    """Whether this has the form of an answer. Some that do, such as 3T1V, fit no secret."""
+    """Whether these counts form an answer. Some that do, such as 3T1V, fit no secret."""
     return type(bulls) is type(cows) is int and min(bulls, cows, rules.digits - bulls - cows) >= 0
 
 

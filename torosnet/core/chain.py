@@ -1,6 +1,7 @@
-"""The authentic entries of one match, and the branch of them that counts.
+"""The signed entries of one match, linked by their hashes, and the branch of them that counts.
 
-Fair play makes a single chain. Closes, fouls and conflicts hang off it, so in general it is a tree.
+Fair play makes a single chain. Closes, illegal moves and conflicting entries branch off it, so in
+general it is a tree.
 """
 
 from collections.abc import Iterable, Iterator
@@ -17,7 +18,10 @@ from torosnet.core.verdict import Player, Proof
 
 
 class Node(Struct, eq=False, gc=False):
-    """An entry in its place. Unless it is a legal move, it leaves the position as it was."""
+    """An entry in the tree, with the position after it. Only a legal move changes the position.
+
+    `place` is its depth: the offer is 1. `foul` is the cheating that the entry proves, if any.
+    """
 
     entry: Entry
     side: SideName
@@ -36,6 +40,11 @@ class Node(Struct, eq=False, gc=False):
 
 
 class Chain:
+    """The tree of a match's entries. It checks each one's signature and parent as it is added.
+
+    `heads` holds the hashes of the entries that nothing follows yet.
+    """
+
     def __init__(self) -> None:
         self.nodes: dict[str, Node] = {}
         self.players: dict[SideName, Player] = {}
@@ -53,7 +62,7 @@ class Chain:
         return entry_hash in self.nodes
 
     def add(self, entry: Entry, *, trusted: bool = False) -> bool:
-        """Take an entry and say whether it is new, or raise `Damage` and change nothing.
+        """Add an entry and return whether it is new, or raise `Damage` and change nothing.
 
         `trusted` skips the signature check, for a move or a close that is known to pass it.
         """
@@ -63,7 +72,7 @@ class Chain:
             return False
         body = entry.body
         if isinstance(body, Introduction):
-            node = self._introduce(entry, body)
+            node = self._add_introduction(entry, body)
         else:
             if self.match is None:
                 raise Damage("out_of_place")
@@ -75,7 +84,7 @@ class Chain:
             if parent is None or isinstance(parent.entry.body, Offer | Close):
                 raise Damage("out_of_place")
             node = Node(entry, body.side, parent, parent.place + 1, parent.position, False)
-            self._try(node, parent)
+            self._apply(node, parent)
         self._attach(node)
         return True
 
@@ -97,11 +106,11 @@ class Chain:
 
     @cached_property
     def is_split(self) -> bool:
-        """Whether the tip is a conflict whose branches the other side has built on, both."""
+        """Whether the chain forks at the tip, and the other side has built on several branches."""
         return self._choose_branches()[1]
 
     def in_order(self) -> list[Entry]:
-        """The entries as a record has them: the chain, then any strays, then the closes."""
+        """The entries in a record's order: the branch that counts, other branches, the closes."""
         if not self.nodes:
             return []
         ordered = dict.fromkeys(reversed(list(self.tip.path())))
@@ -110,7 +119,7 @@ class Chain:
         return [node.entry for node in (*ordered, *closes)]
 
     def beyond(self, heads: Iterable[str]) -> list[Entry]:
-        """The entries that someone who holds `heads` may lack, each after its parent."""
+        """The entries that a peer who holds `heads` may lack, each after its parent."""
         held = {node for head in heads if head in self.nodes for node in self.nodes[head].path()}
         return [node.entry for node in self.nodes.values() if node not in held]
 
@@ -118,12 +127,12 @@ class Chain:
         """The last entries to arrive, each after its parent."""
         return [node.entry for node in islice(reversed(self.nodes.values()), count)][::-1]
 
-    def _introduce(self, entry: Entry, body: Offer | Accept) -> Node:
+    def _add_introduction(self, entry: Entry, body: Offer | Accept) -> Node:
         side: SideName = "host" if isinstance(body, Offer) else "guest"
         if side in self.players:
             raise Damage("other_match")
         if isinstance(body, Offer):
-            node = Node(entry, side, None, 1, Position(body.rules, match=""))
+            node = Node(entry, side, None, 1, Position(body.rules.to_rules(), match=""))
         elif offer := self.nodes.get(body.offer):
             node = Node(entry, side, offer, 2, Position(offer.position.rules, entry.hash))
         else:
@@ -138,7 +147,7 @@ class Chain:
         self.rules, self.match = node.position.rules, node.position.match or None
         return node
 
-    def _try(self, node: Node, parent: Node) -> None:
+    def _apply(self, node: Node, parent: Node) -> None:
         body = node.entry.body
         assert not isinstance(body, Introduction)
         try:

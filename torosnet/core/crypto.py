@@ -1,4 +1,8 @@
-"""Hashes, commitments and Ed25519 signatures, each under a domain tag of its own."""
+"""Hashes, commitments and Ed25519 signatures.
+
+Each use prefixes its data with its own tag, so bytes signed for one purpose are useless for
+another.
+"""
 
 import secrets
 from hashlib import sha256
@@ -14,7 +18,7 @@ Domain = Literal["entry", "commitment", "transcript", "client", "server", "words
 
 _FIELD = 2**255 - 19
 _ORDER_EIGHT = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
-# The y coordinates of the points of small order. Under one, anyone can sign anything.
+# The y coordinates of the points of small order. Anyone can forge signatures for such a key.
 _SMALL_ORDER = frozenset({0, 1, _FIELD - 1, _ORDER_EIGHT, _FIELD - _ORDER_EIGHT})
 
 
@@ -32,8 +36,9 @@ def random_hex() -> str:
 
 
 def commitment(match: str, round: int, side: SideName, secret: str, salt: str) -> str:
-    sealed = {"match": match, "round": round, "side": side, "secret": secret, "salt": salt}
-    return digest("commitment", canonical.encode(sealed))
+    """The hash that binds a side to its secret without showing it."""
+    committed = {"match": match, "round": round, "side": side, "secret": secret, "salt": salt}
+    return digest("commitment", canonical.encode(committed))
 
 
 class SigningKey:

@@ -1,12 +1,12 @@
 """The signed entries that a record is made of: their shapes, and how one is signed and read."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from torosnet.core import canonical, crypto
-from torosnet.core.rules import Rules, SideName
+from torosnet.core.rules import Rules, SideName, Turns
 
 VERSION = 1
 MAX_ENTRY_BYTES = 4096
@@ -33,11 +33,34 @@ Cause = Literal[
 
 
 class Damage(Exception):
-    """Something in a record is not an authentic entry of it. This blames nobody."""
+    """Part of a record is not an authentic entry of it. This blames neither side."""
 
     def __init__(self, cause: Cause) -> None:
         super().__init__(cause)
         self.cause = cause
+
+
+class SignedRules(Struct, frozen=True, forbid_unknown_fields=True):
+    """The rules as version 1 of the protocol writes them: exactly these five, with no defaults.
+
+    Offers, hellos, mDNS and the database use this form, so `Rules` can grow without changing them.
+    """
+
+    digits: int
+    rounds: int
+    turns: Turns
+    max_attempts: int
+    leading_zero: bool
+
+    def __post_init__(self) -> None:
+        self.to_rules()  # Rules checks the ranges.
+
+    @classmethod
+    def of(cls, rules: Rules) -> Self:
+        return cls(*(getattr(rules, name) for name in cls.__struct_fields__))
+
+    def to_rules(self) -> Rules:
+        return Rules(**msgspec.structs.asdict(self))
 
 
 class _Body(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_fields=True):
@@ -45,6 +68,8 @@ class _Body(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_
 
 
 class Introduction(_Body, frozen=True, kw_only=True):
+    """The first entry of each side, which gives its name and key."""
+
     nonce: Hex32
     name: Name
     key: Hex32
@@ -54,7 +79,7 @@ class Introduction(_Body, frozen=True, kw_only=True):
 class Offer(Introduction, frozen=True, kw_only=True, tag="offer"):
     v: int
     requires: tuple[str, ...]
-    rules: Rules
+    rules: SignedRules
 
 
 class Accept(Introduction, frozen=True, kw_only=True, tag="accept"):
@@ -90,7 +115,7 @@ class GiveUp(_Linked, frozen=True, kw_only=True, tag="give_up"):
 
 
 class Opening(Struct, frozen=True, forbid_unknown_fields=True):
-    """What a commitment hides."""
+    """The secret and the salt behind a commitment."""
 
     secret: str
     salt: Hex32
@@ -102,6 +127,8 @@ class Reveal(_Linked, frozen=True, kw_only=True, tag="reveal"):
 
 
 class Close(_Linked, frozen=True, kw_only=True, tag="close"):
+    """A side's last entry when it resigns or leaves, with its secret if one is still hidden."""
+
     reason: Literal["resign", "leave"]
     opening: Opening | None
 
@@ -116,7 +143,10 @@ class _Envelope(Struct, forbid_unknown_fields=True):
 
 
 class Entry(Struct, frozen=True, gc=False):
-    """A body with its signature. Only the referee knows whose key should have made it."""
+    """One line of a record: a body, the bytes of it that were signed, the signature and a hash.
+
+    The signature is not checked here, because only the referee knows the keys.
+    """
 
     body: Body
     sig: str
@@ -152,19 +182,15 @@ def parse(value: Any) -> Entry:
             raise Damage("malformed")
         signed = canonical.encode(value["body"])
     except (msgspec.ValidationError, UnicodeError) as error:
-        raise Damage("unsupported" if _is_from_the_future(value) else "malformed") from error
+        raise Damage("unsupported" if _needs_newer_version(value) else "malformed") from error
     if len(signed) > _MAX_BODY_BYTES:
         raise Damage("too_large")
-    if isinstance(body, Offer):
-        if _is_from_the_future(value):
-            raise Damage("unsupported")
-        # Rules has defaults for programmers; an offer must spell every rule out.
-        if len(value["body"]["rules"]) != len(Rules.__struct_fields__):
-            raise Damage("malformed")
+    if isinstance(body, Offer) and _needs_newer_version(value):
+        raise Damage("unsupported")
     return Entry(body, envelope.sig, signed, crypto.digest("entry", signed))
 
 
-def _is_from_the_future(value: Any) -> bool:
+def _needs_newer_version(value: Any) -> bool:
     match value:
         case {"body": {"type": "offer", "v": int(version)}} if version != VERSION:
             return True

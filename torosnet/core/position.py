@@ -14,7 +14,7 @@ from torosnet.core.verdict import Finding, Hand, Proof, Round
 
 Due = Literal["commit", "guess", "answer", "reveal"]
 
-_MEETS: dict[type[Move], Due] = {
+_DUE_FOR: dict[type[Move], Due] = {
     Commit: "commit",
     Guess: "guess",
     GiveUp: "guess",
@@ -32,7 +32,11 @@ class Foul(Exception):
 
 
 class Turn(Struct, frozen=True, gc=False):
-    """Who must write what. An answer's turn carries the guess that awaits it."""
+    """Which side must write the next entry, and of what kind.
+
+    `attempt` is the number of the guess that is due or awaits its answer, and `guess` is the
+    latter's digits.
+    """
 
     side: SideName
     due: Due
@@ -41,7 +45,10 @@ class Turn(Struct, frozen=True, gc=False):
 
 
 class Position(Struct, frozen=True, gc=False):
-    """Immutable, so that the referee can keep one for every entry, on every branch."""
+    """The state of a match after some legal moves: the rounds so far, and whose turn it is.
+
+    It is immutable, so that the referee can keep one for every entry, on every branch.
+    """
 
     rules: Rules
     match: str
@@ -53,6 +60,7 @@ class Position(Struct, frozen=True, gc=False):
 
     @property
     def opener(self) -> SideName:
+        """The side that commits, guesses and reveals first in this round."""
         return "guest" if self.round.round % 2 else "host"
 
     @property
@@ -72,7 +80,7 @@ class Position(Struct, frozen=True, gc=False):
         return len(self.round.hand(side).attempts) + (2 if is_awaiting_answer else 1)
 
     def attempts_to_draw(self, side: SideName) -> int | None:
-        """If the other side has cracked and this one guesses on: the attempts left to match it."""
+        """The attempts that `side` has left to draw, if only the other has found the secret."""
         ours, theirs = self.round.hand(side), self.round.hand(OTHER[side])
         if ours.state == "guessing" and theirs.state == "cracked":
             return max(0, len(theirs.attempts) - len(ours.attempts))
@@ -87,10 +95,12 @@ class Position(Struct, frozen=True, gc=False):
         return lead + this_round + self.rules.rounds - self.round.round < 0
 
     def check_opening(self, side: SideName, opening: Opening) -> None:
-        """Raise a `Foul` unless this opens the side's open commitment, to a legal secret."""
+        """Raise `Foul` unless this matches the side's unrevealed commitment and is legal."""
         hand = self.round.hand(side)
-        sealed = crypto.commitment(self.match, self.round.round, side, opening.secret, opening.salt)
-        if hand.secret is not None or sealed != hand.commitment:
+        expected = crypto.commitment(
+            self.match, self.round.round, side, opening.secret, opening.salt
+        )
+        if hand.secret is not None or expected != hand.commitment:
             raise Foul("false_reveal")
         if not self.rules.allows(opening.secret):
             raise Foul("illegal_secret")
@@ -101,7 +111,7 @@ class Position(Struct, frozen=True, gc=False):
         if (
             turn is None
             or turn.side != move.side
-            or turn.due != _MEETS[type(move)]
+            or turn.due != _DUE_FOR[type(move)]
             or move.round != self.round.round
         ):
             raise Foul("illegal_move")
@@ -193,5 +203,5 @@ def _with_hand(round: Round, side: SideName, hand: Hand) -> Round:
 
 
 def _cost(hand: Hand) -> float:
-    """The attempts that a crack took. Any failure costs more than any crack."""
+    """The attempts that finding the secret took, or infinity if it was not found."""
     return len(hand.attempts) if hand.state == "cracked" else inf

@@ -1,4 +1,4 @@
-"""The record as text: how it is written, and how it is read back as people pass it on."""
+"""A record as text: writing it, and reading it back even after an editor has reformatted it."""
 
 import json
 import re
@@ -11,14 +11,14 @@ from torosnet.core.referee import Referee
 from torosnet.core.rules import MAX_ATTEMPTS, MAX_ROUNDS
 from torosnet.core.verdict import Finding
 
-# The longest match, with room for its closes and strays.
+# The longest match, with room for its closes and for entries on other branches.
 MAX_ENTRIES = MAX_ROUNDS * (4 + 4 * MAX_ATTEMPTS) + 1000
 MAX_RECORD_BYTES = MAX_ENTRIES * MAX_ENTRY_BYTES
 # One entry as it stands in a file, where it may be indented and escaped.
 MAX_ENTRY_TEXT = 64 * 1024
 
 # Like `map`, but free to use several cores.
-Spread = Callable[[Callable[[Entry], bool], Sequence[Entry]], Iterable[bool]]
+Map = Callable[[Callable[[Entry], bool], Sequence[Entry]], Iterable[bool]]
 
 _BATCH = 1024
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -39,7 +39,7 @@ _decode = json.JSONDecoder(object_pairs_hook=_without_duplicates).raw_decode
 
 
 class Reader:
-    """The entries in some text. It holds only a window of it, so junk of any size costs little."""
+    """Iterates over the entries in a text. It holds only a window, so huge junk costs little."""
 
     def __init__(self, chunks: Iterable[str]) -> None:
         self.line = 1
@@ -105,7 +105,7 @@ class Reader:
 
 
 def match_of(chunks: Iterable[str]) -> str | None:
-    """The match that a record claims to be of, from its first two entries."""
+    """The id of the match that a record claims to hold, from its first two entries."""
     try:
         opening = [entry for _, entry in zip(range(2), Reader(chunks), strict=False)]
     except Damage:
@@ -116,15 +116,15 @@ def match_of(chunks: Iterable[str]) -> str | None:
 
 
 def read_into(
-    referee: Referee, chunks: Iterable[str], file: str | None = None, spread: Spread = map
+    referee: Referee, chunks: Iterable[str], file: str | None = None, map_checks: Map = map
 ) -> list[Finding]:
-    """Give the referee a record's authentic part, and return the damage that ends it, if any."""
+    """Add a record's entries to the referee up to the first damage, and return that damage."""
     reader = Reader(chunks)
     seen: set[str | None] = {None}
     line = None
     try:
         for batch, lines in _batches(reader):
-            signed = spread(referee.is_well_signed, batch)
+            signed = map_checks(referee.is_well_signed, batch)
             for entry, is_signed, line in zip(batch, signed, lines, strict=True):  # noqa: B007
                 _check_order(entry, seen, referee)
                 referee.add(entry, trusted=is_signed)
@@ -142,13 +142,13 @@ def _check_order(entry: Entry, seen: set[str | None], referee: Referee) -> None:
         raise Damage("repeated")
     if len(seen) > MAX_ENTRIES:
         raise Damage("too_large")
-    # Another file of this match may have supplied the parent, but each must be whole.
+    # Another file of this match may have supplied the parent, but each file must be complete.
     if entry.parent not in seen and entry.parent in referee.nodes:
         raise Damage("out_of_place")
 
 
 def _batches(reader: Reader) -> Iterator[tuple[list[Entry], list[int]]]:
-    """Entries with their lines. One that brings a key ends its batch: the next ones need it."""
+    """Entries with their line numbers. An offer or accept ends a batch: the next needs its key."""
     batch: list[Entry] = []
     lines: list[int] = []
     try:

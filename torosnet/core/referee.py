@@ -1,4 +1,4 @@
-"""The one referee: for both sides as they play, for spectators, and for `verify`."""
+"""The referee. Players, spectators and `verify` all use it, so they reach the same verdict."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,10 @@ from torosnet.core.verdict import Debt, Finding, Outcome, Round, Verdict
 
 
 class Referee(Chain):
-    """Judges the entries that it has been given. All but `verdict` need the offer first."""
+    """Judges a match from its entries: the position, any proof of cheating, and the verdict.
+
+    Every method but `verdict` needs the offer to have been added.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -26,7 +29,7 @@ class Referee(Chain):
 
     @property
     def round(self) -> Round:
-        """The round in play, with any secret that a close has opened."""
+        """The current round, with any secret that a close has revealed."""
         round = self.position.round
         for node, close in self._closes():
             seen, side = node.position.round, close.side
@@ -43,7 +46,7 @@ class Referee(Chain):
         return self.has_closed(side) or self._made_last_reveal(side)
 
     def has_revealed(self, side: SideName) -> bool:
-        """Whether the side has opened every commitment that it made."""
+        """Whether the side has revealed every secret that it committed to."""
         hand = self.round.hand(side)
         return hand.commitment is None or hand.secret is not None
 
@@ -82,7 +85,7 @@ class Referee(Chain):
         )
 
     def _find_proofs(self) -> list[Finding]:
-        false_answers = [*self.position.past_lies, *self._lies_in_play()]
+        false_answers = [*self.position.past_lies, *self._lies_in_this_round()]
         if not false_answers and not self.fouls:
             return []
         answers = {
@@ -90,12 +93,12 @@ class Referee(Chain):
             for node in self.tip.path()
             if isinstance(body := node.entry.body, Answer)
         }
-        placed = [(node.place, self._finding_for(node)) for node in self.fouls]
+        by_depth = [(node.place, self._finding_for(node)) for node in self.fouls]
         for lie in false_answers:
             assert lie.side and lie.round and lie.attempt
-            placed.append((answers[lie.side, lie.round, lie.attempt], lie))
-        placed.sort(key=lambda proof: (proof[0], proof[1].side == "guest"))
-        return [self._with_key(finding) for _, finding in placed]
+            by_depth.append((answers[lie.side, lie.round, lie.attempt], lie))
+        by_depth.sort(key=lambda proof: (proof[0], proof[1].side == "guest"))
+        return [self._with_key(finding) for _, finding in by_depth]
 
     def _closes(self) -> Iterator[tuple[Node, Close]]:
         for node in self.closes:
@@ -109,7 +112,7 @@ class Referee(Chain):
         position = self.tip.position
         return position.round.hand(side).secret is not None and position.is_last_round
 
-    def _lies_in_play(self) -> Iterator[Finding]:
+    def _lies_in_this_round(self) -> Iterator[Finding]:
         round = self.round
         for side in SIDES:
             attempts = round.hand(OTHER[side]).attempts

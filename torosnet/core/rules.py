@@ -23,7 +23,7 @@ _DIGIT_SET = frozenset(DIGITS)
 
 
 class Attempt(Struct, frozen=True, gc=False, cache_hash=True):
-    """A guess with its answer."""
+    """A guess with its answer: `bulls` digits in the right place, and `cows` in a wrong one."""
 
     guess: str
     bulls: int
@@ -60,7 +60,11 @@ def tidy(typed: str) -> str:
 
 
 class Rules(Struct, frozen=True, forbid_unknown_fields=True):
-    """The choices that a host makes for a match."""
+    """The rules that a host chooses for a match. A value out of range is an `InputError`.
+
+    With `turns="alternate"` the sides guess in turn; with "classic" one finishes before the other
+    starts. `max_attempts` is for each side in each round.
+    """
 
     digits: int = 4
     rounds: int = 1
@@ -93,7 +97,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
         return len(number) == self.digits and self.objection(number) is None
 
     def objection(self, draft: str) -> InputError | None:
-        """Why no legal number starts with `draft`, if none does."""
+        """The error that says why no legal number starts with `draft`, or None if one does."""
         used = set(draft)
         if not used <= _DIGIT_SET:
             return InputError("not_digits", N_("Use only the digits 0 to 9."))

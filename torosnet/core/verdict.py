@@ -8,7 +8,9 @@ from torosnet.core.entries import Cause
 from torosnet.core.rules import Attempt, Rules, SideName
 
 Outcome = Literal["verified", "cheated", "unfinished", "invalid"]
+# The entry that a side has yet to write.
 Debt = Literal["accept", "commit", "guess", "answer", "reveal", "close"]
+# The findings that prove cheating, and those that blame nobody.
 Proof = Literal[
     "false_answer",
     "impossible_answer",
@@ -19,12 +21,12 @@ Proof = Literal[
 ]
 Remark = Literal["damaged", "conflict", "split", "resigned", "left", "same_key", "changed_key"]
 
-# From the gravest to the mildest.
+# From the worst outcome to the best.
 EXIT_CODES: dict[Outcome, int] = {"cheated": 1, "invalid": 4, "unfinished": 3, "verified": 0}
 
 
 class Player(Struct, frozen=True):
-    """A side as it introduced itself. `team` names the captain's teammates."""
+    """A side's name and public key, as it gave them. `team` names the captain's teammates."""
 
     name: str
     key: str
@@ -32,7 +34,10 @@ class Player(Struct, frozen=True):
 
 
 class Hand(Struct, frozen=True, gc=False):
-    """One side's part in a round: the secret it keeps, and its attempts at the other's."""
+    """One side's part in a round: its own secret, and its attempts at the other side's.
+
+    `secret` and `salt` are None until they are revealed. "cracked" means that it found the secret.
+    """
 
     commitment: str | None = None
     secret: str | None = None
@@ -42,7 +47,7 @@ class Hand(Struct, frozen=True, gc=False):
 
 
 class Round(Struct, frozen=True, gc=False):
-    """`winner` is None until both sides have finished guessing."""
+    """One round: its number, each side's part, and the winner once both have finished guessing."""
 
     round: int
     host: Hand = Hand()
@@ -54,7 +59,11 @@ class Round(Struct, frozen=True, gc=False):
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):
-    """One thing that the referee noticed. Only a `Proof` kind blames its side."""
+    """One thing that the referee noticed. Only a kind in `Proof` blames its side.
+
+    For a false answer, `given` is what was answered and `true` what should have been. For damage,
+    `cause`, `file` and `line` say what and where.
+    """
 
     kind: Proof | Remark
     side: SideName | None = None
@@ -70,6 +79,12 @@ class Finding(Struct, frozen=True, omit_defaults=True):
 
 
 class Verdict(Struct, frozen=True):
+    """The referee's judgement of a match, with the players, rules and rounds that it rests on.
+
+    `cheater` is the first side proved to have cheated. In an unfinished match, `owes` gives the
+    entry that each side has yet to write. `match` is the id, or None if no offer was accepted.
+    """
+
     verdict: Outcome
     winner: SideName | None
     cheater: SideName | None

@@ -1,4 +1,4 @@
-"""Words to be said aloud: codes that admit a player, and the words of a key."""
+"""The word list, for what people say aloud: join codes and key fingerprints."""
 
 import re
 import secrets
@@ -44,12 +44,12 @@ def new_code() -> str:
 
 
 def read_code(typed: str) -> str:
-    """A code in its one spelling: no capitals or accents, and hyphens between its parts."""
+    """A typed code, normalised: no capitals or accents, and hyphens between its parts."""
     letters = unicodedata.normalize("NFKD", typed.casefold())
     unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return "-".join(re.findall(r"[^\W_]+", unaccented))
 
 
 def channel(code: str) -> str:
-    """A code's number. It is public, and only tells one game or team from another."""
+    """The number that starts a code. It is public, and only tells games or teams apart."""
     return code.partition("-")[0]

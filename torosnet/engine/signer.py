@@ -61,9 +61,8 @@ class Signer:
         return save
 
     def offer(self, rules: Rules, name: str, team: tuple[str, ...]) -> None:
-        self._sign(
-            entries.Offer(v=entries.VERSION, requires=(), rules=rules, **self._who(name, team))
-        )
+        signed, who = entries.SignedRules.of(rules), self._who(name, team)
+        self._sign(entries.Offer(v=entries.VERSION, requires=(), rules=signed, **who))
 
     def accept(self, name: str, team: tuple[str, ...]) -> None:
         self._sign(entries.Accept(offer=self.referee.tip.entry.hash, **self._who(name, team)))

@@ -103,7 +103,7 @@ class BotServer(GameServer):
         self._tell(events.Listening(self.port, addresses, code))
 
     def _tell(self, event: events.Event) -> None:
-        self._show(Update(event, View("captain", self._name, "host", rules=self._rules)))
+        self._show(Update(event, View("captain", self._name, "host", rules=self._config.rules)))
 
     def _driver_of(self, visitor: hello.ClientHello) -> Driver[Side] | None:
         return next((t for t in self._drivers if is_guest_of(t.machine.referee, visitor)), None)

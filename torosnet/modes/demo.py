@@ -15,7 +15,7 @@ from torosnet.engine.views import Update
 from torosnet.runtime import factory
 from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
-from torosnet.verifier.files import judge_files
+from torosnet.verifier.files import verify_files
 
 LOOPBACK = "127.0.0.1"
 
@@ -54,4 +54,4 @@ async def play(guest_scorer: Scorer, show: Callable[[Update], None]) -> Verdict:
                     group.create_task(guest.play()).add_done_callback(lambda _: host.stop())
                 else:
                     show(update)
-        return judge_files([record])
+        return verify_files([record])

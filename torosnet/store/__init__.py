@@ -1,1 +1,1 @@
-"""What an installation keeps: its identity, the players it knows and its matches."""
+"""The data folder: this installation's key, the players that it knows, and its matches."""

@@ -1,4 +1,4 @@
-"""One installation: its key and its database."""
+"""The data folder, which holds an installation's key, database and records."""
 
 import sqlite3
 from contextlib import AbstractContextManager
@@ -13,7 +13,7 @@ from torosnet.store.players import Players
 
 
 class DataDir:
-    """The data folder. Each part is made on first use; with `read_only`, none is ever made."""
+    """The data folder. Each file is created on first use, or never with `read_only`."""
 
     def __init__(self, path: Path | None = None, *, read_only: bool = False) -> None:
         self.path = path or Path(location.location())

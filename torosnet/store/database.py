@@ -1,4 +1,4 @@
-"""The SQLite file: its schema, opening it, and telling its damage from trouble with the disk."""
+"""The SQLite file: its schema, opening it, and telling a damaged file from a disk error."""
 
 import os
 import sqlite3
@@ -101,7 +101,7 @@ def connect(path: Path) -> sqlite3.Connection:
             # It is built under another name, so that a crash cannot leave half a database.
             with files.replacing(path, mode=0o600) as draft, closing(_open(draft)) as new:
                 migrate(new)
-        # A writer would fold a foreign log into the file, so a reader looks first.
+        # A writer would merge another database's log into the file, so check read-only first.
         connect_to_read(path).close()
         connection = _open(path)
         connection.executescript(
@@ -125,7 +125,7 @@ def connect_to_read(path: Path) -> sqlite3.Connection:
         try:
             _check_version(connection, path)
             # SQLite replays any log that it finds, even on a backup that was copied over the file.
-            if has_log and not _is_sound(connection):
+            if has_log and not _is_intact(connection):
                 raise damaged(path)
         except BaseException:
             connection.close()
@@ -149,9 +149,9 @@ def open_to_read(path: Path, *, with_log: bool) -> sqlite3.Connection:
 
 
 def close(connection: sqlite3.Connection, path: Path) -> None:
-    """Close a writer's connection, and leave an empty log where SQLite leaves none.
+    """Close a writer's connection, and leave an empty log where SQLite would leave none.
 
-    A backup then holds that log. Copied over this folder, it replaces any log left by a crash.
+    A backup of the folder then includes that log, so restoring it overwrites any log from a crash.
     """
     connection.close()
     with suppress(OSError):
@@ -168,15 +168,15 @@ def migrate(connection: sqlite3.Connection) -> sqlite3.Connection:
 def _open(path: Path, options: str | None = None) -> sqlite3.Connection:
     name = f"{path.absolute().as_uri()}?{options}" if options else path
     connection = sqlite3.connect(name, timeout=30, uri=bool(options))
-    # Damaged text must cost its own row, and not the whole query.
+    # Damaged text must spoil only its own row, not the whole query.
     connection.text_factory = lambda data: data.decode(errors="replace")
     return connection
 
 
-def _is_sound(connection: sqlite3.Connection) -> bool:
+def _is_intact(connection: sqlite3.Connection) -> bool:
     empty = "SELECT 1 FROM matches WHERE NOT EXISTS (SELECT 1 FROM entries WHERE match = number)"
-    is_whole = connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
-    return is_whole and not connection.execute(empty).fetchone()
+    passes = connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+    return passes and not connection.execute(empty).fetchone()
 
 
 def _check_version(connection: sqlite3.Connection, path: Path) -> None:

@@ -1,4 +1,4 @@
-"""Where the data folder is."""
+"""Where the data folder is: TOROSNET_HOME, or else the platform's usual place."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""The matches that this installation has played, each from one side."""
+"""The list of stored matches. There is a row for each side that was played here."""
 
 import re
 import sqlite3
@@ -53,7 +53,7 @@ def _read_summary(row: tuple[Any, ...]) -> Summary | None:
 
 
 class Matches:
-    """The list of stored matches. A damaged row costs only its own match."""
+    """Queries on the stored matches. A damaged row affects only its own match."""
 
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._connection = connection
@@ -77,13 +77,13 @@ class Matches:
         return found
 
     def find(self, wanted: str) -> list[Summary]:
-        """The sides held here of one match: the `LAST`, or the one whose id starts so."""
+        """The stored sides of one match, given a word in `LAST` or the start of its id."""
         prefix = wanted.strip().lower()
         found = []
         if prefix in LAST:
             found = self._sides_of_latest("listed")
         elif re.fullmatch("[0-9a-f]+", prefix):
-            found = self._whole("listed AND id GLOB ? ORDER BY number DESC", f"{prefix}*")
+            found = self._summaries("listed AND id GLOB ? ORDER BY number DESC", f"{prefix}*")
         if not found:
             raise InputError(
                 "unknown_match",
@@ -99,7 +99,7 @@ class Matches:
         return found
 
     def latest_open(self) -> list[Summary]:
-        """The sides held here of the newest match that is open, if there is one."""
+        """The stored sides of the newest open match, if there is one."""
         return self._sides_of_latest("listed AND standing = 'open'")
 
     def open(self, match: str, side: SideName) -> StoredMatch:
@@ -107,9 +107,9 @@ class Matches:
 
     def _sides_of_latest(self, condition: str) -> list[Summary]:
         latest = f"SELECT id FROM matches WHERE {condition} ORDER BY number DESC LIMIT 1"
-        return self._whole(f"{condition} AND id = ({latest}) ORDER BY number DESC")
+        return self._summaries(f"{condition} AND id = ({latest}) ORDER BY number DESC")
 
-    def _whole(self, condition: str, *values: object) -> list[Summary]:
+    def _summaries(self, condition: str, *values: object) -> list[Summary]:
         found = []
         for row in self._rows(condition, *values):
             if not (summary := _read_summary(row)):

@@ -1,4 +1,4 @@
-"""The players that we have played, by name and key."""
+"""The opponents that this installation has played, by name and key."""
 
 import sqlite3
 import unicodedata
@@ -17,7 +17,7 @@ Familiarity = Literal["new", "known", "changed"]
 
 
 class KnownPlayer(Struct, frozen=True, array_like=True):
-    """A name and key that we have played. `address` is where they would be if they hosted."""
+    """A past opponent's name and key. `address` is where to look for a game that they host."""
 
     name: str
     key: Hex32
@@ -30,7 +30,7 @@ KNOWN_PLAYER_COLUMNS = "name, key, trusted, played, address"
 
 
 def read_known_player(row: tuple[Any, ...]) -> KnownPlayer | None:
-    """The player in a row of `ACQUAINTANCE_COLUMNS`, or None if the row is damaged."""
+    """The player in a row of `KNOWN_PLAYER_COLUMNS`, or None if the row is damaged."""
     try:
         return msgspec.convert(row, KnownPlayer, strict=False)
     except msgspec.ValidationError:
@@ -38,11 +38,13 @@ def read_known_player(row: tuple[Any, ...]) -> KnownPlayer | None:
 
 
 def label(name: str) -> str:
-    """What two spellings of a name share, if a person would take them for the same."""
+    """A name without case, accents or punctuation, so that look-alike names compare equal."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold()))) or name
 
 
 class Players:
+    """The known players. A name's first key is trusted, so that a change of key is noticed."""
+
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._connection = connection
         self._path = path

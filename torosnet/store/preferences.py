@@ -1,7 +1,7 @@
-"""The name, language and theme that a person has chosen, a file each.
+"""The name, language and theme that a person has chosen, each in its own file.
 
-Even `--help` reads the language. So they go where click says, which costs no further import, and
-reading does without pathlib.
+Even `--help` reads the language, so this must load quickly. The files go in click's application
+folder, which needs no further import, and reading does not import pathlib.
 """
 
 import os
@@ -35,7 +35,7 @@ def remember(which: Preference, value: str) -> None:
     from torosnet.store import files
 
     path = Path(file_of(which))
-    # It may be the data folder too.
+    # This may also be the data folder, which must be private.
     files.make_private_folder(path.parent)
     files.write(path, f"{value}\n".encode())
 

@@ -16,7 +16,7 @@ _CHUNK = 256 * 1024
 
 
 def text_of(path: Path) -> Iterator[str]:
-    """A file's text, a chunk at a time. Bytes that are no text break the entry that holds them."""
+    """A file's text in chunks. Undecodable bytes damage only the entry that holds them."""
     try:
         with path.open("rb") as file, files.as_text(file) as text:
             while chunk := text.read(_CHUNK):
@@ -31,12 +31,12 @@ def text_of(path: Path) -> Iterator[str]:
 
 
 def file_name(match: str) -> str:
-    """It comes from the match's id, never from a player."""
+    """A record's file name. It is made from the match's id, never from text that a player sent."""
     return f"{match[:16]}.jsonl"
 
 
 class RecordPaths:
-    """Where a sitting's records go: a folder, or one file and then FILE-2, FILE-3 for rematches."""
+    """The paths for `--record`: files in a folder, or FILE, then FILE-2, FILE-3 for rematches."""
 
     def __init__(self, place: str | os.PathLike[str]) -> None:
         self._path = Path(os.path.expanduser(place)).absolute()
@@ -45,7 +45,7 @@ class RecordPaths:
         self._used = 0
 
     def check(self) -> None:
-        """Fail now, rather than after a whole match."""
+        """Raise now if the record cannot be written, rather than after a whole match."""
         folder = self._path if self._is_folder else self._path.parent
         files.check_name(self._path)
         with files.reporting(folder):
@@ -61,7 +61,7 @@ class RecordPaths:
         return self._path.with_stem(self._path.stem + suffix)
 
     def give_back(self) -> None:
-        """The last place was not needed after all."""
+        """Free the last path for the next match, because no record was written to it."""
         self._used -= 1
 
 

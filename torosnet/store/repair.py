@@ -97,7 +97,7 @@ class _Rebuilder:
     def _row(self, match: str, side: SideName) -> Row:
         if row := self._rows.get((match, side)):
             return row
-        # Both sides of a match against a bot or a phone have the same arrangement.
+        # Both sides of a match against a bot or a phone have the same options.
         if (row := self._rows.get((match, OTHER[side]))) and row.stored_options.against:
             return row
         record = self._data_dir.record_of(match)

@@ -51,7 +51,7 @@ class Row(Struct, frozen=True, array_like=True):
 
 
 class Salvage:
-    """The remains of one database file, with its log if it has one."""
+    """Whatever can still be read from one damaged database file and its log."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -63,7 +63,7 @@ class Salvage:
         self._offers: dict[str, str] = {}
 
     def rows(self, query: str) -> Iterator[tuple[Any, ...]]:
-        """The rows that can be read: with the log, and then without it, in case it is foreign."""
+        """The readable rows: with the log, then without it, in case it is another database's."""
         for with_log in (True, False) if self._bytes else ():
             with (
                 suppress(sqlite3.Error, UnicodeDecodeError),
@@ -72,16 +72,18 @@ class Salvage:
                 yield from connection.execute(query)
 
     def match_rows(self) -> Iterator[Row]:
-        """The best copies come first."""
+        """The rows of the matches table: those that SQLite reads, then those found by search."""
         columns = "id, side, started, arrangement, standing, number, pencil"
         searched = (
             [part.decode(errors="replace") for part in row] for row in _ROW.findall(self._bytes)
         )
-        for match, side, started, how, *rest in chain(
+        for match, side, started, options, *rest in chain(
             self.rows(f"SELECT {columns} FROM matches"), searched
         ):
             with suppress(msgspec.DecodeError, TypeError):
-                yield msgspec.convert([match, side, started, msgspec.json.decode(how), *rest], Row)
+                yield msgspec.convert(
+                    [match, side, started, msgspec.json.decode(options), *rest], Row
+                )
 
     def find_entries(self, record_files: Iterable[Path]) -> list[str]:
         """Gather every entry that survives, and return the ids of the matches that they start."""
@@ -104,7 +106,10 @@ class Salvage:
         return referee
 
     def opening(self, referee: Referee, side: SideName) -> dict[str, Opening]:
-        """The side's secret for the round in play, by its commitment. Its salt is enough."""
+        """The side's secret and salt for the current round, keyed by their commitment.
+
+        Only the salt must survive: the secret is found by trying each one that fits the answers.
+        """
         position = referee.position
         commitment = position.round.hand(side).commitment
         if commitment is None or referee.has_revealed(side):

@@ -119,7 +119,8 @@ class StoredMatch:
         listed: bool,
         started: datetime | None = None,
     ) -> None:
-        about = map(_as_json, (first.referee.players, first.referee.rules, stored_options))
+        rules = entries.SignedRules.of(first.referee.position.rules)
+        about = map(_as_json, (first.referee.players, rules, stored_options))
         with database.reporting(self._path), self._connection:
             self._connection.execute(
                 "INSERT INTO matches (id, side, started, players, rules, arrangement, listed) "

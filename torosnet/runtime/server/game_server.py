@@ -10,7 +10,7 @@ import msgspec
 
 from torosnet.core import wordlist
 from torosnet.core.crypto import SigningKey
-from torosnet.core.entries import VERSION
+from torosnet.core.entries import VERSION, SignedRules
 from torosnet.core.referee import Referee
 from torosnet.core.rules import Rules
 from torosnet.endpoint import DEFAULT_PORT
@@ -42,7 +42,8 @@ class GameServer(ABC):
     ) -> None:
         self._socket = addresses.listen(bind, port, preferred_port or DEFAULT_PORT)
         self.port: int = self._socket.getsockname()[1]
-        self._key, self._name, self._rules, self._bind = key, name, rules, bind
+        self._key, self._name, self._bind = key, name, bind
+        self._rules = SignedRules.of(rules) if rules else None
         self._id = secrets.token_hex(8)
         self._game_code: JoinCode | None = None
         self._team_code: JoinCode | None = None

@@ -11,28 +11,28 @@ from torosnet.core.rules import OTHER, SIDES, SideName, score
 from torosnet.core.verdict import EXIT_CODES, Round
 from torosnet.ui.present import i18n, messages, verdicts
 from torosnet.ui.present.i18n import _, as_text
-from torosnet.verifier.sources import Judgement
+from torosnet.verifier.sources import MatchResult
 
 
-def as_json(case: Judgement) -> dict[str, Any]:
-    verdict = case.verdict
+def as_json(result: MatchResult) -> dict[str, Any]:
+    verdict = result.verdict
     value: dict[str, Any] = msgspec.to_builtins(verdict)
     for side, player in verdict.players.items():
         value["players"][side] |= {
             "words": wordlist.key_words(player.key),
-            "known": side in case.known,
+            "known": side in result.known,
         }
     with i18n.speaking("en"):
         called = verdicts.names(verdict.players)
         for finding, shown in zip(verdict.findings, value["findings"], strict=True):
             shown["message"] = verdicts.finding(finding, called)
-    return value | {"sources": case.sources}
+    return value | {"sources": result.sources}
 
 
-def lines(case: Judgement, *, explain: bool) -> Iterator[str]:
-    verdict = case.verdict
+def lines(result: MatchResult, *, explain: bool) -> Iterator[str]:
+    verdict = result.verdict
     called = verdicts.names(verdict.players)
-    yield as_text(", ".join(case.sources))
+    yield as_text(", ".join(result.sources))
     if verdict.match and verdict.rules:
         yield "  " + _(
             "Match {match}: {rules}", match=verdict.match[:8], rules=messages.rules(verdict.rules)
@@ -44,7 +44,7 @@ def lines(case: Judgement, *, explain: bool) -> Iterator[str]:
                 name=called[side],
                 words=wordlist.key_words(player.key),
             )
-            if side in case.known
+            if side in result.known
             else _(
                 "{name} signs with a key unknown here: {words}",
                 name=called[side],
@@ -56,7 +56,7 @@ def lines(case: Judgement, *, explain: bool) -> Iterator[str]:
         if found.kind == "same_key":
             yield f"  {verdicts.finding(found, called)}"
     if explain:
-        yield from _walk_through(case, called)
+        yield from _walk_through(result, called)
     elif verdict.rounds:
         wins = {side: sum(round.winner == side for round in verdict.rounds) for side in SIDES}
         yield "  " + _(
@@ -68,7 +68,7 @@ def lines(case: Judgement, *, explain: bool) -> Iterator[str]:
         )
     yield verdicts.headline(verdict)
     for found in verdict.findings:
-        if found.file and len(case.sources) > 1:
+        if found.file and len(result.sources) > 1:
             yield "  " + _("The damage is in {file}.", file=found.file)
     yield from (f"  {detail}" for detail in verdicts.details(verdict))
     if explain:
@@ -82,9 +82,9 @@ def total(outcomes: Counter[str]) -> str:
     )
 
 
-def _walk_through(case: Judgement, called: dict[SideName, str]) -> Iterator[str]:
-    first = next(filter(verdicts.is_proof, case.verdict.findings), None)
-    for round in case.verdict.rounds:
+def _walk_through(result: MatchResult, called: dict[SideName, str]) -> Iterator[str]:
+    first = next(filter(verdicts.is_proof, result.verdict.findings), None)
+    for round in result.verdict.rounds:
         yield ""
         yield _("Round {round}", round=round.round)
         for side in SIDES:
