@@ -9,13 +9,14 @@ from importlib import import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from torosnet import actions, events
-    from torosnet.api.offline import duel, verify
+    from torosnet.api.offline import duel, standings, verify
     from torosnet.api.online import host, join, play
     from torosnet.bots.levels import Strategy, bot
     from torosnet.core.board import Board
     from torosnet.core.entries import Cause
     from torosnet.core.position import Due, Turn
     from torosnet.core.rules import Attempt, Rules, SideName, Turns
+    from torosnet.core.standings import Standing
     from torosnet.core.verdict import (
         Debt,
         Finding,
@@ -62,6 +63,7 @@ __all__ = [
     "Rules",
     "Seat",
     "SideName",
+    "Standing",
     "StorageError",
     "Strategy",
     "TorosnetError",
@@ -78,6 +80,7 @@ __all__ = [
     "host",
     "join",
     "play",
+    "standings",
     "verify",
 ]
 
@@ -87,6 +90,7 @@ _HOMES = {
     "core.entries": ("Cause",),
     "core.position": ("Due", "Turn"),
     "core.rules": ("Attempt", "Rules", "SideName", "Turns"),
+    "core.standings": ("Standing",),
     "core.verdict": (
         "Debt",
         "Finding",
@@ -107,7 +111,7 @@ _HOMES = {
         "TorosnetError",
         "WorkerError",
     ),
-    "api.offline": ("duel", "verify"),
+    "api.offline": ("duel", "standings", "verify"),
     "api.online": ("host", "join", "play"),
     "runtime.seat": ("Seat",),
     "engine.views": ("Member", "Phase", "Role", "Update", "View"),

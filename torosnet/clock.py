@@ -5,7 +5,7 @@ clock stops meanwhile, so whoever waits looks at the clock often, and a long gap
 """
 
 from collections.abc import Iterator
-from time import monotonic
+from time import gmtime, monotonic, strftime
 
 # Seconds between two looks at the clock, at most, and the most that one gap can count for.
 TICK = 0.25
@@ -31,3 +31,8 @@ def waits(seconds: float) -> Iterator[float]:
     clock = Clock(is_watched=True)
     while (left := seconds - clock.now()) > 0:
         yield min(left, TICK)
+
+
+def utc_time(seconds: float | None = None) -> str:
+    """Now, or a Unix time, as records and the database write it. Such times sort as text."""
+    return strftime("%Y-%m-%dT%H:%M:%SZ", gmtime(seconds))

@@ -16,6 +16,7 @@ __all__ = [
     "Error",
     "Event",
     "GaveUp",
+    "HandOver",
     "KeyChanged",
     "Listening",
     "Looking",
@@ -102,6 +103,13 @@ class KeyChanged(_Event, frozen=True, tag="key_changed"):
     """The opponent has a name that we know, and another key."""
 
     opponent: Player
+
+
+class HandOver(_Event, frozen=True, tag="hand_over"):
+    """With two people at one keyboard: from now on, the seat is this side's."""
+
+    side: SideName
+    player: str
 
 
 class NeedSecret(_Event, frozen=True, tag="need_secret"):
@@ -235,6 +243,7 @@ Event = (
     | WebJoined
     | MatchStarted
     | KeyChanged
+    | HandOver
     | NeedSecret
     | YourTurn
     | Answer

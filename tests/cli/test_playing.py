@@ -101,7 +101,7 @@ def test_the_winner_leaves_when_a_sore_loser_walks_off(peers):
     left = peers.run("eva", "leave")
     assert left.returncode == 3
     assert "eva wins, because ana cannot catch up" in left.stdout
-    assert "You beat ana." in peers.run("eva", "history").stdout
+    assert "eva beat ana." in peers.run("eva", "history").stdout
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")

@@ -1,6 +1,7 @@
 """Data folders as each released format wrote them. Their keys were made for this test.
 
 Each holds the same three matches between ana and eva: one played out, one resigned, one open.
+From format 2 on, ana's folder also has Bea, who has beaten Luis at the same keyboard.
 """
 
 import shutil
@@ -30,7 +31,7 @@ async def test_the_identity_the_players_and_every_match_open_whole(stored, monke
     assert [(known.name, known.key, known.trusted) for known in ana.players.all()] == [
         ("eva", eva.key.public, True)
     ]
-    matches = ana.matches.recent()
+    matches = ana.matches_of(ana.local_players.first).recent()
     assert [held.verdict for held in matches] == ["unfinished", "verified", "verified"]
     for held in matches:
         kept = ana.records / f"{held.match[:16]}.jsonl"
@@ -52,3 +53,14 @@ async def test_the_open_match_is_played_to_its_end(stored):
     assert (await guest.expect(events.YourTurn)).history == (torosnet.Attempt("1234", 1, 2),)
     assert guest.view.notes == (actions.Note(1, 1, "no"),)
     await stored.finish(host, guest)
+
+
+async def test_the_other_players_keep_their_keys_and_their_results(sessions):
+    shutil.copytree(ROOT / "tests" / "fixtures" / "2", sessions.folder, dirs_exist_ok=True)
+    folder = sessions.data_dir("ana")
+    people = {player.name: player for player in folder.local_players.people()}
+    assert (people["Bea"].hidden, people["Luis"].hidden) == (False, True)
+    rows = {row.key: row for row in folder.results.table()}
+    bea = rows[folder.local_players.key_of(people["Bea"]).public]
+    assert (len(rows), bea.name, bea.points, bea.mean_attempts) == (4, "Bea", 2, 1)
+    assert [held.verdict for held in folder.matches_of(people["Luis"]).recent()] == ["verified"]

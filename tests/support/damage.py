@@ -141,7 +141,8 @@ class Household:
         return who, f"{kind} in {path.name} of {who}, at {at}, {self._older[age].name}"
 
     def restore_key(self, who):
-        shutil.copy(self._older[0] / who / "identity.key", self.live / who)
+        for key in (self._older[-1] / who).rglob("*.key"):
+            shutil.copy(key, self.live / key.relative_to(self._older[-1]))
 
 
 class Judgement:
@@ -208,7 +209,7 @@ class Judgement:
             if "torosnet repair" in said:
                 self.cures.add("repair")
                 self._run("repair")
-            elif "identity.key" in said:
+            elif "from a backup" in said:
                 self.cures.add("key from a backup")
                 self._household.restore_key(self._who)
             else:

@@ -1,11 +1,15 @@
 """The public calls that need no network."""
 
+import logging
 import os
+from datetime import date
 from pathlib import Path
 
+from torosnet import dates
 from torosnet.bots.levels import Strategy
 from torosnet.bots.runner.bot import FunctionBot
 from torosnet.core.rules import Rules
+from torosnet.core.standings import Standing
 from torosnet.core.verdict import Verdict
 from torosnet.modes.duel import Contender, play_out
 from torosnet.store import records
@@ -35,3 +39,17 @@ def duel(
     if record is not None:
         records.write(records.RecordPaths(record).place_for(referee.position.match), referee)
     return referee.verdict()
+
+
+def standings(*sources: str | os.PathLike[str], since: date | str | None = None) -> list[Standing]:
+    """Rank the players of these files and folders, or of this computer's matches, best first.
+
+    Every record is verified. One that is damaged is left out, with a warning to the logger.
+    """
+    from torosnet.verifier.standings import report
+
+    day = dates.read_date(since) if isinstance(since, str) else since
+    found = report([os.fspath(source) for source in sources], dates.start_of(day) if day else None)
+    for problem in (*found.damaged, *found.unreadable):
+        logging.getLogger("torosnet").warning("Left out of the standings: %s", problem)
+    return found.table

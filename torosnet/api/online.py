@@ -25,6 +25,7 @@ Place = str | os.PathLike[str]
 def host(
     rules: Rules | None = None,
     *,
+    player: str | None = None,
     name: str | None = None,
     secret: str | None = None,
     code: bool = False,
@@ -34,7 +35,7 @@ def host(
     record: Place | None = None,
 ) -> AbstractAsyncContextManager[Seat]:
     """Offer a game. The `listening` event gives its port, its addresses and its code."""
-    options = Options(name=name, secret=secret, bind=bind, record=_as_text(record))
+    options = Options(player=player, name=name, secret=secret, bind=bind, record=_as_text(record))
     return _seated(
         lambda data_dir: factory.host(
             data_dir, options, rules or Rules(), code=code, port=port, advertise=advertise
@@ -45,6 +46,7 @@ def host(
 def join(
     game: str | None = None,
     *,
+    player: str | None = None,
     name: str | None = None,
     secret: str | None = None,
     code: str | None = None,
@@ -53,7 +55,7 @@ def join(
     record: Place | None = None,
 ) -> AbstractAsyncContextManager[Seat]:
     """Join a game by its host's name or its address; or, given neither, the only one."""
-    options = Options(name=name, secret=secret, bind=bind, record=_as_text(record))
+    options = Options(player=player, name=name, secret=secret, bind=bind, record=_as_text(record))
     return _seated(lambda data_dir: factory.join(data_dir, options, game, code=code, wait=wait))
 
 
@@ -62,6 +64,7 @@ def play(
     *,
     join: str | None = None,
     host: Rules | None = None,
+    player: str | None = None,
     name: str | None = None,
     secret: str | None = None,
     code: str | None = None,
@@ -78,6 +81,7 @@ def play(
     if host is not None and (not isinstance(host, Rules) or join or code):
         raise InputError("bad_call", N_("To host, give host=Rules(...), and no join or code."))
     options = Options(
+        player=player,
         name=name,
         secret=secret,
         bind=bind,

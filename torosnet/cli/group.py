@@ -15,6 +15,7 @@ COMMANDS = (
     play.resume,
     records.leave,
     records.history,
+    records.standings,
     records.export,
     records.verify,
     coach.review,

@@ -46,29 +46,29 @@ def demo() -> int:
 
 @click.command(help=_("Show your name and key."))
 @click.option("--name", metavar=_("NAME"), help=_("Be called this from now on."))
+@options.player
 @options.as_json
-def whoami(name: str | None, as_json: bool) -> None:
+def whoami(name: str | None, player: str | None, as_json: bool) -> None:
     from torosnet.core import wordlist
-    from torosnet.engine.config import read_name
-    from torosnet.store import preferences
     from torosnet.store.data_dir import DataDir
-    from torosnet.store.player_name import damage, usual_name
+    from torosnet.store.player_name import damage
     from torosnet.ui import output
     from torosnet.ui.present import messages
 
     data_dir = DataDir()
+    who = data_dir.local_players.named(player)
     if name is not None:
-        preferences.remember("name", read_name(name))
-    if problem := damage():
+        who = data_dir.local_players.rename(who, name)
+    if player is None and (problem := damage()):
         output.say(messages.error(problem), file=sys.stderr)
-    key, key_words = data_dir.key.public, wordlist.key_words(data_dir.key.public)
+    key_words = wordlist.key_words(key := data_dir.local_players.key_of(who).public)
     if as_json:
         output.print_json(
-            {"name": usual_name(), "key": key, "words": key_words, "home": str(data_dir.path)}
+            {"name": who.name, "key": key, "words": key_words, "home": str(data_dir.path)}
         )
     else:
         output.say(
-            _("Name: {name}", name=usual_name()),
+            _("Name: {name}", name=who.name),
             _("Key, in words: {words}", words=key_words),
             _("Key: {key}", key=key),
             _("Data folder: {path}", path=data_dir.path),

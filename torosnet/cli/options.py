@@ -95,8 +95,16 @@ rules = together(
     max_attempts,
     no_leading_zero,
 )
+player = click.option(
+    "--as",
+    "player",
+    metavar=_("NAME"),
+    help=_("Which player of this computer you are. A new name makes a new player."),
+)
+
 watching = together(
-    click.option("--name", metavar=_("NAME"), help=_("Your name.")),
+    player,
+    click.option("--name", metavar=_("NAME"), help=_("Your name in this match.")),
     click.option("--record", metavar=_("FILE|DIR/"), help=_("Where to write the record.")),
     plain,
     as_json,

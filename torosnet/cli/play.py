@@ -65,9 +65,12 @@ def join(game: str | None, code: str | None, wait: float | None, **flags: Any) -
     )
 
 
-@click.command(help=_("Play a bot or a phone, on this machine."))
+@click.command(help=_("Play a bot, a phone, or someone at this keyboard."))
 @click.option(
-    "--against", default="medium", metavar="BOT|phone", help=_("Your opponent; medium by default.")
+    "--against",
+    default="medium",
+    metavar=_("BOT|phone|player:NAME"),
+    help=_("Your opponent; medium by default."),
 )
 @options.rules
 @options.playing
@@ -77,7 +80,10 @@ def play(against: str, **flags: Any) -> int:
     from torosnet.runtime import factory
     from torosnet.ui.present import messages
 
+    kind, colon, name = against.partition(":")
+    is_person = bool(colon) and kind.casefold() in ("player", "jugador", "jugadora")
     is_phone = against.casefold() in (factory.PHONE, "móvil", "movil")
+    against = f"player:{name}" if is_person else against
     against = factory.PHONE if is_phone else levels.level_named(against) or against
     called = None if flags["as_json"] else messages.local_opponent(against)
     return run_match(
@@ -85,7 +91,7 @@ def play(against: str, **flags: Any) -> int:
         lambda data_dir, chosen: factory.against(
             data_dir, chosen, rules_in(flags), against, called=called
         ),
-        bot_may_print=against not in (factory.PHONE, *levels.LEVELS),
+        bot_may_print=not is_person and against not in (factory.PHONE, *levels.LEVELS),
     )
 
 

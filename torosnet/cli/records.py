@@ -61,17 +61,20 @@ def leave(match: str | None, **flags: Any) -> int:
 
 @click.command(help=_("List your matches, the newest first."))
 @click.option("--all", "everything", is_flag=True, help=_("Show them all, not only the last 20."))
+@options.player
 @options.as_json
-def history(everything: bool, as_json: bool) -> None:
+def history(everything: bool, player: str | None, as_json: bool) -> None:
     from torosnet.store.data_dir import DataDir
     from torosnet.ui import output
     from torosnet.ui.present import messages
     from torosnet.ui.reports import history
 
     damage: list[StorageError] = []
-    summaries = DataDir(read_only=True).matches.recent(
-        None if everything or as_json else 20, on_damage=damage.append
-    )
+    data_dir, limit = DataDir(read_only=True), None if everything or as_json else 20
+    players = data_dir.local_players
+    # Reading creates nothing, so a new name only has no matches yet.
+    who = players.first if player is None else players.find(player)
+    summaries = data_dir.matches_of(who).recent(limit, on_damage=damage.append) if who else []
     output.say(*map(messages.error, damage), file=sys.stderr)
     if as_json:
         output.print_json([history.as_json(summary) for summary in summaries])
@@ -79,6 +82,49 @@ def history(everything: bool, as_json: bool) -> None:
         output.say(*map(history.line_for, summaries))
     else:
         output.say(_("No matches yet. Start one with: torosnet"))
+    if not as_json and (others := [each.name for each in players.people() if each != who]):
+        said = _("Others here: {names}. See their matches with --as NAME.", names=", ".join(others))
+        output.say(said, file=sys.stderr)
+
+
+@click.command(
+    help=_(
+        "Rank players by the records in these files and folders, or by this computer's matches. "
+        "A win is 2 points and a draw 1. Every record is verified first."
+    ),
+    short_help=_("See who leads."),
+)
+@click.argument("sources", nargs=-1, type=click.Path(readable=False), metavar=_("[FILE|DIR]..."))
+@click.option("--since", metavar=_("DATE"), help=_("Count only the matches from this day on."))
+@options.as_json
+@click.option(
+    "-o",
+    "--output",
+    "file",
+    type=click.Path(readable=False),
+    metavar=_("FILE"),
+    help=_("Also write the table as .csv, .md or .html."),
+)
+def standings(sources: tuple[str, ...], since: str | None, as_json: bool, file: str | None) -> None:
+    from pathlib import Path
+
+    from torosnet import dates
+    from torosnet.store import files
+    from torosnet.ui import output
+    from torosnet.ui.reports import standings, table_files
+    from torosnet.verifier.standings import report
+
+    writer = table_files.writer_for(Path(file)) if file else None
+    found = report(sources, None if since is None else dates.start_of(dates.read_date(since)))
+    left_out = list(standings.left_out(found))
+    if as_json:
+        for row in found.table:
+            output.print_json(row)
+        output.say(*left_out, file=sys.stderr)
+    else:
+        output.say(*standings.lines(found.table), *([""] if left_out else []), *left_out)
+    if file and writer:
+        files.write(Path(file), writer(standings.table(found.table, left_out)))
 
 
 @click.command(help=_("Write out the record of a match."))

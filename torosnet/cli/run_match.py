@@ -1,7 +1,7 @@
 """Runs a match from a command's flags, in the interface that they ask for."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
@@ -13,6 +13,7 @@ from torosnet.bots.runner import load
 from torosnet.cli.options import is_at_a_terminal
 from torosnet.core.rules import Rules
 from torosnet.errors import N_, InputError, TorosnetError
+from torosnet.net.game_browser import Game
 from torosnet.runtime.client.game_query import SeveralGames
 from torosnet.runtime.event_loop import run
 from torosnet.runtime.factory import MakeSession
@@ -24,6 +25,7 @@ from torosnet.ui import output, running
 from torosnet.ui.lines import json_lines, plain
 from torosnet.ui.lines.stdin import Lines
 from torosnet.ui.present import messages
+from torosnet.ui.present.i18n import _
 from torosnet.ui.reports import game_lines
 
 Flags = dict[str, Any]
@@ -45,9 +47,15 @@ def run_match(
     with _data_dir(flags) as data_dir:
         bot = load.load(flags["bot"], flags["seed"]) if flags.get("bot") else None
         options = replace(_options_in(flags), bot=bot)
-        if options.name and not preferences.recall("name") and not (bot or flags["as_json"]):
+        is_first = options.player is None
+        if (
+            is_first
+            and options.name
+            and not preferences.recall("name")
+            and not (bot or flags["as_json"])
+        ):
             preferences.remember("name", options.player_name())
-        if options.name is None and (damage := player_name.damage()):
+        if is_first and options.name is None and (damage := player_name.damage()):
             output.say(messages.error(damage), file=sys.stderr)
         make = partial(make_session, data_dir, options)
         try:
@@ -103,7 +111,7 @@ async def _in_lines(make: MakeSession, options: Options, *, as_json: bool) -> in
     try:
         return await _follow(make(), options, lines, as_json=as_json)
     except SeveralGames as several:
-        game = None if as_json or options.bot else await game_lines.which(several.games, lines)
+        game = None if as_json or options.bot else await _which(several.games, lines)
         if game is None:
             raise
         return await _follow(make(str(game.endpoint)), options, lines, as_json=as_json)
@@ -118,3 +126,17 @@ async def _follow(session: Session, options: Options, lines: Lines, *, as_json: 
         async with running.started(session, options) as seat:
             await follow(seat, None if ignores_input else lines)
     return running.exit_status(session, was_interrupted=bool(signals))
+
+
+async def _which(games: Sequence[Game], lines: Lines) -> Game | None:
+    """The game that the player picks, or None if the input ends first."""
+    numbered = {str(number): game for number, game in enumerate(games, 1)}
+    output.say(
+        _("There are several games:"),
+        *(f"{n:>4}   {game_lines.line_for(g)}" for n, g in numbered.items()),
+    )
+    while True:
+        output.say(_("Which one? Type its number."))
+        line = await lines.next()
+        if line is None or line.strip() in numbered:
+            return line if line is None else numbered[line.strip()]

@@ -1,5 +1,6 @@
 """The signed entries that a record is made of: their shapes, and how one is signed and read."""
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
@@ -12,6 +13,10 @@ VERSION = 1
 MAX_ENTRY_BYTES = 4096
 MAX_NAME = 40
 MAX_TEAM = 3
+
+_TIME = re.compile(
+    r"[0-9]{4}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])T([01][0-9]|2[0-3])(:[0-5][0-9]){2}Z"
+)
 
 Hex32 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 Signature = Annotated[str, Meta(pattern="^[0-9a-f]{128}$", max_length=128)]
@@ -74,6 +79,12 @@ class Introduction(_Body, frozen=True, kw_only=True):
     name: Name
     key: Hex32
     team: Annotated[tuple[Name, ...], Meta(max_length=MAX_TEAM - 1)]
+
+    @property
+    def time(self) -> str | None:
+        """The signer's clock, if `ext` gives it in the right form."""
+        time = self.ext.get("time") if self.ext else None
+        return time if isinstance(time, str) and _TIME.fullmatch(time) else None
 
 
 class Offer(Introduction, frozen=True, kw_only=True, tag="offer"):

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
 from torosnet.core.board import first_impossible
 from torosnet.core.chain import Chain, Node
-from torosnet.core.entries import Answer, Close
+from torosnet.core.entries import Answer, Close, Introduction
 from torosnet.core.position import Position, lies, opened
 from torosnet.core.rules import OTHER, SIDES, SideName
 from torosnet.core.verdict import Debt, Finding, Outcome, Round, Verdict
@@ -82,7 +83,14 @@ class Referee(Chain):
             rules=self.rules,
             rounds=(*self.position.past, round) if has_begun else self.position.past,
             findings=(*proofs, *damage, *map(self._with_key, self._remarks())),
+            date=self._date(),
         )
+
+    def _date(self) -> str | None:
+        """The later of the two times: an offer may wait, and a clock that fails goes back."""
+        bodies = (node.entry.body for node in islice(self.nodes.values(), 2))
+        times = (body.time for body in bodies if isinstance(body, Introduction))
+        return max(filter(None, times), default=None)
 
     def _find_proofs(self) -> list[Finding]:
         false_answers = [*self.position.past_lies, *self._lies_in_this_round()]

@@ -1,6 +1,6 @@
 """What the referee says about a match, as plain values."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -77,6 +77,10 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     file: str | None = None
     line: int | None = None
 
+    @property
+    def is_proof(self) -> bool:
+        return self.kind in get_args(Proof)
+
 
 class Verdict(Struct, frozen=True):
     """The referee's judgement of a match, with the players, rules and rounds that it rests on.
@@ -94,6 +98,8 @@ class Verdict(Struct, frozen=True):
     rules: Rules | None
     rounds: tuple[Round, ...]
     findings: tuple[Finding, ...]
+    # When it began, in ISO 8601 and UTC, as the players claim. It decides nothing.
+    date: str | None = None
 
     @property
     def exit_code(self) -> int:

@@ -29,6 +29,8 @@ class SideConfig(Struct, frozen=True):
     absence: float | None = None
     offers_rematch: bool = False
     friendly: bool = False
+    # The date and time to sign in the offer or the accept. The engine itself reads no clock.
+    utc_time: Callable[[], str | None] = lambda: None
     # How we answer a guess, given our secret. Only a demonstration of cheating changes it.
     scorer: Scorer = score
 

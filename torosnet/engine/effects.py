@@ -11,7 +11,7 @@ from torosnet.engine.notes import SideNotes
 from torosnet.engine.views import Update
 
 # "undelivered" is over for us, but the other side has not shown that it holds our last entry.
-Standing = Literal["open", "undelivered", "done"]
+Progress = Literal["open", "undelivered", "done"]
 
 
 class Saved(Struct, frozen=True):
@@ -20,7 +20,7 @@ class Saved(Struct, frozen=True):
     referee: Referee = field(default_factory=Referee)
     openings: dict[str, Opening] = {}
     notes: SideNotes = SideNotes()
-    standing: Standing = "open"
+    standing: Progress = "open"
 
 
 class Save(Struct, frozen=True):
@@ -37,7 +37,7 @@ class Conclude(Struct, frozen=True):
 
     referee: Referee
     verdict: Verdict
-    standing: Standing
+    standing: Progress
 
 
 class Discard(Struct, frozen=True):

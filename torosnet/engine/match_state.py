@@ -12,7 +12,7 @@ from torosnet.core.rules import OTHER
 from torosnet.core.verdict import Verdict
 from torosnet.engine import match_events
 from torosnet.engine.config import SideConfig
-from torosnet.engine.effects import Conclude, Effect, Save, Saved, Send, Standing
+from torosnet.engine.effects import Conclude, Effect, Progress, Save, Saved, Send
 from torosnet.engine.signer import Signer
 from torosnet.engine.sync import Sync
 from torosnet.engine.timer import Timer
@@ -155,7 +155,7 @@ class MatchState:
     def advance(self, now: float, team: tuple[str, ...] | None) -> None:
         """Do all that is now possible. `team` is None until it is ready to start."""
         if team is not None and self._config.rules and not self.referee.nodes:
-            self.signer.offer(self._config.rules, self._config.name, team)
+            self.signer.offer(self._config.rules, self._config.name, team, self._config.utc_time())
         if self.sync:
             self._outbox += self.sync.catch_up()
         if not self.has_begun:
@@ -199,7 +199,7 @@ class MatchState:
         if referee.rules and (typed := self._chosen_secrets.get(1)):
             self._chosen_secrets[1] = referee.rules.read(typed)
         if self._side == "guest" and len(referee) == 1 and self.is_linked and team is not None:
-            self.signer.accept(self._config.name, team)
+            self.signer.accept(self._config.name, team, self._config.utc_time())
         if not referee.match:
             return
         # A guest's match begins when the host shows that ours is the accept that it took.
@@ -267,7 +267,7 @@ class MatchState:
         ours = [head for head in self.referee.heads if self.referee.nodes[head].side == self._side]
         return all(self.sync and self.sync.they_hold(head) for head in ours)
 
-    def _conclude(self, reason: events.Ending, standing: Standing) -> None:
+    def _conclude(self, reason: events.Ending, standing: Progress) -> None:
         verdict = self.referee.verdict()
         self._conclusion = Conclude(self.referee, verdict, standing)
         if not self.verdict:

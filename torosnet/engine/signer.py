@@ -60,12 +60,12 @@ class Signer:
         self._unsaved, self._unsaved_openings = [], {}
         return save
 
-    def offer(self, rules: Rules, name: str, team: tuple[str, ...]) -> None:
-        signed, who = entries.SignedRules.of(rules), self._who(name, team)
+    def offer(self, rules: Rules, name: str, team: tuple[str, ...], time: str | None) -> None:
+        signed, who = entries.SignedRules.of(rules), self._who(name, team, time)
         self._sign(entries.Offer(v=entries.VERSION, requires=(), rules=signed, **who))
 
-    def accept(self, name: str, team: tuple[str, ...]) -> None:
-        self._sign(entries.Accept(offer=self.referee.tip.entry.hash, **self._who(name, team)))
+    def accept(self, name: str, team: tuple[str, ...], time: str | None) -> None:
+        self._sign(entries.Accept(offer=self.referee.tip.entry.hash, **self._who(name, team, time)))
 
     def commit(self, secret: str) -> None:
         position, salt = self.referee.position, crypto.random_hex()
@@ -109,8 +109,9 @@ class Signer:
             ),
         )
 
-    def _who(self, name: str, team: tuple[str, ...]) -> dict[str, Any]:
-        return {"nonce": crypto.random_hex(), "name": name, "key": self._key.public, "team": team}
+    def _who(self, name: str, team: tuple[str, ...], time: str | None) -> dict[str, Any]:
+        who = {"nonce": crypto.random_hex(), "name": name, "key": self._key.public, "team": team}
+        return who | ({"ext": {"time": time}} if time else {})
 
     def _link(self) -> dict[str, Any]:
         return {"match": self.referee.match, "side": self.side, "prev": self.referee.tip.entry.hash}

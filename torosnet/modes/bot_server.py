@@ -50,6 +50,7 @@ class BotServer(GameServer):
         max_matches: int = MAX_MATCHES,
     ) -> None:
         addresses.check_bind(options.bind)
+        key, options = options.identity(data_dir)
         config = options.config("host", rules)
         patience = config.their_time or IDLE_TIME
         self._config = replace(config, our_time=None, their_time=patience, absence=patience)
@@ -63,7 +64,7 @@ class BotServer(GameServer):
         MatchWriter(data_dir, self._record)
         data_dir.matches.recent(1)
         new_bot().close()
-        super().__init__(options.key or data_dir.key, config.name, rules, options.bind, port, None)
+        super().__init__(key, config.name, rules, options.bind, port, None)
         if code:
             self._game_code = JoinCode(wordlist.new_code(), self._code_withdrawn)
 

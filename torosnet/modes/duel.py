@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from torosnet import actions, events
+from torosnet import actions, clock, events
 from torosnet.bots.runner.bot import Bot
 from torosnet.core.crypto import SigningKey
 from torosnet.core.referee import Referee
@@ -40,7 +40,13 @@ def play_out(
     keys = {side: SigningKey() for side in SIDES}
     sides = {
         side: Side(
-            SideConfig(side, contenders[side].name, rules if side == "host" else None), keys[side]
+            SideConfig(
+                side,
+                contenders[side].name,
+                rules if side == "host" else None,
+                utc_time=clock.utc_time,
+            ),
+            keys[side],
         )
         for side in SIDES
     }

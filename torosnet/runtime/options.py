@@ -1,11 +1,14 @@
 """What a player chooses before a match. The menu needs this, so it loads no network."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from torosnet import clock
 from torosnet.bots.runner.bot import Bot
 from torosnet.core.crypto import SigningKey
 from torosnet.core.rules import Rules, SideName, score
 from torosnet.engine.config import Scorer, SideConfig, read_name
+from torosnet.store.data_dir import DataDir
 from torosnet.store.player_name import usual_name
 
 # Seconds that the other side may overrun a move: its clock starts a little after ours.
@@ -16,7 +19,8 @@ class Options(Struct, frozen=True, kw_only=True):
     """What every way to play has in common. Most fields are the flags of the same name."""
 
     name: str | None = None
-    # Who plays. By default, the data folder's own key.
+    # Who plays: the name of one of this computer's players, or else a key. By default, the first.
+    player: str | None = None
     key: SigningKey | None = None
     record: str | None = None
     bind: str | None = None
@@ -44,8 +48,17 @@ class Options(Struct, frozen=True, kw_only=True):
             their_time=self.move_time + GRACE if self.move_time else None,
             move_time=self.move_time,
             offers_rematch=self.rematch and not self.bot,
+            utc_time=clock.utc_time,
             scorer=self.scorer,
         )
+
+    def identity(self, data_dir: DataDir) -> tuple[SigningKey, "Options"]:
+        """The player's key, and these options with their name, unless one was given."""
+        if self.key or self.player is None:
+            return self.key or data_dir.key, self
+        player = data_dir.local_players.named(self.player)
+        name = player.name if self.name is None else self.name
+        return data_dir.local_players.key_of(player), replace(self, name=name)
 
     def player_name(self) -> str:
         return read_name(usual_name() if self.name is None else self.name)

@@ -8,12 +8,19 @@ from torosnet.runtime.match_writer import MatchWriter
 from torosnet.store.data_dir import DataDir
 from torosnet.store.matches import Summary
 
-_OTHER_KEY = N_("That match was played with another key. Put back the identity.key that it used.")
+_OTHER_KEY = N_(
+    "That match was played with another key. Put back identity.key or players/ from a backup."
+)
 
 
-def find(data_dir: DataDir, wanted: str | None) -> Summary:
-    """The match asked for, or else the latest open one, from a side that nobody is playing."""
-    matches = data_dir.matches
+def find(data_dir: DataDir, wanted: str | None, player: str | None) -> Summary:
+    """The match asked for, or else the latest open one, from a side that nobody is playing.
+
+    With no `player`, it may be anyone's.
+    """
+    matches = (
+        data_dir.matches_of(data_dir.local_players.named(player)) if player else data_dir.matches
+    )
     sides = matches.find(wanted) if wanted else matches.latest_open()
     if not sides:
         # The other side may still lack the end of our last match.

@@ -98,3 +98,7 @@ class InterfaceSeat(Seat):
     def refuse(self, error: InputError) -> None:
         """Report input that was no action, as an `Error` event, and have the question repeated."""
         self._submit(error)
+
+    def submit(self, checked: actions.Action | InputError) -> None:
+        """Pass on what another seat's `act` or `refuse` has already checked."""
+        self._submit(checked)

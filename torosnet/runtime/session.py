@@ -3,14 +3,19 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any
 
 from torosnet import events
 from torosnet.core.verdict import Player, Verdict
 from torosnet.engine.machine import StateMachine
 from torosnet.engine.side import Side
 from torosnet.errors import N_, NoGameError, StorageError, TorosnetError
+from torosnet.runtime import bot_player
 from torosnet.runtime.driver import Driver, Task
+from torosnet.runtime.options import Options
 from torosnet.runtime.seat import InterfaceSeat
+from torosnet.runtime.shared_keyboard import SharedKeyboard
 from torosnet.store.stored_match import WebState
 
 
@@ -32,22 +37,50 @@ class Session:
         has_bot: bool = False,
         is_advertised: bool = False,
         opponent: "Session | None" = None,
+        shares_keyboard: bool = False,
     ) -> None:
         self.driver, self.has_bot, self.is_advertised = driver, has_bot, is_advertised
-        # The other side, if it plays on this machine too.
-        self.opponent = opponent
+        # The other side, if it plays on this machine too. It runs for as long as this one does.
+        self.opponent, self.shares_keyboard = opponent, shares_keyboard
         # Set when someone here asks to stop, as opposed to the match coming to its end.
         self.stopped = asyncio.Event()
         # This machine's own seat, once the session is running.
         self.seat: InterfaceSeat | None = None
         self._tasks = tasks
-        self._running: asyncio.Task[None] | None = None
+        self._running: asyncio.Future[Any] | None = None
+
+    @classmethod
+    def of(
+        cls, driver: Driver[StateMachine], options: Options, *tasks: Task, **rest: Any
+    ) -> "Session":
+        """A session in which the options' bot, if there is one, makes the moves."""
+        if bot := options.bot:
+            tasks += (partial(bot_player.play, driver, bot, options.move_time, driver.announce),)
+        return cls(driver, *tasks, has_bot=bot is not None, **rest)
 
     def start(self, *more: Task) -> InterfaceSeat:
         """Start running, with any further tasks, and give this machine's own seat."""
         self.seat = self.driver.add_own_seat(plays=not self.has_bot)
-        self._running = asyncio.create_task(self.driver.run([*self._tasks, *more]))
+        tasks, work = [*self._tasks, *more], []
+        if self.opponent:
+            tasks.insert(0, self._follow_opponent)
+            their_seat = self.opponent.start()
+            if self.shares_keyboard:
+                keyboard = SharedKeyboard(self.seat, their_seat)
+                self.seat = keyboard.seat
+                work.append(keyboard.run())
+        self._running = asyncio.gather(self.driver.run(tasks), *work)
         return self.seat
+
+    async def _follow_opponent(self) -> None:
+        """If the opponent's session fails, so does this one. When this one ends, so does that."""
+        assert self.opponent
+        try:
+            await self.opponent.finished()
+            self.opponent.result()
+        finally:
+            self.opponent.driver.quit()
+            await self.opponent.finished()
 
     @asynccontextmanager
     async def running(self, *more: Task) -> AsyncIterator[InterfaceSeat]:

@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from torosnet.core.crypto import SigningKey
-from torosnet.errors import N_, StorageError
 from torosnet.store import database, files, location, records
+from torosnet.store.local_players import FIRST, LocalPlayer, LocalPlayers
 from torosnet.store.matches import Matches, Summary
 from torosnet.store.players import Players
+from torosnet.store.results import Results
 
 
 class DataDir:
@@ -19,32 +20,41 @@ class DataDir:
         self.path = path or Path(location.location())
         self.records = self.path / "records"
         self.database_path = self.path / location.DATABASE
-        self._key_path = self.path / "identity.key"
+        self.local_players = LocalPlayers(self.path, self.locked)
         self._read_only = read_only
 
     @cached_property
     def key(self) -> SigningKey:
-        path = self._key_path
-        with files.reporting(self.path):
-            if not path.exists():
-                with self.locked():
-                    if not path.exists():
-                        files.write(path, f"{SigningKey().private.hex()}\n".encode(), mode=0o600)
-            try:
-                with path.open("rb") as file:
-                    return SigningKey(bytes.fromhex(files.as_text(file).read(1024)))
-            except ValueError as error:
-                raise StorageError(
-                    "bad_identity",
-                    N_(
-                        "The key in {path} is damaged. Put back a copy from a backup, "
-                        "or move it away to get a new key."
-                    ),
-                    path=path,
-                ) from error
+        """The first player's."""
+        return self.local_players.key_of(self.local_players.first)
 
     def has_key(self, key: str) -> bool:
-        return self._key_path.exists() and self.key.public == key
+        return key in self._local_keys
+
+    def matches_of(self, player: LocalPlayer) -> Matches:
+        """The first player also has any match whose key is no longer here."""
+        owners = self.local_players.by_key()
+
+        def is_theirs(summary: Summary) -> bool:
+            # A match with both sides on this machine is listed once, for both of them.
+            is_local = summary.stored_options.against is not None
+            keys = [
+                each.key
+                for side, each in summary.players.items()
+                if is_local or side == summary.side
+            ]
+            ids = [owners[key].id if key in owners else FIRST for key in keys]
+            return player.id in ids
+
+        return self.matches.only(is_theirs)
+
+    @cached_property
+    def results(self) -> Results:
+        return Results(self._database, self.database_path)
+
+    @cached_property
+    def _local_keys(self) -> set[str]:
+        return set(self.local_players.by_key())
 
     @cached_property
     def matches(self) -> Matches:
@@ -73,8 +83,8 @@ class DataDir:
     def close(self) -> None:
         """Close the database. It is opened again if it is needed."""
         opened = vars(self)
-        opened.pop("matches", None)
-        opened.pop("players", None)
+        for name in ("matches", "players", "results"):
+            opened.pop(name, None)
         if connection := opened.pop("_database", None):
             if self._read_only:
                 connection.close()

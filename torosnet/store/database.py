@@ -51,6 +51,60 @@ MIGRATIONS = (
         PRIMARY KEY (label, key)
     ) WITHOUT ROWID;
     """,
+    # `results` has a row for each side of a match that counts, and `totals` adds them up by pair.
+    # `unscored` lists the earlier matches, whose results are worked out when first needed.
+    """
+    CREATE TABLE results (
+        match TEXT NOT NULL,
+        key TEXT NOT NULL,
+        opponent TEXT NOT NULL,
+        name TEXT NOT NULL,
+        date TEXT NOT NULL,
+        wins INTEGER NOT NULL,
+        draws INTEGER NOT NULL,
+        losses INTEGER NOT NULL,
+        cheated INTEGER NOT NULL,
+        solved INTEGER NOT NULL,
+        attempts INTEGER NOT NULL,
+        best INTEGER,
+        UNIQUE (match, key)
+    );
+    CREATE INDEX results_by_date ON results (date);
+    CREATE TABLE totals (
+        key TEXT NOT NULL,
+        opponent TEXT NOT NULL,
+        name TEXT NOT NULL,
+        date TEXT NOT NULL,
+        wins INTEGER NOT NULL,
+        draws INTEGER NOT NULL,
+        losses INTEGER NOT NULL,
+        cheated INTEGER NOT NULL,
+        solved INTEGER NOT NULL,
+        attempts INTEGER NOT NULL,
+        PRIMARY KEY (key, opponent)
+    ) WITHOUT ROWID;
+    CREATE TRIGGER result_added AFTER INSERT ON results BEGIN
+        INSERT INTO totals VALUES (
+            new.key, new.opponent, new.name, new.date,
+            new.wins, new.draws, new.losses, new.cheated, new.solved, new.attempts
+        ) ON CONFLICT (key, opponent) DO UPDATE SET
+            name = CASE WHEN new.date >= date THEN new.name ELSE name END,
+            date = max(date, new.date),
+            wins = wins + new.wins, draws = draws + new.draws, losses = losses + new.losses,
+            cheated = cheated + new.cheated,
+            solved = solved + new.solved, attempts = attempts + new.attempts;
+    END;
+    CREATE TRIGGER result_removed AFTER DELETE ON results BEGIN
+        UPDATE totals SET
+            wins = wins - old.wins, draws = draws - old.draws, losses = losses - old.losses,
+            cheated = cheated - old.cheated,
+            solved = solved - old.solved, attempts = attempts - old.attempts
+        WHERE key = old.key AND opponent = old.opponent;
+    END;
+    CREATE TABLE unscored (match TEXT PRIMARY KEY) WITHOUT ROWID;
+    INSERT INTO unscored SELECT DISTINCT id FROM matches
+    WHERE verdict != 'unfinished' OR winner IS NOT NULL;
+    """,
 )
 
 # These come from the disk or from other processes. Any other error is damage to the file.

@@ -3,7 +3,9 @@
 import re
 import sqlite3
 from collections.abc import Callable
+from contextlib import closing
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +15,7 @@ from msgspec import Meta, Struct
 from torosnet.core.entries import Hex32
 from torosnet.core.rules import Rules, SideName
 from torosnet.core.verdict import Outcome, Player
-from torosnet.engine.effects import Standing
+from torosnet.engine.effects import Progress
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.store import database
 from torosnet.store.stored_match import StoredMatch, StoredOptions, damaged_match
@@ -33,7 +35,7 @@ class Summary(Struct, frozen=True):
     players: Annotated[dict[SideName, Player], Meta(min_length=2)]
     rules: Rules
     stored_options: StoredOptions
-    standing: Standing
+    standing: Progress
     verdict: Outcome
     winner: SideName | None
 
@@ -55,9 +57,17 @@ def _read_summary(row: tuple[Any, ...]) -> Summary | None:
 class Matches:
     """Queries on the stored matches. A damaged row affects only its own match."""
 
-    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
-        self._connection = connection
-        self._path = path
+    def __init__(
+        self,
+        connection: sqlite3.Connection,
+        path: Path,
+        is_wanted: Callable[[Summary], bool] = lambda summary: True,
+    ) -> None:
+        self._connection, self._path, self._is_wanted = connection, path, is_wanted
+
+    def only(self, is_wanted: Callable[[Summary], bool]) -> "Matches":
+        """The same queries, on some of the matches."""
+        return Matches(self._connection, self._path, is_wanted)
 
     def recent(
         self,
@@ -68,13 +78,10 @@ class Matches:
     ) -> list[Summary]:
         """The newest first. A damaged match is left out, and reported to `on_damage`."""
         condition = "listed AND standing = 'open'" if only_open else "listed"
-        found = []
-        for row in self._rows(f"{condition} ORDER BY number DESC LIMIT ?", limit or -1):
-            if summary := _read_summary(row):
-                found.append(summary)
-            else:
-                on_damage(damaged_match(str(row[0])))
-        return found
+        rows = self._rows(condition, limit=limit)
+        for damage in (row for row in rows if isinstance(row, StorageError)):
+            on_damage(damage)
+        return [row for row in rows if isinstance(row, Summary)]
 
     def find(self, wanted: str) -> list[Summary]:
         """The stored sides of one match, given a word in `LAST` or the start of its id."""
@@ -83,7 +90,7 @@ class Matches:
         if prefix in LAST:
             found = self._sides_of_latest("listed")
         elif re.fullmatch("[0-9a-f]+", prefix):
-            found = self._summaries("listed AND id GLOB ? ORDER BY number DESC", f"{prefix}*")
+            found = self._summaries("listed AND id GLOB ?", f"{prefix}*")
         if not found:
             raise InputError(
                 "unknown_match",
@@ -106,18 +113,28 @@ class Matches:
         return StoredMatch(self._connection, self._path, match, side)
 
     def _sides_of_latest(self, condition: str) -> list[Summary]:
-        latest = f"SELECT id FROM matches WHERE {condition} ORDER BY number DESC LIMIT 1"
-        return self._summaries(f"{condition} AND id = ({latest}) ORDER BY number DESC")
+        latest = self._summaries(condition, limit=1)
+        return latest and self._summaries(f"{condition} AND id = ?", latest[0].match)
 
-    def _summaries(self, condition: str, *values: object) -> list[Summary]:
+    def _summaries(self, condition: str, *values: str, limit: int | None = None) -> list[Summary]:
         found = []
-        for row in self._rows(condition, *values):
-            if not (summary := _read_summary(row)):
-                raise damaged_match(str(row[0]))
-            found.append(summary)
+        for row in self._rows(condition, *values, limit=limit):
+            if isinstance(row, StorageError):
+                raise row
+            found.append(row)
         return found
 
-    def _rows(self, condition: str, *values: object) -> list[Any]:
-        query = f"SELECT {_COLUMNS} FROM matches WHERE {condition}"
-        with database.reporting(self._path):
-            return self._connection.execute(query, values).fetchall()
+    def _rows(
+        self, condition: str, *values: str, limit: int | None
+    ) -> list[Summary | StorageError]:
+        """The newest first. A damaged row is given as its error, since it may be a wanted one."""
+        query = f"SELECT {_COLUMNS} FROM matches WHERE {condition} ORDER BY number DESC"
+        with (
+            database.reporting(self._path),
+            closing(self._connection.execute(query, values)) as rows,
+        ):
+            read = (_read_summary(row) or damaged_match(str(row[0])) for row in rows)
+            wanted = (
+                each for each in read if not isinstance(each, Summary) or self._is_wanted(each)
+            )
+            return list(islice(wanted, limit))

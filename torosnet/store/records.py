@@ -22,12 +22,12 @@ def text_of(path: Path) -> Iterator[str]:
             while chunk := text.read(_CHUNK):
                 yield chunk
     except OSError as error:
-        raise InputError(
-            "unreadable_file",
-            N_("Cannot read {path}: {cause}. Check the name of the file."),
-            path=path,
-            cause=error.strerror,
-        ) from error
+        raise unreadable(path, error.strerror) from error
+
+
+def unreadable(path: Path, cause: str | None) -> InputError:
+    said = N_("Cannot read {path}: {cause}. Check the name of the file.")
+    return InputError("unreadable_file", said, path=path, cause=cause)
 
 
 def file_name(match: str) -> str:

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, SideName
-from torosnet.engine.effects import Conclude, Save, Standing
+from torosnet.engine.effects import Conclude, Progress, Save
 from torosnet.errors import N_, InputError
 from torosnet.store import database, files
 from torosnet.store.data_dir import DataDir
@@ -33,7 +33,7 @@ class Repaired(Struct):
 
 def repair(data_dir: DataDir) -> Repaired:
     """Rebuild the database. The key and the records are only read, and the old files are kept."""
-    path, key = data_dir.database_path, data_dir.key.public
+    path, keys = data_dir.database_path, {data_dir.key.public, *data_dir.local_players.by_key()}
     data_dir.close()
     with database.reporting(path), data_dir.locked():
         report = Repaired(files.unused_name(data_dir.path, "damaged-{}"))
@@ -51,7 +51,7 @@ def repair(data_dir: DataDir) -> Repaired:
             with closing(sqlite3.connect(draft)) as connection:
                 # One sync at the end is enough for a file that is not yet in use.
                 database.migrate(connection).execute("PRAGMA synchronous = OFF")
-                _Rebuilder(connection, data_dir, key, salvage).fill(report)
+                _Rebuilder(connection, data_dir, keys, salvage).fill(report)
                 connection.executescript("PRAGMA synchronous = FULL; VACUUM;")
             files.write(database.log_of(path), b"", mode=0o600)
     return report
@@ -71,9 +71,9 @@ class _Rebuilder:
     """Fills a new database from a `Salvage`."""
 
     def __init__(
-        self, connection: sqlite3.Connection, data_dir: DataDir, key: str, salvage: Salvage
+        self, connection: sqlite3.Connection, data_dir: DataDir, keys: set[str], salvage: Salvage
     ) -> None:
-        self._key = key
+        self._keys = keys
         self._connection, self._data_dir, self._salvage = connection, data_dir, salvage
         self._rows = {(row.match, row.side): row for row in reversed([*salvage.match_rows()])}
 
@@ -117,7 +117,7 @@ class _Rebuilder:
         sides = [
             side
             for side, player in (referee.players.items() if referee.match else ())
-            if (match, side) in self._rows or (has_begun and player.key == self._key)
+            if (match, side) in self._rows or (has_begun and player.key in self._keys)
         ]
         for side in sides:
             row, openings = self._row(match, side), self._salvage.opening(referee, side)
@@ -137,7 +137,7 @@ class _Rebuilder:
         return bool(sides)
 
 
-def _standing(referee: Referee, side: SideName, row: Row) -> Standing:
+def _standing(referee: Referee, side: SideName, row: Row) -> Progress:
     if not referee.has_ended(side):
         return "open"
     is_done = row.standing == "done" and all(map(referee.has_ended, SIDES))

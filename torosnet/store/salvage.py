@@ -23,7 +23,7 @@ from torosnet.core.entries import Damage, Entry, Hex32, Opening
 from torosnet.core.position import Foul
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SideName
-from torosnet.engine.effects import Standing
+from torosnet.engine.effects import Progress
 from torosnet.errors import InputError
 from torosnet.store import database, records
 from torosnet.store.matches import Timestamp
@@ -45,7 +45,7 @@ class Row(Struct, frozen=True, array_like=True):
     side: SideName
     started: Timestamp
     stored_options: StoredOptions
-    standing: Standing
+    standing: Progress
     number: int = 0
     notes: Any = None
 

@@ -15,11 +15,11 @@ from torosnet.core import entries
 from torosnet.core.entries import MAX_TEAM
 from torosnet.core.referee import Referee
 from torosnet.core.rules import SideName
-from torosnet.engine.effects import Conclude, Save, Saved, Standing
+from torosnet.engine.effects import Conclude, Progress, Save, Saved
 from torosnet.engine.notes import SideNotes
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.events import Chat
-from torosnet.store import database, files
+from torosnet.store import database, files, results
 
 if TYPE_CHECKING:
     from filelock import FileLock
@@ -48,7 +48,7 @@ class StoredOptions(Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     spectators: bool = True
     forever: bool = False
     record: _Text | None = None
-    # In a match with both sides on this machine: the other side's bot, or "phone".
+    # In a match with both sides on this machine: the other side's bot, "phone" or "player".
     against: _Text | None = None
     # The folder in which that bot's command runs.
     bot_folder: _Text | None = None
@@ -151,6 +151,8 @@ class StoredMatch:
                 verdict.verdict,
                 verdict.winner,
             )
+            for (started,) in self._run("SELECT started FROM matches WHERE number = ?"):
+                results.add(self._connection, verdict, str(started))
 
     def discard(self) -> None:
         with database.reporting(self._path), self._connection:
@@ -176,7 +178,7 @@ class StoredMatch:
         if (
             referee.match != self._which[0]
             or has_lost_entries
-            or standing not in get_args(Standing)
+            or standing not in get_args(Progress)
         ):
             raise damaged_match(self._which[0])
         # The signer checks a secret against its commitment before it uses it.

@@ -1,7 +1,7 @@
 """Verifies a folder, or any list of record files, with one verdict for each match."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from torosnet.core import record
@@ -25,12 +25,20 @@ def records_in(folder: Path) -> list[Path]:
     )
 
 
-def group_by_match(paths: list[Path]) -> list[list[Path]]:
+def group_by_match(
+    paths: list[Path], on_error: Callable[[InputError], None] | None = None
+) -> list[list[Path]]:
+    """A file that cannot be read is an error, unless there is an `on_error` to take it."""
     groups: dict[object, list[Path]] = {}
     for path in dict.fromkeys(paths):
         # A pipe can be read only once, so it gets a group of its own.
-        match = None if _is_pipe(path) else record.match_of(records.text_of(path))
-        groups.setdefault(match or path, []).append(path)
+        try:
+            match = None if _is_pipe(path) else record.match_of(records.text_of(path))
+            groups.setdefault(match or path, []).append(path)
+        except InputError as error:
+            if not on_error:
+                raise
+            on_error(error)
     return list(groups.values())
 
 
@@ -53,7 +61,7 @@ def size_of(paths: Sequence[Path]) -> int:
 
 
 def _is_pipe(path: Path) -> bool:
-    return os.path.exists(path) and not path.is_file()
+    return os.path.exists(path) and not (path.is_file() or path.is_dir())
 
 
 def _verify_in_one_thread(paths: Sequence[Path]) -> Verdict:

@@ -61,7 +61,7 @@ async def test_playing_the_machine_stopping_continuing_and_looking_back(screens,
         await ana.choose(_("Continue with {name}", name=machine))
     else:
         await ana.choose(_("Continue a match…"))
-        await ana.choose(_("Against {name}: waiting to go on.", name=machine))
+        await ana.choose(_("{one} against {other}: waiting to go on.", one="ana", other=machine))
     await ana.sees(_("Your secret") + " •••")
     ana.press("escape")
     await ana.choose(_("Resign the whole match"))
@@ -71,7 +71,7 @@ async def test_playing_the_machine_stopping_continuing_and_looking_back(screens,
     await ana.sees(_("Past matches…"))
     await ana.loses_sight_of(_("Continue with {name}", name=machine))
     await ana.choose(_("Past matches…"))
-    await ana.sees("│ " + _("You lost to {name}.", name=machine))
+    await ana.sees("│ " + _("{winner} beat {loser}.", winner=machine, loser="ana"))
     ana.press("enter")
     await ana.sees(_("Review"), {"en": "ana resigned", "es": "ana ha abandonado"}[language])
 
@@ -179,9 +179,9 @@ async def test_damage_is_repaired_if_the_player_agrees_and_play_goes_on(screens,
         assert not list(data_dir.path.glob("damaged-*"))
         await ana.choose("Continue a match…")
         if ruin is ruin_the_entries:
-            await ana.choose("Against eva")
+            await ana.choose("ana against eva")
         await ana.choose(answer)
     await ana.sees("The database is rebuilt, with 1 match.")
     ana.press("enter")
-    await ana.choose("Against eva")
+    await ana.choose("ana against eva")
     await ana.sees("1 1234 1T2V", "Your turn.")

@@ -1,10 +1,12 @@
 """A seat for a person, in plain lines. It suits a pipe, a small terminal and a screen reader."""
 
 import asyncio
+import sys
 
 from torosnet import actions, events
 from torosnet.engine.views import Update, View
 from torosnet.runtime.seat import InterfaceSeat
+from torosnet.ui import display
 from torosnet.ui.lines import commands, transcript
 from torosnet.ui.lines.command_queue import Command, CommandQueue
 from torosnet.ui.lines.stdin import Lines, set_echo
@@ -12,6 +14,9 @@ from torosnet.ui.output import say, write
 from torosnet.ui.present import situation
 from torosnet.ui.present.i18n import _
 from torosnet.ui.present.presenter import Presenter
+
+# The screen, and the lines that have scrolled off it.
+_ERASE_ALL = "\x1b[H\x1b[2J\x1b[3J"
 
 
 def show(update: Update) -> None:
@@ -35,6 +40,7 @@ class _Dialogue:
         self._prompt: str | None = None
         self._is_masked = False
         self._could_trust = False
+        self._has_shown_private = False
         self._status: str | None = None
 
     async def run(self) -> None:
@@ -66,6 +72,12 @@ class _Dialogue:
     def _show(self, update: Update) -> None:
         event, view = update.event, update.view
         lines = list(transcript.news(update))
+        if isinstance(event, events.HandOver) and self._has_shown_private:
+            self._has_shown_private = False
+            if sys.stdout.isatty():
+                # A terminal that cannot be erased is scrolled.
+                write("\n" * 200 if display.is_dumb() else _ERASE_ALL)
+        self._has_shown_private |= isinstance(event, events.SecretShown | events.Notes)
         if isinstance(event, events.MatchStarted) and self._is_terminal and view.side:
             lines.append(_("Type /help at any time."))
         if isinstance(event, events.KeyChanged) and "trust" in view.actions:
@@ -126,6 +138,7 @@ class _Dialogue:
             say(*commands.help_lines(has_team=situation.has_team(view)))
         elif word in commands.BOARD:
             say(*transcript.both_boards(view), *transcript.notes(view))
+            self._has_shown_private |= bool(view.notes)
         elif word in commands.KEY and view.match and view.side:
             say(situation.own_key(view))
         elif word in commands.REVIEW and view.verdict:

@@ -70,6 +70,10 @@ def rematch(view: View) -> str:
     return _("{name} wants a rematch.", name=name)
 
 
+def hand_over(event: events.HandOver) -> str:
+    return _("Pass the keyboard to {name}.", name=event.player)
+
+
 def how_to_play() -> list[str]:
     """Paragraphs, one of them a worked example whose lines must stay as they are."""
     secret = "4271"
@@ -202,6 +206,8 @@ def _at_the_table(event: events.Event, view: View) -> Iterator[str]:
     match event:
         case events.Paused():
             yield pause(view)
+        case events.HandOver():
+            yield hand_over(event)
         case events.Resumed():
             yield _("Connected again.")
         case events.Chat() if event.to == "team":

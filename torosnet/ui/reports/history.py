@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from torosnet.core.rules import OTHER
+from torosnet.errors import N_
 from torosnet.store.matches import Summary
 from torosnet.store.repair import Repaired
+from torosnet.ui.present import verdicts
 from torosnet.ui.present.i18n import _, ngettext
 
 
@@ -23,26 +25,25 @@ def line_for(summary: Summary) -> str:
 
 
 def outcome(summary: Summary) -> str:
-    name = summary.players[OTHER[summary.side]].name
-    if summary.verdict == "cheated":
-        if summary.winner == summary.side:
-            return _("{name} cheated, so you won.", name=name)
-        if summary.winner:
-            return _("The record shows that your side cheated, so {name} won.", name=name)
-        return _(
-            "Against {name}: nobody won. See who cheated with: torosnet verify {match}",
-            name=name,
-            match=summary.match[:8],
-        )
-    if summary.verdict == "unfinished" and summary.standing == "open":
-        return _("Against {name}: waiting to go on.", name=name)
-    if summary.winner == summary.side:
-        return _("You beat {name}.", name=name)
+    """It names both players, so that it is true whoever reads it."""
+    names = verdicts.names(summary.players)
+    both = {"one": names[summary.side], "other": names[OTHER[summary.side]]}
     if summary.winner:
-        return _("You lost to {name}.", name=name)
-    if summary.verdict == "verified":
-        return _("You drew with {name}.", name=name)
-    return _("Against {name}: left unfinished.", name=name)
+        sides = {"winner": names[summary.winner], "loser": names[OTHER[summary.winner]]}
+        if summary.verdict == "cheated":
+            return _("{loser} cheated, so {winner} won.", **sides)
+        return _("{winner} beat {loser}.", **sides)
+    if summary.verdict == "cheated":
+        said = N_(
+            "{one} against {other}: nobody won. See who cheated with: torosnet verify {match}"
+        )
+    elif summary.verdict == "verified":
+        said = N_("{one} drew with {other}.")
+    elif summary.standing == "open":
+        said = N_("{one} against {other}: waiting to go on.")
+    else:
+        said = N_("{one} against {other}: left unfinished.")
+    return _(said, match=summary.match[:8], **both)
 
 
 def repaired(report: Repaired) -> Iterator[str]:

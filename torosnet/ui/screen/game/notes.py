@@ -103,4 +103,4 @@ class Notes(TextBlock):
 
 
 def _round_of(view: View) -> object:
-    return view.match, view.round and view.round.round
+    return view.match, view.side, view.round and view.round.round

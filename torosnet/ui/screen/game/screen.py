@@ -12,8 +12,10 @@ from torosnet import actions, events
 from torosnet.engine.views import Update
 from torosnet.errors import TorosnetError
 from torosnet.runtime.seat import InterfaceSeat
+from torosnet.ui.present import messages
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.screen.game import choices
+from torosnet.ui.screen.game.hand_over import HandOver
 from torosnet.ui.screen.game.invitation import Invitation
 from torosnet.ui.screen.game.keyboard import Keyboard
 from torosnet.ui.screen.game.layout import Layout
@@ -40,6 +42,8 @@ class GameScreen(Screen[None]):
         self._keyboard = Keyboard(self._presenter, self._widgets)
         self._invitations: list[events.WebOpen] = []
         self._last_key_time = monotonic()
+        # What has happened since the keyboard last changed hands.
+        self._news: list[str] = []
         self._is_stale = False
         self._has_quit = asyncio.Event()
         self._other_host: str | None = None
@@ -98,7 +102,16 @@ class GameScreen(Screen[None]):
         self._presenter.hear(Update(event, self._seat.view))
         widgets.lobby.hear(update)
         widgets.chat.hear(update)
+        if isinstance(event, events.Answer | events.GaveUp | events.RoundOver):
+            self._news += messages.news(event, update.view)
         match event:
+            case events.HandOver():
+                widgets.peek.hide()
+                self._presenter.draft.clear()
+                self.app.push_screen(HandOver(event, self._news[-6:]))
+                self._news.clear()
+            case events.MatchStarted():
+                self._news.clear()
             case events.YourTurn() | events.NeedSecret():
                 if monotonic() - self._last_key_time > BELL_AFTER:
                     self.app.bell()

@@ -17,8 +17,9 @@ from torosnet.store.matches import Summary
 from torosnet.ui.present import messages
 from torosnet.ui.present.i18n import _
 from torosnet.ui.reports import history
-from torosnet.ui.screen.menu import form
+from torosnet.ui.screen.menu import form, standings
 from torosnet.ui.screen.menu.match_runner import MatchRunner
+from torosnet.ui.screen.menu.players import PlayerDialogs
 from torosnet.ui.screen.menu.state import AppState
 from torosnet.ui.screen.widgets import pages
 from torosnet.ui.screen.widgets.basic import text
@@ -36,6 +37,7 @@ class Flows:
         # Only a game on the network takes a team.
         self._alone = replace(state.options, team_size=1)
         self._ask, self._play = app.push_screen_wait, MatchRunner(app, state).play
+        self._players = PlayerDialogs(app, state.data_dir.local_players)
 
     async def run(self, choice: str | Game | Summary) -> None:
         flows: dict[str, Callable[[], Awaitable[None]]] = {
@@ -43,6 +45,8 @@ class Flows:
             "rules": self._create_with_rules,
             "machine": self._play_the_machine,
             "phone": self._play_a_phone,
+            "keyboard": self._play_at_this_keyboard,
+            "standings": self._show_standings,
             "team": self._play_in_a_team,
             "address": self._join_by_typing,
             "resume": self._resume,
@@ -71,6 +75,17 @@ class Flows:
         if chosen := await self._ask(form.for_a_phone()):
             await self._play_here(chosen["rules"], factory.PHONE)
 
+    async def _play_at_this_keyboard(self) -> None:
+        us = self._state.player
+        rival = await self._players.choose(_("Who plays against {name}?", name=us.name), without=us)
+        self._state.play_as(us)
+        self._alone = replace(self._state.options, team_size=1)
+        if rival and (chosen := await self._ask(form.for_two_here())):
+            await self._play_here(chosen["rules"], f"player:{rival.name}")
+
+    async def _show_standings(self) -> None:
+        await self._ask(standings.StandingsPage(await standings.results_of(self._data_dir)))
+
     async def _play_here(self, rules: Rules, opponent: str) -> None:
         make = partial(factory.against, self._data_dir, self._alone, rules, opponent)
         await self._play(partial(make, called=messages.local_opponent(opponent)))
@@ -96,7 +111,7 @@ class Flows:
             await self._connect(factory.join, *typed)
 
     async def _resume(self) -> None:
-        waiting = self._data_dir.matches.recent(MATCHES_LISTED, only_open=True)
+        waiting = self._state.matches.recent(MATCHES_LISTED, only_open=True)
         if match := await self._pick(_("Continue a match"), waiting, _("No match is waiting.")):
             await self._continue(match)
 
@@ -104,8 +119,9 @@ class Flows:
         await self._play(partial(factory.resume, self._data_dir, self._alone, match.match))
 
     async def _review_past_matches(self) -> None:
-        past = [s for s in self._data_dir.matches.recent(MATCHES_LISTED) if s.standing != "open"]
-        while match := await self._pick(_("Past matches"), past, _("No match has ended yet.")):
+        past = [s for s in self._state.matches.recent(MATCHES_LISTED) if s.standing != "open"]
+        heading = _("{name}'s past matches", name=self._options.name or self._state.player.name)
+        while match := await self._pick(heading, past, _("No match has ended yet.")):
             await self._ask(pages.Review(stored_referee(self._data_dir, match.match).verdict()))
 
     async def _pick(self, heading: str, matches: list[Summary], if_none: str) -> Summary | None:

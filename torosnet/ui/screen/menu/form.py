@@ -49,6 +49,10 @@ def for_the_machine() -> "Form":
     return Form(_("Play the machine"), {"opponent": level} | _rules())
 
 
+def for_two_here() -> "Form":
+    return Form(_("Two at this keyboard"), _rules())
+
+
 def for_a_phone() -> "Form":
     return Form(_("Play a phone"), _rules())
 

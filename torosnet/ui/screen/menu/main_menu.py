@@ -8,7 +8,6 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
-from msgspec.structs import replace
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -19,15 +18,14 @@ from textual.widgets import Static
 from textual.widgets.option_list import Option
 
 from torosnet.core.rules import OTHER
-from torosnet.engine.config import read_name
 from torosnet.errors import TorosnetError
-from torosnet.store import location, preferences
-from torosnet.store.data_dir import DataDir
+from torosnet.store import preferences
+from torosnet.store.local_players import FIRST
 from torosnet.store.matches import Summary
-from torosnet.store.player_name import usual_name
 from torosnet.ui.present import i18n, messages
 from torosnet.ui.present.i18n import _
 from torosnet.ui.screen.menu import game_list
+from torosnet.ui.screen.menu.players import PlayerDialogs
 from torosnet.ui.screen.menu.state import AppState
 from torosnet.ui.screen.widgets import pages
 from torosnet.ui.screen.widgets.basic import (
@@ -43,7 +41,7 @@ from torosnet.ui.screen.widgets.basic import (
     stacked,
     text,
 )
-from torosnet.ui.screen.widgets.dialogs import Ask, Notice
+from torosnet.ui.screen.widgets.dialogs import Notice
 from torosnet.ui.screen.widgets.example import Example
 
 if TYPE_CHECKING:
@@ -76,6 +74,7 @@ class MainMenu(Screen[None]):
         self._games: dict[str, Game] = {}
         self._problems: list[str] = []
         self._kept: Summary | None = None
+        self._leader: str | None = None
         self._has_moved = False
         self._is_busy = False
 
@@ -95,7 +94,8 @@ class MainMenu(Screen[None]):
 
     def on_mount(self) -> None:
         self._draw()
-        if self._player:
+        offered = [each.id for each in self._player_dialogs.offered]
+        if self._state.options.name or (offered == [FIRST] and preferences.recall("name")):
             self.set_timer(BROWSE_AFTER, self._browse)
         else:
             self.action_name()
@@ -112,7 +112,7 @@ class MainMenu(Screen[None]):
         self._start(self._switch_language)
 
     def action_name(self) -> None:
-        self._start(self._ask_the_name)
+        self._start(self._ask_who_plays)
 
     def action_theme(self) -> None:
         self.post_message(SwitchTheme())
@@ -122,7 +122,12 @@ class MainMenu(Screen[None]):
 
     @property
     def _player(self) -> str | None:
-        return self._state.options.name or preferences.recall("name")
+        options = self._state.options
+        return options.name or options.player or preferences.recall("name")
+
+    @property
+    def _player_dialogs(self) -> PlayerDialogs:
+        return PlayerDialogs(self.app, self._state.data_dir.local_players)
 
     async def _run_choice(self, choice: "str | Game | Summary") -> None:
         from torosnet.ui.screen.menu import flows, repair
@@ -135,12 +140,15 @@ class MainMenu(Screen[None]):
             if await repair.offer(self.app, self._state.data_dir):
                 await flows.Flows(self.app, self._state).run(choice)
 
-    async def _ask_the_name(self) -> None:
-        question = _("What is your name? The other players will see it.")
-        asking = Ask(_("Toros y Vacas"), question, read_name, self._player or usual_name())
-        if name := await self.app.push_screen_wait(asking):
-            self._state.options = replace(self._state.options, name=name)
-            preferences.remember("name", name)
+    async def _ask_who_plays(self) -> None:
+        dialogs, before = self._player_dialogs, self._state.player
+        if self._player or any(each.id != FIRST for each in dialogs.offered):
+            await self._show_the_leader()
+            above = [text(self._leader, "bold $accent")] if self._leader else []
+            chosen = await dialogs.choose(_("Who is playing?"), above)
+        else:
+            chosen = await dialogs.first_name()
+        self._state.play_as(chosen or before)
 
     async def _switch_language(self) -> None:
         i18n.use(_other_language())
@@ -165,10 +173,20 @@ class MainMenu(Screen[None]):
 
     def _browse(self) -> None:
         if not self._is_busy:
-            self._kept = _latest_open_match(self._state.data_dir)
+            self._kept = _latest_open_match(self._state)
             self._draw()
+            self.run_worker(self._show_the_leader(), group="browser")
             following = partial(game_list.follow, self._state.options.bind, self._show_games)
-            self.run_worker(following, group="browser", exclusive=True)
+            self.run_worker(following, group="browser")
+
+    async def _show_the_leader(self) -> None:
+        """A damaged database is reported by the first choice that needs it."""
+        with suppress(TorosnetError, OSError):
+            if self._state.data_dir.database_path.exists():
+                from torosnet.ui.screen.menu import standings
+
+                self._leader = standings.leader(await standings.results_of(self._state.data_dir))
+                self._draw()
 
     def _show_games(self, found: "list[Game]", problems: list[str]) -> None:
         self._problems = problems
@@ -185,7 +203,7 @@ class MainMenu(Screen[None]):
                 "enter": _("choose"),
                 "question_mark": _("rules"),
                 "l": {"es": "español", "en": "English"}[_other_language()],
-                "n": _("name"),
+                "n": _("player"),
                 "t": _("colours"),
                 "q": _("quit"),
             }
@@ -205,6 +223,8 @@ class MainMenu(Screen[None]):
         if not self._player:
             return text(_("Crack their secret before they crack yours."))
         name = clipped(self._player, 20)
+        if self._leader:
+            return text(" ".join([_("Hello, {name}.", name=name), self._leader]))
         return text(_("Hello, {name}. Crack their secret before they crack yours.", name=name))
 
     def _draw_menu(self) -> None:
@@ -215,10 +235,12 @@ class MainMenu(Screen[None]):
             "rules": _("Create a game with other rules…"),
             "machine": _("Play the machine…"),
             "phone": _("Play a phone…"),
+            "keyboard": _("Play someone at this keyboard…"),
             "team": _("Play in a team…"),
             "address": _("Type an address or a code…"),
             "resume": _("Continue a match…"),
             "past": _("Past matches…"),
+            "standings": _("Standings…"),
         }
         found = [game_list.option_for(game) for game in self._games.values()]
         found += map(game_list.option_for_problem, self._problems)
@@ -232,11 +254,11 @@ class MainMenu(Screen[None]):
         )
 
 
-def _latest_open_match(data_dir: DataDir) -> Summary | None:
+def _latest_open_match(state: AppState) -> Summary | None:
     """This creates no database. A damaged one is reported by the first choice that needs it."""
     with suppress(TorosnetError, OSError):
-        if (data_dir.path / location.DATABASE).exists():
-            return next(iter(data_dir.matches.recent(1, only_open=True)), None)
+        if state.data_dir.database_path.exists():
+            return next(iter(state.matches.recent(1, only_open=True)), None)
     return None
 
 

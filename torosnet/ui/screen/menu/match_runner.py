@@ -42,9 +42,13 @@ class MatchRunner:
             if game := await self._app.push_screen_wait(Choose(_("Which game?"), games)):
                 await self._run(make(str(game.endpoint)))
 
+    @property
+    def _our_key(self) -> str:
+        return self._state.options.identity(self._state.data_dir)[0].public
+
     async def _join(self, game: Game) -> bool:
         data_dir, options = self._state.data_dir, self._state.options
-        wait = SHORT_WAIT if data_dir.key.public < game.key else LONG_WAIT
+        wait = SHORT_WAIT if self._our_key < game.key else LONG_WAIT
         try:
             await self._run(factory.join(data_dir, options, str(game.endpoint), wait=wait))
         except NoGameError:
@@ -66,7 +70,7 @@ class MatchRunner:
         return self._other_hosts.get(chosen)
 
     async def _follow_hosts(self, our_port: int, show: Callable[[list[Option]], None]) -> None:
-        ours = (self._state.data_dir.key.public, our_port)
+        ours = (self._our_key, our_port)
 
         def show_waiting(games: list[Game], problems: list[str]) -> None:
             waiting = [game for game in games if game.state == "waiting" and not game.needs_code]

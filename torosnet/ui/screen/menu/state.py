@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
+from torosnet.store.local_players import FIRST, LocalPlayer
+from torosnet.store.matches import Matches
 
 if TYPE_CHECKING:
     from torosnet.runtime.session import Session
@@ -17,3 +21,17 @@ class AppState:
     data_dir: DataDir
     options: Options
     session: "Session | None" = None
+
+    @property
+    def player(self) -> LocalPlayer:
+        return self.data_dir.local_players.named(self.options.player)
+
+    @property
+    def matches(self) -> Matches:
+        return self.data_dir.matches_of(self.player)
+
+    def play_as(self, player: LocalPlayer) -> None:
+        """The player is looked up again, since it may have just been renamed."""
+        names = {each.id: each.name for each in self.data_dir.local_players.people()}
+        name = None if player.id == FIRST else names[player.id]
+        self.options = replace(self.options, player=name, name=None)

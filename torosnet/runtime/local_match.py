@@ -1,0 +1,100 @@
+"""Makes the `Session` for a match with both sides on this machine.
+
+We are the guest, who opens the first round. The host is a bot, a phone, or another person at this
+keyboard, with a key of its own.
+"""
+
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from torosnet import clock
+from torosnet.bots.runner import load
+from torosnet.core.crypto import SigningKey
+from torosnet.core.entries import MAX_NAME
+from torosnet.core.rules import Rules
+from torosnet.engine.config import SideConfig, read_name
+from torosnet.engine.effects import Saved
+from torosnet.engine.side import Side
+from torosnet.errors import N_, InputError
+from torosnet.runtime import bot_player, local_link, resuming
+from torosnet.runtime.driver import Driver
+from torosnet.runtime.match_writer import MatchWriter
+from torosnet.runtime.options import Options
+from torosnet.runtime.session import Session
+from torosnet.store import files
+from torosnet.store.data_dir import DataDir
+from torosnet.store.matches import Summary
+from torosnet.store.stored_match import StoredOptions
+
+PHONE, PLAYER = "phone", "player"
+
+
+def against(
+    data_dir: DataDir, options: Options, rules: Rules, opponent: str, *, called: str | None = None
+) -> Session:
+    """`opponent` is a bot's spelling, `PHONE`, or `player:NAME`. `called` is a bot's name."""
+    key, options = options.identity(data_dir)
+    players, name = data_dir.local_players, (called or opponent)[-MAX_NAME:]
+    if opponent.startswith(f"{PLAYER}:"):
+        player = players.named(opponent.partition(":")[2])
+        kept, name = StoredOptions(against=PLAYER), player.name
+    else:
+        spelling, folder = load.pinned(opponent)
+        files.check_name(Path(folder or "", spelling))
+        kept = StoredOptions(against=spelling, bot_folder=folder)
+        player = players.bot(spelling)
+    if (their_key := players.key_of(player)).public == key.public:
+        said = N_("{name} cannot play both sides. Choose another player.")
+        raise InputError("same_player", said, name=player.name)
+    return _session(data_dir, options, kept, (key, their_key), read_name(name), rules)
+
+
+def resume(data_dir: DataDir, options: Options, stored: Summary) -> Session:
+    assert options.key
+    keys = (options.key, data_dir.local_players.key_for(stored.players["host"].key))
+    return _session(data_dir, options, stored.stored_options, keys, "", stored.rules, stored)
+
+
+def _session(
+    data_dir: DataDir,
+    options: Options,
+    kept: StoredOptions,
+    keys: tuple[SigningKey, SigningKey],
+    their_name: str,
+    rules: Rules,
+    stored: Summary | None = None,
+) -> Session:
+    assert kept.against
+    is_shared, is_a_person = kept.against == PLAYER, kept.against in (PHONE, PLAYER)
+    # At one keyboard, either side may be the one that says where the record is.
+    their_record, their_kept = (
+        (options.record, kept) if is_shared else (None, replace(kept, record=None))
+    )
+    our_writer = MatchWriter(data_dir, options.record, "guest", kept)
+    their_writer = MatchWriter(data_dir, their_record, "host", their_kept, listed=False)
+    ours_saved, theirs_saved = Saved(), Saved()
+    if stored:
+        ours_saved = resuming.load(our_writer, stored, keys[0])
+        theirs_saved = resuming.load(their_writer, stored, keys[1])
+        # The signed entries are the truth, and the row may be damaged.
+        players, rules = ours_saved.referee.players, ours_saved.referee.position.rules
+        options, their_name = replace(options, name=players["guest"].name), players["host"].name
+    our_config = replace(options.config("guest", rules), their_time=None, friendly=is_a_person)
+    their_config = SideConfig(
+        "host", their_name, rules, friendly=is_a_person, utc_time=clock.utc_time
+    )
+    if is_a_person:
+        their_config = replace(
+            their_config, our_time=options.move_time, move_time=options.move_time
+        )
+    their_config = replace(their_config, offers_rematch=our_config.offers_rematch or not is_shared)
+    ours = Driver(Side(our_config, keys[0], ours_saved), our_writer)
+    theirs = Driver(Side(their_config, keys[1], theirs_saved), their_writer)
+    our_end, *their_tasks = local_link.link(ours, theirs)
+    if not is_a_person:
+        bot = load.load(kept.against, options.seed, kept.bot_folder)
+        their_tasks.append(partial(bot_player.play, theirs, bot, options.move_time, ours.announce))
+    other_side = Session(theirs, *their_tasks, has_bot=not is_a_person)
+    return Session.of(ours, options, our_end, opponent=other_side, shares_keyboard=is_shared)

@@ -1,0 +1,89 @@
+"""Each match's result, kept beside it, so that the menu's standings need not verify it again."""
+
+import sqlite3
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from torosnet.core import standings
+from torosnet.core.standings import Standing, Tally
+from torosnet.core.verdict import Verdict
+from torosnet.store import database
+
+# The name beside max(date) is from the latest row: SQLite promises that.
+_TALLIES = """
+    SELECT key, opponent, name, max(date), sum(wins), sum(draws), sum(losses), sum(cheated),
+        sum(solved), sum(attempts)
+    FROM {table} WHERE {condition} GROUP BY key, opponent
+"""
+
+
+class Career(Struct, frozen=True):
+    """One player's runs of wins, fewest attempts in a round, and totals against each opponent."""
+
+    streak: int
+    longest_streak: int
+    best_round: int | None
+    opponents: list[Tally]
+
+
+def add(connection: sqlite3.Connection, verdict: Verdict, started: str) -> None:
+    """Keep a match's result, in the caller's transaction. `started` is for one with no date."""
+    for side, tally in zip(verdict.players, standings.tallies(verdict), strict=False):
+        tally = msgspec.structs.replace(tally, date=tally.date or started)
+        best = min(standings.cracks(verdict, side), default=None)
+        connection.execute(
+            "DELETE FROM results WHERE match = ? AND key = ?", (verdict.match, tally.key)
+        )
+        connection.execute(
+            "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (verdict.match, *msgspec.structs.astuple(tally), best),
+        )
+
+
+class Results:
+    """The kept results, as standings and as one player's career."""
+
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+        self._connection, self._path = connection, path
+
+    def unscored(self, limit: int) -> list[str]:
+        """The ids of some matches from before results were kept."""
+        return [match for (match,) in self._rows(f"SELECT match FROM unscored LIMIT {limit}")]
+
+    def score(self, verdicts: Mapping[str, Verdict | None]) -> None:
+        """Keep the results of unscored matches. One that cannot be read has no verdict."""
+        with database.reporting(self._path), self._connection:
+            for match, verdict in verdicts.items():
+                if verdict:
+                    add(self._connection, verdict, started="")
+                self._connection.execute("DELETE FROM unscored WHERE match = ?", (match,))
+
+    def table(self, since: str | None = None) -> list[Standing]:
+        """The standings of all time, or from a moment in ISO 8601 and UTC."""
+        if since is None:
+            return standings.rank(self._tallies("totals", "TRUE"))
+        return standings.rank(self._tallies("results", "date >= ?", since))
+
+    def career(self, key: str) -> Career:
+        query = "SELECT wins, best FROM results WHERE key = ? ORDER BY date, rowid"
+        rows = self._rows(query, key)
+        present, longest = standings.streaks([wins == 1 for wins, _ in rows])
+        best = min((best for _, best in rows if type(best) is int), default=None)
+        return Career(present, longest, best, self._tallies("totals", "key = ?", key))
+
+    def _tallies(self, table: str, condition: str, *values: str) -> list[Tally]:
+        found = []
+        for row in self._rows(_TALLIES.format(table=table, condition=condition), *values):
+            # A damaged row costs only itself.
+            with suppress(msgspec.ValidationError):
+                found.append(msgspec.convert(row, Tally))
+        return found
+
+    def _rows(self, query: str, *values: str) -> list[Any]:
+        with database.reporting(self._path):
+            return self._connection.execute(query, values).fetchall()

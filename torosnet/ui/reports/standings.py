@@ -1,0 +1,108 @@
+"""The standings as a table, with what was left out of it, and one player's career."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from torosnet.core import standings, wordlist
+from torosnet.core.entries import MAX_NAME
+from torosnet.core.standings import Standing
+from torosnet.store.results import Career
+from torosnet.ui.present import messages, verdicts
+from torosnet.ui.present.i18n import _, as_text, ngettext
+from torosnet.ui.reports import text_layout
+from torosnet.ui.reports.table_files import Cell, Table, shown
+from torosnet.verifier.standings import Report
+
+
+def names(rows: Sequence[Standing], width: int = MAX_NAME) -> dict[str, str]:
+    """By key. Two keys with one name are told apart by the first of their words."""
+    uses = Counter(wordlist.read_code(row.name) for row in rows)
+    called = {}
+    for row in rows:
+        words = " ".join(wordlist.key_words(row.key).split()[:2])
+        is_shared = uses[wordlist.read_code(row.name)] > 1
+        name = row.name if len(row.name) <= width else f"{row.name[: width - 1]}…"
+        called[row.key] = f"{name} ({words})" if is_shared else name
+    return called
+
+
+def table(rows: Sequence[Standing], notes: Sequence[str] = ()) -> Table:
+    """For a file, which has room for every column."""
+    headings = (
+        *(_("Rank"), _("Name"), _("Points"), _("Played"), _("Wins"), _("Draws"), _("Losses")),
+        *(_("Mean attempts"), _("Rating"), _("Cheated"), _("Key")),
+    )
+    cells = [[row.rank, row.name, *_figures(row), wordlist.key_words(row.key)] for row in rows]
+    return Table(_("Standings"), headings, cells, notes)
+
+
+def lines(rows: Sequence[Standing], name_width: int = MAX_NAME) -> list[str]:
+    """The heading, and a line for each row."""
+    if not rows:
+        return [_("No match counts yet.")]
+    headings = (
+        "#",
+        _("Name"),
+        _("Points"),
+        _("Played"),
+        _("W-D-L"),
+        _("Attempts"),
+        _("Rating"),
+        "",
+    )
+    called = names(rows, name_width)
+    cells = [
+        (
+            *(str(row.rank), as_text(called[row.key]), str(row.points), str(row.played)),
+            f"{row.wins}-{row.draws}-{row.losses}",
+            *map(shown, (row.mean_attempts, row.rating)),
+            _("cheated: {count}", count=row.cheated) if row.cheated else "",
+        )
+        for row in rows
+    ]
+    return text_layout.columns([headings, *cells], "><>>>>><")
+
+
+def left_out(report: Report) -> Iterator[str]:
+    for source, verdict in report.uncounted:
+        why = [verdicts.headline(verdict), *verdicts.details(verdict)]
+        if verdict.match and not standings.has_two_keys(verdict):
+            why = [_("Both sides used one key, so it counts for nobody.")]
+        yield _("{source} does not count. {why}", source=source, why=" ".join(why))
+    for damage in report.damaged:
+        yield _(
+            "{file} is damaged, or is no record. {why}",
+            file=damage.file,
+            why=verdicts.finding(damage, {}),
+        )
+    yield from map(messages.error, report.unreadable)
+    if report.undated:
+        yield ngettext(
+            "{count} match has no date, so it is left out.",
+            "{count} matches have no date, so they are left out.",
+            report.undated,
+        )
+
+
+def career(shown_career: Career, rows: Sequence[Standing]) -> Iterator[str]:
+    """`rows` are the standings of all time, which name the opponents."""
+    yield _(
+        "Wins in a row: {now} now, {most} at most.",
+        now=shown_career.streak,
+        most=shown_career.longest_streak,
+    )
+    if best := shown_career.best_round:
+        yield ngettext("Best round: {count} attempt.", "Best round: {count} attempts.", best)
+    called = names(rows)
+    cells = [
+        (as_text(called[each.opponent]), str(each.wins), str(each.draws), str(each.losses))
+        for each in shown_career.opponents
+        if each.opponent in called
+    ]
+    headings = (_("Against"), _("Wins"), _("Draws"), _("Losses"))
+    yield from ("", *text_layout.columns([headings, *sorted(cells)], "<>>>"))
+
+
+def _figures(row: Standing) -> tuple[Cell, ...]:
+    results = (row.points, row.played, row.wins, row.draws, row.losses)
+    return (*results, row.mean_attempts, row.rating, row.cheated)
