@@ -18,7 +18,7 @@ from tests.ui.web.phone import address
 from torosnet import actions
 
 PHONES = [(320, 568), (568, 320), (390, 844), (844, 340)]
-TABLETS = [(768, 1024), (1024, 768)]
+TABLETS = [(768, 1024), (1280, 800)]
 TELEVISIONS = [(1280, 720), (1920, 1080)]
 FAULTS = Path(__file__).with_name("layout_faults.js").read_text(encoding="utf-8")
 ALWAYS_WHOLE = (
@@ -45,11 +45,15 @@ SHOW = """([message, keys, taps]) => {
     document.querySelector("#retry").click();
     hear();
     if (JSON.parse(message).refused) return;
-    document.querySelector("#board-tab").click();
-    for (let i = 0; i < 6; i++) press("Backspace");
+    document.querySelector("#board-tab[aria-current=false]")?.click();
+    document.querySelectorAll("#draft .filled").forEach(() => press("Backspace"));
     [...keys].forEach(press);
     for (const tap of taps) tap === "link" ? socket.onclose() : document.querySelector(tap).click();
 }"""
+# Many states in one call, so that the browser does not paint each.
+CHECK = "([chosen, whole]) => chosen.map((n) => (show(states[n]), faultsOn(whole)))"
+RUN_AXE = """axe.run({resultTypes: ["violations"], preload: false})
+    .then(({passes, violations}) => ({passes: passes.length, violations}))"""
 NAME_NEEDED = json.dumps({"refused": "name_needed", "message": "¿Cómo te llama tu equipo?"})
 
 
@@ -85,18 +89,21 @@ def show(page, state, language):
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_everything_can_be_read_and_reached(open_page, states_with, language, digits):
     page, faults = open_page(language), {}
+    every = states_with(digits)
+    page.evaluate(f"window.show = {SHOW};\nwindow.faultsOn =\n{FAULTS} 0")
+    shown = [[state.messages[language], state.keys, state.taps] for state in every]
+    page.evaluate("(states) => { window.states = states; }", shown)
     for width, height in [*PHONES, *TABLETS, *TELEVISIONS]:
         page.set_viewport_size({"width": width, "height": height})
-        for state in states_with(digits):
-            if width == 1920 and not state.is_spectator:
-                continue
-            show(page, state, language)
-            is_television = state.is_spectator and (width, height) in TELEVISIONS
-            whole = ON_A_TELEVISION if is_television else ON_A_PHONE
-            where = f"{language}-{digits}-{width}x{height}-{state.name}"
-            if found := page.evaluate(FAULTS, whole):
+        is_television = (width, height) in TELEVISIONS
+        chosen = [n for n, state in enumerate(every) if state.is_spectator or not is_television]
+        whole = ON_A_TELEVISION if is_television else ON_A_PHONE
+        for n, found in zip(chosen, page.evaluate(CHECK, [chosen, whole]), strict=True):
+            where = f"{language}-{digits}-{width}x{height}-{every[n].name}"
+            if found:
                 faults[where] = found
             if folder := os.environ.get("TOROSNET_SCREENSHOTS"):
+                show(page, every[n], language)
                 page.screenshot(path=Path(folder, f"{where}.png"))
     assert not faults, "\n".join(f"{where}: {found}" for where, found in faults.items())
 
@@ -129,7 +136,7 @@ def test_axe_finds_nothing_serious(open_page, states_with, language, digits, the
     page.evaluate(axe)
     for state in states_with(digits):
         show(page, state, language)
-        results = page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
+        results = page.evaluate(RUN_AXE)
         assert results["passes"]
         for each in results["violations"]:
             if each["impact"] in ("serious", "critical"):

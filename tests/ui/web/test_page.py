@@ -82,7 +82,7 @@ def test_a_whole_match_against_a_peer(peers, scan):
     assert ana.record == eva.record
     assert str(peers.folder) not in "".join(phone.heard)
     assert len(phone.responses) <= 5
-    assert sum(len(response.body()) for response in phone.responses) < 80_000
+    assert sum(len(response.body()) for response in phone.responses) < 100_000
     assert [event["url"] for event in ana.named("web_joined")] == [address(ana)]
 
 

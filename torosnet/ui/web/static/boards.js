@@ -1,6 +1,7 @@
 // The two boards.
 
 const BOARD_IDS = ["first", "second"];
+const drawnRows = [];
 
 function animal(kind) {
   return document.importNode($(`${kind}-drawing`).content.firstElementChild, true);
@@ -19,13 +20,15 @@ function drawBoards(page) {
     const secret = section.querySelector("p.secret");
     secret.hidden = !board.secret;
     drawSecret(secret, board.secret_label, board.secret);
-    const rows = board.rows.map((row) => answeredRow(row, state.draft.length));
     const unsent = board.is_ours && unsentGuess(state);
     const pending = unsent ? unsent.actions[0].guess.slice(0, state.draft.length) : board.pending;
-    if (pending) {
-      const isUndoable = unsent ? !unsent.run : page.isLinked && controlFor(state, "take_back");
-      rows.push(pendingRow(rows.length + 1, pending, board.is_ours && isUndoable));
-    }
+    const canUndo = unsent ? !unsent.run : page.isLinked && controlFor(state, "take_back");
+    // Rows are the slowest part to draw, and most keys change none of them.
+    const key = JSON.stringify([board, pending, canUndo, state.draft.length]);
+    if (key === drawnRows[i]) return;
+    drawnRows[i] = key;
+    const rows = board.rows.map((row) => answeredRow(row, state.draft.length));
+    if (pending) rows.push(pendingRow(rows.length + 1, pending, board.is_ours && canUndo));
     if (board.result) rows.push(make("li", board.is_cracked ? "result good" : "result", board.result));
     fill(section.querySelector("ol"), rows);
   });
