@@ -67,7 +67,7 @@ class Looking(_Event, frozen=True, tag="looking"):
 
 
 class TeamOpen(_Event, frozen=True, tag="team_open"):
-    """Teammates can sit down with this code."""
+    """Teammates can join with this code."""
 
     code: str
     port: int

@@ -21,7 +21,7 @@ from torosnet.errors import NoGameError, PeerError, TorosnetError
 from torosnet.net import hello, limited_listener, tls
 from torosnet.net.channel import Channel
 from torosnet.net.dial import probe
-from torosnet.net.handshake import MAX_WRONG_CODES
+from torosnet.net.join_code import MAX_WRONG_CODES
 
 HELLO = canonical.decode(messages.write(hello.ClientHello(key="1" * 64, name="x", role="opponent")))
 
@@ -196,9 +196,7 @@ async def test_a_proxy_in_the_environment_is_not_used(sessions, monkeypatch):
 async def test_strangers_are_dropped_and_the_match_is_undisturbed(sessions):
     host, guest = await sessions.under_way()
     where = host.address.split(":")
-    idle = [
-        await asyncio.open_connection(*where) for _ in range(limited_listener.MAX_STRANGERS + 20)
-    ]
+    idle = [await asyncio.open_connection(*where) for _ in range(limited_listener.MAX_PENDING + 20)]
     assert await asyncio.wait_for(idle[0][0].read(), 3) == b""
     reader, writer = await asyncio.open_connection(*where)
     writer.write(b"GET / HTTP/1.1\r\n\r\n")
@@ -323,8 +321,8 @@ async def test_a_server_that_redirects_twice_over_is_no_game():
             await probe(Endpoint(*server.sockets[0].getsockname()), None)
 
 
-def test_strangers_who_linger_after_being_shown_out_are_bounded_too(monkeypatch):
-    monkeypatch.setattr(limited_listener, "MAX_STRANGERS", 3)
+def test_strangers_who_linger_after_being_dropped_are_bounded_too(monkeypatch):
+    monkeypatch.setattr(limited_listener, "MAX_PENDING", 3)
     with ExitStack() as stack:
         admission = stack.enter_context(
             limited_listener.LimitedListener(socket.create_server(("127.0.0.1", 0)))

@@ -27,7 +27,7 @@ def list_games(as_json: bool, wait: float, bind: str | None) -> None:
     from torosnet.ui.reports import game_lines
 
     addresses.check_bind(bind)
-    games, problems = run(diagnostics.look_around(bind, wait))
+    games, problems = run(diagnostics.find_games(bind, wait))
     if as_json:
         output.print_json([game_lines.as_json(game) for game in games])
     elif games:

@@ -96,10 +96,8 @@ def play(against: str, **flags: Any) -> int:
 
 
 @click.command(
-    help=_(
-        "Sit with the captain who shows this code. Add the captain's address if it is not found."
-    ),
-    short_help=_("Sit with the captain of a team."),
+    help=_("Join the team that has this code. Add the captain's address if it is not found."),
+    short_help=_("Join a team."),
 )
 @click.argument("words", nargs=-1, required=True, metavar=_("CODE [ADDRESS[:PORT]]"))
 @options.wait

@@ -17,7 +17,7 @@ _CLUE = re.compile(r"([^=:]+)[=:](\d[A-Z])(\d[A-Z])?")
 
 
 class Suspect(Struct, frozen=True):
-    """An attempt that may be the one mistake, with the secrets that each other answer leaves."""
+    """An attempt whose answer may be the mistake, and how many secrets each correction leaves."""
 
     number: int
     attempt: Attempt
@@ -41,7 +41,7 @@ def read_board(typed: Sequence[str], digits: int | None, leading_zero: bool) -> 
 
 
 def suspects(board: Board) -> list[Suspect]:
-    """The attempts without any one of which some secret fits, the likeliest first."""
+    """Each attempt whose removal lets some secret fit the rest, the likeliest mistake first."""
     found = []
     for index, attempt in enumerate(board.history):
         others = Board(board.rules, board.history[:index] + board.history[index + 1 :])

@@ -20,7 +20,7 @@ _TOLERANCE = 0.1
 
 
 class Prospect(Struct, frozen=True):
-    """What could be hoped of a guess before its answer came."""
+    """A guess, the bits that its answer is expected to give, and its chance of being right."""
 
     guess: str
     bits: float
@@ -32,6 +32,8 @@ class Prospect(Struct, frozen=True):
 
 
 class Step(Struct, frozen=True):
+    """One graded attempt. `better` is the coach's guess, if that was clearly better."""
+
     attempt: Attempt
     # How many secrets were possible before the answer, and after it.
     before: int
@@ -47,7 +49,10 @@ class Step(Struct, frozen=True):
 
 
 class Review(Struct, frozen=True):
-    """`impossible` is the number of an attempt whose answer left no secret. Grading ends there."""
+    """One side's graded attempts in a round.
+
+    `impossible` is the number of an attempt whose answer left no secret. Grading ends there.
+    """
 
     steps: tuple[Step, ...]
     impossible: int | None

@@ -18,7 +18,7 @@ from torosnet.engine.views import Update, View
 from torosnet.errors import TorosnetError
 from torosnet.net import addresses, hello
 from torosnet.net.channel import Channel
-from torosnet.net.handshake import JoinCode
+from torosnet.net.join_code import JoinCode
 from torosnet.runtime import bot_player, resuming
 from torosnet.runtime.driver import Driver
 from torosnet.runtime.match_writer import MatchWriter

@@ -1,4 +1,4 @@
-"""The listening end: takes connections, shakes hands, and passes on those that prove a key."""
+"""The server's end: accepts connections, and passes on those that complete the handshake."""
 
 import asyncio
 import socket
@@ -10,54 +10,57 @@ from torosnet.engine import messages
 from torosnet.errors import NoGameError, PeerError, TorosnetError
 from torosnet.net import hello, tls
 from torosnet.net.channel import Channel
-from torosnet.net.handshake import HANDSHAKE_TIME, Handshake, JoinCode
+from torosnet.net.handshake import HANDSHAKE_TIME, Handshake
+from torosnet.net.join_code import JoinCode
 from torosnet.net.limited_listener import LimitedListener
 
 WELCOME = messages.write(hello.Welcome())
 
 
 class Admission(Protocol):
-    """Decides who comes in. Raising a `refusal` turns someone away."""
+    """Decides which clients are accepted, and serves them. To refuse one, raise a `refusal`."""
 
-    def greet(self, visitor: hello.ClientHello) -> tuple[hello.ServerHello, JoinCode | None]: ...
+    def greet(self, client: hello.ClientHello) -> tuple[hello.ServerHello, JoinCode | None]:
+        """Our hello for this client, and the code that it must prove, if any."""
 
-    async def serve(self, visitor: hello.ClientHello, channel: Channel) -> None:
+    async def serve(self, client: hello.ClientHello, channel: Channel) -> None:
         """Send `WELCOME`, and return when the connection is no longer needed."""
 
     def report(self, error: TorosnetError) -> None:
-        """A visit went wrong through no fault of the visitor, as when the disk fails."""
+        """Called when a connection fails for a local reason, such as a disk error."""
 
     def report_refusal(self, address: str, detail: str) -> None:
-        """A visit ended because one end found that the other had broken the protocol."""
+        """Called when a connection ends because one end broke the protocol."""
 
 
 def listening(
     sock: socket.socket, key: SigningKey, admission: Admission
 ) -> AbstractAsyncContextManager[None]:
+    """Accept clients on the socket for as long as the `async with` block lasts."""
     listener = LimitedListener(sock)
     context, certificate = tls.server_context()
 
-    async def shake_hands(channel: Channel) -> hello.ClientHello | None:
+    async def run_handshake(channel: Channel) -> hello.ClientHello | None:
         theirs = await channel.receive()
-        visitor = hello.read(theirs, hello.ClientHello)
-        visitor.check_version()
-        greeting, join_code = admission.greet(visitor)
-        if visitor.role == "probe":
+        client = hello.read(theirs, hello.ClientHello)
+        client.check_version()
+        greeting, join_code = admission.greet(client)
+        if client.role == "probe":
             channel.send(messages.write(greeting))
             return None
         if join_code:
             join_code.check_open()
         channel.send(ours := messages.write(greeting))
-        await Handshake(channel, theirs, ours, certificate).as_server(key, visitor.key, join_code)
-        return visitor
+        await Handshake(channel, theirs, ours, certificate).as_server(key, client.key, join_code)
+        return client
 
-    async def visit(channel: Channel) -> None:
+    async def handle(channel: Channel) -> None:
         try:
             async with asyncio.timeout(HANDSHAKE_TIME):
-                visitor = await shake_hands(channel)
-            if visitor:
-                listener.let_in(channel)
-                await admission.serve(visitor, channel)
+                client = await run_handshake(channel)
+            if client:
+                listener.mark_authenticated(channel)
+                await admission.serve(client, channel)
         except (NoGameError, PeerError) as error:
             channel.send(messages.write(messages.Refused.of(error)))
             if error.detail and channel.remote_address:
@@ -66,5 +69,5 @@ def listening(
                 )
 
     return listener.serving(
-        visit, admission.report, ssl=context, subprotocols=[hello.SUBPROTOCOL], origins=[None]
+        handle, admission.report, ssl=context, subprotocols=[hello.SUBPROTOCOL], origins=[None]
     )

@@ -31,7 +31,7 @@ def is_unplugged(adapter: ifaddr.Adapter) -> bool:
 
 
 def kind_elsewhere(adapter: ifaddr.Adapter) -> Kind:
-    """A tunnel has no hardware address. Only its driver gives away one that imitates Ethernet."""
+    """Outside Linux: a tunnel has no hardware address, or else is known by its driver's name."""
     import psutil
 
     # On Windows, psutil's name for an adapter is the one that ifaddr gives to its addresses.

@@ -50,6 +50,7 @@ def interfaces(bind: str | None = None) -> list[Interface]:
 
 
 def is_confined(bind: str | None) -> bool:
+    """Whether `--bind` names one address, and not all of them."""
     return bind is not None and not ip_address(bind).is_unspecified
 
 
@@ -62,11 +63,11 @@ def reachable_at(bind: str | None) -> tuple[str, ...]:
 
 def nearest_first(addresses: Iterable[str], bind: str | None) -> list[str]:
     """Another machine's addresses, starting with those on our home network."""
-    data_dir = [each.network for each in interfaces(bind) if not each.is_virtual]
+    networks = [each.network for each in interfaces(bind) if not each.is_virtual]
 
     def distance(address: str) -> int:
         ip = ip_address(address)
-        return next((rank for rank, network in enumerate(data_dir) if ip in network), len(data_dir))
+        return next((rank for rank, network in enumerate(networks) if ip in network), len(networks))
 
     return sorted(addresses, key=distance)
 
@@ -149,6 +150,7 @@ def _source_towards(destination: str) -> IPv4Address | None:
 
 
 def _unlikeliness(interface: Interface, outward: IPv4Address | None) -> tuple[object, ...]:
+    """A sort key that puts the likeliest address of the home network first."""
     ip = interface.ip
     return (
         ip.is_loopback,

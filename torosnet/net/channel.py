@@ -21,7 +21,7 @@ from websockets.protocol import State
 
 from torosnet.engine.messages import BATCH_BYTES, MAX_MESSAGE_BYTES
 
-# What strangers do to a connection is no news to a player.
+# websockets logs every malformed connection. Players should not see that.
 QUIET = logging.getLogger("torosnet.net")
 QUIET.addHandler(logging.NullHandler())
 QUIET.propagate = False
@@ -35,19 +35,25 @@ SETTINGS: dict[str, Any] = {
     "compression": None,
     "logger": QUIET,
 }
-# Seconds: between pings, without a delivery, and for what is left to deliver at closing.
 PING_EVERY = 1.0
+# A link that delivers nothing for this many seconds is lost.
 SILENCE_TIME = 4.5
+# How long closing waits for the messages that are still being delivered.
 FLUSH_TIME = 60.0
 _CHECK_EVERY = 0.5
-# Bytes: between pings, in flight, and few enough to arrive during the closing handshake.
+# A long transfer has a ping after every _PING_BYTES, and at most _WINDOW_BYTES unconfirmed.
 _PING_BYTES = BATCH_BYTES // 2
 _WINDOW_BYTES = BATCH_BYTES * 2
+# This much can still arrive during the closing handshake, so closing does not wait for it.
 _FEW_BYTES = 2048
 
 
 class Channel:
-    """The connection may have ended already: after packet loss, its end can come with its start."""
+    """Sends and receives whole messages, and drops a link that has stopped delivering.
+
+    It may be given a connection that is already closed: after packet loss, the opening and the
+    closing can arrive together.
+    """
 
     def __init__(self, connection: Connection, silence_time: float = SILENCE_TIME) -> None:
         self._connection = connection
@@ -57,10 +63,10 @@ class Channel:
         # Counts of bytes: all that were written, those before our last ping, and those delivered.
         self._written = self._pinged = self._delivered = 0
         self._ping_due, self._progress = asyncio.Event(), asyncio.Event()
-        self.remote_address = self._about("peername")
+        self.remote_address = self._transport_info("peername")
         # asyncio does this only for sockets of its own. Without it, a guess that follows an answer
         # waits 40 ms for that answer's acknowledgement.
-        if sock := self._about("socket"):
+        if sock := self._transport_info("socket"):
             with suppress(OSError):
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self._watching = asyncio.create_task(self._watch())
@@ -68,7 +74,7 @@ class Channel:
     @property
     def certificate(self) -> bytes:
         """The server's, in DER."""
-        if tls := self._about("ssl_object"):
+        if tls := self._transport_info("ssl_object"):
             return bytes(tls.getpeercert(binary_form=True))
         raise ConnectionError("closed")
 
@@ -88,8 +94,8 @@ class Channel:
             message = await self._connection.recv(decode=False)
         except ConnectionClosed as closed:
             raise ConnectionError(closed) from closed
-        # Their answers to our pings may be waiting behind their messages. But an end that only
-        # talks, while what we send piles up, has stalled.
+        # A message shows that the link is alive, as a pong may be queued behind it. It does not
+        # count while our own messages pile up, since the peer has then stopped reading.
         if self._is_up and not (self._outbox or self._connection.transport.get_write_buffer_size()):
             self._time_left = self._silence_time
         return message
@@ -106,7 +112,7 @@ class Channel:
         await self._until(lambda: not self._outbox)
 
     def hang_up(self) -> None:
-        """Start closing, after what has been sent, or is sent before the caller next waits."""
+        """Start closing. Whatever is sent before the caller's next `await` is still delivered."""
         self._closing = self._closing or asyncio.create_task(self._close())
 
     async def close(self) -> None:
@@ -120,7 +126,7 @@ class Channel:
 
     @property
     def _is_up(self) -> bool:
-        """Once it is not, a TLS transport answers nothing, and may raise."""
+        """Check this before using the transport: a closed TLS transport may raise."""
         connection = self._connection
         return connection.state is not State.CLOSED and not connection.transport.is_closing()
 
@@ -128,7 +134,7 @@ class Channel:
     def _is_busy(self) -> bool:
         return bool(self._outbox) or self._written - self._delivered > _FEW_BYTES
 
-    def _about(self, name: str) -> Any:
+    def _transport_info(self, name: str) -> Any:
         return self._connection.transport.get_extra_info(name) if self._is_up else None
 
     def _write(self) -> None:
@@ -173,11 +179,11 @@ class Channel:
                 self._ping_due.clear()
                 written = self._written
                 pong = asyncio.ensure_future(await self._connection.ping())
-                pong.add_done_callback(partial(self._hear_pong, written))
+                pong.add_done_callback(partial(self._on_pong, written))
                 self._pinged = written
                 self._write()
 
-    def _hear_pong(self, written: int, pong: asyncio.Future[float]) -> None:
+    def _on_pong(self, written: int, pong: asyncio.Future[float]) -> None:
         if not pong.cancelled() and not pong.exception():
             self._delivered, self._time_left = written, self._silence_time
             self._write()
@@ -197,7 +203,7 @@ class Channel:
             self.abort()
 
     def _has_flushed(self) -> bool:
-        """If not, this asks for the receipt that it lacks."""
+        """Whether what we sent has been delivered. If not, ping to find out when it is."""
         if self._is_busy and self._pinged < self._written:
             self._ping_due.set()
         return not self._is_busy

@@ -35,7 +35,7 @@ async def does_multicast_work(bind: str | None) -> bool:
     return heard.is_set()
 
 
-async def look_around(bind: str | None, seconds: float) -> tuple[list[Game], list[NoGameError]]:
+async def find_games(bind: str | None, seconds: float) -> tuple[list[Game], list[NoGameError]]:
     """The games on this network, and why any other host cannot be joined."""
     async with GameBrowser(bind, offers_a_game) as browser:
         await asyncio.sleep(seconds)

@@ -1,4 +1,4 @@
-"""The dialling end of a connection."""
+"""The client's end: probes a game, or connects to it and runs the handshake."""
 
 import asyncio
 import socket
@@ -26,9 +26,9 @@ CONNECT_TIME = 2.5 if sys.platform == "win32" else 2.0
 
 
 async def probe(endpoint: Endpoint, bind: str | None) -> hello.ServerHello:
-    """What the game at an endpoint says of itself: a hint, but a fresh one."""
+    """The hello of the game at an endpoint. It is up to date, but not authenticated."""
     async with _opening(endpoint, bind) as channel:
-        # A probe proves nothing, so it names nobody.
+        # A probe is not authenticated, so it sends a dummy key and name.
         channel.send(messages.write(hello.ClientHello(key="0" * 64, name="?", role="probe")))
         greeting = hello.read(await channel.receive(), hello.ServerHello)
     channel.hang_up()
@@ -44,7 +44,10 @@ async def dial(
     code: str | None,
     server_key: str | None,
 ) -> tuple[Channel, hello.ServerHello]:
-    """A connection that we were welcomed on. A known `server_key` makes up for a missing code."""
+    """Connect, and complete the handshake.
+
+    If we have a code and the server asks for none, we go on only if we know its `server_key`.
+    """
     async with _opening(endpoint, bind) as channel:
         channel.send(sent := messages.write(ours))
         theirs = hello.read(received := await channel.receive(), hello.ServerHello)
@@ -98,7 +101,7 @@ async def _connected(endpoint: Endpoint, bind: str | None) -> socket.socket:
 
 
 async def _resolved(host: str) -> str:
-    """The loop's own resolver runs in a thread that the process would wait for, past `--wait`."""
+    """Look a name up in a daemon thread. asyncio's resolver could delay the exit past `--wait`."""
     if is_ip(host):
         return host
     return await asyncio.wrap_future(in_thread(lambda: socket.gethostbyname(host)))

@@ -1,4 +1,4 @@
-"""The games that are alive now. mDNS only says where to knock; a connection shows what is there."""
+"""Finds the games on the network. mDNS gives addresses, and a probe shows which of them answer."""
 
 import asyncio
 from collections.abc import Callable, Iterable
@@ -14,11 +14,14 @@ from torosnet.errors import N_, NoGameError, TorosnetError
 from torosnet.net import addresses, dial, mdns
 
 PROBE_EVERY = 1.0
-MAX_LEADS = 256
+MAX_CANDIDATES = 256
 
 
 class Game(Struct, frozen=True):
-    """`endpoint` is the address that answered first. `channel` is the number of its code."""
+    """A game that answered a probe.
+
+    `endpoint` is the address that answered first. `channel` is the number that begins its code.
+    """
 
     id: str
     name: str
@@ -33,12 +36,12 @@ class Game(Struct, frozen=True):
 
     @property
     def is_hosted(self) -> bool:
-        """If not, it is a guest's captain, who listens only for teammates."""
+        """False for the captain of a guest team, who accepts only teammates."""
         return self.state != "team"
 
 
 def offers_a_game(advert: mdns.Advert) -> bool:
-    """A guest's captain advertises too, but only for teammates."""
+    """False for the captain of a guest team, who advertises only for teammates."""
     return advert.text.get("state") != "team"
 
 
@@ -52,7 +55,7 @@ class _Candidate(Struct):
     status: Literal["new", "answering", "blocked", "lost"] = "new"
     # What was wrong with its answer, if it answered and broke the protocol.
     fault: str | None = None
-    knocking: asyncio.Task[None] | None = None
+    probing: asyncio.Task[None] | None = None
     expires: float = 0.0
     ask_at: float = 0.0
 
@@ -63,13 +66,16 @@ class _Candidate(Struct):
 
 
 class GameBrowser:
-    """Use with `async with`. `wanted` picks advertisements; with None, mDNS is not used."""
+    """Keeps a list of the games that answer, for as long as its `async with` block lasts.
+
+    `wanted` filters the advertisements. If it is None, only addresses given to `try_at` are probed.
+    """
 
     def __init__(self, bind: str | None, wanted: Callable[[mdns.Advert], bool] | None) -> None:
         self._bind = bind
         self._wanted = wanted
         self._browser = mdns.Browser(bind, self._heard, self._withdrawn)
-        self._leads: dict[object, _Candidate] = {}
+        self._candidates: dict[object, _Candidate] = {}
         self._changed = asyncio.Event()
 
     async def __aenter__(self) -> Self:
@@ -86,7 +92,7 @@ class GameBrowser:
 
     @property
     def games(self) -> list[Game]:
-        alive = filter(None, (lead.game for lead in self._leads.values()))
+        alive = filter(None, (candidate.game for candidate in self._candidates.values()))
         found = {game.id: game for game in sorted(alive, key=lambda game: game.is_advertised)}
         return sorted(found.values(), key=lambda game: (game.name.casefold(), game.id))
 
@@ -95,9 +101,9 @@ class GameBrowser:
         """The addresses of advertised games that do not answer, as behind a firewall."""
         # A host that has moved is given at its latest address.
         silent = {
-            lead.advert.game: str(lead.endpoints[0])
-            for lead in self._leads.values()
-            if lead.advert and lead.status == "blocked" and not lead.fault
+            candidate.advert.game: str(candidate.endpoints[0])
+            for candidate in self._candidates.values()
+            if candidate.advert and candidate.status == "blocked" and not candidate.fault
         }
         alive = {game.id for game in self.games}
         return tuple(address for game, address in silent.items() if game not in alive)
@@ -110,9 +116,9 @@ class GameBrowser:
             "Update torosnet on both machines."
         )
         return [
-            NoGameError("bad_hello", said, address=lead.endpoints[0], detail=lead.fault)
-            for lead in self._leads.values()
-            if lead.fault and not lead.game
+            NoGameError("bad_hello", said, address=candidate.endpoints[0], detail=candidate.fault)
+            for candidate in self._candidates.values()
+            if candidate.fault and not candidate.game
         ]
 
     @property
@@ -129,20 +135,22 @@ class GameBrowser:
         """Wait until each advertisement heard so far has answered, or has had time to."""
         with suppress(TimeoutError):
             async with asyncio.timeout(dial.CONNECT_TIME + 0.5):
-                while any(lead.status == "new" for lead in self._leads.values()):
+                while any(candidate.status == "new" for candidate in self._candidates.values()):
                     await self.change()
 
     def try_at(self, endpoints: Iterable[Endpoint]) -> None:
         for endpoint in endpoints:
-            if endpoint not in self._leads:
-                self._leads[endpoint] = _Candidate(self._scoped([endpoint.host], endpoint.port))
-                self._knock(self._leads[endpoint])
+            if endpoint not in self._candidates:
+                self._candidates[endpoint] = _Candidate(
+                    self._scoped([endpoint.host], endpoint.port)
+                )
+                self._start_probing(self._candidates[endpoint])
 
     def forget(self, game: Game) -> None:
         """Take a game off the list until it answers again."""
-        for lead in self._leads.values():
-            if lead.game and lead.game.id == game.id:
-                lead.game = None
+        for candidate in self._candidates.values():
+            if candidate.game and candidate.game.id == game.id:
+                candidate.game = None
 
     async def change(self, seconds: float = PROBE_EVERY) -> None:
         """Wait until there may be something new to see, or for `seconds`."""
@@ -150,14 +158,17 @@ class GameBrowser:
             async with asyncio.timeout(seconds):
                 await self._changed.wait()
         self._changed.clear()
-        # A task that died in silence would leave a game out of sight for ever.
+        # Raise the error of any task that failed. Otherwise its game would never be listed.
         for task in self._tasks:
             if task.done():
                 task.result()
 
     @property
     def _tasks(self) -> list[asyncio.Task[None]]:
-        return [self._watching, *(lead.knocking for lead in self._leads.values() if lead.knocking)]
+        return [
+            self._watching,
+            *(candidate.probing for candidate in self._candidates.values() if candidate.probing),
+        ]
 
     async def _watch(self) -> None:
         while True:
@@ -165,16 +176,18 @@ class GameBrowser:
                 await self._browser.follow_network()
             await asyncio.sleep(PROBE_EVERY)
             now = monotonic()
-            advertised = {name: lead for name, lead in self._leads.items() if lead.advert}
+            advertised = {
+                name: candidate for name, candidate in self._candidates.items() if candidate.advert
+            }
             if due := [e for e in advertised.values() if e.status == "blocked" and e.ask_at < now]:
                 self._browser.ask()
-                for lead in due:
-                    lead.ask_at = now + 0.05 * mdns.TTL
-            for name, lead in advertised.items():
-                if lead.expires < now and not lead.game:
+                for candidate in due:
+                    candidate.ask_at = now + 0.05 * mdns.TTL
+            for name, candidate in advertised.items():
+                if candidate.expires < now and not candidate.game:
                     self._drop(name)
-            for lead in self._leads.values():
-                self._knock(lead)
+            for candidate in self._candidates.values():
+                self._start_probing(candidate)
 
     def _heard(self, advert: mdns.Advert) -> None:
         # `doctor` advertises only to test multicast.
@@ -183,79 +196,80 @@ class GameBrowser:
         hosts = addresses.nearest_first(advert.addresses, self._bind)
         if not (endpoints := self._scoped(hosts, advert.port)):
             return
-        # A host that has moved is a new lead, so its dead addresses hold nothing up.
+        # A host that has moved is a new candidate, so we do not wait for its old addresses.
         name = (advert.game, frozenset(endpoints))
-        if name not in self._leads:
+        if name not in self._candidates:
             if not self._make_room():
                 return
-            self._leads[name] = _Candidate(endpoints, advert)
-        lead = self._leads[name]
-        lead.advert = advert
-        lead.renew()
-        if lead.status in ("new", "lost"):
-            lead.status = "new"
-            self._knock(lead)
+            self._candidates[name] = _Candidate(endpoints, advert)
+        candidate = self._candidates[name]
+        candidate.advert = advert
+        candidate.renew()
+        if candidate.status in ("new", "lost"):
+            candidate.status = "new"
+            self._start_probing(candidate)
 
     def _withdrawn(self, game: str) -> None:
-        for name, lead in list(self._leads.items()):
-            if lead.advert and lead.advert.game == game and not lead.game:
+        for name, candidate in list(self._candidates.items()):
+            if candidate.advert and candidate.advert.game == game and not candidate.game:
                 self._drop(name)
 
     def _make_room(self) -> bool:
-        """Whether another lead fits, if need be in place of the oldest that does not answer."""
-        if len(self._leads) < MAX_LEADS:
+        """Whether another candidate fits. If need be, drop the oldest that does not answer."""
+        if len(self._candidates) < MAX_CANDIDATES:
             return True
-        for name, lead in self._leads.items():
-            if lead.advert and lead.status in ("blocked", "lost"):
+        for name, candidate in self._candidates.items():
+            if candidate.advert and candidate.status in ("blocked", "lost"):
                 self._drop(name)
                 return True
         return False
 
     def _drop(self, name: object) -> None:
-        if knocking := self._leads.pop(name).knocking:
-            knocking.cancel()
+        if probing := self._candidates.pop(name).probing:
+            probing.cancel()
         self._changed.set()
 
     def _scoped(self, hosts: Iterable[str], port: int) -> list[Endpoint]:
         return [Endpoint(host, port) for host in addresses.with_scopes(hosts, self._bind)]
 
-    def _knock(self, lead: _Candidate) -> None:
-        lead.knocking = lead.knocking or asyncio.create_task(self._race(lead))
+    def _start_probing(self, candidate: _Candidate) -> None:
+        candidate.probing = candidate.probing or asyncio.create_task(self._probe_all(candidate))
 
-    async def _race(self, lead: _Candidate) -> None:
-        endpoints = [lead.game.endpoint] if lead.game else lead.endpoints
-        probes = [asyncio.create_task(self._probe(lead, each)) for each in endpoints]
+    async def _probe_all(self, candidate: _Candidate) -> None:
+        """Probe all of its addresses at once, and keep the first that answers."""
+        endpoints = [candidate.game.endpoint] if candidate.game else candidate.endpoints
+        probes = [asyncio.create_task(self._probe(candidate, each)) for each in endpoints]
         try:
             game = None
             for finished in asyncio.as_completed(probes):
                 if game := await finished:
                     break
-            lead.game, lead.knocking = game, None
+            candidate.game, candidate.probing = game, None
             if game:
-                lead.status, lead.fault = "answering", None
-                lead.renew()
-            elif lead.status == "new":
-                lead.status = "blocked"
-            elif lead.status == "answering":
-                lead.status = "lost"
+                candidate.status, candidate.fault = "answering", None
+                candidate.renew()
+            elif candidate.status == "new":
+                candidate.status = "blocked"
+            elif candidate.status == "answering":
+                candidate.status = "lost"
                 # Only a fresh advertisement can tell a firewall from a host that has died.
-                if lead.advert:
+                if candidate.advert:
                     self._browser.ask_afresh()
             self._changed.set()
         finally:
             for each in probes:
                 each.cancel()
 
-    async def _probe(self, lead: _Candidate, endpoint: Endpoint) -> Game | None:
-        advert = lead.advert
+    async def _probe(self, candidate: _Candidate, endpoint: Endpoint) -> Game | None:
+        advert = candidate.advert
         try:
             hello = await dial.probe(endpoint, self._bind)
         except (OSError, UnicodeError):
             return None
         except TorosnetError as error:
-            lead.fault = error.detail or error.code
+            candidate.fault = error.detail or error.code
             return None
-        # A container bridge's address may lead to another game, on our own machine.
+        # A container bridge's address may reach another game, on our own machine.
         if advert and advert.game != hello.game:
             return None
         return Game(

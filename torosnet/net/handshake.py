@@ -1,11 +1,10 @@
-"""Proving keys, and a code if there is one, on this very connection.
+"""The handshake: each end proves its key, and the join code if there is one.
 
-Each end signs both hellos and the hash of the TLS certificate. A relay has a certificate of its
-own, so the two ends would sign different things.
+Each end signs both hellos and the hash of the TLS certificate. An attacker in the middle has a
+certificate of its own, so the two ends would sign different things.
 """
 
 import hmac
-from collections.abc import Callable
 from hashlib import sha256
 from typing import Literal
 
@@ -15,36 +14,15 @@ from torosnet.engine.refusals import refusal
 from torosnet.errors import PeerError
 from torosnet.net import hello
 from torosnet.net.channel import Channel
+from torosnet.net.join_code import JoinCode
 
 HANDSHAKE_TIME = 10.0
-MAX_WRONG_CODES = 10
 
 End = Literal["client", "server"]
 
 
-class JoinCode:
-    """A code, and the wrong tries that it has left."""
-
-    def __init__(self, code: str, on_withdrawn: Callable[[], None]) -> None:
-        self.code = code
-        self._tries_left = MAX_WRONG_CODES
-        self._on_withdrawn = on_withdrawn
-
-    def check_open(self) -> None:
-        if not self._tries_left:
-            raise refusal("code_withdrawn")
-
-    def judge(self, is_right: bool) -> None:
-        self.check_open()
-        if not is_right:
-            self._tries_left -= 1
-            if not self._tries_left:
-                self._on_withdrawn()
-            raise refusal("wrong_code")
-
-
 class Handshake:
-    """What follows the hellos, for either end."""
+    """The steps after the two hellos, for the client or for the server."""
 
     def __init__(
         self, channel: Channel, client_hello: bytes, server_hello: bytes, certificate: bytes
@@ -56,7 +34,7 @@ class Handshake:
 
     async def as_client(self, key: crypto.SigningKey, server_key: str, code: str | None) -> None:
         if code is not None:
-            await self._agree_on("client", code)
+            await self._run_pake("client", code)
         self._prove("client", key)
         if not await self._is_code_confirmed("server", server_key):
             raise refusal("wrong_code")
@@ -66,14 +44,14 @@ class Handshake:
         self, key: crypto.SigningKey, client_key: str, join_code: JoinCode | None
     ) -> None:
         if join_code:
-            await self._agree_on("server", join_code.code)
+            await self._run_pake("server", join_code.code)
         # The client confirms first, so every try at the code is counted before it learns anything.
         is_confirmed = await self._is_code_confirmed("client", client_key)
         if join_code:
-            join_code.judge(is_confirmed)
+            join_code.count_try(is_right=is_confirmed)
         self._prove("server", key)
 
-    async def _agree_on(self, end: End, code: str) -> None:
+    async def _run_pake(self, end: End, code: str) -> None:
         import spake2
 
         kind = spake2.SPAKE2_A if end == "client" else spake2.SPAKE2_B

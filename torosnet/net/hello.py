@@ -42,7 +42,8 @@ class _Hello(_Message, frozen=True, kw_only=True):
 class ClientHello(_Hello, frozen=True, kw_only=True, tag="hello"):
     """`role` is opponent, teammate, spectator or probe.
 
-    An opponent says what it holds in `match` and `offer`, and a teammate or spectator in `heads`.
+    An opponent that reconnects names its `match` and `offer`. A teammate or spectator lists the
+    latest entries that it has in `heads`.
     """
 
     match: Hex32 | None = None

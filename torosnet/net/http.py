@@ -1,4 +1,4 @@
-"""A small web server: a few fixed files, and a websocket that only those files may open."""
+"""A small web server: a few fixed files, and a websocket that only our own page may open."""
 
 import asyncio
 import re
@@ -17,7 +17,7 @@ from torosnet.net.limited_listener import LimitedListener, Report
 SOCKET_PATH = "/seat"
 HELLO_TIME = 5.0
 MAX_MESSAGE_BYTES = 8 * 1024
-# A phone's radio dozes, so it gets longer to answer than a computer does.
+# A phone's Wi-Fi sleeps to save power, so it gets longer to answer than a computer does.
 SILENCE_TIME = 15.0
 # Another site can point a name of its own at this machine (DNS rebinding). So a request must be
 # for an address, or for the one name that this machine advertises.
@@ -28,7 +28,7 @@ _POLICY = (
     "require-trusted-types-for 'script'"
 )
 
-# Given a client's first message: the work of serving that client, or None to refuse it.
+# Takes a client's first message. Returns an awaitable that serves it, or None to refuse it.
 Admit = Callable[[bytes, Channel], Awaitable[None] | None]
 
 
@@ -53,7 +53,7 @@ def serving(
         async with asyncio.timeout(HELLO_TIME):
             hello = await channel.receive()
         if admitted := admit(hello, channel):
-            listener.let_in(channel)
+            listener.mark_authenticated(channel)
             await admitted
 
     return listener.serving(

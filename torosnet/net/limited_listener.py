@@ -1,4 +1,4 @@
-"""A listening socket that bounds how many strangers may wait on it."""
+"""A listening socket that limits its pending connections: those not yet authenticated."""
 
 import asyncio
 import gc
@@ -15,62 +15,65 @@ from torosnet.errors import N_, TorosnetError
 from torosnet.net.channel import SETTINGS, SILENCE_TIME, Channel
 
 # asyncio gives each TLS connection a buffer of 256 KiB, before it has sent a byte.
-MAX_STRANGERS = 128
+MAX_PENDING = 128
 OPEN_TIME = 5.0
-# A connection that has ended holds that buffer in a cycle, and the collector counts only objects.
+# A closed connection keeps that buffer in a reference cycle. Python collects by object count and
+# not by size, so we force a collection after this many connections.
 COLLECT_EVERY = 32
 
-# Told why a visit went wrong on our side.
+# Called with the error when a connection fails for a local reason.
 Report = Callable[[TorosnetError], None]
 
 
 class LimitedListener(socket.socket):
-    """When it is full, the oldest stranger from the busiest address makes room for the newest."""
+    """When it is full, a new connection replaces the oldest pending one of the busiest address."""
 
     def __init__(self, listening: socket.socket) -> None:
         super().__init__(fileno=listening.detach())
-        self._strangers: dict[Any, socket.socket] = {}
-        self._leaving: list[socket.socket] = []
+        self._pending: dict[Any, socket.socket] = {}
+        self._dropped: list[socket.socket] = []
         self._arrivals = count(1)
 
     def accept(self) -> tuple[socket.socket, Any]:
         if next(self._arrivals) % COLLECT_EVERY == 0:
             gc.collect()
-            # The loop will ask again, after it has closed those who were shown out.
+            # The event loop calls again, after it has closed the connections that were dropped.
             raise BlockingIOError
         connection, address = super().accept()
-        self._leaving = list(filter(_is_open, self._leaving))
-        if len(self._leaving) >= MAX_STRANGERS:
-            # On Windows they may linger until they time out, and `select` takes only 512.
+        self._dropped = list(filter(_is_open, self._dropped))
+        if len(self._dropped) >= MAX_PENDING:
+            # On Windows a dropped connection may stay open until it times out, and `select`
+            # takes only 512 sockets.
             connection.close()
             raise BlockingIOError
-        waiting = {at: other for at, other in self._strangers.items() if _is_open(other)}
-        if len(waiting) >= MAX_STRANGERS:
+        waiting = {at: other for at, other in self._pending.items() if _is_open(other)}
+        if len(waiting) >= MAX_PENDING:
             ((busiest, _),) = Counter(at[0] for at in waiting).most_common(1)
-            self._leaving.append(waiting.pop(next(at for at in waiting if at[0] == busiest)))
-            _show_out(self._leaving[-1])
-        self._strangers = waiting | {address: connection}
+            self._dropped.append(waiting.pop(next(at for at in waiting if at[0] == busiest)))
+            _drop(self._dropped[-1])
+        self._pending = waiting | {address: connection}
         return connection, address
 
-    def let_in(self, channel: Channel) -> None:
-        self._strangers.pop(channel.remote_address, None)
+    def mark_authenticated(self, channel: Channel) -> None:
+        """Stop counting this connection as pending, so that it is never dropped to make room."""
+        self._pending.pop(channel.remote_address, None)
 
     @asynccontextmanager
     async def serving(
         self,
-        visit: Callable[[Channel], Awaitable[None]],
+        handler: Callable[[Channel], Awaitable[None]],
         report: Report,
         silence_time: float = SILENCE_TIME,
         **options: Any,
     ) -> AsyncIterator[None]:
-        """Serve websockets here. A visit may end by timing out, or by losing its connection."""
+        """Run `handler` for each websocket. A timeout or a lost connection ends it quietly."""
         channels: set[Channel] = set()
 
         async def handle(connection: ServerConnection) -> None:
             channels.add(channel := Channel(connection, silence_time))
             try:
                 with suppress(ConnectionError, TimeoutError):
-                    await visit(channel)
+                    await handler(channel)
             except Exception as error:
                 # websockets would only log it.
                 report(error if isinstance(error, TorosnetError) else _unexpected(error))
@@ -83,10 +86,10 @@ class LimitedListener(socket.socket):
                 try:
                     yield
                 finally:
-                    # The server would wait for each of them to time out.
-                    while self._strangers:
-                        _show_out(self._strangers.popitem()[1])
-                    # The server would also cut off whatever is still being delivered.
+                    # Otherwise websockets would wait for each pending connection to time out.
+                    while self._pending:
+                        _drop(self._pending.popitem()[1])
+                    # It would also cut off the messages that are still being delivered.
                     await asyncio.gather(*(channel.close() for channel in channels))
 
 
@@ -102,7 +105,7 @@ def _is_open(connection: socket.socket) -> bool:
     return connection.fileno() != -1
 
 
-def _show_out(connection: socket.socket) -> None:
+def _drop(connection: socket.socket) -> None:
     # Its transport sees the end of the stream, and closes it.
     with suppress(OSError):
         connection.shutdown(socket.SHUT_RDWR)

@@ -55,7 +55,7 @@ class Advert(Struct, frozen=True):
 
 
 class _OnlyNeighbours(asyncio.DatagramProtocol):
-    """zeroconf listens on every adapter, whichever it is given, and would answer on any."""
+    """Drops packets from other adapters: zeroconf hears them all, whichever it was given."""
 
     def __init__(self, receive: Callable[[bytes, Any], None], ours: addresses.Interface) -> None:
         self._receive, self._adapter = receive, ours.index
@@ -74,7 +74,7 @@ class _OnlyNeighbours(asyncio.DatagramProtocol):
 
 
 class _Network:
-    """Notices a change of address, link or wakefulness, after which mDNS must start again."""
+    """Notices that an address or link changed, or that the machine slept: mDNS must restart."""
 
     def __init__(self, bind: str | None) -> None:
         self._bind = bind
@@ -137,7 +137,7 @@ class Advertiser:
         self._announcing: asyncio.Task[None] | None = None
 
     async def show(self, text: dict[str, str]) -> None:
-        """Call this every second or two."""
+        """Advertise this text at our present addresses. Call this every second or two."""
         has_moved = self._network.has_changed() or not self._zeroconfs
         if not has_moved and text == self._text:
             return
@@ -149,7 +149,7 @@ class Advertiser:
         for zeroconf in self._zeroconfs:
             with suppress(OSError, Error):
                 if has_moved:
-                    # The names are random, so there is no need to spend a second probing for twins.
+                    # The names are random, so we skip the one-second probe for a name conflict.
                     await zeroconf.async_register_service(self._info(), cooperating_responders=True)
                 else:
                     await zeroconf.async_update_service(self._info())
@@ -173,7 +173,7 @@ class Advertiser:
         )
 
     async def _announce_again(self) -> None:
-        """A browser that has waited long seldom asks, and Wi-Fi may lose the first packets."""
+        """Announce again: Wi-Fi may lose the first packets, and a browser may not ask soon."""
         for seconds in REANNOUNCE_AFTER:
             await asyncio.sleep(seconds)
             for each in self._zeroconfs:

@@ -1,4 +1,4 @@
-"""The event loop on which tables run."""
+"""Runs a coroutine on the kind of event loop that our networking needs."""
 
 import asyncio
 import sys
@@ -9,7 +9,7 @@ Result = TypeVar("Result")
 
 
 def _allow_more_files() -> None:
-    """macOS starts a process with room for 256, which a burst of strangers would fill."""
+    """Raise the limit on open files. macOS allows 256, which a burst of connections would use."""
     if sys.platform != "win32":
         import resource
 
@@ -21,6 +21,7 @@ def _allow_more_files() -> None:
 
 def run(work: Coroutine[Any, Any, Result]) -> Result:
     _allow_more_files()
-    # Windows' default loop can stop reading UDP after an error, and bypasses the Porch.
+    # Windows' default loop can stop reading UDP after an error, and never calls
+    # `LimitedListener.accept`.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as loop:
         return loop.run(work)

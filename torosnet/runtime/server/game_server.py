@@ -19,7 +19,7 @@ from torosnet.errors import N_, PeerError, TorosnetError
 from torosnet.net import addresses, hello, mdns
 from torosnet.net.accept import listening
 from torosnet.net.channel import FLUSH_TIME, Channel
-from torosnet.net.handshake import JoinCode
+from torosnet.net.join_code import JoinCode
 
 # How often to look for a change of address, and how long to stay open for a client whose
 # transfer was interrupted.

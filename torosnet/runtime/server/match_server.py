@@ -9,7 +9,7 @@ from torosnet.errors import TorosnetError
 from torosnet.net import hello
 from torosnet.net.accept import WELCOME
 from torosnet.net.channel import Channel
-from torosnet.net.handshake import JoinCode
+from torosnet.net.join_code import JoinCode
 from torosnet.runtime.driver import Driver
 from torosnet.runtime.server.game_server import GameServer, is_guest_of
 from torosnet.runtime.server.spectators import SpectatorFeed

@@ -110,7 +110,7 @@ def news(event: events.Event, view: View) -> list[str]:
     return [
         *_before_the_match(event, view),
         *_in_the_match(event, view),
-        *_at_the_table(event, view),
+        *_at_any_time(event, view),
     ]
 
 
@@ -131,7 +131,7 @@ def _before_the_match(event: events.Event, view: View) -> Iterator[str]:
             yield _("If that finds nothing, give it this machine's address:")
             yield from (f"    torosnet join {_quoted(place)}{with_code}" for place in places[:4])
         case events.TeamOpen(code, port, addresses):
-            yield _("Your teammates sit down with you by running:")
+            yield _("To join your team, your teammates run:")
             yield f"    torosnet team {code}"
             yield _(
                 "If that finds nothing, they add {address}",
@@ -202,7 +202,7 @@ def pause(view: View) -> str:
     return _("Not connected. Nothing is lost: play goes on as soon as the link is back.")
 
 
-def _at_the_table(event: events.Event, view: View) -> Iterator[str]:
+def _at_any_time(event: events.Event, view: View) -> Iterator[str]:
     match event:
         case events.Paused():
             yield pause(view)

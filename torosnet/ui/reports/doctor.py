@@ -58,7 +58,7 @@ async def checks(bind: str | None, target: Endpoint | None) -> AsyncIterator[Che
         yield True, _("Multicast works on this machine. The router may still drop it.")
     else:
         yield False, _("Multicast does not work here, so games are not found. Join by address.")
-    games, problems = await diagnostics.look_around(bind, 2.5)
+    games, problems = await diagnostics.find_games(bind, 2.5)
     if games:
         names = ", ".join(f"{game.name} ({game.endpoint})" for game in games)
         yield (
