@@ -60,7 +60,7 @@ async def look_up_and_connect():
         print("connected", flush=True)
 
 
-async def sync(folder, attempts, port=None):
+async def exchange(folder, attempts, port=None):
     """Two of these sign, check, save and send as much as two peers do, with no game between."""
     import asyncio
     import sqlite3

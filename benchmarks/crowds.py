@@ -1,4 +1,4 @@
-"""A host among 500 strangers, and a standing host with 100 guests at once over 2,000 matches.
+"""A host under 500 junk connections, and a bot server with 100 guests at once for 2,000 matches.
 
 python -m benchmarks.crowds
 """
@@ -26,7 +26,7 @@ def peak_megabytes(process):
     )
 
 
-def strangers():
+def junk_connections():
     with fresh_peers() as peers, ExitStack() as crowd:
         ana = peers.host("--secret", "4271", *BOT)
         host, port = ana.address.split(":")
@@ -49,12 +49,12 @@ def strangers():
         eva.guess("4271")
         statuses = ana.finish(), eva.finish()
         print(
-            f"500 strangers before the match and 500 during it: exits {statuses}, "
+            f"500 junk connections before the match and 500 during it: exits {statuses}, "
             f"{len(eva.named('paused'))} pauses, peak {peak:.0f} MB; target 150 MB"
         )
 
 
-async def standing():
+async def bot_server():
     with fresh_peers() as peers:
         casa = peers.host("--forever", *BOT)
         sessions, verified = Sessions(peers.folder), 0
@@ -85,5 +85,5 @@ async def standing():
 
 
 if __name__ == "__main__":
-    strangers()
-    asyncio.run(standing())
+    junk_connections()
+    asyncio.run(bot_server())

@@ -1,4 +1,6 @@
-"""Each job beside its floor, in one run. Use an idle machine, with no other game on loopback.
+"""Times each job beside its floor, which is the same job in bare.py or on a smaller input.
+
+Use an idle machine, with no other game on loopback.
 
 python -m benchmarks.floors [ROW...]
 """
@@ -25,7 +27,7 @@ BARE = (sys.executable, Path(__file__).with_name("bare.py"))
 
 
 def compare(work, ours, floor, target, runs):
-    """The two take turns, so that a noisy moment falls on both."""
+    """Run the two in turns, so that load on the machine affects both alike."""
     mine, least = (
         median(times) for times in zip(*[(ours(), floor()) for _ in range(runs)], strict=True)
     )

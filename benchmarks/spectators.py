@@ -2,8 +2,8 @@
 
 python -m benchmarks.spectators
 
-The spectators shake hands and read every message, but do not check the signatures: at home they
-would do that on machines of their own.
+The spectators complete the handshake and read every message, but do not check the signatures:
+at home they would do that on machines of their own.
 """
 
 import asyncio
@@ -17,30 +17,30 @@ from tests.support.sessions import Sessions
 ROUNDS = 20
 
 
-async def watch(folder, address, count, seated):
+async def watch(folder, address, count, connected):
     async def read(channel):
         return sum([data.count(b'"sig"') async for data in channel])
 
     sessions = Sessions(folder)
     stalled, *reading = [await sessions.dial(address, "sol", "spectator") for _ in range(count)]
     stalled._connection.transport.pause_reading()
-    seated.set()
+    connected.set()
     assert set(await asyncio.gather(*map(read, reading))) == {2 + 204 * ROUNDS}
     await sessions.close()
 
 
 def attempt(count):
     with fresh_peers() as peers, ThreadPoolExecutor() as pool:
-        watching, seated = [], Event()
+        watching, connected = [], Event()
 
-        def seat_them(address):
+        def connect_them(address):
             if count:
                 watching.append(
-                    pool.submit(asyncio.run, watch(peers.folder, address, count, seated))
+                    pool.submit(asyncio.run, watch(peers.folder, address, count, connected))
                 )
-                assert seated.wait(60)
+                assert connected.wait(60)
 
-        seconds, _ = long_match(peers, ROUNDS, seat_them)
+        seconds, _ = long_match(peers, ROUNDS, connect_them)
         for each in watching:
             each.result()
         return seconds
