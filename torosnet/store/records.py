@@ -93,7 +93,8 @@ def write(path: Path, referee: Referee) -> Path | None:
             has_damage = record.read_into(merged, text_of(path))
             data = record.write(merged)
             if has_damage and any('"sig"' in chunk for chunk in text_of(path)):
-                is_other = record.match_of(text_of(path)) not in (None, referee.match)
+                # A record that is sound by itself, but does not fit ours, is another match's.
+                is_other = not record.read_into(Referee(), text_of(path))
                 ending = f".old{{}}{path.suffix}" if is_other else f"{path.suffix}.damaged{{}}"
                 kept = files.unused_name(path.parent, path.stem + ending)
                 files.write(kept, path.read_bytes())
