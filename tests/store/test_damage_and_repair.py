@@ -14,6 +14,8 @@ import torosnet
 from tests.support import damage
 from tests.support.lan import needs_root
 from tests.support.peers import LOOPBACK, PATIENCE, TOROSNET
+from torosnet.store.data_dir import DataDir
+from torosnet.store.repair import repair
 
 BOTS = ("--bot", "medium", *LOOPBACK)
 
@@ -125,6 +127,25 @@ def test_a_damaged_row_costs_only_its_match(peers, column):
         assert f"damaged: {latest['match'][:8]}" in peers.run("ana", *command).stderr
     assert peers.run("ana", "export", earlier["match"]).returncode == 0
     peers.host().expect("listening")
+
+
+@pytest.mark.parametrize("table", ["totals", "results"])
+def test_a_damaged_result_is_noticed_and_repaired(peers, table):
+    def standings(home):
+        with closing(DataDir(home, read_only=True)) as data_dir:
+            return data_dir.results.table(), data_dir.results.table("2000")
+
+    play_one(peers)
+    sound = standings(peers.folder / "ana")
+    changes = ["key = 'x'", "opponent = 'x'", "wins = -7", "draws = 5", "name = x'ff'"]
+    for number, change in enumerate(changes):
+        home = shutil.copytree(peers.folder / "ana", peers.folder / str(number))
+        edit(home, f"UPDATE {table} SET {change} WHERE key = '{sound[0][0].key}'")
+        with pytest.raises(torosnet.TorosnetError, match="torosnet repair"):
+            standings(home)
+        with closing(DataDir(home)) as data_dir:
+            repair(data_dir)
+        assert standings(home) == sound
 
 
 def test_bad_notes_cost_no_match(peers):

@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -66,8 +65,12 @@ class Results:
     def table(self, since: str | None = None) -> list[Standing]:
         """The standings of all time, or from a moment in ISO 8601 and UTC."""
         if since is None:
-            return standings.rank(self._tallies("totals", "TRUE"))
-        return standings.rank(self._tallies("results", "date >= ?", since))
+            tallies = self._tallies("totals", "TRUE")
+        else:
+            tallies = self._tallies("results", "date >= ?", since)
+        if not _do_both_sides_agree(tallies):
+            raise database.damaged(self._path)
+        return standings.rank(tallies)
 
     def career(self, key: str) -> Career:
         query = "SELECT wins, best FROM results WHERE key = ? ORDER BY date, rowid"
@@ -77,13 +80,20 @@ class Results:
         return Career(present, longest, best, self._tallies("totals", "key = ?", key))
 
     def _tallies(self, table: str, condition: str, *values: str) -> list[Tally]:
-        found = []
-        for row in self._rows(_TALLIES.format(table=table, condition=condition), *values):
-            # A damaged row costs only itself.
-            with suppress(msgspec.ValidationError):
-                found.append(msgspec.convert(row, Tally))
-        return found
+        rows = self._rows(_TALLIES.format(table=table, condition=condition), *values)
+        try:
+            return msgspec.convert(rows, list[Tally])
+        except msgspec.ValidationError as error:
+            raise database.damaged(self._path) from error
 
     def _rows(self, query: str, *values: str) -> list[Any]:
         with database.reporting(self._path):
             return self._connection.execute(query, values).fetchall()
+
+
+def _do_both_sides_agree(tallies: list[Tally]) -> bool:
+    """Every result is kept once for each side, so damage to a key or a score shows."""
+    ours = {(each.key, each.opponent, each.wins, each.draws, each.losses) for each in tallies}
+    return ours == {
+        (each.opponent, each.key, each.losses, each.draws, each.wins) for each in tallies
+    }
