@@ -6,23 +6,28 @@ in a traceback, or following the messages does not lead to a new match.
 
 import sys
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from tempfile import TemporaryDirectory
 
 from tests.support.damage import FAULTS, run_cases
 
+# Each batch of cases makes its own data folders, with new keys and new matches.
+BATCH = 100
 
-def run_share(seeds):
+
+def run_batch(seeds):
     with TemporaryDirectory() as folder:
         return run_cases(folder, seeds)
 
 
 def main(cases=2000, jobs=4):
     total = Counter(dict.fromkeys(FAULTS, 0))
-    with ThreadPoolExecutor(jobs) as pool:
-        for counts, failures in pool.map(run_share, (range(n, cases, jobs) for n in range(jobs))):
+    batches = [range(cases)[start : start + BATCH] for start in range(0, cases, BATCH)]
+    # Not threads: two that wait on one fork server can lose a command's exit status.
+    with ProcessPoolExecutor(jobs) as pool:
+        for counts, failures in pool.map(run_batch, batches):
             total.update(counts)
-            print(*failures, sep="\n", end="\n" if failures else "")
+            print(*failures, f"{total['cases']} of {cases} done", sep="\n", flush=True)
     for name, count in sorted(total.items()):
         print(f"{count:>6}  {name}")
     return any(total[fault] for fault in FAULTS)

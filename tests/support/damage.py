@@ -11,12 +11,15 @@ import re
 import shutil
 import sys
 import time
+import traceback
 from collections import Counter
+from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
 
 import torosnet
 from tests.support.peers import LOOPBACK, PATIENCE, Peers
+from torosnet.store.data_dir import DataDir
 
 KINDS = ("flipped bit", "zeroed page", "cut file", "older copy")
 FAULTS = ("cheated", "record made shorter", "traceback", "cannot play again")
@@ -66,8 +69,11 @@ class Command:
         return self
 
 
-class Household:
-    """Two folders with finished matches and two open ones: as closed, as killed, and older."""
+class Folders:
+    """Two data folders, each with two people and a bot, finished matches and two open ones.
+
+    Copies are kept from several moments: older ones, after a clean exit, and after a kill.
+    """
 
     def __init__(self, folder):
         self.live, self._saved = folder / "live", folder
@@ -80,8 +86,8 @@ class Household:
             self._open_matches(peers)
 
     def _play_some(self, peers):
-        for who in [*SECRETS] * 3:
-            Command(self.live / who, "play", "--bot", "easy", "--against", "easy").wait()
+        for who, player in zip([*SECRETS] * 3, [[]] * 4 + [["--as", "bea"]] * 2, strict=True):
+            Command(self.live / who, "play", "--bot", "easy", "--against", "easy", *player).wait()
             self._older.append(self._save(f"older{len(self._older)}"))
         for peer in peers.pair(["--bot", "medium"], ["--bot", "medium"]):
             assert peer.finish() == 0
@@ -115,7 +121,7 @@ class Household:
         return shutil.copytree(self.live, self._saved / name)
 
     def damage(self, chance):
-        """Lay the folders out afresh, damage one file, and give its owner and what was done."""
+        """Lay the folders out afresh, damage one file, and give its owner, its path and how."""
         age = len(self._older) - chance.choice([1, 2])
         shutil.rmtree(self.live)
         shutil.copytree(self._older[age], self.live)
@@ -138,34 +144,37 @@ class Household:
             older = chance.choice(self._older[:age]) / path.relative_to(self.live)
             data = older.read_bytes() if older.exists() else None
         path.unlink() if data is None else path.write_bytes(data)
-        return who, f"{kind} in {path.name} of {who}, at {at}, {self._older[age].name}"
+        return who, path, f"{kind} in {path.name} of {who}, at {at}, {self._older[age].name}"
 
     def restore_key(self, who):
         for key in (self._older[-1] / who).rglob("*.key"):
             shutil.copy(key, self.live / key.relative_to(self._older[-1]))
 
 
-class Judgement:
+class Case:
     """One damaged file, and what came of it: `faults`, and how the open match ended."""
 
-    def __init__(self, household, seed):
-        self._household, self.faults, self.cures = household, set(), set()
-        self._who, self.damage = household.damage(random.Random(seed))
-        self._home = household.live / self._who
+    def __init__(self, folders, seed):
+        self._folders, self.faults, self.cures = folders, set(), set()
+        self._who, path, self.damage = folders.damage(random.Random(seed))
+        is_in_a_subfolder = path.parent.name != self._who
+        self.file_kind = f"{path.parent.name}/*{path.suffix}" if is_in_a_subfolder else path.name
+        self._home = folders.live / self._who
         held = self._lines_by_file()
         self._run("history")
         self._run("history", "--json")
-        exported = self._run("export", household.match)
-        record = next(
-            (held[p] for p in held if self._is_whole_record_of(p, household.match)), set()
-        )
+        self._run("history", "--as", "bea")
+        self._run("standings")
+        self._read_the_menus_standings()
+        exported = self._run("export", folders.match)
+        record = next((held[p] for p in held if self._is_whole_record_of(p, folders.match)), set())
         if exported.process.exitcode == 0 and not record <= set(exported.out.splitlines()):
             self.faults.add("record made shorter")
         self._run("export", "last", "-o", self._home / "exported.jsonl")
-        self.ending = self._following_advice(self._resume)
+        self.ending = self._following_advice(self._resume).process.exitcode
         self._following_advice(self._resume_against_the_bot)
-        if self._following_advice(lambda: self._run("play", "--against", "easy", *_BOT)) != 0:
-            self.faults.add("cannot play again")
+        for player in ([], ["--as", "bea"]):
+            self._play_again("play", "--against", "easy", *player, *_BOT)
         self._check_records(held)
 
     def _run(self, *arguments):
@@ -179,9 +188,26 @@ class Judgement:
             self.faults.add("cheated")
         return command
 
+    def _read_the_menus_standings(self):
+        try:
+            with closing(DataDir(self._home, read_only=True)) as data_dir:
+                for row in [*data_dir.results.table(), *data_dir.results.table("2000")]:
+                    data_dir.results.career(row.key)
+        except torosnet.TorosnetError:
+            pass
+        except Exception:
+            self.faults.add("traceback")
+            self.damage += f"\n{traceback.format_exc()}"
+
+    def _play_again(self, *arguments):
+        command = self._following_advice(lambda: self._run(*arguments))
+        if (status := command.process.exitcode) != 0:
+            self.faults.add("cannot play again")
+            self.damage += f"\nexit status {status}: {command.said[-1500:]}"
+
     def _resume(self):
         """Both sides resume their match, and bots finish it. Gives the damaged side's command."""
-        live, match = self._household.live, self._household.match
+        live, match = self._folders.live, self._folders.match
         host = guest = Command(live / "ana", "resume", match, "--port", 0, *_BOT)
         deadline = time.monotonic() + PATIENCE
         while host.process.is_alive() and time.monotonic() < deadline:
@@ -197,7 +223,7 @@ class Judgement:
         return host if self._who == "ana" else guest
 
     def _resume_against_the_bot(self):
-        command = Command(self._home, "resume", self._household.local[self._who], *_BOT)
+        command = Command(self._home, "resume", self._folders.local[self._who], *_BOT)
         # If both of its rows are lost, nothing says which bot it was, and the match only waits.
         return self._checked(command.wait(5))
 
@@ -211,18 +237,18 @@ class Judgement:
                 self._run("repair")
             elif "from a backup" in said:
                 self.cures.add("key from a backup")
-                self._household.restore_key(self._who)
+                self._folders.restore_key(self._who)
             else:
                 if "torosnet leave" in said:
                     self.cures.add("leave")
                     self._run("leave", *LOOPBACK)
                 break
-        return command.process.exitcode
+        return command
 
     def _lines_by_file(self):
         """The whole entries in each record, whatever stands around them."""
         entry = re.compile(rb'\{"body":\{[ -~]*?\},"sig":"[0-9a-f]{128}"\}')
-        paths = self._household.live.rglob("*.jsonl*")
+        paths = self._folders.live.rglob("*.jsonl*")
         return {path: set(entry.findall(path.read_bytes())) for path in paths}
 
     def _is_whole_record_of(self, path, match):
@@ -260,10 +286,11 @@ def _verdict(*paths):
 
 def run_cases(folder, seeds):
     """How often each thing happened, and a line for each case with a fault."""
-    household, counts, failures = Household(Path(folder)), Counter(), []
+    folders, counts, failures = Folders(Path(folder)), Counter(), []
     for seed in seeds:
-        case = Judgement(household, seed)
+        case = Case(folders, seed)
         counts.update(["cases", *case.faults, *(f"cured by: {cure}" for cure in case.cures)])
+        counts[f"damaged: {case.file_kind}"] += 1
         counts["open match finished, verified"] += case.ending == 0
         if case.faults:
             failures.append(f"seed {seed}: {sorted(case.faults)}: {case.damage}")
