@@ -9,17 +9,17 @@ import resource
 import sys
 import time
 
+from scripts.tree_builder import build
 from torosnet.bots.solver import tree
-from torosnet.bots.solver.tree_builder import grow
 from torosnet.core.rules import Rules
 
 
 def main():
     start = time.process_time()
-    grown = grow(Rules())
+    built = build(Rules())
     seconds = time.process_time() - start
     megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    same = tree.encode(grown) == tree.path_of(Rules()).read_bytes()
+    same = tree.encode(built) == tree.path_of(Rules()).read_bytes()
     print(f"4-digit search: {seconds:.0f} s of CPU, {megabytes:.0f} MB")
     print("The tree is the shipped one." if same else "The tree differs from the shipped one.")
     return not same or seconds > 120 or megabytes > 400

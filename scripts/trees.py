@@ -2,7 +2,7 @@
 
     python scripts/trees.py [DIGITS...]
 
-The search uses no chance and no clock, so it writes the same bytes every time.
+The search uses no randomness and no clock, so it writes the same bytes every time.
 """
 
 import time
@@ -10,8 +10,8 @@ import time
 import click
 from rich.progress import Progress, TimeElapsedColumn
 
+from scripts.tree_builder import build
 from torosnet.bots.solver import tree
-from torosnet.bots.solver.tree_builder import grow
 from torosnet.core.board import Board
 from torosnet.core.rules import LENGTHS, Rules
 
@@ -20,7 +20,7 @@ def remake(rules, progress):
     path = tree.path_of(rules)
     task = progress.add_task(path.name, total=Board(rules).count)
     start = time.process_time()
-    data = tree.encode(grow(rules, lambda secrets: progress.advance(task, secrets)))
+    data = tree.encode(build(rules, lambda secrets: progress.advance(task, secrets)))
     same = path.exists() and path.read_bytes() == data
     path.write_bytes(data)
     seconds = time.process_time() - start

@@ -84,7 +84,7 @@ __all__ = [
     "verify",
 ]
 
-_HOMES = {
+_MODULES = {
     "bots.levels": ("Strategy", "bot"),
     "core.board": ("Board",),
     "core.entries": ("Cause",),
@@ -122,7 +122,7 @@ if not TYPE_CHECKING:
     def __getattr__(name):
         if name in ("actions", "events"):
             return import_module(f"torosnet.{name}")
-        for module, names in _HOMES.items():
+        for module, names in _MODULES.items():
             if name in names:
                 return getattr(import_module(f"torosnet.{module}"), name)
         raise AttributeError(f"module 'torosnet' has no attribute {name!r}")

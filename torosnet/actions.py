@@ -50,7 +50,7 @@ class Guess(_Action, frozen=True, tag="guess"):
 
 
 class Propose(_Action, frozen=True, tag="propose"):
-    """Back a guess. It is played when everyone present backs it."""
+    """Propose a guess to the team. It is played when everyone present has proposed it."""
 
     guess: str
     attempt: int | None = None
@@ -84,7 +84,7 @@ class Chat(_Action, frozen=True, tag="chat"):
 
 
 class Note(_Action, frozen=True, tag="note"):
-    """Pencil in whether a digit is at a place, counted from 1."""
+    """Note whether a digit is at a place, counted from 1."""
 
     digit: int
     place: int

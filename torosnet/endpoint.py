@@ -11,6 +11,8 @@ DEFAULT_PORT = 4271
 
 
 class Endpoint(Struct, frozen=True):
+    """A host, by its address or its name, and a TCP port."""
+
     host: str
     port: int
 
@@ -22,14 +24,14 @@ def read_endpoint(typed: str) -> Endpoint | None:
     """The endpoint in ADDRESS[:PORT], or None if `typed` can only be the name of a game."""
     typed = typed.strip()
     host, colon, port = typed.rpartition(":")
-    # Anything passes for the scope of an IPv6 address, even "2]:4271".
+    # `ip_address` accepts any text as an IPv6 scope, even "2]:4271", so check the bracket first.
     if not colon or (not host.endswith("]") and is_ip(typed.strip("[]"))):
         host, port = typed, str(DEFAULT_PORT)
     host = host.strip("[]")
     if not is_ip(host):
         is_machine = bool(colon) or host == "localhost" or host.endswith((".local", ".lan"))
-        is_spelt_as_one = host.isascii() and host.replace(".", "").replace("-", "").isalnum()
-        if not (is_machine and is_spelt_as_one and port.isdecimal()):
+        is_host_name = host.isascii() and host.replace(".", "").replace("-", "").isalnum()
+        if not (is_machine and is_host_name and port.isdecimal()):
             return None
     if not port.isdecimal() or len(port) > 5 or not 1 <= int(port) <= 65535:
         raise InputError("bad_address", N_("Give a port from 1 to 65535, as in 192.168.1.20:4271."))
@@ -52,11 +54,11 @@ def split_off_endpoint(typed: str) -> tuple[str | None, str]:
 
 
 def worth_typing(hosts: Iterable[str], port: int) -> list[Endpoint]:
-    """Those that work as they stand on another machine; failing that, all of them."""
+    """The endpoints that can be typed as they are on another machine, or all if none can."""
     endpoints = [Endpoint(host, port) for host in hosts]
     return [each for each in endpoints if not needs_scope(each.host)] or endpoints
 
 
 def needs_scope(host: str) -> bool:
-    """A link-local address means nothing without an adapter."""
+    """Whether this is a link-local address that lacks the adapter's name, as in %eth0."""
     return host.startswith("fe80:") and "%" not in host

@@ -20,7 +20,7 @@ def fill(template: str, details: Mapping[str, object]) -> str:
 
 
 def as_detail(text: str) -> str:
-    """Text that a peer wrote or had a hand in, as one short line with no controls."""
+    """Text that came from a peer, as one short line with no control characters."""
     return "".join(each if each.isprintable() else " " for each in text[:MAX_DETAIL])
 
 
@@ -57,7 +57,7 @@ class StorageError(TorosnetError):
 
 
 class WorkerError(TorosnetError):
-    """A process that was sharing some long work has died."""
+    """A worker process died before it finished its part of a long job."""
 
     exit_code = OUR_OWN_FAULT
 

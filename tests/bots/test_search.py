@@ -5,11 +5,11 @@ from functools import cache
 
 import pytest
 
+from scripts.tree_builder import build
 from tests.support.bot_games import by_answer
 from torosnet.bots.solver import partition, tree
 from torosnet.bots.solver.grid import all_guesses
 from torosnet.bots.solver.search import Effort, Search
-from torosnet.bots.solver.tree_builder import grow
 from torosnet.bots.solver.variety import AnswerBits
 from torosnet.core.board import Board
 from torosnet.core.rules import LENGTHS, Attempt, Rules
@@ -69,16 +69,16 @@ def test_a_wide_search_agrees_with_trying_everything(by_variety):
         assert search.total(secrets) == least(secrets)
 
 
-def test_scouting_and_narrowing_do_no_worse_than_the_first_ranked_guess():
+def test_previewing_and_narrowing_do_no_worse_than_the_first_ranked_guess():
     secrets = Board().after("0123", 1, 2).candidates
     plain = Search(Rules(), [Effort(sys.maxsize, width=1, columns=40)])
-    scouting = Search(Rules(), [Effort(sys.maxsize, width=1, scouted=4, columns=40)])
-    assert scouting.total(secrets) < plain.total(secrets)
+    previewing = Search(Rules(), [Effort(sys.maxsize, width=1, previewed=4, columns=40)])
+    assert previewing.total(secrets) < plain.total(secrets)
 
 
-def test_the_search_grows_the_shipped_tree_byte_for_byte():
+def test_the_search_builds_the_shipped_tree_byte_for_byte():
     placed = []
-    assert tree.encode(grow(Rules(3), placed.append)) == tree.path_of(Rules(3)).read_bytes()
+    assert tree.encode(build(Rules(3), placed.append)) == tree.path_of(Rules(3)).read_bytes()
     assert sum(placed) == 720
 
 

@@ -9,7 +9,7 @@ from torosnet.modes.bot_server import BotServer
 
 
 @asynccontextmanager
-async def standing(
+async def bot_server(
     sessions, new_bot=lambda: load.load("medium"), port=0, code=False, max_matches=100, **options
 ):
     options = sessions.options("casa", record=str(sessions.folder / "records"), **options)
@@ -38,7 +38,7 @@ async def told(host, kind):
 
 
 async def test_many_guests_play_at_once_and_each_gets_a_record(sessions):
-    async with standing(sessions) as host:
+    async with bot_server(sessions) as host:
         guests = [sessions.join(host.address, name=f"../{n}", bot="medium") for n in range(12)]
         verdicts = [await guest.verdict() for guest in guests]
     assert {verdict.verdict for verdict in verdicts} == {"verified"}
@@ -49,27 +49,27 @@ async def test_many_guests_play_at_once_and_each_gets_a_record(sessions):
 
 async def test_a_full_host_says_so_and_an_idle_guest_makes_room(sessions, monkeypatch):
     monkeypatch.setattr("torosnet.runtime.options.GRACE", 0)
-    async with standing(sessions, max_matches=1, move_time=3) as host:
+    async with bot_server(sessions, max_matches=1, move_time=3) as host:
         await sessions.join(host.address, "idle").expect(events.NeedSecret)
         assert await sessions.join(host.address).refusal() == "busy"
         assert (await told(host, events.MatchOver)).reason == "timeout"
 
 
 async def test_a_bot_that_fails_gives_up_and_the_host_goes_on(sessions):
-    async with standing(sessions, lambda: runner.FunctionBot(lambda board: "1111")) as host:
+    async with bot_server(sessions, lambda: runner.FunctionBot(lambda board: "1111")) as host:
         for _ in range(2):
             assert (await sessions.join(host.address, bot="medium").verdict()).winner == "guest"
         assert (await told(host, events.Error)).code == "bot_illegal"
 
 
 async def test_a_guest_gets_its_match_back_from_a_host_that_was_restarted(sessions):
-    async with standing(sessions, code=True) as host:
+    async with bot_server(sessions, code=True) as host:
         guest = sessions.join(
             host.address, secret="9305", code=(await told(host, events.Listening)).code
         )
         await guest.expect(events.YourTurn)
     await guest.expect(events.Paused)
-    async with standing(sessions, port=host.port, code=True):
+    async with bot_server(sessions, port=host.port, code=True):
         await guest.expect(events.Resumed)
         await guest.seat.act(actions.GiveUp())
         assert (await guest.verdict()).winner == "host"

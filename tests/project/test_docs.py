@@ -90,7 +90,7 @@ def test_every_command_runs(reader, share):
             _, errors = process.communicate(timeout=PATIENCE)
         finally:
             process.kill()
-        # The docs' code and team are made up, and a standing host takes no spectators.
+        # The docs' code and team are made up, and a bot server takes no spectators.
         is_refused = "--code 7" in command or command.startswith(("team", "watch"))
         assert process.returncode in ((5, 130) if is_refused else (0, 3, 130)), (command, errors)
 

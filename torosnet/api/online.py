@@ -19,7 +19,7 @@ from torosnet.runtime.session import Session
 from torosnet.store.data_dir import DataDir
 from torosnet.threads import in_thread
 
-Place = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
 
 
 def host(
@@ -32,11 +32,11 @@ def host(
     port: int | None = None,
     bind: str | None = None,
     advertise: bool = True,
-    record: Place | None = None,
+    record: FilePath | None = None,
 ) -> AbstractAsyncContextManager[Seat]:
     """Offer a game. The `listening` event gives its port, its addresses and its code."""
     options = Options(player=player, name=name, secret=secret, bind=bind, record=_as_text(record))
-    return _seated(
+    return _open_seat(
         lambda data_dir: factory.host(
             data_dir, options, rules or Rules(), code=code, port=port, advertise=advertise
         )
@@ -52,11 +52,11 @@ def join(
     code: str | None = None,
     wait: float | None = None,
     bind: str | None = None,
-    record: Place | None = None,
+    record: FilePath | None = None,
 ) -> AbstractAsyncContextManager[Seat]:
     """Join a game by its host's name or its address; or, given neither, the only one."""
     options = Options(player=player, name=name, secret=secret, bind=bind, record=_as_text(record))
-    return _seated(lambda data_dir: factory.join(data_dir, options, game, code=code, wait=wait))
+    return _open_seat(lambda data_dir: factory.join(data_dir, options, game, code=code, wait=wait))
 
 
 def play(
@@ -72,7 +72,7 @@ def play(
     port: int | None = None,
     bind: str | None = None,
     move_time: float | None = None,
-    record: Place | None = None,
+    record: FilePath | None = None,
 ) -> Verdict:
     """Play one match with a strategy, and block until its verdict.
 
@@ -96,7 +96,7 @@ def play(
         return factory.join(data_dir, options, join, code=code, wait=wait)
 
     async def play_to_the_end() -> Verdict:
-        async with _seated(make_session) as seat:
+        async with _open_seat(make_session) as seat:
             async for _ in seat.updates():
                 pass
         assert seat.view.verdict
@@ -106,7 +106,7 @@ def play(
 
 
 @asynccontextmanager
-async def _seated(make_session: Callable[[DataDir], Session]) -> AsyncIterator[Seat]:
+async def _open_seat(make_session: Callable[[DataDir], Session]) -> AsyncIterator[Seat]:
     with closing(DataDir()) as data_dir:
         session = make_session(data_dir)
         async with session.running() as seat:
@@ -138,5 +138,5 @@ def _block_on(work: Coroutine[Any, Any, Verdict]) -> Verdict:
         raise
 
 
-def _as_text(place: Place | None) -> str | None:
-    return None if place is None else os.fspath(place)
+def _as_text(path: FilePath | None) -> str | None:
+    return None if path is None else os.fspath(path)

@@ -1,1 +1,1 @@
-"""Strategies, the search behind them, and the review of a finished match."""
+"""The built-in bots, the solver behind them, and the runner of users' bots."""

@@ -24,7 +24,7 @@ _SPANISH = {
     "optimal": ("óptimo", "optimo"),
 }
 
-# How likely `easy` is to think of each answer before the last.
+# The probability that `easy` takes each answer before the last into account.
 _RECALL = 0.25
 
 
@@ -46,19 +46,19 @@ def bot(level: str, seed: int | None = None) -> Strategy:
 
 
 def _easy(seed: int | None, board: Board) -> str:
-    """Any guess that fits the last answer, and the few earlier ones that come to mind."""
-    chance = _chance(seed, board)
-    recalled = [attempt for attempt in board.history[:-1] if chance.random() < _RECALL]
-    return _any_fit(Board(board.rules, (*recalled, *board.history[-1:])), board, chance)
+    """Any guess that fits the last answer, and a random few of the earlier ones."""
+    generator = _generator(seed, board)
+    recalled = [attempt for attempt in board.history[:-1] if generator.random() < _RECALL]
+    return _any_fit(Board(board.rules, (*recalled, *board.history[-1:])), board, generator)
 
 
 def _medium(seed: int | None, board: Board) -> str:
     """Any guess that fits every answer."""
-    return _any_fit(board, board, _chance(seed, board))
+    return _any_fit(board, board, _generator(seed, board))
 
 
 def _hard(seed: int | None, board: Board) -> str:
-    """The guess that can be expected to teach most."""
+    """The guess whose answer has the greatest entropy."""
     if not board.history or board.count <= 2:
         return _medium(seed, board)
     from torosnet.bots.solver import best_guess
@@ -70,28 +70,28 @@ def _optimal(seed: int | None, board: Board) -> str:
     """The guess that leads to the least total of attempts."""
     if board.count <= 2:
         return _medium(seed, board)
-    disguise = random.Random(None if seed is None else f"relabelling {seed} {board.round}")
-    if guess := tree_guess(board, disguise):
+    relabelling = random.Random(None if seed is None else f"relabelling {seed} {board.round}")
+    if guess := tree_guess(board, relabelling):
         return guess
     from torosnet.bots.solver import best_guess
 
     return best_guess.quickest(board)
 
 
-def _any_fit(known: Board, board: Board, chance: random.Random) -> str:
+def _any_fit(known: Board, board: Board, generator: random.Random) -> str:
     """A guess that is not yet on `board`, and that fits what is `known` if any does."""
     if not board.history:
-        return board.rules.draw(chance)
+        return board.rules.draw(generator)
     played = {attempt.guess for attempt in board.history}
     for source in (known, Board(board.rules)):
-        for guess in chance.sample(source.candidates, min(source.count, len(played) + 1)):
+        for guess in generator.sample(source.candidates, min(source.count, len(played) + 1)):
             if guess not in played:
                 return guess
-    return board.rules.draw(chance)
+    return board.rules.draw(generator)
 
 
-def _chance(seed: int | None, board: Board) -> random.Random:
+def _generator(seed: int | None, board: Board) -> random.Random:
     if seed is None:
         return random.Random()
-    story = " ".join(attempt.guess + attempt.answer for attempt in board.history)
-    return random.Random(f"guess {seed} {board.round} {story}")
+    moves = " ".join(attempt.guess + attempt.answer for attempt in board.history)
+    return random.Random(f"guess {seed} {board.round} {moves}")

@@ -21,7 +21,7 @@ class Result(Struct, frozen=True):
     fault: BotError | None = None
 
 
-class Standing(Struct, frozen=True):
+class ArenaRow(Struct, frozen=True):
     bot: str
     mean_attempts: float
     interval: tuple[float, float]
@@ -35,7 +35,7 @@ class Standing(Struct, frozen=True):
     first_fault: BotError | None
 
 
-def standings(bots: Sequence[str], results: Iterable[Result], max_attempts: int) -> list[Standing]:
+def standings(bots: Sequence[str], results: Iterable[Result], max_attempts: int) -> list[ArenaRow]:
     """Best first. A secret that is not cracked counts as one attempt more than is allowed."""
     by_entrant = defaultdict(list)
     for result in sorted(results, key=lambda result: (result.secret, str(result.fault))):
@@ -54,7 +54,7 @@ def margin(sample: Sequence[float]) -> float:
     return t * stdev(sample) / math.sqrt(len(sample))
 
 
-def _standing(bot: str, results: list[Result], failure: int) -> Standing:
+def _standing(bot: str, results: list[Result], failure: int) -> ArenaRow:
     # Meeting a secret again, against another bot, is no new evidence: it is one observation.
     by_secret = defaultdict(list)
     for result in results:
@@ -64,7 +64,7 @@ def _standing(bot: str, results: list[Result], failure: int) -> Standing:
     outcomes = Counter(result.outcome for result in results)
     cracks = Counter(result.attempts for result in results if result.attempts)
     faults = [result.fault for result in results if result.fault]
-    return Standing(
+    return ArenaRow(
         bot,
         mean_attempts=round(mean, 4),
         interval=(round(max(mean - error, 1.0), 4), round(min(mean + error, float(failure)), 4)),

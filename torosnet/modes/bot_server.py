@@ -1,4 +1,4 @@
-"""A standing host: a bot that plays all comers, each at a table of its own."""
+"""`host --forever`: a bot that plays every guest who connects, each in a match of its own."""
 
 import asyncio
 from collections.abc import Callable
@@ -37,6 +37,8 @@ IDLE_TIME = 300.0
 
 
 class BotServer(GameServer):
+    """A server that runs a session, with a new bot, for each guest."""
+
     def __init__(
         self,
         data_dir: DataDir,
@@ -52,15 +54,15 @@ class BotServer(GameServer):
         addresses.check_bind(options.bind)
         key, options = options.identity(data_dir)
         config = options.config("host", rules)
-        patience = config.their_time or IDLE_TIME
-        self._config = replace(config, our_time=None, their_time=patience, absence=patience)
+        idle_time = config.their_time or IDLE_TIME
+        self._config = replace(config, our_time=None, their_time=idle_time, absence=idle_time)
         self._data_dir, self._options, self._new_bot = data_dir, options, new_bot
         self._record = f"{options.record}/" if options.record else None
         self._advertise, self._max_matches = advertise, max_matches
         self._drivers: dict[Driver[Side], asyncio.Task[None]] = {}
         self._stopping = asyncio.Event()
         self._failure: TorosnetError | None = None
-        # What a match would find wrong is better found now.
+        # Fail now if the records, the database or the bot cannot be used, not when a guest comes.
         MatchWriter(data_dir, self._record)
         data_dir.matches.recent(1)
         new_bot().close()
@@ -107,16 +109,17 @@ class BotServer(GameServer):
         self._show(Update(event, View("captain", self._name, "host", rules=self._config.rules)))
 
     def _driver_of(self, visitor: hello.ClientHello) -> Driver[Side] | None:
-        return next((t for t in self._drivers if is_guest_of(t.machine.referee, visitor)), None)
+        drivers = (each for each in self._drivers if is_guest_of(each.machine.referee, visitor))
+        return next(drivers, None)
 
     def _is_returning(self, visitor: hello.ClientHello) -> bool:
         return bool(self._driver_of(visitor) or self._stored_match_of(visitor))
 
     def _stored_match_of(self, visitor: hello.ClientHello) -> Summary | None:
         with suppress(TorosnetError):
-            for held in self._data_dir.matches.find(visitor.match) if visitor.match else ():
-                if held.stored_options.forever and held.players["guest"].key == visitor.key:
-                    return held
+            for stored in self._data_dir.matches.find(visitor.match) if visitor.match else ():
+                if stored.stored_options.forever and stored.players["guest"].key == visitor.key:
+                    return stored
         return None
 
     async def _admit(self, visitor: hello.ClientHello, channel: Channel) -> None:
@@ -157,7 +160,7 @@ class BotServer(GameServer):
 
     def _is_worth_showing(self, update: Update) -> bool:
         if isinstance(update.event, events.Error):
-            # Each stranger has a session of its own, so the limit on their errors is kept here.
+            # Errors from before a match are rate-limited here, across all the guests' sessions.
             return bool(update.view.match) or self._notices.allows(monotonic())
         return isinstance(update.event, events.MatchStarted | events.MatchOver)
 

@@ -21,7 +21,7 @@ LOOPBACK = "127.0.0.1"
 
 
 def lying_once() -> Scorer:
-    """A scorer whose first answer is false, though it sounds likely."""
+    """A scorer whose first answer is false but plausible."""
     has_lied = False
 
     def scorer(secret: str, guess: str) -> Attempt:
@@ -39,18 +39,18 @@ async def play(guest_scorer: Scorer, show: Callable[[Update], None]) -> Verdict:
     """Show the match from the host's seat, then judge the record that the host wrote."""
     with (
         TemporaryDirectory() as folder,
-        closing(DataDir(Path(folder, "host"))) as host_home,
-        closing(DataDir(Path(folder, "guest"))) as guest_home,
+        closing(DataDir(Path(folder, "host"))) as host_data,
+        closing(DataDir(Path(folder, "guest"))) as guest_data,
     ):
         record = Path(folder, "record.jsonl")
         ours = Options(name="ana", bind=LOOPBACK, bot=load.load("medium"), record=str(record))
         theirs = Options(name="eva", bind=LOOPBACK, bot=load.load("medium"), scorer=guest_scorer)
-        host = factory.host(host_home, ours, Rules(), port=0, advertise=False)
+        host = factory.host(host_data, ours, Rules(), port=0, advertise=False)
         async with host.running() as seat, asyncio.TaskGroup() as group:
             async for update in seat.updates():
                 if isinstance(update.event, events.Listening):
                     address = f"{LOOPBACK}:{update.event.port}"
-                    guest = factory.join(guest_home, theirs, address, wait=30)
+                    guest = factory.join(guest_data, theirs, address, wait=30)
                     group.create_task(guest.play()).add_done_callback(lambda _: host.stop())
                 else:
                     show(update)

@@ -20,7 +20,7 @@ from torosnet.runtime import bot_player
 
 
 class Contender(Struct, frozen=True):
-    """`secret` gives the one that it keeps in a round. None draws it at random."""
+    """A bot as one side. `secret` gives its secret for a round, or None to draw one."""
 
     name: str
     bot: Bot
@@ -28,6 +28,8 @@ class Contender(Struct, frozen=True):
 
 
 class Fault(Struct, frozen=True):
+    """A crash, a timeout or an illegal guess, for which a side gave up a round."""
+
     side: SideName
     round: int
     error: BotError
@@ -36,6 +38,7 @@ class Fault(Struct, frozen=True):
 def play_out(
     host: Contender, guest: Contender, rules: Rules, move_time: float | None = None
 ) -> tuple[Referee, list[Fault]]:
+    """Play a whole match. The referee holds its entries and its verdict."""
     contenders: dict[SideName, Contender] = {"host": host, "guest": guest}
     keys = {side: SigningKey() for side in SIDES}
     sides = {
@@ -52,10 +55,10 @@ def play_out(
     }
     seats = {side: sides[side].add_seat() for side in SIDES}
     faults: list[Fault] = []
-    # Each effect waits its turn here. No clock runs, so the time is always zero.
+    # The effects that are still to be carried out. No clock runs, so the time is always zero.
     pending: deque[tuple[SideName, object]] = deque()
 
-    def gather(side: SideName) -> None:
+    def queue_effects(side: SideName) -> None:
         pending.extend((side, effect) for effect in sides[side].effects(0))
 
     def respond(side: SideName, update: Update) -> actions.Action | None:
@@ -68,13 +71,13 @@ def play_out(
 
     for side in SIDES:
         sides[side].connected(Player(contenders[OTHER[side]].name, keys[OTHER[side]].public))
-        gather(side)
+        queue_effects(side)
     while pending:
         side, effect = pending.popleft()
         if isinstance(effect, Send):
             sides[OTHER[side]].receive(effect.message, 0)
-            gather(OTHER[side])
+            queue_effects(OTHER[side])
         elif isinstance(effect, Notify) and (action := respond(side, effect.update)):
             sides[side].act(seats[side], action, 0)
-            gather(side)
+            queue_effects(side)
     return sides["host"].referee, faults

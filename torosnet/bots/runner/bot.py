@@ -14,13 +14,13 @@ MOVE_TIME = 30.0
 
 
 class Bot:
-    """A built-in strategy. Subclasses run the user's code, which may do anything."""
+    """Makes moves with a built-in strategy. Subclasses run a user's code, which may fail."""
 
     def __init__(self, strategy: levels.Strategy) -> None:
         self._strategy = strategy
 
     def hear(self, event: events.Event) -> None:
-        """Take note of something that happened. This never blocks."""
+        """Receive an event of the match. This never blocks."""
 
     def move(self, board: Board, seconds: float | None = None) -> str | None:
         """A legal guess, or None to give up the round. Any failure is a `BotError`."""
@@ -33,14 +33,14 @@ class Bot:
             raise illegal(guess, error) from error
 
     def close(self) -> None:
-        """Let go of whatever the bot holds, even in the middle of a move."""
+        """Stop the bot's process, if it has one, even in the middle of a move."""
 
     def _think(self, board: Board, seconds: float) -> str | None:
         return self._strategy(board)
 
 
 class FunctionBot(Bot):
-    """A function of the program that imported torosnet. If it hangs, its thread is left behind."""
+    """A function given to the Python API. It runs in a thread, which is abandoned if it hangs."""
 
     def move(self, board: Board, seconds: float | None = None) -> str | None:
         try:
@@ -99,7 +99,7 @@ def crashed(cause: str) -> BotError:
     )
 
 
-def illegal(guess: str, objection: InputError) -> BotError:
+def illegal(guess: str, cause: InputError) -> BotError:
     said = {
         "repeated_digit": N_(
             "The bot guessed {guess}, which repeats a digit, so it gives up this round."
@@ -113,7 +113,7 @@ def illegal(guess: str, objection: InputError) -> BotError:
         "The bot guessed {guess}, which is not a number of this match's length, "
         "so it gives up this round."
     )
-    return BotError("bot_illegal", said.get(objection.code, wrong_form), guess=repr(guess)[:100])
+    return BotError("bot_illegal", said.get(cause.code, wrong_form), guess=repr(guess)[:100])
 
 
 def not_a_string(guess: object) -> BotError:

@@ -55,21 +55,21 @@ def _take_over_the_pipes() -> tuple["SimpleQueue[Any]", TextIO]:
     sys.stdout = sys.stderr
     events: SimpleQueue[Any] = SimpleQueue()
 
-    def listen() -> None:
+    def read_events() -> None:
         for line in incoming:
             events.put(json.loads(line))
-        # The peer is gone, and the strategy may never return.
+        # The parent has closed the pipe. Exit at once: the strategy may never return.
         os._exit(0)
 
-    Thread(target=listen, daemon=True).start()
+    Thread(target=read_events, daemon=True).start()
     return events, replies
 
 
 def _reply(replies: TextIO, command: dict[str, object]) -> None:
     try:
-        print(json.dumps(command, default=lambda odd: [repr(odd)]), file=replies, flush=True)
+        print(json.dumps(command, default=lambda value: [repr(value)]), file=replies, flush=True)
     except OSError:
-        # The peer is gone.
+        # The parent has exited.
         os._exit(0)
 
 

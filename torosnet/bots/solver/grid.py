@@ -19,7 +19,7 @@ from torosnet.core.rules import DIGITS
 
 Integers = NDArray[np.integer[Any]]
 
-# Doubts are fixed-point numbers, with this as 1.
+# Entropies are fixed-point numbers, with this as 1.
 UNIT = 256
 WORD = 64
 
@@ -56,8 +56,8 @@ class Grid:
         """Only the choices of digits that split these secrets best in the `sample`."""
         if columns >= self.shape[1]:
             return self
-        doubts = self.sample.doubts(self.sample.sizes(secrets)).reshape(self.sample.shape)
-        best = np.argsort(doubts.min(axis=0), kind="stable")[:columns]
+        entropies = self.sample.entropies(self.sample.sizes(secrets)).reshape(self.sample.shape)
+        best = np.argsort(entropies.min(axis=0), kind="stable")[:columns]
         return replace(self, choices=np.ascontiguousarray(self.choices[:, best]))
 
     def guess(self, index: int) -> str:
@@ -65,16 +65,16 @@ class Grid:
         return "".join(map(str, self.choices[self.orders[row], column].tolist()))
 
     def ranked(self, secrets: Sequence[str], bonus: int) -> Iterator[str]:
-        """Guesses by the doubt that they leave, less a `bonus` for those that could crack.
+        """Guesses by the entropy that they leave, less a `bonus` for those that could crack.
 
         Of several whose parts have the same sizes, only the first is given.
         """
         sizes = self.sizes(secrets)
-        doubts = self.doubts(sizes) - sizes[-1].astype(np.int64) * bonus
-        doubts, indexes = np.divmod(
-            np.sort(doubts * len(doubts) + np.arange(len(doubts))), len(doubts)
+        entropies = self.entropies(sizes) - sizes[-1].astype(np.int64) * bonus
+        entropies, indexes = np.divmod(
+            np.sort(entropies * len(entropies) + np.arange(len(entropies))), len(entropies)
         )
-        indexes = indexes[doubts < _ILLEGAL]
+        indexes = indexes[entropies < _ILLEGAL]
         blocks = (indexes[start : start + 256] for start in range(0, len(indexes), 256))
         seen = set()
         for block in blocks:
@@ -91,30 +91,30 @@ class Grid:
             self._count(secrets[start : start + WORD], sizes)
         return sizes.reshape(answers, -1)
 
-    def doubts(self, sizes: Integers) -> Integers:
-        """For each guess, the sum of m·ln m over its parts: the less, the more it teaches."""
+    def entropies(self, sizes: Integers) -> Integers:
+        """The entropy that each guess leaves, unscaled: the sum of m·ln m over its parts' sizes."""
         weights = _weights(1 << int(sizes.max()).bit_length())
-        doubts: Integers = weights.take(sizes[0])
+        entropies: Integers = weights.take(sizes[0])
         for row in sizes[1:]:
-            doubts += weights.take(row)
-        doubts[self.illegal] = _ILLEGAL
-        return doubts
+            entropies += weights.take(row)
+        entropies[self.illegal] = _ILLEGAL
+        return entropies
 
     def _count(self, secrets: Sequence[str], sizes: Integers) -> None:
-        everyone = (1 << len(secrets)) - 1
+        all_bits = (1 << len(secrets)) - 1
         placed = [dict.fromkeys(DIGITS, 0) for _ in self.choices]
         for bit, secret in enumerate(secrets):
             for place, digit in zip(placed, secret, strict=True):
                 place[digit] |= 1 << bit
-        words = np.array([[*place.values()] for place in placed], np.min_scalar_type(everyone))
+        words = np.array([[*place.values()] for place in placed], np.min_scalar_type(all_bits))
         chosen = words.take(self.choices, axis=1)
         # How many digits a secret shares with a guess does not depend on their order.
-        sharing = _in_exactly(np.bitwise_or.reduce(chosen), everyone)[:, None]
+        sharing = _in_exactly(np.bitwise_or.reduce(chosen), all_bits)[:, None]
         places = np.arange(len(placed))[:, None]
         step = _BLOCK_BYTES // chosen[0, 0].nbytes
         for first in range(0, len(self.orders), step):
             rows = slice(first, first + step)
-            by_bulls = _in_exactly(chosen[places, self.orders[rows].T], everyone)
+            by_bulls = _in_exactly(chosen[places, self.orders[rows].T], all_bits)
             answer = 0
             for bulls, members in enumerate(by_bulls):
                 by_cows = np.bitwise_count(members & sharing[bulls:])
@@ -133,10 +133,10 @@ def columns_of(table: Integers) -> Iterator[bytes]:
     return map(bytes, np.ascontiguousarray(table.T))
 
 
-def _in_exactly(sets: Integers, everyone: int) -> Integers:
-    """Who is in none of the sets, in exactly one, in exactly two, and so on."""
+def _in_exactly(sets: Integers, all_bits: int) -> Integers:
+    """The secrets that are in none of the sets, in exactly one, in exactly two, and so on."""
     at_least = np.zeros((len(sets) + 2, *sets.shape[1:]), sets.dtype)
-    at_least[0] = everyone
+    at_least[0] = all_bits
     for seen, members in enumerate(sets, 1):
         at_least[1 : seen + 1] |= at_least[:seen] & members
     return at_least[:-1] ^ at_least[1:]

@@ -22,26 +22,27 @@ def uncracked(secrets: Secrets, guess: str) -> list[Secrets]:
 
 
 def count_parts(secrets: Secrets, guess: str) -> int:
-    guessed = _marks(guess)
-    return len({(marks & guessed).bit_count() for marks in map(_marks, secrets)})
+    guessed = _mask(guess)
+    return len({(mask & guessed).bit_count() for mask in map(_mask, secrets)})
 
 
 def _parts(secrets: Secrets, guess: str) -> list[list[str]]:
     parts = defaultdict(list)
-    guessed = _marks(guess)
+    guessed = _mask(guess)
     for secret in secrets:
-        parts[(_marks(secret) & guessed).bit_count()].append(secret)
+        parts[(_mask(secret) & guessed).bit_count()].append(secret)
     return list(parts.values())
 
 
 @cache
-def _marks(number: str) -> int:
-    """A bit for each digit, and more for each digit in its place than all those together.
+def _mask(number: str) -> int:
+    """A bit mask, with one bit for each digit and `_BULL` bits for each digit in its place.
 
-    How many bits two numbers share thus tells answers apart, far more quickly than scoring does.
+    `_BULL` is more than the most digits, so the count of bits that two numbers share is different
+    for each answer. Counting them is far quicker than scoring.
     """
-    marks = 0
+    mask = 0
     for place, digit in enumerate(map(int, number)):
         start = len(DIGITS) + (place * len(DIGITS) + digit) * _BULL
-        marks |= 1 << digit | (1 << _BULL) - 1 << start
-    return marks
+        mask |= 1 << digit | (1 << _BULL) - 1 << start
+    return mask

@@ -16,11 +16,11 @@ from torosnet.bots.solver.partition import Secrets, count_parts, uncracked
 from torosnet.bots.solver.variety import AnswerBits, Variety
 from torosnet.core.rules import Rules
 
-# What it is worth, in doubt, that a guess could be the secret.
+# Subtracted from the entropy that a guess leaves, if that guess could be the secret.
 CRACK_BONUS = 2 * UNIT
 
 # Up to this size, trying each secret as the guess is quicker than looking at all guesses.
-_HANDFUL = 7
+_SMALL_SET = 7
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,16 @@ class Effort:
     # How many guesses are searched to the end.
     width: int
     # How many are first compared by a quick search, to choose those.
-    scouted: int = 0
+    previewed: int = 0
     # Among how many choices of digits they are sought.
     columns: int = sys.maxsize
-    # Whether to rank them by their variety of answers, which suits only small sets.
+    # Whether to rank them by how many different answers they get, which suits only small sets.
     by_variety: bool = False
 
 
 class Search:
+    """A search under one set of rules. It remembers each set of secrets that it has solved."""
+
     def __init__(self, rules: Rules, efforts: Iterable[Effort]) -> None:
         self._rules = rules
         self._efforts = tuple(efforts)
@@ -48,7 +50,7 @@ class Search:
         self._branches = math.comb(rules.digits + 2, 2) - 2
         self._guesses: dict[Secrets, str] = {}
         # The total of each set that has a guess. For other sets, what they take at least.
-        self._floors: dict[Secrets, int] = {}
+        self._bounds: dict[Secrets, int] = {}
 
     def guess(self, secrets: Secrets) -> str:
         """The best guess found for these secrets."""
@@ -57,24 +59,24 @@ class Search:
 
     def total(self, secrets: Secrets, limit: int = sys.maxsize) -> int:
         """The least total found, if it is below `limit`; otherwise, `limit` or more."""
-        floor = self._floor(secrets)
-        if len(secrets) <= 2 or floor >= limit or secrets in self._guesses:
-            return floor
+        bound = self._lower_bound(secrets)
+        if len(secrets) <= 2 or bound >= limit or secrets in self._guesses:
+            return bound
         effort = next(effort for effort in self._efforts if len(secrets) <= effort.size)
         if effort.by_variety:
             variety = Variety(self._bits, secrets)
-            floor = self._floors[secrets] = max(floor, variety.floor)
-            if floor >= limit:
-                return floor
+            bound = self._bounds[secrets] = max(bound, variety.lower_bound)
+            if bound >= limit:
+                return bound
             options = variety.ranked(limit)
         else:
-            options = ((guess, floor) for guess in self._promising(secrets, effort))
+            options = ((guess, bound) for guess in self._promising(secrets, effort))
         for guess, least in islice(options, effort.width):
             if least < limit and (total := self._total_with(guess, secrets, limit)) < limit:
                 self._guesses[secrets], limit = guess, total
-                if total <= floor:
+                if total <= bound:
                     break
-        self._floors[secrets] = limit
+        self._bounds[secrets] = limit
         return limit
 
     def _total_with(self, guess: str, secrets: Secrets, limit: int) -> int:
@@ -82,36 +84,36 @@ class Search:
         least = len(secrets) + 2 * sum(map(len, parts)) - len(parts)
         if least >= limit or len(parts[0]) == len(secrets):
             return limit
-        floors = [self._floor(part) for part in parts]
-        total = len(secrets) + sum(floors)
-        for part, floor in zip(parts, floors, strict=True):
+        bounds = [self._lower_bound(part) for part in parts]
+        total = len(secrets) + sum(bounds)
+        for part, bound in zip(parts, bounds, strict=True):
             if total >= limit:
                 break
-            total += self.total(part, limit - total + floor) - floor
+            total += self.total(part, limit - total + bound) - bound
         return total
 
     def _promising(self, secrets: Secrets, effort: Effort) -> Iterator[str]:
         guesses = self._grid.narrowed(secrets, effort.columns).ranked(secrets, CRACK_BONUS)
-        if not effort.scouted:
+        if not effort.previewed:
             return guesses
         totals: dict[str, int] = {}
-        for guess in islice(guesses, effort.scouted):
-            totals[guess] = self._scout._total_with(guess, secrets, sys.maxsize)
+        for guess in islice(guesses, effort.previewed):
+            totals[guess] = self._quick_search._total_with(guess, secrets, sys.maxsize)
         return iter(sorted(totals, key=totals.__getitem__))
 
     @cached_property
-    def _scout(self) -> "Search":
-        return Search(self._rules, (replace(e, width=1, scouted=0) for e in self._efforts))
+    def _quick_search(self) -> "Search":
+        return Search(self._rules, (replace(e, width=1, previewed=0) for e in self._efforts))
 
-    def _floor(self, secrets: Secrets) -> int:
+    def _lower_bound(self, secrets: Secrets) -> int:
         """What a set takes at least, as far as is known without searching."""
         size = len(secrets)
         if size <= 2:
             return 2 * size - 1
-        if secrets not in self._floors:
-            few = size <= _HANDFUL
-            self._floors[secrets] = self._try_each(secrets) if few else self._in_full_tree(size)
-        return self._floors[secrets]
+        if secrets not in self._bounds:
+            few = size <= _SMALL_SET
+            self._bounds[secrets] = self._try_each(secrets) if few else self._in_full_tree(size)
+        return self._bounds[secrets]
 
     def _try_each(self, secrets: Secrets) -> int:
         """Solve a set if one of its own secrets tells apart all the others, or all but two."""

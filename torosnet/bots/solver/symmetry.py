@@ -1,8 +1,8 @@
-"""Plays the shipped trees in disguise.
+"""Plays the shipped trees with their digits and places relabelled at random.
 
 Renaming the digits and reordering the places changes no answer, so every such relabelling of a
-tree has the same total, but other weak secrets. Nothing is remembered between moves: each move
-looks for a relabelling under which the tree would have played the board so far.
+tree has the same total, but different slowest secrets. Nothing is remembered between moves: each
+move looks for a relabelling under which the tree would have played the board so far.
 """
 
 import random
@@ -14,10 +14,10 @@ from torosnet.core.board import Board
 from torosnet.core.rules import DIGITS, Rules
 
 
-def tree_guess(board: Board, chance: random.Random) -> str | None:
+def tree_guess(board: Board, generator: random.Random) -> str | None:
     """The tree's next guess, unless the board has left the tree.
 
-    Given a `chance` in the same state at each move, a round keeps to one relabelling.
+    Given a `generator` in the same state at each move, a round keeps to one relabelling.
     """
     shipped = tree.shipped(board.rules)
     answers = tuple((attempt.bulls, attempt.cows) for attempt in board.history)
@@ -25,8 +25,8 @@ def tree_guess(board: Board, chance: random.Random) -> str | None:
         return None
     *earlier, planned = (shipped[answers[:depth]] for depth in range(len(answers) + 1))
     played = [attempt.guess for attempt in board.history]
-    spare_names = chance.sample(DIGITS, len(DIGITS))
-    for order in _orders(board.rules, chance):
+    spare_names = generator.sample(DIGITS, len(DIGITS))
+    for order in _orders(board.rules, generator):
         if (names := _names(earlier, played, order, board.rules)) is not None:
             unnamed = [digit for digit in DIGITS if digit not in names]
             unused = [name for name in spare_names if name not in names.values()]
@@ -35,11 +35,11 @@ def tree_guess(board: Board, chance: random.Random) -> str | None:
     return None
 
 
-def _orders(rules: Rules, chance: random.Random) -> Iterator[tuple[int, ...]]:
+def _orders(rules: Rules, generator: random.Random) -> Iterator[tuple[int, ...]]:
     """Every order of the places. Without a leading zero, the first is unlike the others."""
     fixed = () if rules.leading_zero else (0,)
     free = range(len(fixed), rules.digits)
-    return (fixed + order for order in permutations(chance.sample(free, len(free))))
+    return (fixed + order for order in permutations(generator.sample(free, len(free))))
 
 
 def _names(

@@ -34,12 +34,12 @@ class AnswerBits:
         firsts = [1 << math.comb(shared + 1, 2) for shared in range(digits + 1)]
         self._firsts = np.array(firsts, np.min_scalar_type(firsts[-1] * 3 << digits))
         row_bytes = math.prod(grid.shape) * self._firsts.itemsize
-        self._room = _CACHE_BYTES // row_bytes
+        self._capacity = _CACHE_BYTES // row_bytes
         self._known: dict[str, Integers] = {}
 
     def of(self, secret: str) -> Integers:
         if secret not in self._known:
-            if len(self._known) == self._room:
+            if len(self._known) == self._capacity:
                 self._known.clear()
             self._known[secret] = self._compute(secret)
         return self._known[secret]
@@ -67,12 +67,12 @@ class Variety:
         # After the guess, each part has one secret that takes one more attempt. The others take
         # two more at least, and a cracked one none.
         self._ceiling = 3 * len(secrets)
-        self.floor = self._ceiling - self._most
+        self.lower_bound = self._ceiling - self._most
 
     def ranked(self, limit: int) -> Iterator[tuple[str, int]]:
         """Promising guesses that might total less than `limit`, each with its least total."""
         if self._most >= len(self._rows) - 1:
-            yield self._grid.guess(int(self._counts.argmax())), self.floor
+            yield self._grid.guess(int(self._counts.argmax())), self.lower_bound
         shortlist = np.zeros(0, np.intp)
         for count in range(self._most, max(self._most - 3, self._ceiling - limit, 1), -1):
             if len(shortlist) < _SHORTLIST:

@@ -7,7 +7,7 @@ from math import comb
 from msgspec.structs import asdict
 
 from torosnet.modes.arena import Arena
-from torosnet.modes.arena_standings import Result, Standing
+from torosnet.modes.arena_standings import ArenaRow, Result
 from torosnet.ui.present.i18n import _, as_text, ngettext
 from torosnet.ui.reports import progress
 from torosnet.ui.reports.text_layout import bar, columns, decimal, paragraph
@@ -28,13 +28,13 @@ def follow(arena: Arena, matches: Iterable[list[Result]]) -> list[Result]:
     return results
 
 
-def as_json(arena: Arena, standing: Standing) -> dict[str, object]:
+def as_json(arena: Arena, standing: ArenaRow) -> dict[str, object]:
     fault = standing.first_fault
     cause = fault and {"code": fault.code, "message": str(fault)}
     return asdict(standing) | {"first_fault": cause, "seed": arena.seed}
 
 
-def lines(arena: Arena, table: Sequence[Standing]) -> Iterator[str]:
+def lines(arena: Arena, table: Sequence[ArenaRow]) -> Iterator[str]:
     yield from paragraph(
         ngettext(
             "Each pair played {count} round with {digits} digits. To repeat it: --seed {seed}",
@@ -54,7 +54,7 @@ def lines(arena: Arena, table: Sequence[Standing]) -> Iterator[str]:
         yield from _troubles(standing, arena.rules.max_attempts + 1)
 
 
-def _row(rank: int, standing: Standing) -> tuple[str, ...]:
+def _row(rank: int, standing: ArenaRow) -> tuple[str, ...]:
     name = as_text(standing.bot)
     return (
         str(rank),
@@ -65,7 +65,7 @@ def _row(rank: int, standing: Standing) -> tuple[str, ...]:
     )
 
 
-def _histogram(standing: Standing) -> list[str]:
+def _histogram(standing: ArenaRow) -> list[str]:
     if not standing.histogram:
         return []
     least, most = min(standing.histogram), max(standing.histogram)
@@ -85,7 +85,7 @@ def _histogram(standing: Standing) -> list[str]:
     return columns(rows, ">><")
 
 
-def _troubles(standing: Standing, penalty: int) -> Iterator[str]:
+def _troubles(standing: ArenaRow, penalty: int) -> Iterator[str]:
     if standing.uncracked:
         sentence = ngettext(
             "In {count} round it did not crack the secret, which counts as {penalty} attempts.",

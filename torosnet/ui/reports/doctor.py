@@ -86,7 +86,7 @@ async def checks(bind: str | None, target: Endpoint | None) -> AsyncIterator[Che
 
 
 def advice() -> list[str]:
-    """For each system, this one first: the trouble may be on the other machine."""
+    """Firewall advice for each system, this one first. The fault may be on the other machine."""
     by_system = {
         "linux": _(
             "Linux: let TCP port 4271 and UDP port 5353 through the firewall. With ufw: "

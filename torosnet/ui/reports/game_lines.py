@@ -1,4 +1,4 @@
-"""A list of games, and the question of which to join."""
+"""A game that was found on the network, as a line of text or as JSON."""
 
 from torosnet.net.game_browser import Game
 from torosnet.ui.present import messages

@@ -1,4 +1,4 @@
-"""A stored match in one line."""
+"""What `history` prints for a stored match, and what `repair` prints."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -25,7 +25,7 @@ def line_for(summary: Summary) -> str:
 
 
 def outcome(summary: Summary) -> str:
-    """It names both players, so that it is true whoever reads it."""
+    """The result in a sentence. It names both players, because either may be reading."""
     names = verdicts.names(summary.players)
     both = {"one": names[summary.side], "other": names[OTHER[summary.side]]}
     if summary.winner:

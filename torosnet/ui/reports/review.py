@@ -13,7 +13,7 @@ from torosnet.ui.present.i18n import _, ngettext
 from torosnet.ui.reports.text_layout import bar, columns, decimal, paragraph
 
 _CHART_WIDTH = 14
-# Luck of less than this many bits either way is not worth the name.
+# Luck within this many bits of zero is reported as average.
 _ORDINARY_LUCK = 0.5
 
 
@@ -23,7 +23,7 @@ def lines(verdict: Verdict) -> list[str]:
 
 
 def finished(verdict: Verdict) -> list[Round]:
-    """The rounds in which nobody is still guessing. Any other's review would be a solver."""
+    """The rounds in which nobody is still guessing. A review of any other would give hints."""
     return [round for round in verdict.rounds if round.winner]
 
 

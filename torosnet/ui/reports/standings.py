@@ -27,7 +27,7 @@ def names(rows: Sequence[Standing], width: int = MAX_NAME) -> dict[str, str]:
 
 
 def table(rows: Sequence[Standing], notes: Sequence[str] = ()) -> Table:
-    """For a file, which has room for every column."""
+    """The table for a file, which has more columns than the one for a terminal."""
     headings = (
         *(_("Rank"), _("Name"), _("Points"), _("Played"), _("Wins"), _("Draws"), _("Losses")),
         *(_("Mean attempts"), _("Rating"), _("Cheated"), _("Key")),

@@ -20,7 +20,7 @@ Cell = str | int | float | None
 
 
 class Table(Struct, frozen=True):
-    """`notes` stand under the table, in the formats that have room for them."""
+    """A table to write to a file. `notes` go under it in Markdown and HTML."""
 
     title: str
     headings: Sequence[str]

@@ -16,7 +16,7 @@ def decimal(number: float, places: int = 1) -> str:
 
 
 def bar(share: float, width: int) -> str:
-    """Anything above nothing shows."""
+    """A bar for a share from 0 to 1. Any share above 0 gets at least one cell."""
     return "█" * max(round(share * width), share > 0)
 
 

@@ -56,7 +56,7 @@ def lines(result: MatchResult, *, explain: bool) -> Iterator[str]:
         if found.kind == "same_key":
             yield f"  {verdicts.finding(found, called)}"
     if explain:
-        yield from _walk_through(result, called)
+        yield from _explanation(result, called)
     elif verdict.rounds:
         wins = {side: sum(round.winner == side for round in verdict.rounds) for side in SIDES}
         yield "  " + _(
@@ -82,7 +82,7 @@ def total(outcomes: Counter[str]) -> str:
     )
 
 
-def _walk_through(result: MatchResult, called: dict[SideName, str]) -> Iterator[str]:
+def _explanation(result: MatchResult, called: dict[SideName, str]) -> Iterator[str]:
     first = next(filter(verdicts.is_proof, result.verdict.findings), None)
     for round in result.verdict.rounds:
         yield ""
@@ -95,12 +95,12 @@ def _walk_through(result: MatchResult, called: dict[SideName, str]) -> Iterator[
 
 
 def _one_secret(
-    round: Round, keeper: SideName, called: dict[SideName, str], first_lie: int | None
+    round: Round, owner: SideName, called: dict[SideName, str], first_lie: int | None
 ) -> Iterator[str]:
-    kept, guessing = round.hand(keeper), round.hand(OTHER[keeper])
+    kept, guessing = round.hand(owner), round.hand(OTHER[owner])
     if not kept.commitment:
         return
-    yield _("{name} committed to a secret with the hash", name=called[keeper])
+    yield _("{name} committed to a secret with the hash", name=called[owner])
     yield f"    {kept.commitment}"
     if kept.secret:
         yield _("It opens to the secret {secret}, with the salt", secret=kept.secret)
@@ -116,7 +116,7 @@ def _one_secret(
         mark = _("<- the first lie") if number == first_lie else _("<- a lie") if is_lie else ""
         yield f"    {number:<11}{given.guess:<11}{given.answer:<11}{true:<6}{mark}".rstrip()
     if guessing.state == "gave_up":
-        yield "    " + _("{name} gives up this round.", name=called[OTHER[keeper]])
+        yield "    " + _("{name} gives up this round.", name=called[OTHER[owner]])
 
 
 def _limits() -> Iterator[str]:

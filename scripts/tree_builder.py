@@ -1,4 +1,4 @@
-"""Grows the shipped trees. Any change to the search or to these efforts changes their bytes."""
+"""Builds the shipped trees. Any change to the search or to these efforts changes their bytes."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -16,19 +16,19 @@ _EFFORTS = {
     5: (
         Effort(32, width=12, by_variety=True),
         Effort(200, width=24, columns=48),
-        Effort(1500, width=3, scouted=12, columns=48),
-        Effort(_ANY, width=1, scouted=12),
+        Effort(1500, width=3, previewed=12, columns=48),
+        Effort(_ANY, width=1, previewed=12),
     ),
     6: (
         Effort(32, width=12, by_variety=True),
         Effort(400, width=8, columns=24),
-        Effort(4000, width=1, scouted=5, columns=24),
-        Effort(_ANY, width=1, scouted=6),
+        Effort(4000, width=1, previewed=5, columns=24),
+        Effort(_ANY, width=1, previewed=6),
     ),
 }
 
 
-def grow(rules: Rules, advance: Callable[[int], None] = lambda secrets: None) -> Tree:
+def build(rules: Rules, advance: Callable[[int], None] = lambda secrets: None) -> Tree:
     """Search for a whole tree. `advance` is told how many more secrets have their place in it."""
     # All openings are alike, except that one with a 0 is worse where no secret starts with 0.
     opening = DIGITS[0 if rules.leading_zero else 1 :][: rules.digits]
