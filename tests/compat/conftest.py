@@ -4,10 +4,14 @@ from tests.compat.releases import FIRST_RELEASE, Release, unpack
 from tests.support.peers import ROOT
 
 
+@pytest.fixture(scope="session")
+def old_source(tmp_path_factory):
+    return unpack(FIRST_RELEASE, tmp_path_factory.mktemp("first-release"))
+
+
 @pytest.fixture
-def old(pytestconfig, tmp_path):
-    source = unpack(FIRST_RELEASE, pytestconfig.cache.mkdir("releases"))
-    with Release(source, tmp_path) as release:
+def old(old_source, tmp_path):
+    with Release(old_source, tmp_path) as release:
         yield release
 
 

@@ -6,9 +6,8 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import zipfile
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from unittest import mock
 
@@ -19,11 +18,8 @@ from tests.support.peers import LOOPBACK, PATIENCE, ROOT, TOROSNET, Peer
 FIRST_RELEASE = "8976a180b22e5cd7c0839351f5e7b07c449a903f"
 
 
-def unpack(commit, cache):
-    """The folder that holds a commit's files. It skips the test if git does not have them."""
-    folder = cache / commit
-    if folder.exists():
-        return folder
+def unpack(commit, folder):
+    """Put a commit's files in the folder. It skips the test if git does not have them."""
     if not shutil.which("git"):
         pytest.skip("needs git, to take the first release from the history")
     archive = subprocess.run(
@@ -31,11 +27,7 @@ def unpack(commit, cache):
     )
     if archive.returncode:
         pytest.skip(f"needs the git history, back to {commit[:7]}: {archive.stderr.decode()}")
-    with tempfile.TemporaryDirectory(dir=cache) as scratch:
-        zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(Path(scratch, commit))
-        # Another pytest worker may have got there first.
-        with suppress(OSError):
-            Path(scratch, commit).rename(folder)
+    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
     return folder
 
 

@@ -95,7 +95,7 @@ class OtherHost:
     ("other", "named"),
     [
         ({"requires": ["repeats"]}, "`requires`"),
-        ({"rules": {"digits": 4}}, "five `rules`"),
+        ({"rules": {"digits": 4}}, "field `rounds`"),
         ({"colour": "red"}, "`colour`"),
         ({"name": "not ana"}, "`name` of the hello"),
         ({"greeting": {"versions": (2,)}}, "`versions`"),

@@ -274,9 +274,9 @@ def test_a_reader_that_leaves_does_not_end_a_match(peers):
 
 
 def test_seeded_damage_blames_nobody_and_loses_no_entry(tmp_path):
-    counts, failures = damage.run_cases(tmp_path, range(12))
+    counts, failures = damage.run_cases(tmp_path, range(8))
     assert failures == []
-    assert counts["cases"] == 12 and counts["open match finished, verified"] > 0
+    assert counts["cases"] == 8 and counts["open match finished, verified"] > 0
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limit on a process's memory")

@@ -19,7 +19,7 @@ BATCH_BYTES = 8 * 1024
 _MAX_BATCHES = 150
 
 _RULE_BROKEN = {
-    "malformed": "an offer needs all five `rules`; `ext` nests at most 8 deep",
+    "malformed": "`ext` needs ASCII keys, integers below 2^53, and at most 8 levels",
     "too_large": "an entry is at most 4096 bytes",
     "weak_key": "`key` is of small order, or not canonical",
     "bad_signature": "`sig` is not its signer's signature of the tagged, canonical `body`",
