@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -6,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import torosnet
 from tests.support.peers import LOOPBACK, ROOT
 from tests.support.vectors import FOLDER
 
@@ -53,12 +55,21 @@ def test_the_piped_game(ana):
     assert ana.expect("round_over")["attempts"]["guest"] == 5
 
 
-def test_the_cheater_is_caught_and_named_and_the_proof_is_kept(peers, ana):
-    assert run(sys.executable, EXAMPLES / "cheater.py", ana.address, *LOOPBACK).returncode == 1
+@pytest.mark.parametrize("rules", [[], ["--digits", 3, "--rounds", 2, "--max-attempts", 1]])
+def test_the_cheater_is_caught_and_named_and_the_proof_is_kept(peers, rules):
+    ana = peers.host("--bot", "medium", *rules)
+    done = run(sys.executable, EXAMPLES / "cheater.py", ana.address, *LOOPBACK)
+    assert (done.returncode, done.stderr) == (1, "")
     assert (ana.finish(), ana.outcome["cheater"], ana.outcome["winner"]) == (1, "guest", "host")
     assert (
         "cheater cheated, so ana wins." in peers.run("sol", "verify", ana.outcome["record"]).stdout
     )
+
+
+@pytest.mark.parametrize("example", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
+def test_an_example_imports_no_private_module(example):
+    imported = re.findall(r"^\s*(?:from|import) torosnet\.(\w+)", example.read_text("utf-8"), re.M)
+    assert set(imported) <= set(torosnet.__all__)
 
 
 def test_the_check_of_a_folder(tmp_path):
