@@ -215,7 +215,7 @@ async def test_a_rematch_keeps_the_link_the_spectator_and_a_record_for_each_matc
 
 async def test_spectators_who_come_and_go_do_not_flood_the_players(sessions):
     host, guest = await sessions.under_way()
-    gallery, channel = (
+    feed, channel = (
         SpectatorFeed(host.driver),
         await sessions.dial(host.address, "sol", "spectator"),
     )
@@ -223,7 +223,7 @@ async def test_spectators_who_come_and_go_do_not_flood_the_players(sessions):
     async for _ in channel:
         pass
     for number in range(300):
-        await gallery.serve(f"sol {number}", channel)
+        await feed.serve(f"sol {number}", channel)
     await sessions.dial(host.address, "luz", "spectator")
     await guest.expect(events.Watchers, names=("luz",))
     # Told one by one, the comings and goings would make 600.

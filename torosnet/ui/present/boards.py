@@ -5,7 +5,7 @@ from msgspec import Struct
 from torosnet.core.rules import OTHER, Attempt, SideName, score
 from torosnet.core.verdict import Finding, Round
 from torosnet.engine.views import View
-from torosnet.ui.present import situation, verdicts
+from torosnet.ui.present import situation
 from torosnet.ui.present.i18n import _
 
 
@@ -99,6 +99,6 @@ def _lies_told_to(view: View, side: SideName, round: Round) -> dict[int, Finding
     return {
         found.attempt: found
         for found in (view.verdict.findings if view.verdict else ())
-        if verdicts.is_proof(found) and found.attempt and found.given
+        if found.is_proof and found.attempt and found.given
         if (found.side, found.round) == (OTHER[side], round.round)
     }

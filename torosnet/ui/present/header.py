@@ -7,7 +7,7 @@ from msgspec import Struct
 from torosnet import events
 from torosnet.core.rules import SideName
 from torosnet.engine.views import View
-from torosnet.ui.present import messages, situation, verdicts
+from torosnet.ui.present import messages, situation
 from torosnet.ui.present.i18n import _, ngettext
 
 
@@ -55,7 +55,7 @@ def _points(view: View, side: SideName) -> str:
     """A cheat or a resignation outweighs the rounds, and the score must not say otherwise."""
     verdict = view.verdict
     findings = verdict.findings if verdict else ()
-    losers = {each.side for each in findings if verdicts.is_proof(each)} or {
+    losers = {each.side for each in findings if each.is_proof} or {
         each.side for each in findings if each.kind == "resigned"
     }
     if not (verdict and losers):

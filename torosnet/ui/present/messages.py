@@ -47,21 +47,6 @@ def game_state(state: str) -> str:
     return said.get(state, as_text(state))
 
 
-def tally(view: View) -> str:
-    wins = {f"{side}_wins": count for side, count in view.tally.items()}
-    called = verdicts.names(view.players)
-    return _(
-        "Matches won: {host} {host_wins}, {guest} {guest_wins}.",
-        host=called["host"],
-        guest=called["guest"],
-        **wins,
-    )
-
-
-def took_too_long(view: View) -> str:
-    return _("{name} took too long, so we stopped waiting.", name=situation.opponent(view))
-
-
 def rematch(view: View) -> str:
     """Who is waiting for whom, once a rematch has been offered."""
     name = situation.opponent(view)

@@ -1,10 +1,8 @@
 """How a match stands, read from a view, in the same way by every interface."""
 
-from collections.abc import Mapping
-
 from torosnet.core import wordlist
 from torosnet.core.rules import OTHER, SIDES, SideName
-from torosnet.core.verdict import Finding, Round
+from torosnet.core.verdict import Round
 from torosnet.engine.views import View
 from torosnet.ui.present import verdicts
 from torosnet.ui.present.i18n import _
@@ -79,48 +77,14 @@ def our_proposal(view: View) -> str | None:
     return next((each.proposal for each in view.team if each.name == view.name), None)
 
 
-def unanswered(view: View, side: SideName) -> str | None:
-    """A guess that awaits its answer, or that a lone player has left ready for their turn."""
-    if view.turn and view.turn.due == "answer" and view.turn.side != side:
-        return view.turn.guess
-    return view.team[0].proposal if side == view.side and len(view.team) == 1 else None
-
-
 def round_on_show(view: View) -> Round:
     """The present round. A finished one stays until the next begins, and one with a lie stays."""
     assert view.round
     if view.verdict:
-        lied_in = [found.round for found in view.verdict.findings if verdicts.is_proof(found)]
+        lied_in = [found.round for found in view.verdict.findings if found.is_proof]
         return next((r for r in view.verdict.rounds if r.round in lied_in), view.round)
     is_choosing = view.turn and view.turn.due == "commit" and "peek" not in view.actions
     return view.previous if view.previous and is_choosing else view.round
-
-
-def lies_told_to(view: View, side: SideName, round: Round) -> dict[int, Finding]:
-    """By the number of the attempt."""
-    return {
-        found.attempt: found
-        for found in (view.verdict.findings if view.verdict else ())
-        if verdicts.is_proof(found) and found.attempt and found.given
-        if (found.side, found.round) == (OTHER[side], round.round)
-    }
-
-
-def whose_move(view: View, called: Mapping[SideName, str]) -> str:
-    """What a match in play is waiting for."""
-    if "secret" in view.actions and view.rules:
-        return _("Choose your secret: {digits} different digits.", digits=view.rules.digits)
-    if view.turn is None or view.turn.due not in ("commit", "guess"):
-        return _("One moment…")
-    if view.turn.due == "commit":
-        return _("{name} is choosing a secret…", name=called[view.turn.side])
-    if not is_our_guess(view) or "propose" not in view.actions:
-        return _("{name} is thinking…", name=called[view.turn.side])
-    if view.round_lost:
-        return _("You can no longer win or draw this round.")
-    if view.last_chance:
-        return _("Last attempt to draw.")
-    return _("Your team's turn.") if is_conferring(view) else _("Your turn.")
 
 
 def next_attempt(view: View) -> int | None:

@@ -1,11 +1,10 @@
 """A verdict and its findings, in sentences."""
 
 from collections.abc import Iterator, Mapping
-from typing import get_args
 
 from torosnet.core.entries import Cause
 from torosnet.core.rules import OTHER, SIDES, SideName
-from torosnet.core.verdict import Debt, Finding, Player, Proof, Verdict
+from torosnet.core.verdict import Debt, Finding, Player, Verdict
 from torosnet.errors import N_
 from torosnet.ui.present.i18n import _, as_text
 
@@ -77,7 +76,7 @@ def headline(verdict: Verdict) -> str:
         return _(
             _winning(verdict), winner=called[verdict.winner], loser=called[OTHER[verdict.winner]]
         )
-    if len({finding.side for finding in verdict.findings if is_proof(finding)}) > 1:
+    if len({finding.side for finding in verdict.findings if finding.is_proof}) > 1:
         return _("Both sides cheated, so nobody wins.")
     if verdict.cheater:
         return _("{name} cheated, and the record proves it.", name=called[verdict.cheater])
@@ -105,10 +104,6 @@ def finding(found: Finding, called: Mapping[SideName, str]) -> str:
     template = _CAUSES[found.cause] if found.cause else _FINDINGS[found.kind]
     sides = {"name": found.side, "other": OTHER[found.side]} if found.side else {}
     return _(template, **{slot: called.get(side, "") for slot, side in sides.items()}, **fields)
-
-
-def is_proof(found: Finding) -> bool:
-    return found.kind in get_args(Proof)
 
 
 def _winning(verdict: Verdict) -> str:

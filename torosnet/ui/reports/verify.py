@@ -83,7 +83,7 @@ def total(outcomes: Counter[str]) -> str:
 
 
 def _explanation(result: MatchResult, called: dict[SideName, str]) -> Iterator[str]:
-    first = next(filter(verdicts.is_proof, result.verdict.findings), None)
+    first = next((found for found in result.verdict.findings if found.is_proof), None)
     for round in result.verdict.rounds:
         yield ""
         yield _("Round {round}", round=round.round)
