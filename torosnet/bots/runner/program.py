@@ -5,7 +5,6 @@ import json
 import os
 import shlex
 import shutil
-import signal
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ from msgspec.structs import replace
 
 from torosnet import clock, events
 from torosnet.bots.runner import bot as runner
+from torosnet.bots.runner.process_group import ProcessGroup
 from torosnet.core.board import Board
 from torosnet.engine.messages import MAX_MESSAGE_BYTES
 from torosnet.errors import N_, BotError
@@ -32,15 +32,8 @@ class _Process:
     """Threads do its I/O, so a program that neither reads nor writes blocks nobody."""
 
     def __init__(self, command: list[str], folder: str | None) -> None:
-        # In a group of its own, it does not get our Ctrl-C, and its children end with it.
-        apart: dict[str, Any]
-        if sys.platform == "win32":
-            apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-        else:
-            apart = {"start_new_session": True}
-        self._popen = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder, **apart
-        )
+        self._group = ProcessGroup(command, folder)
+        self._popen = self._group.leader
         self._inbox: SimpleQueue[bytes] = SimpleQueue()
         self._outbox: Queue[bytes] = Queue(maxsize=64)
         self._is_stopped = False
@@ -69,11 +62,7 @@ class _Process:
         self._inbox.put(b"")
         with suppress(subprocess.TimeoutExpired):
             self._popen.wait(grace)
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self._popen.pid, signal.SIGKILL)
-        self._popen.kill()
-        self._popen.wait()
+        self._group.kill()
         # Make room, in case the reader is waiting to add a line.
         with suppress(Empty):
             self._outbox.get_nowait()
@@ -190,15 +179,9 @@ def from_command(line: str, folder: str | None) -> ProgramBot:
 
 
 def from_file(file: str, function: str, seed: int | None) -> ProgramBot:
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "torosnet.bots.runner.python_file",
-        file,
-        function,
-        json.dumps(seed),
-    ]
+    # A bundle has no Python to call, but its own program takes these same arguments.
+    python = [sys.executable, "-P", "-m", "torosnet.bots.runner.python_file"]
+    command = [*python, file, function, json.dumps(seed)]
     return ProgramBot(command, f"{file}:{function}", says_ready=True)
 
 
