@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import windows
 from tests.support.lan import Lan
 from tests.support.peers import Peers
 from tests.support.sessions import Sessions
@@ -45,11 +46,16 @@ def lan():
         yield made
 
 
+def pytest_collection_modifyitems(items):
+    windows.mark_limits(items)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    """CI installs all that the tests need, so there a skip is a failure."""
+    """CI installs all that the tests need, so a skip there fails, unless it names a platform."""
     report = yield
-    if report.skipped and os.environ.get("TOROSNET_NO_SKIPS"):
+    is_excused = windows.PREFIX in str(report.longrepr)
+    if report.skipped and not is_excused and os.environ.get("TOROSNET_NO_SKIPS"):
         report.outcome = "failed"
         report.longrepr = f"skipped in CI: {report.longrepr}"
     return report

@@ -8,11 +8,15 @@ import sys
 
 import pytest
 
+from tests.support.windows import PREFIX
+
 needs_root = pytest.mark.skipif(
     sys.platform != "linux"
     or os.geteuid() != 0
     or not (shutil.which("ip") and shutil.which("nft")),
-    reason="needs root, iproute2 and nftables, to make a private LAN",
+    reason="needs root, iproute2 and nftables, to make a private LAN"
+    if sys.platform == "linux"
+    else f"{PREFIX}only Linux has network namespaces",
 )
 
 

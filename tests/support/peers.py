@@ -22,7 +22,7 @@ PATIENCE = 60
 def validator(part):
     import jsonschema
 
-    schema = json.loads((ROOT / "docs" / "lines.schema.json").read_text())
+    schema = json.loads((ROOT / "docs" / "lines.schema.json").read_bytes())
     return jsonschema.Draft202012Validator({"$defs": schema["$defs"], "$ref": f"#/$defs/{part}"})
 
 
@@ -77,7 +77,7 @@ class Peer:
         while self.next_event(deadline):
             pass
         status = self.process.wait(max(deadline - time.monotonic(), 1))
-        assert "torosnet/" not in self.stderr.partition("Traceback")[2], self.stderr
+        assert f"torosnet{os.sep}" not in self.stderr.partition("Traceback")[2], self.stderr
         return status
 
     def named(self, name):
@@ -169,5 +169,5 @@ class Peers:
             timeout=PATIENCE,
             **{"input": ""} | options,
         )
-        assert "torosnet/" not in done.stderr.partition("Traceback")[2], done.stderr
+        assert f"torosnet{os.sep}" not in done.stderr.partition("Traceback")[2], done.stderr
         return done

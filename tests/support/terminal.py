@@ -6,15 +6,16 @@ import subprocess
 import time
 from contextlib import suppress
 
-import pytest
-
 from tests.support.peers import LOOPBACK, PATIENCE, TOROSNET
+from tests.support.windows import IS_WINDOWS, skip_on_windows
 
-termios = pytest.importorskip("termios", reason="this system has no pseudo-terminals")
+if not IS_WINDOWS:
+    import termios
 
 
 class Terminal:
     def __init__(self, *arguments, program=TOROSNET, **environment):
+        skip_on_windows("Windows has no pseudo-terminals")
         self.ours, self.theirs = os.openpty()
         termios.tcsetwinsize(self.theirs, (24, 80))
         self._modes = termios.tcgetattr(self.theirs)

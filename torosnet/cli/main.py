@@ -39,7 +39,10 @@ def _run() -> int:
     # What has been loaded so far is never garbage, so no collection need look at it, nor the last.
     gc.freeze()
     try:
-        status: int = torosnet(prog_name="torosnet", standalone_mode=False) or 0
+        status: int = (
+            # On Windows, click would expand ~, * and %NAME% in every argument, even in a name.
+            torosnet(prog_name="torosnet", standalone_mode=False, windows_expand_args=False) or 0
+        )
     except click.ClickException as error:
         error.show()
         return error.exit_code
@@ -52,7 +55,7 @@ def _run() -> int:
         return _report(error)
     output = sys.modules.get("torosnet.ui.output")
     if output and output.failure:
-        # A failing verdict is still the news that matters most.
+        # The status of a failing verdict takes precedence over that of the output.
         reported = _report(output.failure)
         return status or reported
     return status
@@ -100,7 +103,9 @@ def _set_up_streams() -> None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, flags), mode))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Windows gives a pipe or a file an old code page, which lacks most characters.
+            is_legacy = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_legacy else None, errors="replace")
 
 
 def _language_in(arguments: list[str]) -> str | None:

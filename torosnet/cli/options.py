@@ -23,7 +23,7 @@ def seconds(typed: object) -> float:
 
 
 def is_at_a_terminal() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+    return display.is_terminal(sys.stdin) and display.is_terminal(sys.stdout)
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Target], Target]:

@@ -1,6 +1,7 @@
 """This machine's addresses, and listening on them."""
 
 import socket
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
@@ -138,6 +139,10 @@ def _is_up(interface: Interface) -> bool:
     if ip.version == 6 or ip.is_loopback or interface.prefix > 30:
         return True
     source = _source_towards(str(network[2] if network[1] == ip else network[1]))
+    if source is None and sys.platform == "darwin":
+        # macOS also fails the probe until the user allows Local Network access. Others can still
+        # connect to us, and macOS itself takes the address from an adapter that loses its link.
+        return True
     return source is not None and source in network
 
 

@@ -5,12 +5,17 @@ import io
 import json
 import os
 import secrets
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from torosnet.errors import N_, StorageError
+
+# Seconds to wait before each new try at replacing a file that is in use.
+_REPLACE_WAITS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 1, 2) if sys.platform == "win32" else ()
 
 
 @contextmanager
@@ -68,9 +73,19 @@ def replacing(path: Path, mode: int) -> Iterator[Path]:
     try:
         draft.touch(mode, exist_ok=False)
         yield draft
-        draft.replace(target)
+        _replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows refuses while the target is open in another terminal, or in a virus scanner."""
+    for seconds in _REPLACE_WAITS:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(seconds)
+    draft.replace(target)
 
 
 def unused_name(folder: Path, pattern: str) -> Path:

@@ -10,7 +10,9 @@ def location() -> str:
         return folder
     import platformdirs
 
-    return platformdirs.user_data_dir("torosnet", appauthor=False)
+    usual = platformdirs.user_data_dir("torosnet", appauthor=False)
+    # Python from the Microsoft Store redirects AppData. Other programs need the real path.
+    return os.path.realpath(usual) if os.name == "nt" else usual
 
 
 def chosen() -> str | None:

@@ -1,15 +1,30 @@
-"""Whether the terminal understands escape codes."""
+"""Whether a stream is a terminal, and whether the terminal understands escape codes."""
 
 import os
 import sys
 from contextlib import suppress
+from typing import TextIO
 
-# These can, even on a machine that lacks their terminfo entry, as is common over ssh.
+# These understand them, even where their terminfo entry is missing, as is common over ssh.
 _FAMILIES = ("xterm", "screen", "tmux", "rxvt", "alacritty", "foot", "wezterm")
 
 
+def is_terminal(stream: TextIO | None) -> bool:
+    if stream is None or not stream.isatty():
+        return False
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        # Windows says that NUL is a terminal too, but only a console has a mode.
+        handle, mode = msvcrt.get_osfhandle(stream.fileno()), ctypes.c_ulong()
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(mode)))
+    else:  # noqa: RET505
+        return True
+
+
 def is_dumb() -> bool:
-    """It cannot move its cursor, or nothing says that it can."""
+    """Whether the terminal cannot move its cursor. An unknown terminal counts as dumb."""
     name = os.environ.get("TERM", "")
     if sys.platform == "win32":
         # Its consoles set no TERM.

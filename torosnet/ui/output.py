@@ -1,5 +1,6 @@
 """Lines on standard output. If they cannot be written, a match still goes on to its end."""
 
+import errno
 import json
 import os
 import shutil
@@ -35,8 +36,14 @@ def write(text: str, file: TextIO | None = None) -> None:
         file.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), file.fileno())
-        if file is sys.stdout and not isinstance(error, BrokenPipeError):
+        if file is sys.stdout and not _is_closed_pipe(error):
             failure = error
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a pipe that has no reader as an invalid argument."""
+    is_windows = sys.platform == "win32"
+    return isinstance(error, BrokenPipeError) or (is_windows and error.errno == errno.EINVAL)
 
 
 def _folded(line: str, width: int) -> str:

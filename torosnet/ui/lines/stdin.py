@@ -1,13 +1,16 @@
 """Standard input as lines that can be awaited, and a way to hide what is typed."""
 
 import asyncio
+import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from threading import Semaphore, Thread
 
 from torosnet.store import files
+from torosnet.ui.display import is_terminal
 
 MAX_LINE = 64 * 1024
 _LINES_AHEAD = 256
@@ -17,7 +20,7 @@ class Lines:
     """A daemon thread does the reading, since Windows cannot await standard input."""
 
     def __init__(self) -> None:
-        self.is_terminal = sys.stdin is not None and sys.stdin.isatty()
+        self.is_terminal = is_terminal(sys.stdin)
         self._lines: asyncio.Queue[str | None] = asyncio.Queue()
         self._room = Semaphore(_LINES_AHEAD)
         self._thread: Thread | None = None
@@ -47,7 +50,8 @@ class Lines:
 
 def _read_lines() -> Iterator[str]:
     # A stream of our own: Python locks `sys.stdin` as it exits, and a blocked read would hold it.
-    with open(0, "rb", closefd=False) as stream:
+    with open(_input_descriptor(), "rb", closefd=False) as stream:
+        _wait_for_a_key()
         if not stream.peek():
             return
         read_line = partial(files.as_text(stream, "\n").readline, MAX_LINE + 1)
@@ -58,6 +62,30 @@ def _read_lines() -> Iterator[str]:
             if not line.endswith("\n"):
                 # A terminal would let us read on past its end.
                 return
+            _wait_for_a_key()
+
+
+def _input_descriptor() -> int:
+    """On Windows, a pipe is moved away from standard input before it is read.
+
+    A library that is being loaded, such as NumPy, examines standard input. Windows would make it
+    wait until our read had ended.
+    """
+    if sys.platform != "win32" or is_terminal(sys.stdin):
+        return 0
+    private = os.dup(0)
+    with open(os.devnull, "rb") as nothing:  # noqa: PTH123
+        os.dup2(nothing.fileno(), 0)
+    return private
+
+
+def _wait_for_a_key() -> None:
+    """Older Windows consoles decide whether to echo when a read starts, so it starts late."""
+    if sys.platform == "win32" and is_terminal(sys.stdin):
+        import msvcrt
+
+        while not msvcrt.kbhit():
+            time.sleep(0.02)
 
 
 def set_echo(is_on: bool, *, discard: bool = False) -> None:

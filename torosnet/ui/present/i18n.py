@@ -58,7 +58,7 @@ def of_locale() -> str:
     names = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
     # Windows sets none of these, and calls its locale "Spanish_Spain" or "es-ES".
     name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
-    return "es" if name.lower().startswith(("es", "spanish")) else "en"
+    return "es" if re.match("(es|spanish)(?![a-z])", name.lower()) else "en"
 
 
 @cache
