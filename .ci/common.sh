@@ -2,14 +2,14 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 checkout=$PWD
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/torosnet-ci
+cache=/var/cache/torosnet-ci
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir -p "$cache"
 unset PYTHONDONTWRITEBYTECODE VIRTUAL_ENV
 
 step() {
-  echo "== [${SECONDS}s] $*"
+  echo "-- [${SECONDS}s] $*"
 }
 
 # Runs a command in a network namespace that has only loopback.
@@ -31,6 +31,12 @@ apt_install() {
     install --no-install-recommends "$@" >/dev/null
 }
 
+# Makes this folder afresh, and installs conda-forge's packages in it.
+conda_create() {
+  rm -rf "$1"
+  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@" >/dev/null
+}
+
 # Puts uv and pipx in $tools, which is kept off the PATH so that scripts/setup uses pip.
 tools=$cache/tools/bin
 install_tools() {
@@ -45,4 +51,9 @@ copy_checkout() {
     tar --create --null --ignore-failed-read --files-from - | tar --extract --directory "$1"
   git -C "$1" add --all
   git -C "$1" -c user.name=CI -c user.email=ci@example.com commit --quiet --allow-empty -m "As tested"
+}
+
+# Tests an installed or bundled torosnet.
+test_installed() {
+  TOROSNET_PROGRAM=$1 TOROSNET_NO_SKIPS=1 offline ./test --quiet tests/project/test_installed.py
 }
