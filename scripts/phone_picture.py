@@ -14,8 +14,9 @@ from tempfile import TemporaryDirectory
 from PIL import Image, ImageDraw
 from playwright.sync_api import Browser, sync_playwright
 
+from tests.support.browsers import CHROMIUM_FLAGS
 from tests.support.peers import Peers
-from tests.ui.web.phone import FLAGS, OURS, THEIRS, Phone, address
+from tests.ui.web.phone import OURS, THEIRS, Phone, address
 
 PICTURE = Path(__file__).parent.parent / "docs" / "phone.png"
 WIDTH, HEIGHT, BEZEL, GAP = 360, 740, 8, 24
@@ -65,5 +66,7 @@ def side_by_side(shots: list[Image.Image]) -> Image.Image:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder, Peers(folder) as peers, sync_playwright() as driver:
-        chromium = driver.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        chromium = driver.chromium.launch(
+            executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
+        )
         side_by_side(play(chromium, peers)).save((*sys.argv[1:], PICTURE)[0], optimize=True)

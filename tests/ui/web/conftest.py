@@ -2,7 +2,8 @@ import shutil
 
 import pytest
 
-from tests.ui.web.phone import FLAGS, Phone
+from tests.support.browsers import CHROMIUM_FLAGS
+from tests.ui.web.phone import Phone
 
 
 @pytest.fixture(scope="module")
@@ -12,7 +13,7 @@ def browser():
         pytest.skip("needs a browser: there is no chromium on PATH")
     playwright = pytest.importorskip("playwright.sync_api")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield driver.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture

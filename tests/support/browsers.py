@@ -1,0 +1,92 @@
+"""Chromium, WebKit and Firefox, driven by Selenium. Each driver is named, so none is downloaded."""
+
+import os
+import shutil
+import subprocess
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+
+ENGINES = ("chromium", "webkit", "firefox")
+PATIENCE = 60
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-gpu",
+]
+
+
+@contextmanager
+def launched(engine):
+    """A browser that speaks English. Without its programs, the test is skipped."""
+    webdriver = pytest.importorskip("selenium.webdriver")
+    launch = {"chromium": _chromium, "webkit": _webkit, "firefox": _firefox}[engine]
+    with ExitStack() as stack:
+        browser = launch(webdriver, stack)
+        stack.callback(browser.quit)
+        browser.set_script_timeout(2 * PATIENCE)
+        yield browser
+
+
+def until(browser, expression, *arguments):
+    """Wait until a JavaScript expression is true, and give its value."""
+    from selenium.webdriver.support.wait import WebDriverWait
+
+    return WebDriverWait(browser, PATIENCE, poll_frequency=0.05).until(
+        lambda _: browser.execute_script(f"return {expression}", *arguments),
+        f"never true: {expression} with {arguments}",
+    )
+
+
+def _program(name):
+    return shutil.which(name) or pytest.skip(f"needs a browser: there is no {name} on PATH")
+
+
+def _chromium(webdriver, stack):
+    options = webdriver.ChromeOptions()
+    options.binary_location = _program("chromium")
+    for flag in ("--headless", "--no-sandbox", "--lang=en", *CHROMIUM_FLAGS):
+        options.add_argument(flag)
+    return webdriver.Chrome(options, webdriver.ChromeService(_program("chromedriver")))
+
+
+def _firefox(webdriver, stack):
+    options, program = webdriver.FirefoxOptions(), Path(_program("firefox"))
+    # conda-forge's `firefox` is a shell script, which geckodriver refuses.
+    binary = program.parent / "FirefoxApp" / "firefox"
+    options.binary_location = str(binary if binary.exists() else program)
+    options.add_argument("-headless")
+    options.set_preference("intl.accept_languages", "en")
+    return webdriver.Firefox(options, webdriver.FirefoxService(_program("geckodriver")))
+
+
+def _webkit(webdriver, stack):
+    driver = _program("WebKitWebDriver")
+    options = webdriver.WebKitGTKOptions()
+    found = sorted(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"))
+    options.binary_location = str(found[-1]) if found else _program("MiniBrowser")
+    options.add_argument("--automation")
+    settings = {
+        "DISPLAY": stack.enter_context(_display()),
+        "LANGUAGE": "en",
+        # Its sandbox cannot start as root, or inside a container.
+        "WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS": "1",
+    }
+    service = webdriver.WebKitGTKService(driver, env=os.environ | settings)
+    return webdriver.WebKitGTK(options, service)
+
+
+@contextmanager
+def _display():
+    """WebKit has no headless mode. The X server picks a free display, and prints its number."""
+    command = [_program("Xvfb"), "-displayfd", "1", "-nolisten", "tcp", "-nolisten", "unix"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, **pipes) as server:
+        try:
+            yield f":{int(server.stdout.readline())}"
+        finally:
+            server.terminate()
