@@ -1,0 +1,75 @@
+// The game, its positions and its legal moves: sections 1 and 4.1 of protocol.md.
+import { hash, other } from "./entries.mjs";
+
+export const perSide = (value) => ({ host: value, guest: value });
+const opener = (round) => (round % 2 === 1 ? "guest" : "host");
+const isNumber = (rules, number) =>
+  new RegExp(`^[0-9]{${rules.digits}}$`).test(number) && new Set(number).size === rules.digits &&
+  (rules.leading_zero || number[0] !== "0");
+
+export function* numbers(rules, prefix = "") {
+  if (prefix.length === rules.digits) yield prefix;
+  else for (const digit of prefix || rules.leading_zero ? "0123456789" : "123456789") {
+    if (!prefix.includes(digit)) yield* numbers(rules, prefix + digit);
+  }
+}
+
+export function trueAnswer(secret, guess) {
+  const shared = [...guess].filter((digit) => secret.includes(digit));
+  const bulls = shared.filter((digit) => secret.indexOf(digit) === guess.indexOf(digit)).length;
+  return `${bulls}T${shared.length - bulls}V`;
+}
+
+/** A position. `lead` is the host's over earlier rounds; `costs` are null until a side finishes. */
+export const startOfRound = (round, lead) => ({
+  round, lead, turn: opener(round), due: "commit",
+  open: perSide(null), attempts: perSide(0), costs: perSide(null),
+});
+export const roundLead = ({ host, guest }) => Number(host < guest) - Number(guest < host);
+
+export function advance(rules, position, { type, side, commitment, bulls }) {
+  const { round, lead, open, attempts, costs } = position;
+  const first = opener(round);
+  const next = { ...position, turn: other(side) };
+  if (type === "guess") return { ...next, due: "answer" };
+  if (type === "commit") {
+    const due = side === first ? "commit" : "guess";
+    return { ...next, due, open: { ...open, [side]: commitment } };
+  }
+  if (type === "reveal") {
+    if (side === first) return { ...next, open: { ...open, [side]: null } };
+    if (round < rules.rounds) return startOfRound(round + 1, lead + roundLead(costs));
+    return { ...next, turn: null, due: null, open: perSide(null) };
+  }
+  const guesser = type === "answer" ? other(side) : side;
+  const made = attempts[guesser] + Number(type === "answer");
+  const stopped = type === "give_up" || made === rules.max_attempts;
+  next.attempts = { ...attempts, [guesser]: made };
+  next.costs = { ...costs, [guesser]: bulls === rules.digits ? made : stopped ? Infinity : null };
+  const preferred = rules.turns === "classic" ? guesser : other(guesser);
+  const turn = [preferred, other(preferred)].find((each) => next.costs[each] === null);
+  return { ...next, turn: turn || first, due: turn ? "guess" : "reveal" };
+}
+
+export function openingFoul(rules, { round, open }, { match, side, opening }) {
+  if (hash("commitment", { match, round, side, ...opening }) !== open[side]) return "false_reveal";
+  return isNumber(rules, opening.secret) ? null : "illegal_secret";
+}
+
+export function moveFoul(rules, position, move) {
+  const { round, turn, due, open, attempts } = position;
+  const { type, side, attempt, guess, bulls, cows } = move;
+  const legal =
+    side === turn && (type === "give_up" ? "guess" : type) === due && move.round === round &&
+    (type !== "guess" || (attempt === attempts[side] + 1 && isNumber(rules, guess))) &&
+    (type !== "answer" || (attempt === attempts[other(side)] + 1 && bulls + cows <= rules.digits));
+  if (!legal) return "illegal_move";
+  if (type === "commit" && move.commitment === open[other(side)]) return "copied_commitment";
+  return type === "reveal" ? openingFoul(rules, position, move) : null;
+}
+
+export function isBeaten(rules, { round, lead, attempts, costs }, side) {
+  const rival = other(side);
+  const atBest = { [side]: costs[side] || attempts[side] + 1, [rival]: costs[rival] || Infinity };
+  return (side === "host" ? 1 : -1) * (lead + roundLead(atBest)) + rules.rounds - round < 0;
+}

@@ -1,0 +1,54 @@
+// Ranks players by key, as core/standings.py does: by points, and then by mean attempts.
+import { other, SIDES } from "./entries.mjs";
+
+export const WIN_POINTS = 2;
+const DRAW_POINTS = 1;
+
+export const hasTwoKeys = ({ match, players }) =>
+  Boolean(match) && players.host.key !== players.guest.key;
+/** Whether a match gives points. */
+export const counts = (result) =>
+  hasTwoKeys(result) && (result.winner !== null || result.verdict === "verified");
+
+const compare = (a, b) => Number(a > b) - Number(a < b);
+const byMerit = (a, b) =>
+  b.points - a.points || compare(a.mean_attempts || Infinity, b.mean_attempts || Infinity);
+
+function addTo(total, result, side) {
+  const { players, winner, cheater, proofs, rounds } = result;
+  const date = result.date || "";
+  // A key goes by the name that it used last.
+  if ((compare(date, total.date) || compare(players[side].name, total.name)) > 0) {
+    Object.assign(total, { date, name: players[side].name });
+  }
+  total.wins += winner === side;
+  total.draws += !winner && !cheater;
+  total.losses += winner === other(side);
+  total.cheated += proofs.some((proof) => proof.side === side);
+  for (const { state, attempts } of cheater ? [] : rounds.map((round) => round[side])) {
+    if (state === "cracked") total.cracks.push(attempts.length);
+  }
+}
+
+function rowOf({ name, key, wins, draws, losses, cheated, cracks }) {
+  const [points, played] = [WIN_POINTS * wins + DRAW_POINTS * draws, wins + draws + losses];
+  const mean = cracks.length > 0 ? cracks.reduce((a, b) => a + b) / cracks.length : null;
+  return { name, key, points, played, wins, draws, losses, mean_attempts: mean, cheated };
+}
+
+/** The rows, best first. True ties share a rank. */
+export function standings(results) {
+  const totals = new Map();
+  for (const result of results.filter((each) => counts(each) || each.cheater)) {
+    for (const side of hasTwoKeys(result) ? SIDES : []) {
+      const { key } = result.players[side];
+      const none = { key, name: "", date: "", wins: 0, draws: 0, losses: 0, cheated: 0, cracks: [] };
+      if (!totals.has(key)) totals.set(key, none);
+      addTo(totals.get(key), result, side);
+    }
+  }
+  const rows = Array.from(totals.values(), rowOf).filter((row) => row.played > 0);
+  const byName = (a, b) => compare(a.name.toLowerCase(), b.name.toLowerCase());
+  rows.sort((a, b) => byMerit(a, b) || byName(a, b) || compare(a.key, b.key));
+  return rows.map((row) => ({ rank: rows.findIndex((each) => !byMerit(each, row)) + 1, ...row }));
+}
