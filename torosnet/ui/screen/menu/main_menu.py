@@ -175,7 +175,8 @@ class MainMenu(Screen[None]):
         if not self._is_busy:
             self._kept = _latest_open_match(self._state)
             self._draw()
-            self.run_worker(partial(self._show_the_leader), group="browser")
+            # Given a function, a worker that is cancelled early leaves no coroutine unawaited.
+            self.run_worker(self._show_the_leader, group="browser")  # type: ignore[arg-type]
             following = partial(game_list.follow, self._state.options.bind, self._show_games)
             self.run_worker(following, group="browser")
 
