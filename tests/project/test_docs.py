@@ -26,15 +26,18 @@ SHOWN = re.findall(
 SHOWN += re.findall(r"`torosnet ([^`]+)`", TEXT)
 # Those with a placeholder in capitals are patterns, not commands.
 COMMANDS = sorted({line.strip() for line in SHOWN if not re.search("[A-Z]{3}", line)})
-WAITS = (
-    "host",
-    "join --team-size",
-    "team",
-    "watch",
-    "play --against phone",
-    "play --web",
-    "resume",
-)
+# These wait for someone, so they get a Ctrl-C once they have printed something.
+WAITS = re.compile(r"host|resume|join --team-size|(team|watch)( \S+)?( --.*)?$|.*(phone|--web)")
+# The first pattern that fits a command gives its exit status. With none, it is 0.
+STATUSES = {
+    r"host .*--forever": 0,
+    # The docs' code and team are made up.
+    r"join --code|team \S+ \d": 5,
+    r"host|join --team-size|team|watch": 130,
+    r"(join|play) .*--bot": 0,
+    # With nothing on standard input, a match is left unfinished.
+    r"(join|play|resume|leave)\b": 3,
+}
 
 
 def anchors(page):
@@ -84,15 +87,17 @@ def test_every_command_runs(reader, share):
     for command in COMMANDS[share::3]:
         process = reader(*TOROSNET, *shlex.split(command))
         try:
-            if command.startswith(WAITS):
+            if WAITS.match(command):
                 assert process.stdout.readline(), command
                 process.send_signal(signal.SIGINT)
-            _, errors = process.communicate(timeout=PATIENCE)
+            said, errors = process.communicate(timeout=PATIENCE)
         finally:
             process.kill()
-        # The docs' code and team are made up, and a bot server takes no spectators.
-        is_refused = "--code 7" in command or command.startswith(("team", "watch"))
-        assert process.returncode in ((5, 130) if is_refused else (0, 3, 130)), (command, errors)
+        status = next((STATUSES[each] for each in STATUSES if re.match(each, command)), 0)
+        # Ctrl-C may come just before a match against a phone begins, or just after.
+        if "--against phone" in command and "torosnet resume" not in said:
+            status = 130
+        assert process.returncode == status, (command, said, errors)
 
 
 @needs_root
