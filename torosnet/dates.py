@@ -13,8 +13,11 @@ _MONTHS = (
     "july julio", "august agosto", "september septiembre setiembre", "october octubre",
     "november noviembre", "december diciembre",
 )  # fmt: skip
-_DAYS_AGO = {"today": 0, "hoy": 0, "yesterday": 1, "ayer": 1}
-_FILLERS = {"de", "del", "of", "the", "st", "nd", "rd", "th", "o"}
+# Words that stand in a date and add nothing to it.
+_FILLER = re.compile(
+    "del?|el|of|the|st|nd|rd|th|o|ro|er|(mon|tues|wednes|thurs|fri|satur|sun)day"
+    "|lunes|martes|miercoles|jueves|viernes|sabado|domingo"
+)
 
 
 def start_of(day: date) -> str:
@@ -25,13 +28,23 @@ def start_of(day: date) -> str:
 
 
 def read_date(typed: str, today: date | None = None) -> date:
-    """The day meant. A month or a year alone means its first day; with no year, the latest one."""
+    """The day meant. A month or a year alone means its first day; with no year, the latest one.
+
+    A date and time in ISO 8601, as a record has, gives a `datetime`.
+    """
     today = today or date.today()
+    if ":" in typed:
+        with suppress(ValueError):
+            return datetime.fromisoformat(typed.strip())
     text = wordlist.read_code(typed)
-    if text in _DAYS_AGO:
-        return today - timedelta(_DAYS_AGO[text])
-    parts = [part for part in re.findall(r"[0-9]+|[^\W\d]+", text) if part not in _FILLERS]
-    readings = sorted({day for fields in _readings(parts) if (day := _day(*fields, today))})
+    if day := _named_day(text, today):
+        return day
+    parts = [part for part in re.findall(r"[0-9]+|[^\W\d]+", text) if not _FILLER.fullmatch(part)]
+    possible = _readings(parts)
+    # With hyphens, a short year may also come first, as in ISO 8601.
+    if short := re.fullmatch(r"(\d\d)-(\d\d)-(\d\d)", typed.strip()):
+        possible.append((short[1], short[2], short[3]))
+    readings = sorted({day for fields in possible if (day := _day(*fields, today))})
     if len(readings) > 1:
         raise InputError(
             "ambiguous_date",
@@ -47,6 +60,16 @@ def read_date(typed: str, today: date | None = None) -> date:
             date=typed,
         )
     return readings[0]
+
+
+def _named_day(text: str, today: date) -> date | None:
+    named = {
+        ("today", "hoy"): today,
+        ("yesterday", "ayer"): today - timedelta(1),
+        ("this-month", "este-mes"): today.replace(day=1),
+        ("this-year", "este-ano"): today.replace(month=1, day=1),
+    }
+    return next((day for names, day in named.items() if text in names), None)
 
 
 def _readings(parts: list[str]) -> list[tuple[str, str, str]]:
@@ -70,9 +93,11 @@ def _readings(parts: list[str]) -> list[tuple[str, str, str]]:
 
 def _day(year: str, month: str, day: str, today: date) -> date | None:
     names = (n for n, both in enumerate(_MONTHS, 1) if re.search(rf"\b{month}", both))
+    if len(year) not in (0, 2, 4):
+        return None
     with suppress(ValueError, OverflowError):
         number = int(month) if month.isdigit() else next(names, 0) if len(month) > 2 else 0
         if year:
-            return date(int(year) + (2000 if len(year) <= 2 else 0), number, int(day))
+            return date(int(year) + (2000 if len(year) == 2 else 0), number, int(day))
         return date(today.year - ((number, int(day)) > (today.month, today.day)), number, int(day))
     return None
