@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from torosnet import actions, events
 from torosnet.core.crypto import SigningKey
 from torosnet.core.referee import Referee
@@ -43,6 +45,14 @@ class Side:
     @property
     def is_finished(self) -> bool:
         return self._has_quit or (self.state.is_done and not self.peer.can_rematch)
+
+    def hand_to(self, name: str, key: SigningKey) -> None:
+        """Make this a side of one, for this player. It must not have signed anything yet."""
+        assert not self.referee.nodes
+        self.config, self.key = replace(self.config, name=name), key
+        self.team = Team(name, 1)
+        self.peer = PeerState(self.config, key, Saved())
+        self.is_ready = True
 
     def add_seat(self, teammate: Player | None = None) -> int:
         """Add a seat for the captain, or for a teammate if the team has room. Give its number."""

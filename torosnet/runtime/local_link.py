@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from functools import partial
 
 from torosnet.core.verdict import Player
 from torosnet.engine.side import Side
@@ -23,21 +24,21 @@ class _End:
         self._outbox.put_nowait(b"")
 
 
-def link(ours: Driver[Side], theirs: Driver[Side]) -> tuple[Task, Task]:
-    """The task that each driver must run, for the two to be linked."""
+def link(
+    ours: Driver[Side], theirs: Driver[Side], when: asyncio.Event | None = None
+) -> tuple[Task, Task]:
+    """The task that each driver must run, for the two to be linked now, or else `when` set."""
     there: asyncio.Queue[bytes] = asyncio.Queue()
     back: asyncio.Queue[bytes] = asyncio.Queue()
 
+    async def use_link(driver: Driver[Side], end: _End, other: Driver[Side]) -> None:
+        if when:
+            await when.wait()
+        await driver.use_link(end, Player(other.machine.config.name, other.machine.key.public))
+
     async def our_end() -> None:
-        await ours.use_link(_End(back, there), _player_of(theirs))
+        await use_link(ours, _End(back, there), theirs)
         # This link never comes back, so there is nothing to wait for.
         ours.quit()
 
-    async def their_end() -> None:
-        await theirs.use_link(_End(there, back), _player_of(ours))
-
-    return our_end, their_end
-
-
-def _player_of(driver: Driver[Side]) -> Player:
-    return Player(driver.machine.config.name, driver.machine.key.public)
+    return our_end, partial(use_link, theirs, _End(there, back), ours)

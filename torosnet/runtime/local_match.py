@@ -4,6 +4,7 @@ We are the guest, who opens the first round. The host is a bot, a phone, or anot
 keyboard, with a key of its own.
 """
 
+import asyncio
 from functools import partial
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from torosnet.runtime.options import Options
 from torosnet.runtime.session import Session
 from torosnet.store import files
 from torosnet.store.data_dir import DataDir
+from torosnet.store.local_players import LocalPlayer
 from torosnet.store.matches import Summary
 from torosnet.store.stored_match import StoredOptions
 
@@ -37,6 +39,10 @@ def against(
     """`opponent` is a bot's spelling, `PHONE`, or `player:NAME`. `called` is a bot's name."""
     key, options = options.identity(data_dir)
     players, name = data_dir.local_players, (called or opponent)[-MAX_NAME:]
+    if opponent == PHONE:
+        # This key signs nothing. The phone's name will choose the real one.
+        keys = (key, SigningKey())
+        return _session(data_dir, options, StoredOptions(against=PHONE), keys, name, rules)
     if opponent.startswith(f"{PLAYER}:"):
         player = players.named(opponent.partition(":")[2])
         kept, name = StoredOptions(against=PLAYER), player.name
@@ -45,16 +51,22 @@ def against(
         files.check_name(Path(folder or "", spelling))
         kept = StoredOptions(against=spelling, bot_folder=folder)
         player = players.bot(spelling)
-    if (their_key := players.key_of(player)).public == key.public:
-        said = N_("{name} cannot play both sides. Choose another player.")
-        raise InputError("same_player", said, name=player.name)
-    return _session(data_dir, options, kept, (key, their_key), read_name(name), rules)
+    keys = (key, _opponents_key(data_dir, player, key))
+    return _session(data_dir, options, kept, keys, read_name(name), rules)
 
 
 def resume(data_dir: DataDir, options: Options, stored: Summary) -> Session:
     assert options.key
     keys = (options.key, data_dir.local_players.key_for(stored.players["host"].key))
     return _session(data_dir, options, stored.stored_options, keys, "", stored.rules, stored)
+
+
+def _opponents_key(data_dir: DataDir, opponent: LocalPlayer, ours: SigningKey) -> SigningKey:
+    theirs = data_dir.local_players.key_of(opponent)
+    if theirs.public == ours.public:
+        said = N_("{name} cannot play both sides. Choose another player.")
+        raise InputError("same_player", said, name=opponent.name)
+    return theirs
 
 
 def _session(
@@ -92,9 +104,21 @@ def _session(
     their_config = replace(their_config, offers_rematch=our_config.offers_rematch or not is_shared)
     ours = Driver(Side(our_config, keys[0], ours_saved), our_writer)
     theirs = Driver(Side(their_config, keys[1], theirs_saved), their_writer)
-    our_end, *their_tasks = local_link.link(ours, theirs)
+    is_named = asyncio.Event()
+    our_end, *their_tasks = local_link.link(ours, theirs, is_named)
     if not is_a_person:
         bot = load.load(kept.against, options.seed, kept.bot_folder)
         their_tasks.append(partial(bot_player.play, theirs, bot, options.move_time, ours.announce))
     other_side = Session(theirs, *their_tasks, has_bot=not is_a_person)
+
+    def introduce(name: str) -> None:
+        player = data_dir.local_players.named(name)
+        theirs.machine.hand_to(player.name, _opponents_key(data_dir, player, keys[0]))
+        other_side.introduce = None
+        is_named.set()
+
+    if kept.against == PHONE and not stored:
+        theirs.machine.is_ready, other_side.introduce = False, introduce
+    else:
+        is_named.set()
     return Session.of(ours, options, our_end, opponent=other_side, shares_keyboard=is_shared)

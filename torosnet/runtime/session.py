@@ -1,7 +1,7 @@
 """The one way to start, follow and stop a match, for every interface and every mode."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
@@ -46,6 +46,8 @@ class Session:
         self.stopped = asyncio.Event()
         # This machine's own seat, once the session is running.
         self.seat: InterfaceSeat | None = None
+        # For as long as it is not known who plays this side, this takes their name.
+        self.introduce: Callable[[str], None] | None = None
         self._tasks = tasks
         self._running: asyncio.Future[Any] | None = None
 

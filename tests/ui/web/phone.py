@@ -61,7 +61,7 @@ class Phone:
         self.page.keyboard.press("Enter")
 
     def give_name(self, name):
-        self.page.get_by_label("What should your team call you?").fill(name)
+        self.page.locator("#gate").get_by_role("textbox").fill(name)
         self.page.keyboard.press("Enter")
         self.page.locator("#game").wait_for()
 

@@ -15,7 +15,7 @@ async def join(url):
     address = urlsplit(url)
     how = {"origin": f"http://{address.netloc}", "proxy": None}
     async with connect(f"ws://{address.netloc}/seat", **how) as link:
-        await link.send(json.dumps({"token": address.fragment}))
+        await link.send(json.dumps({"token": address.fragment, "name": "Abuela"}))
         await link.recv()
 
 

@@ -256,6 +256,7 @@ def test_a_phone_on_a_teammates_computer_waits_for_the_captain(peers, scan):
 def test_a_match_against_a_phone_comes_back_after_a_kill(peers, scan):
     ana = peers.start("ana", "play", "--against", "phone", "--secret", "9087")
     phone = scan(address(ana, "opponent"))
+    phone.give_name("Abuela")
     phone.enter("4271", "secret")
     ana.guess("1234")
     phone.sees("Your turn.")

@@ -1,14 +1,19 @@
 """The QR code is decoded from what a terminal would paint."""
 
 import io
+import json
 import re
+import subprocess
 import sys
+from subprocess import DEVNULL, PIPE
+from urllib.parse import urlsplit
 
 import pytest
 import zxingcpp
 from PIL import Image, ImageDraw
+from websockets.sync.client import connect
 
-from tests.support.peers import LOOPBACK
+from tests.support.peers import LOOPBACK, TOROSNET
 from torosnet.events import WebOpen
 from torosnet.ui import output
 from torosnet.ui.web import invitation
@@ -50,12 +55,22 @@ def printed(monkeypatch):
     return on
 
 
-def test_the_code_that_a_command_prints_holds_its_address(peers):
-    environment = {"PYTHONIOENCODING": "utf-8"}
-    done = peers.run("ana", "play", "--against", "phone", *LOOPBACK, env=environment)
-    (url,) = re.findall(r"http://127\.0\.0\.1:\d+/#\w+", done.stdout)
-    assert scanned(done.stdout, DARK) == [url]
-    assert "Only this computer can open it." in done.stdout
+def test_the_code_that_a_command_prints_holds_its_address(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
+    command = [*TOROSNET, "play", "--against", "phone", *LOOPBACK]
+    with subprocess.Popen(command, stdin=DEVNULL, stdout=PIPE, encoding="utf-8") as computer:
+        try:
+            url = next(line.strip() for line in computer.stdout if "http://" in line)
+            # Once the phone has joined, the computer needs a secret, and its input has ended.
+            address = urlsplit(url)
+            origin = f"http://{address.netloc}"
+            with connect(f"ws://{address.netloc}/seat", origin=origin, proxy=None) as link:
+                link.send(json.dumps({"token": address.fragment, "name": "Abuela"}))
+                rest = computer.stdout.read()
+        finally:
+            computer.kill()
+    assert scanned(rest, DARK) == [url]
+    assert "Only this computer can open it." in rest
 
 
 @pytest.mark.parametrize("theme", [DARK, LIGHT])

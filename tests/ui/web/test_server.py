@@ -14,6 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from torosnet import actions, events
 from torosnet.bots.runner import load
 from torosnet.core.rules import Rules
+from torosnet.core.verdict import Player
 from torosnet.errors import StorageError
 from torosnet.net import addresses, http
 from torosnet.runtime import factory
@@ -164,11 +165,38 @@ async def test_a_stranger_learns_nothing(computer, monkeypatch):
 async def test_without_web_only_the_opponent_is_offered_a_seat(computer):
     here = await computer(factory.PHONE, ours=False, secret="9087")
     assert here.offers[0].seat == "opponent"
-    link = await here.phone()
+    link = await here.phone(name="Abuela")
     told = await state(link, can("secret"))
     await link.send(entered(told, {"do": "secret", "secret": "4271"}))
     await link.send(entered(told, {"do": "peek"}))
     assert (await state(link, lambda told: told["secret"]))["secret"] == "4271"
+
+
+async def test_a_phone_plays_as_the_player_that_it_names(computer, tmp_path):
+    with closing(DataDir(tmp_path)) as data_dir:
+        players = data_dir.local_players
+        key = players.key_of(players.named("Raúl")).public
+        us = players.first.name
+    here = await computer(factory.PHONE, ours=False, secret="9087")
+    for name, refused in [(None, "name_needed"), (" ", "bad_name"), (us, "same_player")]:
+        assert json.loads(await (await here.phone(name=name)).recv())["refused"] == refused
+    await state(await here.phone(name="RAUL"), can("secret"))
+    assert here.driver.machine.referee.players["host"] == Player("Raúl", key)
+    # The name is asked for only once.
+    await state(await here.phone(), can("secret"))
+
+
+async def test_a_damaged_key_is_named_to_the_computer_and_not_to_the_phone(computer, tmp_path):
+    with closing(DataDir(tmp_path)) as data_dir:
+        (tmp_path / "players" / f"{data_dir.local_players.named('Raúl').id}.key").write_text("00")
+    here = await computer(factory.PHONE, ours=False, secret="9087")
+    refusal = json.loads(await (await here.phone(name="Raúl")).recv())
+    assert refusal["message"] == "Something failed on the computer. See its screen."
+    async for update in here.seat.updates():
+        if isinstance(update.event, events.Error):
+            break
+    assert update.event.code == "bad_identity"
+    await state(await here.phone(name="Bea"), can("secret"))
 
 
 async def test_the_code_holds_the_likeliest_address(computer, monkeypatch):
@@ -194,7 +222,7 @@ async def test_bad_input_gets_advice_and_costs_nothing(computer):
 
 async def test_a_guess_is_good_only_for_its_own_attempt(computer):
     here = await computer(factory.PHONE, offers=2, secret="9087")
-    ana, rival = await here.phone(0), await here.phone(1)
+    ana, rival = await here.phone(0), await here.phone(1, name="Abuela")
     await rival.send(entered(await state(rival, can("secret")), {"do": "secret", "secret": "4271"}))
     guess, first = {"do": "guess", "guess": "1234"}, await state(ana, is_asked)
     await ana.send(entered(first, guess, id="a"))
@@ -276,6 +304,7 @@ async def test_a_teammate_gives_a_name_and_leaves_after_a_while(computer, monkey
 
 async def test_beside_a_bot_a_phone_only_looks_on(computer):
     here = await computer(factory.PHONE, offers=2, bot=load.load("easy"))
+    await here.phone(1, name="Abuela")
     told = await state(await here.phone(0), lambda told: told["boards"])
     assert told["can_chat"]
     assert not any(can(move)(told) for move in ("secret", "guess", "propose"))

@@ -58,7 +58,7 @@ def advice(view: View, draft: Draft) -> Advice:
 def _before_the_match(view: View) -> str:
     if view.phase == "gathering":
         return _("Waiting for the rest of the team…")
-    if view.side == "host":
+    if view.side == "host" or view.friendly:
         return _("Waiting for an opponent…")
     if view.role == "spectator":
         return _("Waiting for a game to watch…")

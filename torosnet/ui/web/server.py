@@ -10,7 +10,7 @@ import msgspec
 
 from torosnet import events
 from torosnet.endpoint import Endpoint, needs_scope
-from torosnet.errors import N_, NoGameError, TorosnetError
+from torosnet.errors import N_, InputError, NoGameError, StorageError, TorosnetError
 from torosnet.net import addresses, http
 from torosnet.net.channel import Channel
 from torosnet.runtime.session import Session
@@ -19,7 +19,7 @@ from torosnet.ui import output
 from torosnet.ui.present.i18n import _
 from torosnet.ui.web import static_files
 from torosnet.ui.web.connection import Connection, Hello
-from torosnet.ui.web.web_seat import TeammateWebSeat, WebSeat, new_token
+from torosnet.ui.web.web_seat import OpponentWebSeat, TeammateWebSeat, WebSeat, new_token
 
 PREFERRED_PORT = 4272
 # Seconds after the end of a match: for a phone that is awake to show it, and for one that sleeps.
@@ -91,7 +91,7 @@ class WebServer:
             for number in range(1, session.team_size):
                 yield TeammateWebSeat(session, "teammate", f"phone {number}", self._on_joined)
         if self._opponent:
-            yield WebSeat(self._opponent, "opponent", "opponent", self._on_joined)
+            yield OpponentWebSeat(self._opponent, "opponent", "opponent", self._on_joined)
 
     async def _advertise_name(self, stack: AsyncExitStack) -> str | None:
         """A `.local` name, for a browser that opens no websocket to a bare address."""
@@ -154,9 +154,14 @@ class WebServer:
         connection = Connection(channel, hello.language)
         try:
             return self._seat_for(hello.token).connect(connection, hello.name)
+        except StorageError as error:
+            # It names a file, which a phone is not told.
+            self._session.announce(events.Error.of(error))
+            said = N_("Something failed on the computer. See its screen.")
+            connection.turn_away(InputError("bad_name", said))
         except TorosnetError as refusal:
             connection.turn_away(refusal)
-            return None
+        return None
 
     def _seat_for(self, token: str) -> WebSeat:
         for seat in self._seats:

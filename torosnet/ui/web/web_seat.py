@@ -152,6 +152,22 @@ class WebSeat:
             self._connection.tell_refusal(error)
 
 
+class OpponentWebSeat(WebSeat):
+    """The other side of a match on this machine. Its name makes it a player of this computer."""
+
+    def open(self) -> None:
+        if not self._session.introduce:
+            super().open()
+
+    def _seat_for(self, name: str | None) -> InterfaceSeat:
+        if introduce := self._session.introduce:
+            if name is None:
+                raise InputError("name_needed", N_("What is your name?"))
+            introduce(name)
+            self.open()
+        return super()._seat_for(name)
+
+
 class TeammateWebSeat(WebSeat):
     """A teammate on the captain's own machine, who gives a name the first time."""
 

@@ -88,7 +88,7 @@ function restore({ step, actions: [action] }) {
 }
 
 function onRefusal({ refused, message }) {
-  const needsName = ["name_needed", "bad_name"].includes(refused);
+  const needsName = ["name_needed", "bad_name", "same_player"].includes(refused);
   // Another game has the port for now, and this one may still be resumed.
   const mayReturn = refused === "bad_token" && page.state && page.state.may_return;
   if (mayReturn) link.dialLater();
@@ -253,9 +253,11 @@ function start() {
   $("cancel").onclick = closeDialog;
   $("toast").onclick = () => toast("");
   $("retry").onclick = () => link.dial();
+  $("name").value = owner.name;
   $("name-form").onsubmit = (event) => {
     event.preventDefault();
-    link.hello.name = $("name").value;
+    link.hello.name = owner.name = $("name").value;
+    owner.save();
     $("name").blur();
     link.dial();
   };

@@ -23,6 +23,9 @@ function stored(kind, key, defaults) {
 // The switches are kept for good.
 const switches = stored("localStorage", "switches", { sound: true, whatIf: true });
 
+// The name last given is offered the next time.
+const owner = stored("localStorage", "owner", { name: "" });
+
 // What was typed is kept only by this tab, since it may be a secret that is not yet delivered.
 const memory = stored("sessionStorage", `seat ${TOKEN}`, {
   tab: "board",

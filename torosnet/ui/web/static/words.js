@@ -13,7 +13,7 @@ function _(sentence, slots = {}) {
 function writeFixedWords() {
   const texts = {
     "#gate-message": _("Connecting…"),
-    "#join": _("Join the team"),
+    "#join": _("Join"),
     "#board-tab span": _("Board"),
     "#notes-tab span": _("Notes"),
     "#chat-tab span": _("Chat"),
