@@ -2,10 +2,13 @@
 
 import asyncio
 
+import pytest
+
 from tests.support.sessions import PATIENCE
 from torosnet import events
 from torosnet.core.crypto import SigningKey
 from torosnet.core.rules import Rules
+from torosnet.errors import StorageError
 from torosnet.runtime import factory
 
 
@@ -40,3 +43,20 @@ async def test_leaving_the_block_keeps_the_match_and_frees_it(sessions):
                 break
     assert seat.last_ending.event.resumable and session.result().verdict == "unfinished"
     assert (await sessions.resume("ana", bot="medium").verdict()).verdict == "verified"
+
+
+@pytest.mark.parametrize("good_saves", range(5))
+async def test_a_bot_whose_side_cannot_be_saved_ends_the_match_with_that_error(
+    sessions, good_saves
+):
+    options = sessions.options("ana", bot="medium")
+    session = factory.against(sessions.data_dir("ana"), options, Rules(), "easy")
+    writer = session.opponent.driver.writer
+    saves = iter([writer.save] * good_saves)
+
+    def fail(_):
+        raise StorageError("damaged", "The disk is damaged.")
+
+    writer.save = lambda save: next(saves, fail)(save)
+    with pytest.raises(StorageError, match="The disk is damaged"):
+        await session.play()

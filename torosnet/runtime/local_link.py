@@ -39,6 +39,9 @@ def link(
     async def our_end() -> None:
         await use_link(ours, _End(back, there), theirs)
         # This link never comes back, so there is nothing to wait for.
-        ours.quit()
+        if theirs.failure:
+            ours.fail(theirs.failure)
+        else:
+            ours.quit()
 
     return our_end, partial(use_link, theirs, _End(there, back), ours)
