@@ -46,9 +46,7 @@ async def test_leaving_the_block_keeps_the_match_and_frees_it(sessions):
 
 
 @pytest.mark.parametrize("good_saves", range(5))
-async def test_a_bot_whose_side_cannot_be_saved_ends_the_match_with_that_error(
-    sessions, good_saves
-):
+async def test_an_error_in_saving_the_bots_side_is_reported(sessions, good_saves):
     options = sessions.options("ana", bot="medium")
     session = factory.against(sessions.data_dir("ana"), options, Rules(), "easy")
     writer = session.opponent.driver.writer
