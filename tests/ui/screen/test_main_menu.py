@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.ui.web.phone import join_by_phone
 from torosnet import actions, events
 from torosnet.core.rules import Rules
 from torosnet.store import preferences
@@ -150,9 +151,12 @@ async def test_a_phone_is_invited_with_a_code_that_fits_the_screen(screens):
     await ana.choose(_("Play a phone…"))
     await ana.choose(_("Start"))
     await ana.sees(_("Scan this with the phone"), "http://127.0.0.1")
-    assert all(row in ana.text for row in invitation.qr(ana.app.screen._event.url))
+    url = ana.app.screen._event.url
+    assert all(row in ana.text for row in invitation.qr(url))
     ana.press("enter")
-    await ana.sees(_("friendly match"), _("Notes"))
+    await ana.sees(_("Waiting for an opponent…"), url)
+    await join_by_phone(url)
+    await ana.sees(_("friendly match"), _("Notes"), "Abuela")
 
 
 def ruin_the_file(path):

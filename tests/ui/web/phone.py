@@ -1,6 +1,10 @@
 """A phone's browser, used with a thumb."""
 
+import json
 import re
+from urllib.parse import urlsplit
+
+from websockets.asyncio.client import connect
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 PATIENCE_MS = 30_000
@@ -10,6 +14,15 @@ OURS, THEIRS = "#first .row", "#second .row"
 def address(peer, seat="captain"):
     said = [event for event in peer.named("web_open") if event["seat"] == seat]
     return (said or [peer.expect("web_open", seat=seat)])[0]["url"]
+
+
+async def join_by_phone(url):
+    """Take a seat as a page would, without a browser."""
+    address = urlsplit(url)
+    how = {"origin": f"http://{address.netloc}", "proxy": None}
+    async with connect(f"ws://{address.netloc}/seat", **how) as link:
+        await link.send(json.dumps({"token": address.fragment, "name": "Abuela"}))
+        await link.recv()
 
 
 class Phone:

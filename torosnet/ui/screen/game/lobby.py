@@ -39,6 +39,7 @@ class Lobby(Horizontal):
         self._menu = Menu()
         self._listening: events.Listening | None = None
         self._team_open: events.TeamOpen | None = None
+        self._opponents_page: str | None = None
         self._trouble: events.Looking | events.Error | None = None
 
     def compose(self) -> ComposeResult:
@@ -58,6 +59,8 @@ class Lobby(Horizontal):
                 self._listening = event
             case events.TeamOpen():
                 self._team_open = event
+            case events.WebOpen(seat="opponent"):
+                self._opponents_page = event.url
             case events.Looking() | events.Error():
                 self._trouble = event
 
@@ -84,6 +87,9 @@ class Lobby(Horizontal):
         yield Content()
         if view.phase == "gathering":
             yield from self._for_teammates()
+        elif self._opponents_page:
+            yield text(_("Your opponent opens this address on a phone, and gives a name:"))
+            yield _to_copy(self._opponents_page)
         elif self._listening:
             if self._follow_hosts:
                 how = _(
