@@ -1,5 +1,7 @@
 import os
 import signal
+import socket
+from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +11,7 @@ from tests.support.lan import Lan
 from tests.support.peers import Peers
 from tests.support.sessions import Sessions
 from torosnet.ui.present import i18n
+from torosnet.ui.web.server import PREFERRED_PORT
 
 settings.register_profile(
     "seeded",
@@ -20,8 +23,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_configure():
-    """Under `nohup` or `&` these signals are ignored, which the programs tested would inherit."""
+def pytest_configure(config):
+    # Tests run side by side, so one would take this port from another that is about to resume on
+    # it. While it is held here, each program listens on a port of its own.
+    with suppress(OSError):
+        config.add_cleanup(socket.create_server(("127.0.0.1", PREFERRED_PORT)).close)
+    # Under `nohup` or `&` these signals are ignored, which the programs tested would inherit.
     for number in signal.Signals:
         if number.name in ("SIGINT", "SIGHUP") and signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, lambda *_: None)
