@@ -68,6 +68,7 @@ def tallies(verdict: Verdict) -> list[Tally]:
     if not (counts(verdict) or (verdict.cheater and has_two_keys(verdict))):
         return []
     cheats = {finding.side for finding in verdict.findings if finding.is_proof}
+    cracked = {side: cracks(verdict, side) for side in SIDES}
     return [
         Tally(
             key=player.key,
@@ -78,8 +79,8 @@ def tallies(verdict: Verdict) -> list[Tally]:
             draws=int(verdict.winner is None and not cheats),
             losses=int(verdict.winner == OTHER[side]),
             cheated=int(side in cheats),
-            solved=len(cracks(verdict, side)),
-            attempts=sum(cracks(verdict, side)),
+            solved=len(cracked[side]),
+            attempts=sum(cracked[side]),
         )
         for side, player in verdict.players.items()
     ]

@@ -24,16 +24,13 @@ class _End:
         self._outbox.put_nowait(b"")
 
 
-def link(
-    ours: Driver[Side], theirs: Driver[Side], when: asyncio.Event | None = None
-) -> tuple[Task, Task]:
-    """The task that each driver must run, for the two to be linked now, or else `when` set."""
+def link(ours: Driver[Side], theirs: Driver[Side], is_named: asyncio.Event) -> tuple[Task, Task]:
+    """The task that each driver must run. They are linked once the other side `is_named`."""
     there: asyncio.Queue[bytes] = asyncio.Queue()
     back: asyncio.Queue[bytes] = asyncio.Queue()
 
     async def use_link(driver: Driver[Side], end: _End, other: Driver[Side]) -> None:
-        if when:
-            await when.wait()
+        await is_named.wait()
         await driver.use_link(end, Player(other.machine.config.name, other.machine.key.public))
 
     async def our_end() -> None:

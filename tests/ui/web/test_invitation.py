@@ -1,19 +1,18 @@
 """The QR code is decoded from what a terminal would paint."""
 
+import asyncio
 import io
-import json
 import re
 import subprocess
 import sys
 from subprocess import DEVNULL, PIPE
-from urllib.parse import urlsplit
 
 import pytest
 import zxingcpp
 from PIL import Image, ImageDraw
-from websockets.sync.client import connect
 
 from tests.support.peers import LOOPBACK, TOROSNET
+from tests.ui.web.phone import join_by_phone
 from torosnet.events import WebOpen
 from torosnet.ui import output
 from torosnet.ui.web import invitation
@@ -62,11 +61,8 @@ def test_the_code_that_a_command_prints_holds_its_address(monkeypatch):
         try:
             url = next(line.strip() for line in computer.stdout if "http://" in line)
             # Once the phone has joined, the computer needs a secret, and its input has ended.
-            address = urlsplit(url)
-            origin = f"http://{address.netloc}"
-            with connect(f"ws://{address.netloc}/seat", origin=origin, proxy=None) as link:
-                link.send(json.dumps({"token": address.fragment, "name": "Abuela"}))
-                rest = computer.stdout.read()
+            asyncio.run(join_by_phone(url))
+            rest = computer.stdout.read()
         finally:
             computer.kill()
     assert scanned(rest, DARK) == [url]

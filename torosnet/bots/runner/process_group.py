@@ -5,6 +5,14 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from typing import Any
+
+
+def _start(command: list[str], folder: str | None, **grouping: Any) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder, **grouping
+    )
+
 
 if sys.platform == "win32":
     import ctypes
@@ -20,14 +28,9 @@ if sys.platform == "win32":
         def __init__(self, command: list[str], folder: str | None) -> None:
             import psutil
 
-            self.leader = subprocess.Popen(
-                command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                cwd=folder,
-                # In a group of its own, it does not get our Ctrl-C.
-                creationflags=subprocess.CREATE_NEW_PROCESS_GROUP | _CREATE_SUSPENDED,
-            )
+            # In a group of its own, it does not get our Ctrl-C.
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP | _CREATE_SUSPENDED
+            self.leader = _start(command, folder, creationflags=flags)
             self._job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
             opened = _kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, self.leader.pid)
             _kernel.AssignProcessToJobObject(self._job, wintypes.HANDLE(opened))
@@ -48,13 +51,7 @@ else:
         """A session of its own, which also keeps our Ctrl-C from the program."""
 
         def __init__(self, command: list[str], folder: str | None) -> None:
-            self.leader = subprocess.Popen(
-                command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                cwd=folder,
-                start_new_session=True,
-            )
+            self.leader = _start(command, folder, start_new_session=True)
 
         def kill(self) -> None:
             with suppress(OSError):

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 
 from torosnet.engine.rate_limit import RateLimit
 from torosnet.engine.views import Update, View
-from torosnet.errors import TorosnetError
+from torosnet.errors import N_, TorosnetError
 from torosnet.events import Error, SecretShown
 from torosnet.net.channel import Channel
 from torosnet.ui.present import i18n, messages
@@ -30,6 +30,8 @@ READ_TIME = 15.0
 # States are sent in batches, so that drawing them does not slow a match between bots.
 DRAW_EVERY = 0.02
 NOTICES_KEPT = 20
+# A phone is told this in place of an error that names a file.
+FAILED_ON_THE_COMPUTER = N_("Something failed on the computer. See its screen.")
 
 
 class Hello(Struct, frozen=True):
@@ -111,7 +113,7 @@ class Connection:
             self._secret = event.secret
         with i18n.speaking(self._language):
             if isinstance(event, Error) and "path" in event.details:
-                self._add(Notice("error", _("Something failed on the computer. See its screen.")))
+                self._add(Notice("error", _(FAILED_ON_THE_COMPUTER)))
             else:
                 self._add(*notices(update, before))
 

@@ -18,7 +18,7 @@ from torosnet.store.stored_match import WebState
 from torosnet.ui import output
 from torosnet.ui.present.i18n import _
 from torosnet.ui.web import static_files
-from torosnet.ui.web.connection import Connection, Hello
+from torosnet.ui.web.connection import FAILED_ON_THE_COMPUTER, Connection, Hello
 from torosnet.ui.web.web_seat import OpponentWebSeat, TeammateWebSeat, WebSeat, new_token
 
 PREFERRED_PORT = 4272
@@ -155,10 +155,8 @@ class WebServer:
         try:
             return self._seat_for(hello.token).connect(connection, hello.name)
         except StorageError as error:
-            # It names a file, which a phone is not told.
             self._session.announce(events.Error.of(error))
-            said = N_("Something failed on the computer. See its screen.")
-            connection.turn_away(InputError("bad_name", said))
+            connection.turn_away(InputError("bad_name", FAILED_ON_THE_COMPUTER))
         except TorosnetError as refusal:
             connection.turn_away(refusal)
         return None
