@@ -66,6 +66,9 @@ class ScreenUser:
     async def loses_sight_of(self, words):
         await self._until(lambda: not self.shows(words), f"still {words!r}")
 
+    async def has_title(self, title):
+        await self._until(lambda: self.app._window_title == title, f"no title {title!r}")
+
     async def reads(self, pattern):
         return (await self._until(lambda: re.search(pattern, self.text), f"no {pattern}"))[0]
 

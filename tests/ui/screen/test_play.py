@@ -130,10 +130,10 @@ async def test_what_if_and_a_guess_left_ready(screens):
     ana, eva = await screens.match()
     ana.enter("9035")
     await ana.sees("Your turn.")
-    assert ana.app._window_title == "Your turn · Toros y Vacas"
+    await ana.has_title("Your turn · Toros y Vacas")
     ana.enter("1234")
     await ana.sees("eva is thinking…")
-    assert ana.app._window_title == "Toros y Vacas"
+    await ana.has_title("Toros y Vacas")
     assert not ana.shows("i hide")
     ana.press(*"1234")
     await ana.sees("You already tried 1234, in attempt 1.", "i hide")
