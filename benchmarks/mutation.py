@@ -16,7 +16,7 @@ import resource
 import shutil
 import signal
 import sys
-from collections import Counter
+from collections import ChainMap, Counter
 from contextlib import chdir
 from importlib import import_module
 from importlib.util import cache_from_source
@@ -30,12 +30,15 @@ from libcst.metadata import MetadataWrapper, PositionProvider
 from mutmut.mutation.mutators import mutation_operators
 
 ROOT = Path(__file__).parents[1]
-CPU_SECONDS = 3
+CPU_SECONDS = 5
 MEMORY = 2**31
-SLOW = "second_implementation or any_byte or drawing or six_digits or matter[1] or several_cores"
+SLOW = (
+    *("second_implementation", "any_byte", "drawing", "six_digits", "matter[1]"),
+    *("several_cores", "every_level", "known_total"),
+)
 QUICK = [
     *("-xq", "--tb=no", "--assert=plain", "--noconftest", "-p", "no:cacheprovider"),
-    *("-k", f"not ({SLOW})"),
+    *("-k", f"not ({' or '.join(SLOW)})"),
 ]
 
 
@@ -102,27 +105,34 @@ def vectors():
 
 
 def quick(*files):
-    paths = [f"tests/core/test_{file}.py" for file in files]
-    assert pytest.main([*QUICK, *paths], plugins=[WithoutProperties()]) == 0
+    assert pytest.main([*QUICK, *files], plugins=[WithoutProperties()]) == 0
 
 
 STAGES = {
     "the vectors": vectors,
-    "the rules, the encoding and the referee": lambda: quick("referee", "encoding", "rules"),
-    "the edges": lambda: quick("edges"),
+    "the referee": lambda: quick("tests/core/test_referee.py", "tests/core/test_encoding.py"),
+    "the extensions": lambda: quick("tests/core/test_extensions.py"),
+    "the rules": lambda: quick("tests/core/test_rules.py", "tests/core/test_house_rules.py"),
+    "the corner cases": lambda: quick("tests/core/test_referee_corner_cases.py"),
+}
+# No verdict depends on these files, so only their own tests are run.
+OWN_STAGES = {
+    "deduction.py": {"the hints": lambda: quick("tests/core/test_deduction.py")},
+    "standings.py": {"the standings": lambda: quick("tests/core/test_standings.py")},
 }
 
 
-def killer():
+def killer(stages):
     """The first stage that fails or runs out of time, if one does."""
     progress, report = os.pipe()
     if not (child := os.fork()):
         try:
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
             signal.alarm(60)
-            for stage in STAGES.values():
+            for stage in stages.values():
+                # Each stage has its own allowance of time.
+                signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
                 stage()
                 os.write(report, b".")
         finally:
@@ -130,7 +140,7 @@ def killer():
     os.close(report)
     _, status = os.waitpid(child, 0)
     with os.fdopen(progress, "rb") as passed:
-        stage = [*STAGES, None][len(passed.read())]
+        stage = [*stages, None][len(passed.read())]
     return "a time limit" if status else stage
 
 
@@ -145,13 +155,14 @@ def prepare(copy):
     os.environ |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "OPENBLAS_NUM_THREADS": "1"}
     os.environ |= {"TOROSNET_HOME": str(copy / "home")}
     QUICK.append(f"--basetemp={copy / 'scratch'}")
-    for stage in STAGES.values():
+    every = ChainMap(STAGES, *OWN_STAGES.values())
+    for stage in every.values():
         stage()
     assert Path(sys.modules["torosnet.core"].__file__).is_relative_to(copy)
     for name in [name for name in sys.modules if name.split(".")[0] in ("torosnet", "tests")]:
         del sys.modules[name]
     gc.freeze()
-    assert killer() is None, "The tests fail with no mutant."
+    assert killer(every) is None, "The tests fail with no mutant."
 
 
 def outcomes(path, wanted):
@@ -161,7 +172,7 @@ def outcomes(path, wanted):
         if wanted is None or name in wanted:
             compile(mutant, name, "exec")
             path.write_text(mutant)
-            yield name, killer()
+            yield name, killer(OWN_STAGES.get(path.name, STAGES))
     path.write_text(source)
     compileall.compile_file(path, quiet=1)
 

@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 from itertools import combinations
 
 import pytest
@@ -63,3 +64,47 @@ def test_it_teaches_what_the_last_guess_overlooked():
     board = Board().after("5678", 0, 0).after("1237", 1, 1)
     assert deduce(board) == deduction.Deduction(Fact("absent", "7"), (1,))
     assert deduce(Board()) is None
+
+
+def all_that_is_taught(board):
+    told = []
+    while (fact := deduce(board, told).fact) not in told:
+        told.append(fact)
+    return told
+
+
+def test_nothing_is_deduced_from_answers_that_no_secret_fits():
+    assert deduce(Board().after("1234", 0, 0).after("1234", 1, 0)) is None
+
+
+def test_when_no_digit_is_settled_it_says_how_many_are_shared():
+    board = Board().after("1234", 1, 1)
+    assert deduce(board) == deduction.Deduction(Fact("shared", guess="1234", count=2), (1,))
+
+
+def test_a_settled_digit_or_place_is_spoken_of_only_once():
+    # The secret is 145 or 154.
+    board = Board(Rules(3, symbols=6)).after("023", 0, 0).after("123", 1, 0)
+    absent = [Fact("absent", digit) for digit in "023"]
+    present = [Fact("present", digit) for digit in "45"]
+    told = all_that_is_taught(board)
+    assert Counter(told) == Counter([*absent, *present, Fact("placed", "1", 1)])
+
+
+def test_what_the_last_answer_proved_comes_before_older_facts():
+    board = Board().after("0123", 0, 0).after("4567", 0, 2)
+    proved = [Fact("not_placed", digit, place) for place, digit in enumerate("4567", 1)]
+    # These rest on both attempts, so they come after those that rest on one.
+    proved += [Fact("present", digit) for digit in "89"]
+    assert all_that_is_taught(board) == [*proved, *(Fact("absent", digit) for digit in "0123")]
+
+
+def test_a_digit_tried_again_in_a_place_that_was_ruled_out_is_pointed_out():
+    # The last answer settles nothing. Its guess has the 2 where it was, and the 1 elsewhere.
+    board = Board().after("1234", 0, 2).after("5216", 1, 1)
+    assert deduce(board) == deduction.Deduction(Fact("not_placed", "2", 2), (1,))
+
+
+def test_of_two_attempts_that_prove_a_fact_the_later_is_cited():
+    board = Board().after("0123", 0, 0).after("0124", 0, 0)
+    assert deduce(board) == deduction.Deduction(Fact("absent", "0"), (2,))

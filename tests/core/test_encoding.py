@@ -41,6 +41,12 @@ def test_the_wire_forgives_nothing(data):
         canonical.decode(data)
 
 
+@pytest.mark.parametrize(("data", "place"), [(b'{"a": 1}', 5), (b'{"b":1,"a":2}', 2), (b"[1] ", 3)])
+def test_the_first_byte_that_is_not_canonical_is_named(data, place):
+    with pytest.raises(ValueError, match=f"at byte {place}:"):
+        canonical.decode(data)
+
+
 def test_the_wire_allows_what_is_just_within_its_limits():
     assert canonical.decode(b"[-9007199254740991]") == [-(2**53) + 1]
     assert canonical.decode(b"[" * 16 + b"]" * 16)

@@ -545,3 +545,28 @@ def test_the_words_of_a_key_and_the_number_of_a_code():
     assert wordlist.key_words(key) == "granja yate joya flecha gafas palma"
     assert wordlist.channel("7-toro-azul-luna") == "7"
     assert (wordlist.new_code().count("-"), len(crypto.random_hex())) == (3, 64)
+
+
+def test_names_that_sound_the_same_are_told_apart_by_their_keys():
+    ana, eva = (player.key for player in judge(fair().data).players.values())
+    told = wordlist.told_apart({ana: "José", eva: "jose", "00": "Teo"})
+    assert (told[ana], told["00"]) == ("José (granja yate)", "Teo")
+    assert told[eva].startswith("jose (")
+
+
+def test_a_signature_can_be_checked_before_its_entry_is_added():
+    referee, (offer, accept, commit) = Referee(), map(parsed, under_way().lines[:3])
+    assert not referee.is_well_signed(commit)
+    referee.add(offer)
+    referee.add(accept)
+    forged = msgspec.structs.replace(commit, sig=offer.sig)
+    assert [*map(referee.is_well_signed, (commit, forged, offer))] == [True, False, False]
+    with pytest.raises(entries.Damage, match="bad_signature"):
+        referee.add(forged)
+
+
+def test_a_head_start_counts_in_the_attempts_left_to_draw():
+    offer = {"requires": ["head_start"], "ext": {"head_start": ["host", 2]}}
+    for script, left in (("g4271", [3, None]), ("g1234 h1234 g5678 h9305", [None, 0])):
+        position = position_of(under_way(script, offer=offer))
+        assert [*map(position.attempts_to_draw, SIDES)] == left

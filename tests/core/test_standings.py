@@ -4,10 +4,22 @@ import pytest
 from msgspec.structs import replace
 
 from torosnet.core import standings
-from torosnet.core.standings import Tally
+from torosnet.core.rules import Attempt, Rules
+from torosnet.core.standings import Standing, Tally
+from torosnet.core.verdict import Finding, Hand, Player, Round, Verdict
 
 
-def match(one, other, result, attempts=(5, 6), date="2026-01-01T00:00:00Z"):
+def hand(attempts, state="cracked"):
+    return Hand(attempts=(Attempt("1234", 0, 0),) * attempts, state=state)
+
+
+DATE = "2026-01-01T00:00:00Z"
+PLAYERS = {"host": Player("Ana", "a"), "guest": Player("Eva", "e")}
+ROUNDS = (Round(1, hand(4), hand(6)), Round(2, hand(5), hand(9, "gave_up")))
+WON = Verdict("verified", "host", None, {}, "id", PLAYERS, Rules(), ROUNDS, (), DATE)
+
+
+def match(one, other, result, attempts=(5, 6), date=DATE):
     """`result` is 1, 0 or -1 for `one`. A key is named in capitals."""
     return [
         Tally(key, rival, key.upper(), date, sign > 0, sign == 0, sign < 0, 0, int(n > 0), n)
@@ -20,6 +32,55 @@ def match(one, other, result, attempts=(5, 6), date="2026-01-01T00:00:00Z"):
 
 def ranked(*matches):
     return standings.rank(tally for each in matches for tally in each)
+
+
+def results(**changes):
+    """Each side's wins, draws, losses and cheats."""
+    tallies = standings.tallies(replace(WON, **changes))
+    return [(each.wins, each.draws, each.losses, each.cheated) for each in tallies]
+
+
+def test_a_match_is_tallied_for_both_sides():
+    assert standings.tallies(WON) == [
+        Tally("a", "e", "Ana", DATE, wins=1, draws=0, losses=0, cheated=0, solved=2, attempts=9),
+        Tally("e", "a", "Eva", DATE, wins=0, draws=0, losses=1, cheated=0, solved=1, attempts=6),
+    ]
+    assert [each.date for each in standings.tallies(replace(WON, date=None))] == ["", ""]
+
+
+def test_a_match_counts_if_it_has_a_winner_or_is_a_verified_draw():
+    assert results(winner=None) == [(0, 1, 0, 0)] * 2
+    left = (Finding("left", "guest"),)
+    assert results(verdict="unfinished", findings=left) == [(1, 0, 0, 0), (0, 0, 1, 0)]
+    assert results(verdict="unfinished", winner=None) == []
+    assert results(players=dict.fromkeys(PLAYERS, PLAYERS["host"])) == []
+
+
+def test_a_cheat_is_counted_and_its_attempts_are_not():
+    lies = (Finding("false_answer", "guest"), Finding("false_answer", "host"))
+    cheated = {"verdict": "cheated", "cheater": "guest", "findings": lies[:1]}
+    assert results(**cheated) == [(1, 0, 0, 0), (0, 0, 1, 1)]
+    assert [each.solved for each in standings.tallies(replace(WON, **cheated))] == [0, 0]
+    assert results(**cheated | {"winner": None, "findings": lies}) == [(0, 0, 0, 1)] * 2
+    assert results(**cheated, players=dict.fromkeys(PLAYERS, PLAYERS["host"])) == []
+
+
+def test_a_row_adds_up_matches_head_starts_and_awards():
+    favoured = replace(WON, winner="guest", rules=Rules(head_start=("guest", 2)))
+    lied = replace(WON, cheater="guest", findings=(Finding("false_answer", "guest"),))
+    played = map(standings.tallies, (WON, favoured, replace(WON, winner=None), lied))
+    awards = [standings.award("e", "Eva", DATE), standings.award("t", "Teo", DATE)]
+    ana, eva, teo = ranked(*played, awards)
+    assert replace(ana, rating=0) == Standing(1, "Ana", "a", 5, 4, 2, 1, 1, 4.5, 0, 0)
+    assert replace(eva, rating=0) == Standing(2, "Eva", "e", 5, 4, 1, 1, 2, 6, 0, 1, 1)
+    assert teo == Standing(3, "Teo", "t", 2, 0, 0, 0, 0, None, 1500, 0)
+    assert [row.awarded for row in (ana, eva, teo)] == [0, 2, 2]
+
+
+def test_a_key_with_no_result_has_no_row():
+    lies = (Finding("false_answer", "guest"), Finding("false_answer", "host"))
+    both = replace(WON, verdict="cheated", winner=None, cheater="guest", findings=lies)
+    assert ranked(standings.tallies(both)) == []
 
 
 def test_points_then_mean_attempts_decide_and_true_ties_share_a_rank():
@@ -69,7 +130,7 @@ def test_a_key_goes_by_its_latest_name():
 
 
 @pytest.mark.parametrize(
-    ("results", "expected"), [("", (0, 0)), ("110111", (3, 3)), ("11101", (1, 3)), ("110", (0, 2))]
+    ("won", "expected"), [("", (0, 0)), ("110111", (3, 3)), ("11101", (1, 3)), ("110", (0, 2))]
 )
-def test_streaks(results, expected):
-    assert standings.streaks([each == "1" for each in results]) == expected
+def test_streaks(won, expected):
+    assert standings.streaks([each == "1" for each in won]) == expected

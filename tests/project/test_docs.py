@@ -196,3 +196,11 @@ def test_every_benchmark_can_be_imported(lan):
     imports = "; ".join(f"import benchmarks.{name}" for name in BENCHMARKS)
     command = [*lan.on(1), sys.executable, "-c", imports]
     subprocess.run(command, cwd=ROOT, check=True, timeout=PATIENCE)
+
+
+def test_every_test_file_that_a_page_a_benchmark_or_ci_names_exists():
+    scripts = [*ROOT.glob("benchmarks/*.py"), *filter(Path.is_file, ROOT.glob(".ci/*"))]
+    text = "\n".join([TEXT, *(path.read_text("utf-8") for path in scripts)])
+    named = set(re.findall(r"\btests/[\w/]+\.py", text))
+    assert "tests/core/test_rules.py" in named
+    assert [name for name in named if not (ROOT / name).exists()] == []
