@@ -78,18 +78,18 @@ def mutants(path):
         for kind, _, operator in OPERATORS:
             for changed in operator(node) if isinstance(node, kind) else ():
                 start, end = spans[node].start, spans[node].end
-                new = text_of(changed, node)
+                new = text_of(changed, node, start.column)
                 before = "".join(lines[: start.line - 1]) + lines[start.line - 1][: start.column]
                 after = lines[end.line - 1][end.column :] + "".join(lines[end.line :])
                 name = f"{path.name}:{start.line}:{start.column} {' '.join(new.split())}"
                 yield name, before + new + after
 
 
-def text_of(changed, original):
+def text_of(changed, original, column):
     text = cst.Module([]).code_for_node(changed).strip()
     if isinstance(original, cst.BaseExpression) and not isinstance(original, cst.SimpleString):
         return f"({text})"
-    return text.replace("\n", "\n    ") if isinstance(original, cst.Match) else text
+    return text.replace("\n", "\n" + " " * column) if isinstance(original, cst.Match) else text
 
 
 class WithoutProperties:

@@ -81,3 +81,8 @@ def test_the_usual_game_is_written_with_its_five_rules_alone():
 def test_an_impossible_game_is_refused_with_the_reason(rules, reason):
     with pytest.raises(InputError, match=reason):
         Rules(**rules)
+
+
+def test_a_digit_beyond_the_symbols_is_refused_with_the_last_one_allowed():
+    with pytest.raises(InputError, match="only the digits 0 to 5"):
+        MASTERMIND.read("1236")

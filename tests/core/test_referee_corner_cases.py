@@ -570,3 +570,9 @@ def test_a_head_start_counts_in_the_attempts_left_to_draw():
     for script, left in (("g4271", [3, None]), ("g1234 h1234 g5678 h9305", [None, 0])):
         position = position_of(under_way(script, offer=offer))
         assert [*map(position.attempts_to_draw, SIDES)] == left
+
+
+def test_a_head_start_counts_for_either_side():
+    for side, script in (("host", "g4271 h1234 h9305"), ("guest", "g1234 h9305 g4271")):
+        offer = {"requires": ["head_start"], "ext": {"head_start": [side, 1]}}
+        assert judge(Forge(offer=offer).whole_round(script).data).rounds[0].winner == "draw"
