@@ -9,7 +9,7 @@ import pytest
 from tests.support.forge import OTHER, Forge, fixed
 from tests.support.matches import judge
 from tests.support.vectors import GUEST_WINS, HOST_WINS, HOST_WINS_OPENING, fair, under_way
-from torosnet import Attempt, Board, Rules
+from torosnet import Attempt, Board, Finding, Rules
 from torosnet.core import crypto, entries, record, wordlist
 from torosnet.core.referee import Referee
 from torosnet.core.rules import SIDES, misfits
@@ -116,6 +116,12 @@ def test_closes_are_reported_with_their_sides_and_reasons():
 )
 def test_each_verdict_has_its_exit_status(data, status):
     assert judge(data).exit_code == status
+
+
+def test_only_a_proof_blames_a_side():
+    proofs = "false_answer impossible_answer false_reveal illegal_secret copied_commitment"
+    assert all(Finding(kind).is_proof for kind in [*proofs.split(), "illegal_move"])
+    assert not any(Finding(kind).is_proof for kind in ("damaged", "conflict", "left"))
 
 
 def test_a_finding_in_json_has_only_the_fields_that_apply():

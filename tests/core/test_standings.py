@@ -111,6 +111,18 @@ def test_ratings_follow_elos_scale_around_1500():
     assert {row.rating for row in ranked(match("a", "b", 0))} == {1500}
 
 
+def test_ratings_predict_each_score_if_two_draws_against_1500_are_added():
+    games = [("a", "b", 1), ("a", "b", 0), ("a", "c", 1), ("b", "c", 0), ("b", "c", 1)]
+    table = ranked(*(match(*game) for game in games))
+    ratings = {row.key: row.rating for row in table}
+    for row in table:
+        rivals = [ratings[a if b == row.key else b] for a, b, _ in games if row.key in (a, b)]
+        predicted = sum(
+            1 / (1 + 10 ** ((each - row.rating) / 400)) for each in [*rivals, 1500, 1500]
+        )
+        assert predicted == pytest.approx(row.wins + (row.draws + 2) / 2, abs=0.01)
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_the_order_of_the_matches_changes_nothing(seed):
     chance = random.Random(seed)
