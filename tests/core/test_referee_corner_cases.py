@@ -571,14 +571,25 @@ def test_a_signature_can_be_checked_before_its_entry_is_added():
         referee.add(forged)
 
 
-def test_a_head_start_counts_in_the_attempts_left_to_draw():
-    offer = {"requires": ["head_start"], "ext": {"head_start": ["host", 2]}}
-    for script, left in (("g4271", [3, None]), ("g1234 h1234 g5678 h9305", [None, 0])):
-        position = position_of(under_way(script, offer=offer))
-        assert [*map(position.attempts_to_draw, SIDES)] == left
+def head_start(side):
+    return {"requires": ["head_start"], "ext": {"head_start": [side, 1]}}
 
 
-def test_a_head_start_counts_for_either_side():
-    for side, script in (("host", "g4271 h1234 h9305"), ("guest", "g1234 h9305 g4271")):
-        offer = {"requires": ["head_start"], "ext": {"head_start": [side, 1]}}
-        assert judge(Forge(offer=offer).whole_round(script).data).rounds[0].winner == "draw"
+@pytest.mark.parametrize(("side", "left"), [("host", 4), ("guest", 2)])
+def test_a_head_start_counts_in_the_attempts_left_to_draw(side, left):
+    forge = under_way("g1234 g5678 g4271", turns="classic", offer=head_start(side))
+    assert position_of(forge).attempts_to_draw("host") == left
+
+
+@pytest.mark.parametrize(
+    ("side", "script"), [("host", "g4271 h1234 h9305"), ("guest", "g1234 h9305 g4271")]
+)
+def test_a_head_start_counts_for_either_side(side, script):
+    forge = Forge(offer=head_start(side)).whole_round(script)
+    assert judge(forge.data).rounds[0].winner == "draw"
+
+
+def test_an_offer_alone_is_no_stray():
+    referee = Referee()
+    referee.add(parsed(Forge().lines[0]))
+    assert referee.strays == 0
