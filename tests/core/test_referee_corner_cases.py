@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.forge import OTHER, Forge, fixed
 from tests.support.matches import judge
-from tests.support.vectors import GUEST_WINS, HOST_WINS, HOST_WINS_OPENING, fair, under_way
+from tests.support.vectors import GUEST_WINS, HOST_WINS, HOST_WINS_OPENING, fair, house, under_way
 from torosnet import Attempt, Board, Finding, Rules
 from torosnet.core import crypto, entries, record, wordlist
 from torosnet.core.referee import Referee
@@ -571,13 +571,9 @@ def test_a_signature_can_be_checked_before_its_entry_is_added():
         referee.add(forged)
 
 
-def head_start(side):
-    return {"requires": ["head_start"], "ext": {"head_start": [side, 1]}}
-
-
 @pytest.mark.parametrize(("side", "left"), [("host", 4), ("guest", 2)])
 def test_a_head_start_counts_in_the_attempts_left_to_draw(side, left):
-    forge = under_way("g1234 g5678 g4271", turns="classic", offer=head_start(side))
+    forge = under_way("g1234 g5678 g4271", turns="classic", offer=house(head_start=[side, 1]))
     assert position_of(forge).attempts_to_draw("host") == left
 
 
@@ -585,7 +581,7 @@ def test_a_head_start_counts_in_the_attempts_left_to_draw(side, left):
     ("side", "script"), [("host", "g4271 h1234 h9305"), ("guest", "g1234 h9305 g4271")]
 )
 def test_a_head_start_counts_for_either_side(side, script):
-    forge = Forge(offer=head_start(side)).whole_round(script)
+    forge = Forge(offer=house(head_start=[side, 1])).whole_round(script)
     assert judge(forge.data).rounds[0].winner == "draw"
 
 

@@ -16,6 +16,7 @@ def hand(attempts, state="cracked"):
 DATE = "2026-01-01T00:00:00Z"
 PLAYERS = {"host": Player("Ana", "a"), "guest": Player("Eva", "e")}
 ROUNDS = (Round(1, hand(4), hand(6)), Round(2, hand(5), hand(9, "gave_up")))
+LIES = (Finding("false_answer", "guest"), Finding("false_answer", "host"))
 WON = Verdict("verified", "host", None, {}, "id", PLAYERS, Rules(), ROUNDS, (), DATE)
 
 
@@ -57,17 +58,16 @@ def test_a_match_counts_if_it_has_a_winner_or_is_a_verified_draw():
 
 
 def test_a_cheat_is_counted_and_its_attempts_are_not():
-    lies = (Finding("false_answer", "guest"), Finding("false_answer", "host"))
-    cheated = {"verdict": "cheated", "cheater": "guest", "findings": lies[:1]}
+    cheated = {"verdict": "cheated", "cheater": "guest", "findings": LIES[:1]}
     assert results(**cheated) == [(1, 0, 0, 0), (0, 0, 1, 1)]
     assert [each.solved for each in standings.tallies(replace(WON, **cheated))] == [0, 0]
-    assert results(**cheated | {"winner": None, "findings": lies}) == [(0, 0, 0, 1)] * 2
+    assert results(**cheated | {"winner": None, "findings": LIES}) == [(0, 0, 0, 1)] * 2
     assert results(**cheated, players=dict.fromkeys(PLAYERS, PLAYERS["host"])) == []
 
 
 def test_a_row_adds_up_matches_head_starts_and_awards():
     favoured = replace(WON, winner="guest", rules=Rules(head_start=("guest", 2)))
-    lied = replace(WON, cheater="guest", findings=(Finding("false_answer", "guest"),))
+    lied = replace(WON, cheater="guest", findings=LIES[:1])
     played = map(standings.tallies, (WON, favoured, replace(WON, winner=None), lied))
     awards = [standings.award("e", "Eva", DATE), standings.award("t", "Teo", DATE)]
     ana, eva, teo = ranked(*played, awards)
@@ -78,8 +78,7 @@ def test_a_row_adds_up_matches_head_starts_and_awards():
 
 
 def test_a_key_with_no_result_has_no_row():
-    lies = (Finding("false_answer", "guest"), Finding("false_answer", "host"))
-    both = replace(WON, verdict="cheated", winner=None, cheater="guest", findings=lies)
+    both = replace(WON, verdict="cheated", winner=None, cheater="guest", findings=LIES)
     assert ranked(standings.tallies(both)) == []
 
 
