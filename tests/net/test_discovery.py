@@ -14,7 +14,7 @@ from torosnet import events
 from torosnet.core.verdict import Player
 from torosnet.endpoint import Endpoint, read_endpoint
 from torosnet.errors import InputError
-from torosnet.net import addresses, mdns
+from torosnet.net import addresses, dial, mdns
 from torosnet.net.game_browser import GameBrowser
 from torosnet.runtime.client import reconnect
 
@@ -89,6 +89,54 @@ async def test_twins_are_a_question_and_a_code_settles_it(sessions, monkeypatch)
     )
     assert (await sure.expect(events.MatchStarted)).match == hosts[1].view.match
     assert await asked.refusal() == "several_games"
+
+
+def delay_probes(monkeypatch, address, seconds):
+    probe = dial.probe
+
+    async def slowly(endpoint, bind):
+        if str(endpoint) == address:
+            await asyncio.sleep(seconds)
+        return await probe(endpoint, bind)
+
+    monkeypatch.setattr(dial, "probe", slowly)
+    monkeypatch.setattr(dial, "CONNECT_TIME", seconds + 30)
+
+
+async def test_a_second_game_that_is_slow_to_answer_is_still_offered(sessions, monkeypatch):
+    name = unique()
+    _, slow = [await sessions.host(who, name=name, advertise=True) for who in ("ana", "bea")]
+    delay_probes(monkeypatch, slow.address, 1)
+    assert await sessions.join(name).refusal() == "several_games"
+
+
+async def test_a_slow_game_with_a_free_seat_is_not_reported_as_taken(sessions, monkeypatch):
+    name = unique()
+    await sessions.under_way(name=name, advertise=True)
+    slow = await sessions.host("bea", name=name, advertise=True)
+    delay_probes(monkeypatch, slow.address, reconnect.TAKEN_AFTER + 1)
+    assert (await sessions.join(name, "sol").expect(events.MatchStarted)).match == slow.view.match
+
+
+async def test_a_game_that_has_answered_is_not_awaited_at_its_old_address(sessions, monkeypatch):
+    name, old_port = unique(), 9
+    host = await sessions.host(name=name, advertise=True)
+    delay_probes(monkeypatch, f"{LOOPBACK}:{old_port}", 3600)
+    async with named(name) as browser, asyncio.timeout(30):
+        await until(browser, lambda: browser.games)
+        browser._heard(mdns.Advert(browser.games[0].id, (LOOPBACK,), old_port, {"name": name}))
+        await browser.settle()
+        assert [str(game.endpoint) for game in browser.games] == [host.address]
+
+
+async def test_joining_by_name_does_not_wait_for_a_silent_game_of_another_name(
+    sessions, monkeypatch
+):
+    name = unique()
+    silent = await sessions.host("bea", name=unique(), advertise=True)
+    host = await sessions.host(name=name, advertise=True)
+    delay_probes(monkeypatch, silent.address, 3600)
+    assert (await sessions.join(name).expect(events.MatchStarted)).match == host.view.match
 
 
 async def test_an_advertisement_holds_nothing_secret(sessions):

@@ -136,11 +136,11 @@ class GameBrowser:
         blocked = (NoGameError("blocked", said, address=each) for each in self.unreachable)
         return [*self.faults, *blocked]
 
-    async def settle(self) -> None:
-        """Wait until each advertisement heard so far has answered, or has had time to."""
+    async def settle(self, fits_name: Callable[[str], bool] = lambda name: True) -> None:
+        """Wait until each advertised game whose name fits has answered, or has had time to."""
         with suppress(TimeoutError):
             async with asyncio.timeout(dial.CONNECT_TIME + 0.5):
-                while any(candidate.status == "new" for candidate in self._candidates.values()):
+                while any(fits_name(advert.text.get("name", "")) for advert in self._unanswered):
                     await self.change()
 
     def try_at(self, endpoints: Iterable[Endpoint]) -> None:
@@ -174,6 +174,13 @@ class GameBrowser:
             self._watching,
             *(candidate.probing for candidate in self._candidates.values() if candidate.probing),
         ]
+
+    @property
+    def _unanswered(self) -> list[mdns.Advert]:
+        """The advertisements still being probed, of games that have answered at no address."""
+        alive = {game.id for game in self.games}
+        new = (each.advert for each in self._candidates.values() if each.status == "new")
+        return [advert for advert in new if advert and advert.game not in alive]
 
     async def _watch(self) -> None:
         while True:

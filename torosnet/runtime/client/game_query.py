@@ -82,7 +82,8 @@ class GameQuery(Struct, frozen=True):
     def open(self, games: list[Game]) -> list[Game]:
         return [g for g in self.meant(games) if self.role != "opponent" or g.state == "waiting"]
 
+    def fits_name(self, name: str) -> bool:
+        return not self.target or label(name) == label(self.target)
+
     def _fits_target(self, game: Game) -> bool:
-        if not self.target or game.endpoint == self.address:
-            return True
-        return label(game.name) == label(self.target)
+        return game.endpoint == self.address or self.fits_name(game.name)

@@ -26,7 +26,7 @@ from torosnet.runtime.client.game_query import GameQuery, SeveralGames
 from torosnet.runtime.driver import Driver, Link
 from torosnet.store.data_dir import DataDir
 
-# Seconds to wait after finding a game, in case there is a second one.
+# Seconds to wait after finding a game, in case a second one is advertised.
 SETTLE_TIME = 0.08
 # Seconds to look for a game with a free seat, before saying that the one we found is taken.
 TAKEN_AFTER = 1.5
@@ -156,8 +156,9 @@ class Connector:
                 return ours
         if query.is_by_address and (mistake := query.mistake(browser.games)):
             raise mistake
-        if query.open(browser.games) and not self._address:
+        if query.meant(browser.games) and not self._address:
             await asyncio.sleep(SETTLE_TIME)
+            await browser.settle(query.fits_name)
         games = query.open(browser.games)
         if len(games) > 1 and query.role != "teammate":
             raise SeveralGames(games)
