@@ -14,11 +14,12 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from subprocess import TimeoutExpired
+from urllib.parse import urlsplit
 
 import torosnet
 from benchmarks.common import MISSES, SECRET, fresh_peers, megabytes
 from tests.support.lan import Lan
-from tests.support.parties import ScriptedPhone, address_of, checked_table, open_page, open_party
+from tests.support.parties import ScriptedPhone, address_of, checked_table, open_party
 from tests.support.party_simulation import Simulation
 from tests.support.peers import Peer
 
@@ -135,10 +136,29 @@ def load():
     print(f"{many * 1e3:.1f} ms with 64, which is {many / few:.2f} times that, in {memory:.0f} MB")
 
 
+async def _open_page(url):
+    """As a browser does: the page, and then its other files all at once."""
+    place = urlsplit(url)
+
+    async def get(path):
+        reader, writer = await asyncio.open_connection(place.hostname, place.port)
+        writer.write(f"GET {path} HTTP/1.1\r\nHost: {place.netloc}\r\n\r\n".encode())
+        answer = await reader.read()
+        writer.close()
+        return answer.startswith(b"HTTP/1.1 200")
+
+    try:
+        return await get("/") and all(
+            await asyncio.gather(*map(get, ("/style.css", "/page.js", "/icon.svg")))
+        )
+    except OSError:
+        return False
+
+
 async def _loaded(count):
     with fresh_peers() as peers:
         party, opened = open_party(peers, "--players", count, "--matches", 1)
-        pages = await asyncio.gather(*(open_page(opened["url"]) for _ in range(count)))
+        pages = await asyncio.gather(*(_open_page(opened["url"]) for _ in range(count)))
         print(f"{count} phones opened the page at once, and {pages.count(False)} were refused")
         async with AsyncExitStack() as stack:
             phones = [

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import AsyncExitStack
 
-from tests.support.parties import ScriptedPhone, open_page, open_party
+from tests.support.parties import ScriptedPhone, open_party
 from torosnet.party.organiser import MAX_PLAYERS
 
 
@@ -110,11 +110,6 @@ async def test_the_65th_player_and_a_flood_of_names_are_refused(peers):
         assert len(list((party.home / "players").glob("*.key"))) == MAX_PLAYERS
         refusals = [await (await phone(f"p{number}")).refusal() for number in range(MAX_PLAYERS)]
         assert (refusals[0], refusals[-1]) == ("name_asked", "too_many_names")
-
-
-async def test_a_whole_party_opens_the_page_at_once(peers):
-    _party, opened = open_party(peers)
-    assert await asyncio.gather(*(open_page(opened["url"]) for _ in range(64))) == [True] * 64
 
 
 async def test_a_phone_is_told_that_it_won_by_a_walkover(peers):

@@ -99,22 +99,3 @@ class ScriptedPhone:
             return action in offered and state["status"]["tone"] == "asking"
 
         return await self.until(is_asked)
-
-
-async def open_page(url):
-    """As a browser does: the page, and then its other files all at once."""
-    place = urlsplit(url)
-
-    async def get(path):
-        reader, writer = await asyncio.open_connection(place.hostname, place.port)
-        writer.write(f"GET {path} HTTP/1.1\r\nHost: {place.netloc}\r\n\r\n".encode())
-        answer = await reader.read()
-        writer.close()
-        return answer.startswith(b"HTTP/1.1 200")
-
-    try:
-        return await get("/") and all(
-            await asyncio.gather(*map(get, ("/style.css", "/page.js", "/icon.svg")))
-        )
-    except OSError:
-        return False
