@@ -25,7 +25,9 @@ def unpack(commit, folder):
     if not shutil.which("git"):
         pytest.skip("needs git, to take the first release from the history")
     archive = subprocess.run(
-        ["git", "-C", ROOT, "archive", "--format=zip", commit], capture_output=True, timeout=60
+        ["git", "-C", ROOT, "archive", "--format=zip", commit],
+        capture_output=True,
+        timeout=PATIENCE,
     )
     if archive.returncode:
         pytest.skip(f"needs the git history, back to {commit[:7]}: {archive.stderr.decode()}")

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from zeroconf.asyncio import AsyncServiceInfo
 
+from tests.support.peers import PATIENCE
 from tests.support.sessions import LOOPBACK
 from torosnet import events
 from torosnet.core.verdict import Player
@@ -246,7 +247,9 @@ def test_a_name_look_up_that_hangs_does_not_outlast_the_wait():
         "main()"
     )
     call = ("join", "kitchen.local:4271", "--wait", "2", "--bind", LOOPBACK)
-    done = subprocess.run([sys.executable, "-c", program, *call], capture_output=True, timeout=60)
+    done = subprocess.run(
+        [sys.executable, "-c", program, *call], capture_output=True, timeout=PATIENCE
+    )
     assert (done.returncode, b"asked" in done.stdout) == (5, True)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import torosnet
 from tests.support.needs import needs_node, needs_shell
-from tests.support.peers import LOOPBACK, ROOT
+from tests.support.peers import LOOPBACK, PATIENCE, ROOT
 from tests.support.vectors import FOLDER
 
 EXAMPLES = ROOT / "examples"
@@ -18,7 +18,7 @@ EXAMPLES = ROOT / "examples"
 def run(*command):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     return subprocess.run(
-        command, capture_output=True, text=True, timeout=60, env=os.environ | {"PATH": path}
+        command, capture_output=True, text=True, timeout=PATIENCE, env=os.environ | {"PATH": path}
     )
 
 

@@ -15,7 +15,8 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 TOROSNET = (sys.executable, "-m", "torosnet")
 LOOPBACK = ("--bind", "127.0.0.1")
-PATIENCE = 60
+# Seconds until a process counts as hung. Under Wine, all the processes of two tests share one core.
+PATIENCE = 180 if sys.platform == "win32" else 60
 
 
 @cache
