@@ -1,11 +1,25 @@
 """Practice, hints, pegs and the review, on a phone."""
 
+import re
+from contextlib import closing
 from datetime import date
 
-from tests.support.parties import open_party
+import pytest
+
+from tests.support.terminal import Terminal
 from tests.ui.web.phone import address
+from tests.ui.web.relay import Relay
 from tests.ui.web.test_party import come_in
 from torosnet.engine.practice import daily_secret
+
+
+@pytest.fixture
+def party():
+    """A party with one bot, and its address. On a terminal it stays open after its last match."""
+    flags = ("--repeats", "--symbols", "6", "--colours", "--add-bot", "hard")
+    with Terminal("party", "--plain", "--port", "0", *flags) as running:
+        running.expect("torosnet enter")
+        yield running, re.findall(r"http://\S+", running.shown.decode())[0]
 
 
 def test_the_daily_puzzle_with_a_hint_and_a_result_to_share(peers, scan):
@@ -22,11 +36,9 @@ def test_the_daily_puzzle_with_a_hint_and_a_result_to_share(peers, scan):
     phone.sees("(2, 💡2) 0T0V 4T0V")
 
 
-def test_a_phone_practises_with_pegs_until_its_match_begins_and_then_reviews_it(peers, scan):
-    running, opened = open_party(
-        peers, "--repeats", "--symbols", 6, "--colours", "--add-bot", "hard"
-    )
-    phone = scan(opened["url"])
+def test_a_phone_practises_with_pegs_until_its_match_begins_and_then_reviews_it(scan, party):
+    running, url = party
+    phone = scan(url)
     come_in(phone, "Lucía")
     phone.tap("Practise while you wait")
     phone.sees("Your first puzzle")
@@ -40,7 +52,7 @@ def test_a_phone_practises_with_pegs_until_its_match_begins_and_then_reviews_it(
     phone.tap("Back to the party", "Practise while you wait")
     phone.sees("Find the secret")
 
-    running.send("start")
+    running.expect("Lucía", then="/start\n")
     phone.enter("1123", "secret")
     phone.sees("Your turn.")
     phone.enter("0011")
@@ -48,3 +60,27 @@ def test_a_phone_practises_with_pegs_until_its_match_begins_and_then_reviews_it(
     phone.choose("give_up")
     phone.tap("Review")
     phone.sees("1,296 numbers were still possible", "#review")
+    phone.page.locator("#podium li").first.wait_for()
+    assert phone.page.locator("#review").is_visible()
+
+
+def test_a_review_that_was_lost_with_the_link_is_asked_for_again(scan, party):
+    running, url = party
+    with closing(Relay(url)) as wifi:
+        phone = scan(wifi.url)
+        come_in(phone, "Lucía")
+        running.expect("Lucía", then="/start\n")
+        phone.enter("1123", "secret")
+        phone.sees("Your turn.")
+        phone.enter("0011")
+        phone.reads("#first .row .guess", "0011")
+        phone.choose("give_up")
+        phone.page.locator("#podium li").first.wait_for()
+
+        wifi.loses = {"up"}
+        phone.tap("Review")
+        phone.sees("Thinking it over…", "#review")
+        wifi.break_connections()
+        phone.sees("The computer does not answer.", "#review")
+        wifi.mend()
+        phone.sees("1,296 numbers were still possible", "#review")

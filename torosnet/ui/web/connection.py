@@ -66,7 +66,7 @@ class Message(Struct, frozen=True):
     draft: Typing | None = None
     input: Input | None = None
     saw_end_of: str | None = None
-    # The match whose review is wanted. Between two matches of a party, it is the last.
+    # The match whose review is wanted. Between two matches of a party, the last is sent.
     review: str | None = None
     # Between two matches of a party.
     status: OwnStatus | None = None

@@ -84,13 +84,13 @@ class PartyPhone:
                 connection.turn_away(refusal("removed"))
             if place.phase == "over":
                 self._host.have_seen_the_end.add(self._key)
-            source = self._latest_to_prove()
+            source, verdict = self._latest_to_prove(), self._last_verdict
             return {
                 "party": self._overview(),
                 "own": party.own(place),
                 "key": situation.my_key(self._key),
                 "proof": source and connection.proof_of(str(source)),
-                "can_review": self._last_verdict is not None,
+                "last_match": verdict and verdict.match,
                 "can_practise": self._can_practise,
             }
 

@@ -15,7 +15,10 @@ class Link {
     this.hangUp();
     this.isWanted = true;
     const socket = (this.socket = new WebSocket(`ws://${location.host}/seat`));
-    socket.onopen = () => this.send(this.hello);
+    socket.onopen = () => {
+      this.send(this.hello);
+      this.onOpen();
+    };
     socket.onmessage = ({ data }) => this.hear(JSON.parse(data));
     socket.onclose = () => this.lose();
     this.expectMore();

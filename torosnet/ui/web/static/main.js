@@ -5,7 +5,7 @@ const PEEK_MS = 5000;
 const page = { state: null, isLinked: false, peeked: null, objection: "", asking: null };
 const link = new Link(
   { token: TOKEN, language, browser: owner.browser },
-  { onState, onParty, onReview, onRefusal, onLoss },
+  { onOpen: askForReview, onState, onParty, onReview, onRefusal, onLoss },
 );
 // What the present connection has been told of the draft, and of the result on show.
 let told = {};
@@ -44,7 +44,7 @@ function onState(state) {
   }
   Object.assign(page, { state, isLinked: true });
   show("game");
-  followReview(state);
+  followReview(state.step.match, Boolean(state.ending));
   followProof(state.proof, refresh);
   followDraft(state);
   outbox.settle(state.receipts).forEach(restore);
@@ -69,8 +69,9 @@ function hangUp(state) {
 }
 
 function onReview(sections, match) {
+  if (match !== review.match) return;
   drawReview(sections);
-  review.hasCome = Boolean(page.state) && match === page.state.step.match;
+  review.hasCome = true;
   refresh();
 }
 
@@ -105,7 +106,7 @@ function show(part) {
 
 function onParty(state) {
   Object.assign(page, { state: null, isLinked: false, asking: null, peeked: null });
-  Object.assign(review, { match: null, hasCome: false });
+  followReview(state.last_match, true);
   delete link.hello.name;
   memory.tab = "board";
   document.title = TITLE;
@@ -119,6 +120,7 @@ function onLoss() {
   page.isLinked = false;
   if (page.state && page.state.farewell) hangUp(page.state);
   showPartyLost();
+  askForReview();
   refresh();
 }
 

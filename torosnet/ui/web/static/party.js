@@ -39,7 +39,7 @@ function drawParty(state) {
   );
   write($("footnote"), party.footnote);
   const practise = Object.assign(make("button", "", _("Practise while you wait")), { name: "practise" });
-  const more = [state.can_practise && practise, state.can_review && reviewButton(), state.proof && proofButton()];
+  const more = [state.can_practise && practise, state.last_match && reviewButton(), state.proof && proofButton()];
   fill($("choices"), own ? [...own.choices.map(choiceButton), ...more.filter(Boolean)] : []);
   fitTelevision();
   if (hasJustEnded && party.podium.length) throwConfetti();

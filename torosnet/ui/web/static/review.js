@@ -5,10 +5,11 @@ const review = { match: null, hasCome: false };
 // Outside a party the computer may exit at the end, so the page asks before anyone taps.
 const needsReview = (state) => state.can_review && !state.in_party && !review.hasCome;
 
-function followReview({ step, ending }) {
-  if (step.match !== review.match) Object.assign(review, { match: step.match, hasCome: false });
-  // A new match must not begin behind the review of the last.
-  if (!ending) $("review").hidden = true;
+// A new match must not begin behind the review of the last.
+function followReview(match, hasEnded) {
+  if (match === review.match && hasEnded) return;
+  Object.assign(review, { match, hasCome: false });
+  $("review").hidden = true;
 }
 
 function reviewButton() {
@@ -16,12 +17,17 @@ function reviewButton() {
 }
 
 function showReview() {
-  if (!review.hasCome) {
-    link.send({ review: review.match || "last" });
-    fill($("review-text"), [make("p", "", _("Thinking it over…"))]);
-  }
   $("review").hidden = false;
+  askForReview();
   $("review-close").focus();
+}
+
+// A request ends with its connection, so this is also called when the link opens or is lost.
+function askForReview() {
+  if ($("review").hidden || review.hasCome) return;
+  link.send({ review: review.match });
+  const text = link.isOpen ? _("Thinking it over…") : _("The computer does not answer. Trying again…");
+  fillWithText($("review-text"), "p", [text]);
 }
 
 function drawReview(sections) {
