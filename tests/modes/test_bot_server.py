@@ -1,6 +1,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from tests.support.peers import PATIENCE
 from torosnet import actions, events
 from torosnet.bots.runner import bot as runner
 from torosnet.bots.runner import load
@@ -31,7 +32,7 @@ async def bot_server(
 
 
 async def told(host, kind):
-    async with asyncio.timeout(30):
+    async with asyncio.timeout(PATIENCE):
         while not isinstance(event := await host.told.get(), kind):
             pass
     return event

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 import pytest
 from zeroconf import DNSIncoming, Zeroconf
 
+from tests.support.peers import PATIENCE
 from tests.support.sessions import LOOPBACK
 from torosnet.net import game_browser as lookouts
 from torosnet.net import mdns
@@ -44,7 +45,7 @@ def named(name):
 
 
 async def until(condition):
-    async with asyncio.timeout(30):
+    async with asyncio.timeout(PATIENCE):
         while not condition():  # noqa: ASYNC110
             await asyncio.sleep(0.02)
 

@@ -30,7 +30,7 @@ def named(name):
 
 
 async def until(browser, condition):
-    async with asyncio.timeout(30):
+    async with asyncio.timeout(PATIENCE):
         while not condition():
             await browser.change()
 
@@ -123,7 +123,7 @@ async def test_a_game_that_has_answered_is_not_awaited_at_its_old_address(sessio
     name, old_port = unique(), 9
     host = await sessions.host(name=name, advertise=True)
     delay_probes(monkeypatch, f"{LOOPBACK}:{old_port}", 3600)
-    async with named(name) as browser, asyncio.timeout(30):
+    async with named(name) as browser, asyncio.timeout(PATIENCE):
         await until(browser, lambda: browser.games)
         browser._heard(mdns.Advert(browser.games[0].id, (LOOPBACK,), old_port, {"name": name}))
         await browser.settle()

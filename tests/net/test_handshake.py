@@ -13,6 +13,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.server import ServerProtocol
 
 from tests.support.inputs import json_values, mutated, mutated_bytes
+from tests.support.peers import PATIENCE
 from tests.support.windows import posix_only
 from torosnet import events
 from torosnet.core import canonical
@@ -153,7 +154,7 @@ async def test_of_two_guests_at_once_one_plays_and_the_other_is_told(sessions):
     host = await sessions.host()
     guests = [sessions.join(host.address, who) for who in ("eva", "bea")]
     (told,), _ = await asyncio.wait(
-        [g.running for g in guests], timeout=30, return_when="FIRST_COMPLETED"
+        [g.running for g in guests], timeout=PATIENCE, return_when="FIRST_COMPLETED"
     )
     assert told.exception().code == "taken"
     (playing,) = (guest for guest in guests if guest.running is not told)

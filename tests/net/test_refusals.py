@@ -9,6 +9,7 @@ import pytest
 
 from tests.net.test_handshake import HELLO, last_words
 from tests.support.forge import Forge
+from tests.support.peers import PATIENCE
 from tests.support.sessions import LOOPBACK
 from torosnet import events
 from torosnet.core.crypto import SigningKey
@@ -87,7 +88,7 @@ class OtherHost:
     async def listening(self):
         sock = socket.create_server((LOOPBACK, 0))
         address = f"{LOOPBACK}:{sock.getsockname()[1]}"
-        async with accept.listening(sock, self.key, self), asyncio.timeout(30):
+        async with accept.listening(sock, self.key, self), asyncio.timeout(PATIENCE):
             yield address
 
 
@@ -160,7 +161,7 @@ async def test_a_game_in_play_that_answers_first_is_not_reported(sessions, monke
     playing, _ = await sessions.under_way(name="casa")
     waiting = [await sessions.host(who, name="casa") for who in ("bea", "leo")]
     places = [reconnect.read_endpoint(host.address) for host in (playing, *waiting)]
-    async with GameBrowser(LOOPBACK, None) as browser, asyncio.timeout(30):
+    async with GameBrowser(LOOPBACK, None) as browser, asyncio.timeout(PATIENCE):
         browser.try_at(places)
         while len(games := browser.games) < 3:
             await browser.change()

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from websockets.asyncio.client import connect
 
 from tests.support.lan import needs_root
+from tests.support.peers import PATIENCE
 from tests.support.sessions import LOOPBACK
 from tests.support.simulation import World
 from torosnet import actions, events
@@ -68,7 +69,7 @@ async def give_up_rounds(rounds, *players):
 
 
 async def make(player, move):
-    await asyncio.wait_for(player.driver.until(lambda: move.name in player.view.actions), 30)
+    await asyncio.wait_for(player.driver.until(lambda: move.name in player.view.actions), PATIENCE)
     await player.seat.act(move)
 
 
@@ -145,7 +146,7 @@ async def test_a_phone_that_only_answers_pings_gets_all_of_a_long_last_transfer(
             return [message.encode() async for message in connection]
 
     sock, errors = socket.create_server((LOOPBACK, 0)), []
-    async with proxy_to(sock.getsockname()[1], pause=0.01) as proxy, asyncio.timeout(40):
+    async with proxy_to(sock.getsockname()[1], pause=0.01) as proxy, asyncio.timeout(PATIENCE):
         async with http.serving(sock, {}, None, lambda _, link: send_all(link), errors.append):
             reading = asyncio.create_task(phone(f"{LOOPBACK}:{proxy.port}"))
             await has_sent.wait()

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
+from tests.support.peers import PATIENCE
 from tests.support.simulation import World
 from torosnet import actions, events
 from torosnet.bots.runner import bot as runner
@@ -25,7 +26,7 @@ def stall(channel):
 
 
 async def refused_for(channel):
-    async with asyncio.timeout(30):
+    async with asyncio.timeout(PATIENCE):
         return [messages.decode(data) async for data in channel][-1]["reason"]
 
 
