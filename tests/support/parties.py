@@ -2,14 +2,16 @@
 
 import asyncio
 import json
+import re
 import secrets
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
 from tests.support.peers import PATIENCE
+from tests.support.terminal import Terminal
 
 
 def open_party(peers, *flags, who="casa", **how):
@@ -17,6 +19,15 @@ def open_party(peers, *flags, who="casa", **how):
     is_first = not (peers.folder / who / "party.json").exists() and "on" not in how
     party = peers.start(who, "party", *(("--port", 0) if is_first else ()), *flags, **how)
     return party, party.expect("party_open")
+
+
+@contextmanager
+def party_on_a_terminal(*flags):
+    """The terminal, and the phones' and television's addresses. It stays open after the end."""
+    with Terminal("party", "--plain", "--port", "0", *flags) as running:
+        running.expect("torosnet enter")
+        url, tv_url = dict.fromkeys(re.findall(r"http://\S+", running.shown.decode()))
+        yield running, url, tv_url
 
 
 def address_of(opened):

@@ -5,6 +5,7 @@ import pytest
 from tests.support.browsers import CHROMIUM_FLAGS
 from tests.support.windows import skip_without_browsers
 from tests.ui.web.phone import Phone
+from tests.ui.web.relay import Relay
 
 
 @pytest.fixture(scope="module")
@@ -31,3 +32,11 @@ def scan(browser):
     for phone in phones:
         phone.page.context.close()
     assert [fault for phone in phones for fault in phone.faults] == []
+
+
+@pytest.fixture
+def relay():
+    made = []
+    yield lambda url: made.append(Relay(url)) or made[-1]
+    for each in made:
+        each.close()

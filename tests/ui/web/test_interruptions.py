@@ -3,18 +3,9 @@
 import pytest
 
 from tests.ui.web.phone import OURS, THEIRS, address
-from tests.ui.web.relay import Relay
 
 PENDING = "#first .pending .guess"
 STORED = "JSON.stringify([{...localStorage}, {...sessionStorage}])"
-
-
-@pytest.fixture
-def relay():
-    made = []
-    yield lambda url: made.append(Relay(url)) or made[-1]
-    for each in made:
-        each.close()
 
 
 @pytest.fixture

@@ -1,25 +1,30 @@
 """Practice, hints, pegs and the review, on a phone."""
 
-import re
-from contextlib import closing
 from datetime import date
 
 import pytest
 
-from tests.support.terminal import Terminal
+from tests.support.parties import party_on_a_terminal
 from tests.ui.web.phone import address
-from tests.ui.web.relay import Relay
 from tests.ui.web.test_party import come_in
 from torosnet.engine.practice import daily_secret
 
 
 @pytest.fixture
 def party():
-    """A party with one bot, and its address. On a terminal it stays open after its last match."""
+    """A party with one bot, and its address. It must outlast the match, to send a review."""
     flags = ("--repeats", "--symbols", "6", "--colours", "--add-bot", "hard")
-    with Terminal("party", "--plain", "--port", "0", *flags) as running:
-        running.expect("torosnet enter")
-        yield running, re.findall(r"http://\S+", running.shown.decode())[0]
+    with party_on_a_terminal(*flags) as (running, url, _):
+        yield running, url
+
+
+def play_one_guess_and_give_up(running, phone):
+    running.expect("Lucía", then="/start\n")
+    phone.enter("1123", "secret")
+    phone.sees("Your turn.")
+    phone.enter("0011")
+    phone.reads("#first .row .guess", "0011")
+    phone.choose("give_up")
 
 
 def test_the_daily_puzzle_with_a_hint_and_a_result_to_share(peers, scan):
@@ -52,35 +57,25 @@ def test_a_phone_practises_with_pegs_until_its_match_begins_and_then_reviews_it(
     phone.tap("Back to the party", "Practise while you wait")
     phone.sees("Find the secret")
 
-    running.expect("Lucía", then="/start\n")
-    phone.enter("1123", "secret")
-    phone.sees("Your turn.")
-    phone.enter("0011")
-    phone.reads("#first .row .guess", "0011")
-    phone.choose("give_up")
+    play_one_guess_and_give_up(running, phone)
     phone.tap("Review")
     phone.sees("1,296 numbers were still possible", "#review")
     phone.page.locator("#podium li").first.wait_for()
     assert phone.page.locator("#review").is_visible()
 
 
-def test_a_review_that_was_lost_with_the_link_is_asked_for_again(scan, party):
+def test_a_review_that_was_lost_with_the_link_is_asked_for_again(scan, party, relay):
     running, url = party
-    with closing(Relay(url)) as wifi:
-        phone = scan(wifi.url)
-        come_in(phone, "Lucía")
-        running.expect("Lucía", then="/start\n")
-        phone.enter("1123", "secret")
-        phone.sees("Your turn.")
-        phone.enter("0011")
-        phone.reads("#first .row .guess", "0011")
-        phone.choose("give_up")
-        phone.page.locator("#podium li").first.wait_for()
+    wifi = relay(url)
+    phone = scan(wifi.url)
+    come_in(phone, "Lucía")
+    play_one_guess_and_give_up(running, phone)
+    phone.page.locator("#podium li").first.wait_for()
 
-        wifi.loses = {"up"}
-        phone.tap("Review")
-        phone.sees("Thinking it over…", "#review")
-        wifi.break_connections()
-        phone.sees("The computer does not answer.", "#review")
-        wifi.mend()
-        phone.sees("1,296 numbers were still possible", "#review")
+    wifi.loses = {"up"}
+    phone.tap("Review")
+    phone.sees("Thinking it over…", "#review")
+    wifi.break_connections()
+    phone.sees("The computer does not answer.", "#review")
+    wifi.mend()
+    phone.sees("1,296 numbers were still possible", "#review")

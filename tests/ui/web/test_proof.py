@@ -1,13 +1,12 @@
 """The proof at the end of a match and of a party, on a phone."""
 
 import io
-import re
 
 import pytest
 
 import torosnet
 from tests.support import vectors
-from tests.support.terminal import Terminal
+from tests.support.parties import party_on_a_terminal
 from tests.ui.web.phone import address
 from tests.ui.web.test_party import TELEVISION, come_in
 from torosnet.ui.receipt import page
@@ -41,9 +40,7 @@ def test_a_phone_checks_its_own_match_and_keeps_it(peers, scan, tmp_path):
 
 def test_a_third_person_checks_the_evening(scan):
     bots = ("--add-bot", "easy", "--add-bot", "hard")
-    with Terminal("party", "--plain", "--port", "0", "--players", "3", *bots) as running:
-        running.expect("torosnet enter")
-        url, tv_url = dict.fromkeys(re.findall(r"http://\S+", running.shown.decode()))
+    with party_on_a_terminal("--players", "3", *bots) as (_, url, tv_url):
         check_the_evening(scan, url, tv_url)
 
 
