@@ -27,6 +27,7 @@ def build():
             # These import their modules by name, where PyInstaller cannot see it.
             *("--collect-all=torosnet", "--collect-submodules=textual.widgets"),
             *("--collect-submodules=zeroconf", "--collect-submodules=rich._unicode_data"),
+            "--collect-data=confusable_homoglyphs",
             *("--copy-metadata=torosnet", "--copy-metadata=textual"),
             *(f"--hidden-import={name}" for name in sorted(library) if is_present(name)),
             *(f"--exclude-module={name}" for name in sorted(LEFT_OUT - {"distutils"})),

@@ -553,13 +553,6 @@ def test_the_words_of_a_key_and_the_number_of_a_code():
     assert (wordlist.new_code().count("-"), len(crypto.random_hex())) == (3, 64)
 
 
-def test_names_that_sound_the_same_are_told_apart_by_their_keys():
-    ana, eva = (player.key for player in judge(fair().data).players.values())
-    told = wordlist.told_apart({ana: "José", eva: "jose", "00": "Teo"})
-    assert (told[ana], told["00"]) == ("José (granja yate)", "Teo")
-    assert told[eva].startswith("jose (")
-
-
 def test_a_signature_can_be_checked_before_its_entry_is_added():
     referee, (offer, accept, commit) = Referee(), map(parsed, under_way().lines[:3])
     assert not referee.is_well_signed(commit)

@@ -3,8 +3,6 @@
 import re
 import secrets
 import unicodedata
-from collections import Counter
-from collections.abc import Mapping
 
 from torosnet.core import crypto
 
@@ -55,13 +53,3 @@ def read_code(typed: str) -> str:
 def channel(code: str) -> str:
     """The number that starts a code. It is public, and only tells games or teams apart."""
     return code.partition("-")[0]
-
-
-def told_apart(names: Mapping[str, str]) -> dict[str, str]:
-    """Names by key. Two keys with one name each get the first of their words."""
-    uses = Counter(map(read_code, names.values()))
-    words = {key: " ".join(key_words(key).split()[:2]) for key in names}
-    return {
-        key: f"{name} ({words[key]})" if uses[read_code(name)] > 1 else name
-        for key, name in names.items()
-    }

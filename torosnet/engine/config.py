@@ -4,9 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from torosnet.core.entries import MAX_NAME
 from torosnet.core.rules import Attempt, Rules, SideName, score
-from torosnet.errors import N_, InputError
 
 Scorer = Callable[[str, str], Attempt]
 
@@ -45,21 +43,3 @@ class SideConfig(Struct, frozen=True):
             ext["clock"] = self.clock
             ext["party"], ext["pairing"] = self.pairing or (None, None)
         return {name: value for name, value in ext.items() if value is not None}
-
-
-def tidy_text(typed: str) -> str:
-    """Without outer spaces, or the lone surrogates that no message can carry."""
-    return typed.strip().encode(errors="replace").decode()
-
-
-def shortened(name: str, most: int = MAX_NAME) -> str:
-    """Cut in the middle, since bots' names may differ at the start, or as paths do, at the end."""
-    kept = most // 3
-    return name if len(name) <= most else f"{name[: most - kept - 1]}…{name[-kept:]}"
-
-
-def read_name(typed: str) -> str:
-    name = tidy_text(typed)
-    if not 1 <= len(name) <= MAX_NAME:
-        raise InputError("bad_name", N_("Choose a name of 1 to {most} characters."), most=MAX_NAME)
-    return name

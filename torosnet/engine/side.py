@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from torosnet import actions, events
 from torosnet.core.crypto import SigningKey
+from torosnet.core.names import tidy_text
 from torosnet.core.referee import Referee
 from torosnet.core.rules import SideName
 from torosnet.core.verdict import Player
 from torosnet.engine import match_events, permissions
-from torosnet.engine.config import SideConfig, tidy_text
+from torosnet.engine.config import SideConfig
 from torosnet.engine.effects import Effect, Saved
 from torosnet.engine.match_state import MatchState
 from torosnet.engine.peer_state import PeerState

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from torosnet.core import wordlist
 from torosnet.core.entries import Count, Hex32, Name
+from torosnet.core.names import told_apart
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, Attempt, Rules, SideName
 from torosnet.core.standings import Standing
@@ -168,7 +168,7 @@ def view_of(
 
 def names_of(party: Party) -> dict[str, str]:
     """By key, told apart where two are the same."""
-    return wordlist.told_apart({key: member.name for key, member in party.members.items()})
+    return told_apart({key: member.name for key, member in party.members.items()})
 
 
 def attempts_shown(matches: int) -> int:

@@ -14,8 +14,9 @@ from torosnet import clock
 from torosnet.bots.runner import load
 from torosnet.core.crypto import SigningKey
 from torosnet.core.entries import MAX_NAME
+from torosnet.core.names import read_name
 from torosnet.core.rules import Rules
-from torosnet.engine.config import SideConfig, read_name
+from torosnet.engine.config import SideConfig
 from torosnet.engine.effects import Saved
 from torosnet.engine.side import Side
 from torosnet.errors import N_, InputError

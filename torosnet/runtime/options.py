@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from torosnet.bots.runner.bot import Bot
 from torosnet.clock import utc_time
 from torosnet.core.crypto import SigningKey
+from torosnet.core.names import read_name
 from torosnet.core.rules import Rules, SideName, score
-from torosnet.engine.config import Scorer, SideConfig, read_name
+from torosnet.engine.config import Scorer, SideConfig
 from torosnet.store.data_dir import DataDir
 from torosnet.store.player_name import usual_name
 
@@ -40,7 +41,8 @@ class Options(Struct, frozen=True, kw_only=True):
         secret = rules.read(self.secret) if rules and self.secret is not None else self.secret
         return SideConfig(
             side,
-            self.player_name(),
+            # A stored match or a party may give a name that would be refused if it were typed.
+            usual_name() if self.name is None else self.name,
             rules if side == "host" else None,
             clock=self.clock,
             team_size=self.team_size,
@@ -57,11 +59,11 @@ class Options(Struct, frozen=True, kw_only=True):
 
     def identity(self, data_dir: DataDir) -> tuple[SigningKey, "Options"]:
         """The player's key, and these options with their name, unless one was given."""
+        typed = None if self.name is None else read_name(self.name)
         if self.key or self.player is None:
-            return self.key or data_dir.key, self
+            return self.key or data_dir.key, replace(self, name=typed)
         player = data_dir.local_players.named(self.player)
-        name = player.name if self.name is None else self.name
-        return data_dir.local_players.key_of(player), replace(self, name=name)
+        return data_dir.local_players.key_of(player), replace(self, name=typed or player.name)
 
     def player_name(self) -> str:
         return read_name(usual_name() if self.name is None else self.name)

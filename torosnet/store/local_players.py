@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from torosnet.core.crypto import SigningKey
 from torosnet.core.entries import Name
-from torosnet.engine.config import read_name
+from torosnet.core.names import read_name
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.store import files, json_files, preferences
 from torosnet.store.player_name import usual_name

@@ -4,16 +4,18 @@ import getpass
 from contextlib import suppress
 
 from torosnet.core.entries import MAX_NAME
+from torosnet.core.names import can_be_seen, tidy_text
 from torosnet.errors import N_, StorageError
 from torosnet.store import preferences
 
 
 def usual_name() -> str:
-    """The remembered name, or else the login name."""
-    try:
-        return (preferences.recall("name") or getpass.getuser())[:MAX_NAME]
-    except (KeyError, OSError):
-        return "torosnet"
+    """The remembered name, or else the login name. One that cannot be seen is passed over."""
+    with suppress(KeyError, OSError):
+        for source in (lambda: preferences.recall("name"), getpass.getuser):
+            if can_be_seen(name := tidy_text(source() or "")[:MAX_NAME]):
+                return name
+    return "torosnet"
 
 
 def damage() -> StorageError | None:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from torosnet.bots import levels
 from torosnet.bots.runner import bot_files
-from torosnet.engine.config import tidy_text
+from torosnet.core.names import tidy_text
 from torosnet.errors import N_, InputError
 from torosnet.store import records
 

@@ -16,8 +16,8 @@ from torosnet import processes
 from torosnet.bots.runner.bot import Bot
 from torosnet.core.board import Board
 from torosnet.core.crypto import SigningKey
+from torosnet.core.names import read_name, shortened
 from torosnet.core.rules import Rules
-from torosnet.engine.config import read_name, shortened
 from torosnet.modes.arena.tournament import Tournament
 from torosnet.modes.duel import Contender, play_out
 from torosnet.store import files, records

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from torosnet import actions as seat_actions
 from torosnet.clock import TICK, Clock
+from torosnet.core.names import read_name
 from torosnet.core.standings import Standing
-from torosnet.engine.config import read_name
 from torosnet.engine.refusals import refusal
 from torosnet.errors import N_, InputError, PeerError, StorageError, TorosnetError
 from torosnet.events import Error

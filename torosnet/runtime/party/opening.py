@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from torosnet import clock
 from torosnet.bots.runner import load
 from torosnet.core import crypto, wordlist
+from torosnet.core.names import read_name, shortened
 from torosnet.core.rules import Rules
-from torosnet.engine.config import read_name, shortened
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.party import log
 from torosnet.party.organiser import MAX_PLAYERS

@@ -108,7 +108,7 @@ function* tellingMatch(result, isFolded) {
   return told;
 }
 
-/** A name without case, accents or punctuation, as `told_apart` in wordlist.py compares it. */
+/** A name without case, accents or punctuation, as `told_apart` in names.py compares it. */
 function plainName(name) {
   const letters = name.toUpperCase().toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "");
   return (letters.match(/[\p{L}\p{N}]+/gu) || []).join("-");

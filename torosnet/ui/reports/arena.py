@@ -8,7 +8,7 @@ from time import monotonic
 
 from msgspec.structs import asdict
 
-from torosnet.engine.config import shortened
+from torosnet.core.names import shortened
 from torosnet.modes.arena.ranking import ArenaRow
 from torosnet.modes.arena.solo import FAULTS_TO_RETIRE
 from torosnet.modes.arena.tournament import Progress, Tournament

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from torosnet.core import standings, wordlist
 from torosnet.core.entries import MAX_NAME
+from torosnet.core.names import told_apart
 from torosnet.core.standings import Standing
 from torosnet.store.results import Career
 from torosnet.ui.present import messages, party, verdicts
@@ -17,7 +18,7 @@ _MOST_AGAINST_A_BOT = 40
 
 def names(rows: Sequence[Standing], width: int = MAX_NAME) -> dict[str, str]:
     """By key, cut to this width, and told apart where two then look alike."""
-    return wordlist.told_apart({row.key: text_layout.cut(row.name, width) for row in rows})
+    return told_apart({row.key: text_layout.cut(row.name, width) for row in rows})
 
 
 def table(rows: Sequence[Standing], notes: Sequence[str] = ()) -> Table:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from torosnet.core.names import shown
 from torosnet.core.verdict import Verdict
 from torosnet.engine.rate_limit import RateLimit
 from torosnet.engine.refusals import refusal
@@ -124,7 +125,7 @@ class PartyPhone:
         host = self._host
         try:
             key = host.data_dir.local_players.key_for(self._key)
-            options = Options(name=host.party.members[self._key].name, key=key, rematch=True)
+            options = Options(name=shown(host.party.members[self._key].name), key=key, rematch=True)
             rules = host.party.opened.rules
             await self._seat_at(practice(host.data_dir, options, rules, in_party=True))
         except TorosnetError as error:

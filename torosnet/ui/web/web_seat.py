@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Literal
 
+from torosnet.core.names import read_name
 from torosnet.core.verdict import Player
-from torosnet.engine.config import read_name
 from torosnet.engine.rate_limit import RateLimit
 from torosnet.engine.views import Update
 from torosnet.errors import N_, InputError, NoGameError

@@ -7,7 +7,7 @@ from typing import Literal
 from textual.app import App
 from textual.content import Content
 
-from torosnet.engine.config import read_name
+from torosnet.core.names import read_name
 from torosnet.store.local_players import LocalPlayer, LocalPlayers
 from torosnet.ui.present.i18n import _
 from torosnet.ui.screen.widgets.dialogs import Ask, Choose

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from torosnet import actions as seat_actions
-from torosnet.engine.config import read_name
+from torosnet.core.names import read_name
 from torosnet.errors import TorosnetError
 from torosnet.party import actions, events
 from torosnet.runtime.party.host import PartyHost
