@@ -1,7 +1,8 @@
 """Data folders as each released format wrote them. Their keys were made for this test.
 
-Each holds the same three matches between ana and eva: one played out, one resigned, one open.
-From format 2 on, ana's folder also has Bea, who has beaten Luis at the same keyboard.
+Formats 1 and 2 hold the same three matches between ana and eva: one played out, one resigned and
+one open. In format 2, ana's folder also has Bea, who has beaten Luis at the same keyboard. Format 3
+holds parties, which `test_released_parties.py` opens.
 """
 
 import shutil
@@ -18,9 +19,11 @@ from torosnet.store.player_name import usual_name
 from torosnet.verifier.sources import stored_referee
 
 
-@pytest.fixture(params=sorted((ROOT / "tests" / "fixtures").iterdir()), ids=lambda path: path.name)
+@pytest.fixture(params=["1", "2"])
 def stored(request, sessions):
-    shutil.copytree(request.param, sessions.folder, dirs_exist_ok=True)
+    shutil.copytree(
+        ROOT / "tests" / "fixtures" / request.param, sessions.folder, dirs_exist_ok=True
+    )
     return sessions
 
 

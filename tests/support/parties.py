@@ -4,13 +4,14 @@ import asyncio
 import json
 import re
 import secrets
+import subprocess
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
-from tests.support.peers import PATIENCE
+from tests.support.peers import PATIENCE, ROOT
 from tests.support.terminal import Terminal
 
 
@@ -39,6 +40,14 @@ def checked_table(peers, folder):
     done = peers.run("checker", "standings", folder, "--json")
     assert done.returncode == 0, done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def javascript_table(receipt):
+    """What the JavaScript verifier makes of a party's receipt."""
+    script = ROOT / "tests" / "party" / "table.mjs"
+    done = subprocess.run(["node", script], input=receipt, capture_output=True, timeout=PATIENCE)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
 
 
 class ScriptedPhone:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from torosnet.errors import N_, InputError
 from torosnet.store import files, json_files
@@ -37,9 +38,18 @@ def recall(data_folder: Path) -> PartyMemory:
     """If it is damaged, only the addresses are lost: the party itself is in its own folder."""
     with suppress(OSError):
         if memory := json_files.read(data_folder / "party.json", PartyMemory):
-            return memory
+            return _within(data_folder, memory)
     logs = sorted(data_folder.glob("parties/*/party.log"), key=lambda path: path.stat().st_mtime)
     return PartyMemory(folder=str(logs[-1].parent) if logs else None)
+
+
+def _within(data_folder: Path, memory: PartyMemory) -> PartyMemory:
+    """A party with no `--record` is in the data folder, even after that was copied or moved."""
+    if memory.record or not memory.folder:
+        return memory
+    # A Windows path splits at either kind of slash, so this suits a folder from any system.
+    name = PureWindowsPath(memory.folder).name
+    return replace(memory, folder=str(data_folder / "parties" / name))
 
 
 def remember(data_folder: Path, memory: PartyMemory) -> None:
