@@ -1,12 +1,12 @@
 import pytest
 
-from tests.compat.releases import FIRST_RELEASE, Release, unpack
+from tests.compat.releases import LAST_RELEASE, Release, unpack
 from tests.support.peers import ROOT
 
 
 @pytest.fixture(scope="session")
 def old_source(tmp_path_factory):
-    return unpack(FIRST_RELEASE, tmp_path_factory.mktemp("first-release"))
+    return unpack(LAST_RELEASE, tmp_path_factory.mktemp("last-release"))
 
 
 @pytest.fixture

@@ -14,16 +14,14 @@ from unittest import mock
 import pytest
 
 from tests.support.peers import LOOPBACK, PATIENCE, ROOT, TOROSNET, Peer
-from tests.support.windows import skip_on_windows
 
-FIRST_RELEASE = "8976a180b22e5cd7c0839351f5e7b07c449a903f"
+LAST_RELEASE = "6d5a1a4af307217857706dcd93ba571456fa184d"
 
 
 def unpack(commit, folder):
     """Put a commit's files in the folder. It skips the test if git does not have them."""
-    skip_on_windows("the first release hangs on Windows")
     if not shutil.which("git"):
-        pytest.skip("needs git, to take the first release from the history")
+        pytest.skip("needs git, to take the last release from the history")
     archive = subprocess.run(
         ["git", "-C", ROOT, "archive", "--format=zip", commit],
         capture_output=True,

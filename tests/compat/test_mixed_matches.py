@@ -1,14 +1,12 @@
-"""The first release and this one in the same match, and on the same data folder."""
+"""The last release and this one in the same match, and on the same data folder."""
 
-import json
-import secrets
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support.parties import address_of, open_party
-from tests.support.peers import LOOPBACK, TOROSNET
+from tests.support.parties import address_of
+from tests.support.peers import TOROSNET
 
 ANA, EVA = ("--secret", "4271"), ("--secret", "9305")
 
@@ -100,7 +98,7 @@ def test_each_side_stops_in_turn_and_resumes(releases):
 
 
 @pytest.mark.parametrize("ending", ["quit", "kill"])
-def test_folders_that_the_first_release_left_in_mid_match_are_resumed(old, new, ending):
+def test_folders_that_the_last_release_left_in_mid_match_are_resumed(old, new, ending):
     ana = old.host(*ANA)
     eva = old.start("eva", "join", ana.address, *EVA)
     play_one_attempt_each(ana, eva)
@@ -121,34 +119,22 @@ def test_folders_that_the_first_release_left_in_mid_match_are_resumed(old, new, 
     assert old.json("sol", "verify", ana.outcome["record"])["match"] == match
 
 
-def test_a_party_does_not_mislead_the_first_release_which_verifies_its_records(old, peers):
-    name = f"fiesta{secrets.token_hex(4)}"
-    party, opened = open_party(peers, *("--add-bot", "easy") * 2, "--clock", 30, who=name)
-    assert name not in [game["name"] for game in old.json("eva", "list", *LOOPBACK)]
-    for target in (name, address_of(opened)):
-        guest = old.start("eva", "join", target, "--wait", 2)
-        assert (guest.expect("error")["code"], guest.finish()) == ("no_game", 5)
-    party.send("start")
-    assert old.json("eva", "verify", party.expect("result")["record"])["verdict"] == "verified"
+def test_a_computer_of_the_other_release_plays_at_a_party(releases):
+    hosting, visiting = releases
+    party = hosting.start("casa", "party", "--port", 0, "--players", 2, "--add-bot", "easy")
+    opened = party.expect("party_open")
+    eva = visiting.start("eva", "enter", address_of(opened), "--bot", "medium")
+    table = party.expect("party_over")["standings"]
+    assert (party.finish(), eva.finish(), eva.outcome["verdict"]) == (0, 0, "verified")
+    assert [row["played"] for row in table] == [1, 1]
 
 
-@pytest.mark.parametrize("rule", ["--repeats", "--symbols 6", "--head-start host:1"])
-def test_the_first_release_declines_a_house_rule_and_blames_nobody(old, new, rule):
-    ana = new.host("--bot", "medium", *rule.split())
-    eva = old.start("eva", "join", ana.address, "--bot", "medium")
-    assert (eva.finish(), eva.named("error")[-1]["code"]) == (5, "unsupported")
-    sol = new.start("sol", "join", ana.address, "--bot", "medium")
-    assert (ana.finish(), sol.finish()) == (0, 0)
-    verdict = json.loads(
-        old.run("eva", *TOROSNET, "verify", "--json", sol.outcome["record"]).stdout
-    )
-    assert (verdict["verdict"], verdict["cheater"]) == ("invalid", None)
-
-
-def test_the_first_release_plays_a_game_with_colours_and_hints(old, new):
-    ana = new.host("--colours", "--hints", *ANA)
-    eva = old.start("eva", "join", ana.address, *EVA)
+def test_a_match_with_house_rules_colours_and_hints(releases):
+    hosting, joining = releases
+    ana = hosting.host("--repeats", "--head-start", "guest:1", "--colours", "--hints", *ANA)
+    eva = joining.start("eva", "join", ana.address, *EVA)
     ana.send("hint")
     play_one_attempt_each(ana, eva)
     assert ana.named("hint")
     finish(ana, eva)
+    assert eva.named("hint_taken")

@@ -1,4 +1,4 @@
-"""What was written for the first release still works: examples, flags and JSON lines."""
+"""What the last release documents still works: its examples, names, flags and JSON lines."""
 
 import json
 import shutil
@@ -75,12 +75,13 @@ def test_the_json_reports_only_gain_fields(old, new, tmp_path):
         assert before and keeps(now, before), (now, before)
 
 
-def test_no_flag_or_public_name_is_lost(old, new):
-    """Another test checks that surface.txt lists what the code really has."""
+def test_no_documented_flag_or_name_is_lost(old, new):
+    lister = new.source / "tests" / "project" / "test_surface.py"
     before, now = (
-        set((release.source / "tests" / "project" / "surface.txt").read_text().splitlines())
+        set(release.run("ana", sys.executable, lister).stdout.splitlines())
         for release in (old, new)
     )
+    assert "$ torosnet host --port VALUE" in before
     assert before - now == set()
 
 

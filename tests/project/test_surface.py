@@ -1,10 +1,11 @@
-"""Everything that a program may rely on, a line each. A released line is never taken out.
+"""The names, fields and flags that the manual documents, a line each. Programs may rely on these.
 
 `python -m tests.project.test_surface` prints the lines as they are now.
 """
 
 import dataclasses
 import inspect
+import re
 from pathlib import Path
 from typing import get_args
 
@@ -16,45 +17,52 @@ import torosnet
 from torosnet.cli.group import torosnet as command_line
 
 PROMISED = Path(__file__).with_name("surface.txt")
+# The manual is taken from beside the package, so that this can list an earlier release too.
+SOURCES = Path(torosnet.__file__).parents[1]
+
+
+def code_in(*patterns):
+    """The words and flags that these pages write as code."""
+    pages = (page for pattern in patterns for page in SOURCES.glob(pattern))
+    text = "\n".join(page.read_text("utf-8") for page in pages if page.name != "architecture.md")
+    code = " ".join(re.findall(r"```.*?```|`[^`\n]+`", text, re.DOTALL))
+    return set(re.findall(r"(?<![\w-])--?\w[\w-]*|\w+", code))
+
+
+DOCUMENTED = code_in("README.md", "docs/*.md")
 
 
 def function(name, value):
-    signature = inspect.signature(value)
-    parameters = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
-    by_place = [str(each) for each in parameters if each.kind != each.KEYWORD_ONLY]
-    yield f"{name}({', '.join(by_place)})"
-    yield from (f"{name}(*, {each})" for each in parameters if each.kind == each.KEYWORD_ONLY)
+    parameters = inspect.signature(value).parameters.values()
+    by_place = [
+        "*" * (each.kind == each.VAR_POSITIONAL) + each.name
+        for each in parameters
+        if each.kind != each.KEYWORD_ONLY
+    ]
+    yield f"{name}({', '.join(each for each in by_place if each != 'self')})"
+    for each in parameters:
+        if each.kind == each.KEYWORD_ONLY and each.name in DOCUMENTED:
+            yield f"{name}(*, {each.name})"
 
 
-def shape(name, kind):
-    """A class's fields in their order, and its members; then the classes inside those fields."""
-    if issubclass(kind, msgspec.Struct):
-        fields = msgspec.structs.fields(kind)
-    else:
-        fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
-    tag = issubclass(kind, msgspec.Struct) and kind.__struct_config__.tag
+def members(name, kind):
+    """A class, with those of its fields, properties and methods that the manual names."""
+    is_struct = issubclass(kind, msgspec.Struct)
+    tag = is_struct and kind.__struct_config__.tag
     yield f'{name}, in JSON "{tag}"' if tag else name
-    for number, field in enumerate(fields, 1):
-        in_json = getattr(field, "encode_name", field.name)
-        renamed = f', in JSON "{in_json}"' if in_json != field.name else ""
-        yield f"{name}.{field.name}, field {number}{renamed}"
-    # What an error offers is listed once, under its base.
-    is_derived_error = torosnet.TorosnetError in kind.__mro__[1:]
-    for member, value in () if is_derived_error else vars(kind).items():
-        if member[0] != "_" and member not in (field.name for field in fields):
+    if is_struct:
+        fields = {field.name: field.encode_name for field in msgspec.structs.fields(kind)}
+    else:
+        declared = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+        fields = {field.name: field.name for field in declared}
+    for field, in_json in fields.items():
+        # The manual says that the arena's JSON has all the fields of its class.
+        if in_json in DOCUMENTED or name == "ArenaRow":
+            yield f"{name}.{field}" + (f', in JSON "{in_json}"' if in_json != field else "")
+    for member, value in vars(kind).items():
+        if member in DOCUMENTED and member[0] != "_" and member not in fields:
             is_method = inspect.isfunction(value)
             yield from function(f"{name}.{member}", value) if is_method else [f"{name}.{member}"]
-    for field in fields:
-        for inner in structs_in(field.type):
-            if not inner.__module__.endswith((".events", ".actions")):
-                yield from shape(inner.__name__, inner)
-
-
-def structs_in(annotation):
-    if isinstance(annotation, type(msgspec.Struct)):
-        yield annotation
-    for argument in get_args(annotation):
-        yield from structs_in(argument)
 
 
 def names_in(module, prefix=""):
@@ -65,7 +73,7 @@ def names_in(module, prefix=""):
         elif inspect.isfunction(value):
             yield from function(name, value)
         else:
-            yield from shape(prefix + name, value) if inspect.isclass(value) else [prefix + name]
+            yield from members(prefix + name, value) if inspect.isclass(value) else [prefix + name]
 
 
 def flags():
@@ -73,9 +81,9 @@ def flags():
         called = f"$ torosnet {name}".strip()
         yield called
         for option in command.params:
-            if isinstance(option, click.Option):
+            if isinstance(option, click.Option) and not option.hidden:
                 takes = "" if option.is_flag else " VALUE"
-                yield from (f"{called} {spelling}{takes}" for spelling in option.opts)
+                yield from (f"{called} {each}{takes}" for each in DOCUMENTED & set(option.opts))
 
 
 def surface():
@@ -84,6 +92,11 @@ def surface():
 
 def test_the_surface_is_what_was_promised():
     assert surface() == PROMISED.read_text().splitlines()
+
+
+def test_what_the_manual_does_not_show_is_not_promised():
+    assert hasattr(torosnet.Rules, "objection")
+    assert [line for line in surface() if line.startswith("Rules.objection")] == []
 
 
 def test_nothing_else_is_public():

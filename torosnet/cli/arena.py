@@ -51,8 +51,7 @@ from torosnet.ui.present.i18n import _
 )
 @options.digits
 @options.alphabet
-# --colours is ignored. --head-start is accepted only so that the error can explain itself.
-@click.option("--colours", "--colors", is_flag=True, hidden=True, expose_value=False)
+# --head-start is accepted only so that the error can explain itself.
 @click.option("--head-start", type=options.side_and_attempts, hidden=True)
 @options.max_attempts
 @click.option(

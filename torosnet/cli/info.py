@@ -18,8 +18,6 @@ def rules() -> None:
 
 
 @click.command(help=_("Watch a fair match, then a liar caught."))
-# The demo always uses loopback, so --bind is accepted and ignored.
-@click.option("--bind", hidden=True, expose_value=False)
 def demo() -> int:
     from torosnet import events
     from torosnet.core.rules import score

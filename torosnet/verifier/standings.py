@@ -55,7 +55,7 @@ def report(sources: Sequence[str], since: str | None = None) -> Report:
 
 
 def score_some_earlier_matches(data_dir: DataDir) -> bool:
-    """Work out some results that a folder of the first release lacks. False if none is left."""
+    """Work out some results that an older database lacks. False if none is left."""
     scored: dict[str, Verdict | None] = dict.fromkeys(data_dir.results.unscored(_SCORED_AT_ONCE))
     for match in scored:
         with suppress(InputError, StorageError):
@@ -76,7 +76,7 @@ def _stored(found: Report) -> Iterator[tuple[str, Verdict]]:
 
 
 def _stored_verdict(data_dir: DataDir, match: str) -> Verdict:
-    """The first release signed no date, but this computer knows when the match began."""
+    """A record may have no date, but this computer knows when the match began."""
     verdict = stored_referee(data_dir, match).verdict()
     if verdict.date:
         return verdict

@@ -22,7 +22,7 @@ NAME_WIDTH = 16
 
 
 async def results_of(data_dir: DataDir) -> Results:
-    """The first call verifies the first release's matches, in batches so that keys still work."""
+    """Matches that have no stored result are verified first, in batches so that keys still work."""
     while score_some_earlier_matches(data_dir):  # noqa: ASYNC110
         await asyncio.sleep(0)
     return data_dir.results
