@@ -11,7 +11,9 @@ from torosnet.errors import N_, InputError
 
 __all__ = [
     "Action",
+    "Allow",
     "Chat",
+    "Deny",
     "GiveUp",
     "Guess",
     "Hint",
@@ -113,6 +115,18 @@ class Trust(_Action, frozen=True, tag="trust"):
     """Accept the opponent's new key, after a `key_changed` warning."""
 
 
+class Allow(_Action, frozen=True, tag="allow"):
+    """Say yes to whoever asked to be this player, even after a `deny`."""
+
+    player: str
+
+
+class Deny(_Action, frozen=True, tag="deny"):
+    """Say no to whoever asked to be this player."""
+
+    player: str
+
+
 Action = (
     Secret
     | Guess
@@ -129,6 +143,8 @@ Action = (
     | Trust
     | TakeBack
     | Hint
+    | Allow
+    | Deny
 )
 _Kind = TypeVar("_Kind", bound=Struct)
 

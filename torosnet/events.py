@@ -26,6 +26,8 @@ __all__ = [
     "Looking",
     "MatchOver",
     "MatchStarted",
+    "NameAsked",
+    "NameSettled",
     "NeedSecret",
     "Notes",
     "Paused",
@@ -45,6 +47,9 @@ __all__ = [
     "YourTurn",
 ]
 
+# How the player whose key a phone asks for stands: in the match or the party, and connected or not;
+# the party's organiser; or only one of this computer's players.
+Claim = Literal["connected", "absent", "organiser", "known"]
 PauseReason = Literal["lost", "stopped"]
 PuzzleKind = Literal["free", "daily", "lesson"]
 Ending = Literal["finished", "quit", "timeout", "fault"]
@@ -95,6 +100,27 @@ class WebJoined(_Event, frozen=True, tag="web_joined"):
 
     url: str
     seat: Literal["captain", "teammate", "spectator", "opponent"]
+
+
+class NameAsked(_Event, frozen=True, tag="name_asked"):
+    """A name needs a yes at this computer. Answer with `allow` or `deny`.
+
+    With `claims`, a phone asks to be the player who has this `key`. With `like`, the name looks
+    like that of another player. It is said again if either changes.
+    """
+
+    player: str = field(name="name")
+    device: Literal["phone", "computer"]
+    claims: Claim | None = None
+    key: str | None = None
+    like: str | None = None
+
+
+class NameSettled(_Event, frozen=True, tag="name_settled"):
+    """A `name_asked` was answered, or its asker moved on. Until it lapses, a no can be undone."""
+
+    player: str = field(name="name")
+    outcome: Literal["allowed", "denied", "lapsed"]
 
 
 class MatchStarted(_Event, frozen=True, tag="match_started"):
@@ -298,6 +324,8 @@ Event = (
     | TeamOpen
     | WebOpen
     | WebJoined
+    | NameAsked
+    | NameSettled
     | MatchStarted
     | KeyChanged
     | HandOver

@@ -37,7 +37,7 @@ async def test_another_browsers_name_needs_the_organisers_yes(peers):
         assert await new.refusal() == "name_taken"
         party.expect("name_asked", name="Lucía")
         party.send("deny", player="lucía")
-        await stranger.until(lambda state: state["refused"] == "name_taken")
+        await stranger.until(lambda state: state["refused"] == "name_denied")
         await new.until(lambda state: state["refused"] == "name_asked")
         party.send("allow", player="Lucía")
         assert names(await new.in_the_lobby()) == ["Lucía"]

@@ -41,7 +41,7 @@ def run_match(
     with open_data_dir(flags) as data_dir:
         bot = load.load(flags["bot"], flags["seed"]) if flags.get("bot") else None
         options = replace(options_in(flags), bot=bot)
-        remember_name(options, is_a_program=bool(bot or flags["as_json"]))
+        remember_name(data_dir, options, is_a_program=bool(bot or flags["as_json"]))
         make = partial(make_session, data_dir, options)
         try:
             if bot_may_print or is_for_lines(flags):
@@ -97,12 +97,15 @@ def options_in(flags: Flags) -> Options:
     return replace(Options(**given), bot=None, rematch=is_a_person)
 
 
-def remember_name(options: Options, *, is_a_program: bool) -> None:
+def remember_name(data_dir: DataDir, options: Options, *, is_a_program: bool) -> None:
     """Remember the first name that a person gives, and say if the remembered one is damaged."""
     if options.player is not None:
         return
     if options.name and not preferences.recall("name") and not is_a_program:
-        preferences.remember("name", options.player_name())
+        players, name = data_dir.local_players, options.player_name()
+        # Another player's name stays a label for this match, or it would come to mean our key.
+        if players.find(name) in (None, players.first):
+            preferences.remember("name", name)
     if options.name is None and (damage := player_name.damage()):
         output.say(messages.error(damage), file=sys.stderr)
 
@@ -126,7 +129,9 @@ async def follow_in_lines(
 ) -> None:
     follow = json_lines.follow if as_json else plain.follow
     async with running.started(session, options) as seat:
-        await follow(seat, input_for(options, lines, as_json=as_json))
+        # A phone's name may need a yes, even when a bot plays for us.
+        may_ask = session.opponent and session.opponent.phone_opponent and lines.is_in_foreground
+        await follow(seat, lines if may_ask else input_for(options, lines, as_json=as_json))
 
 
 async def pick_game(several: SeveralGames, options: Options, lines: Lines, *, as_json: bool) -> str:

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, nullcontext
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,6 +13,7 @@ from torosnet.bots.runner import load
 from torosnet.cli import run_match
 from torosnet.cli.options import rules_in
 from torosnet.cli.run_match import Flags
+from torosnet.core import names
 from torosnet.core.verdict import EXIT_CODES
 from torosnet.errors import BotError
 from torosnet.modes.arena import entrants
@@ -21,7 +21,7 @@ from torosnet.runtime.client.game_query import SeveralGames
 from torosnet.runtime.event_loop import run
 from torosnet.runtime.options import Options
 from torosnet.runtime.party.host import PartyHost
-from torosnet.runtime.party.opening import Settings
+from torosnet.runtime.party.opening import Settings, WantedBot
 from torosnet.runtime.party.visit import Visit
 from torosnet.store import party_memory
 from torosnet.ui import hosting, output, running
@@ -40,7 +40,7 @@ def run_party(flags: Flags) -> int:
 
     with run_match.open_data_dir(flags) as data_dir:
         options = Options(name=flags["name"], bind=flags["bind"])
-        run_match.remember_name(options, is_a_program=as_json)
+        run_match.remember_name(data_dir, options, is_a_program=as_json)
         bots = tuple(_bots(flags["add_bot"], as_json=as_json))
         settings = Settings(
             name=options.player_name(),
@@ -55,7 +55,7 @@ def run_party(flags: Flags) -> int:
         )
         hold = partial(hosting.run, data_dir, settings, flags["bind"], flags["port"])
         host: PartyHost | None
-        seated = {bot for bot, _ in bots}
+        seated = {bot.spelling for bot in bots}
         if not flags["new"] and (last := party_memory.recall(data_dir.path)).folder:
             seated |= {bot.spelling for bot in last.bots.values()}
         # A user's bot may print, which would spoil the full screen.
@@ -72,9 +72,9 @@ def run_party(flags: Flags) -> int:
     return EXIT_CODES["unfinished"]
 
 
-def _bots(arguments: Iterable[str], *, as_json: bool) -> Iterator[tuple[str, str]]:
+def _bots(arguments: Iterable[str], *, as_json: bool) -> Iterator[WantedBot]:
     """Each bot with its name. The arguments are those of the arena."""
-    for found in chain.from_iterable(map(entrants.read, arguments)):
+    for typed, found in ((one, each) for one in arguments for each in entrants.read(one)):
         if not isinstance(found, entrants.Entrant):
             output.say(messages.error(found), file=sys.stderr)
         elif found.is_from_folder and (cause := _why_it_does_not_load(found.bot)):
@@ -82,7 +82,9 @@ def _bots(arguments: Iterable[str], *, as_json: bool) -> Iterator[tuple[str, str
             output.say(said, file=sys.stderr)
         else:
             bot = levels.level_named(found.bot) or found.bot
-            yield bot, _name_of(bot, as_json=as_json) if found.name == found.bot else found.name
+            name = _name_of(bot, as_json=as_json) if found.name == found.bot else found.name
+            name = names.shown(name) if found.is_from_folder else name
+            yield WantedBot(bot, name, is_named=typed == f"{found.name}={found.bot}")
 
 
 def _why_it_does_not_load(bot: str) -> str | None:
@@ -107,7 +109,7 @@ def run_visit(flags: Flags) -> int:
     with run_match.open_data_dir(flags) as data_dir:
         options = run_match.options_in(flags)
         new_bot = partial(load.load, flags["bot"], flags["seed"]) if flags["bot"] else None
-        run_match.remember_name(options, is_a_program=bool(new_bot or flags["as_json"]))
+        run_match.remember_name(data_dir, options, is_a_program=bool(new_bot or flags["as_json"]))
         # Each match has a bot of its own. This one only shows that it can be loaded.
         with closing(new_bot()) if new_bot else nullcontext() as bot:
             options = replace(options, bot=bot)

@@ -24,6 +24,11 @@ _SENTENCES = {
     "no_party": N_("That is a game, not a party. Play it with: torosnet join"),
     "party_full": N_("The party is full: it takes 64 players. Ask the organiser to make room."),
     "already_in": N_("That player is at the party on another device. Choose another name."),
+    "name_asked": N_(
+        "Your name looks like one that is in use at the party. Ask the organiser to say yes, or "
+        "come in under another, with: --name NAME"
+    ),
+    "name_denied": N_("The organiser said no to your name. Choose another, with: --name NAME"),
     "party_over": N_("That party is over. Wait for the organiser to begin another."),
     "removed": N_("The organiser has taken you out of this party. You can come to the next."),
     "replaced": N_("You took this seat from another window. Play there."),

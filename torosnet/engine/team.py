@@ -1,6 +1,6 @@
 """Who plays on our side, and what they propose. A lone player is a team of one."""
 
-from torosnet.core.entries import MAX_NAME
+from torosnet.core import names
 from torosnet.core.verdict import Player
 from torosnet.engine.views import Member
 
@@ -32,11 +32,8 @@ class Team:
         return backed.pop() if len(backed) == 1 else None
 
     def add(self, teammate: Player) -> str:
-        """Seat a teammate, under a name that nobody else present has."""
-        # A numbered name may equal the bare one, so there is a number more than names taken.
-        numbers = range(2, len(self.names) + 3)
-        spellings = (teammate.name, *(f"{teammate.name[: MAX_NAME - 2]} {n}" for n in numbers))
-        name = self._teammates[teammate] = next(n for n in spellings if n not in self.names)
+        """Seat a teammate, under a name that looks like that of nobody else present."""
+        name = self._teammates[teammate] = names.unused(names.shown(teammate.name), self.names)
         return name
 
     def remove(self, name: str) -> None:

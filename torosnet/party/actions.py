@@ -7,7 +7,7 @@ from typing import get_args
 
 from msgspec import Struct
 
-from torosnet.actions import Leave, Quit, Start, as_one_of
+from torosnet.actions import Allow, Deny, Leave, Quit, Start, as_one_of
 
 
 class _Action(Struct, frozen=True, tag_field="do"):
@@ -40,18 +40,6 @@ class Remove(_Action, frozen=True, tag="remove"):
 
 class Walkover(_Action, frozen=True, tag="walkover"):
     """End the match that this player is in, and give it to them."""
-
-    player: str
-
-
-class Allow(_Action, frozen=True, tag="allow"):
-    """Let the browser that asked be this player."""
-
-    player: str
-
-
-class Deny(_Action, frozen=True, tag="deny"):
-    """Refuse the browser that asked to be this player."""
 
     player: str
 

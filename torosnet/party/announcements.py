@@ -13,12 +13,12 @@ def of(
 ) -> Iterator[events.PartyEvent]:
     """Call it just after the fact is applied. `record_of` gives the path of a match's record."""
     match fact:
-        case log.Entered(key, name, kind):
-            yield events.Entered(name, key, kind)
+        case log.Entered(key, kind=kind):
+            yield events.Entered(party.members[key].called, key, kind)
         case log.Renamed(key) | log.StatusChanged(key):
-            yield events.PlayerChanged(party.members[key].name, key, party.members[key].status)
+            yield events.PlayerChanged(party.members[key].called, key, party.members[key].status)
         case log.HeadStartGiven(key, attempts):
-            yield events.HeadStartGiven(party.members[key].name, key, attempts)
+            yield events.HeadStartGiven(party.members[key].called, key, attempts)
         case log.PhaseChanged("playing" | "paused" as phase):
             yield events.PhaseChanged(phase)
         case log.Paired(host):
@@ -26,7 +26,7 @@ def of(
         case log.Round(pairs, bye):
             yield from (_paired(party, host) for host, _guest in pairs)
             if bye:
-                yield events.Bye(party.round, party.members[bye].name, bye)
+                yield events.Bye(party.round, party.members[bye].called, bye)
         case log.Decided(number) | log.Walkover(number):
             ended = party.pairings[number]
             yield events.Result(
@@ -47,4 +47,4 @@ def _paired(party: Party, host: str) -> events.Paired:
 
 
 def _players(party: Party, pairing: Pairing) -> dict[SideName, Player]:
-    return {side: Player(party.members[key].name, key) for side, key in pairing.keys.items()}
+    return {side: Player(party.members[key].called, key) for side, key in pairing.keys.items()}

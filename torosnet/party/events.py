@@ -8,6 +8,8 @@ from torosnet.core.rules import SideName
 from torosnet.core.standings import Standing
 from torosnet.core.verdict import Player
 from torosnet.events import Error as Error
+from torosnet.events import NameAsked as NameAsked
+from torosnet.events import NameSettled as NameSettled
 from torosnet.party.log import Kind, Status
 
 
@@ -34,12 +36,6 @@ class Entered(_Event, frozen=True, tag="entered"):
     name: str
     key: str
     kind: Kind
-
-
-class NameAsked(_Event, frozen=True, tag="name_asked"):
-    """A browser asks to be a player of this computer. Answer with `allow` or `deny`."""
-
-    name: str
 
 
 class PlayerChanged(_Event, frozen=True, tag="player_changed"):
@@ -103,6 +99,7 @@ PartyEvent = (
     PartyOpen
     | Entered
     | NameAsked
+    | NameSettled
     | PlayerChanged
     | HeadStartGiven
     | PhaseChanged

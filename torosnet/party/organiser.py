@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
+from torosnet.core import names
 from torosnet.core.rules import OTHER, SIDES, SideName
 from torosnet.engine.refusals import refusal
 from torosnet.errors import N_, InputError
@@ -62,6 +63,9 @@ class Organiser:
 
     def rename(self, key: str, name: str) -> None:
         self._check_not_over()
+        if any(m.key != key and names.same(m.name, name) for m in self.party.members.values()):
+            said = N_("{name} is another player of this party. Choose a different name.")
+            raise InputError("name_taken", said, name=name)
         self._write(log.Renamed(key, name))
 
     def give_head_start(self, key: str, attempts: int) -> None:
@@ -85,7 +89,7 @@ class Organiser:
     def award_walkover(self, key: str) -> None:
         if not (chosen := self.party.open_for(key)):
             said = N_("{name} is not in a match now.")
-            raise InputError("not_playing", said, name=self.party.members[key].name)
+            raise InputError("not_playing", said, name=self.party.members[key].called)
         self._end(chosen, chosen.side_of(key))
 
     def end(self) -> None:

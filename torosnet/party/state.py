@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from torosnet.core import standings
+from torosnet.core.names import told_apart
 from torosnet.core.referee import Referee
 from torosnet.core.rules import SIDES, Rules, SideName
 from torosnet.core.verdict import Verdict
@@ -26,6 +27,8 @@ class Member:
     kind: log.Kind
     status: log.Status = "in"
     head_start: int = 0
+    # The name as it is shown: with the key's words, if it looks like another member's.
+    called: str = ""
 
     @property
     def is_taking_part(self) -> bool:
@@ -124,8 +127,10 @@ class Party:
             case log.Entered(key, name, kind) if key not in self.members:
                 self.members[key] = Member(len(self.members) + 1, key, name, kind)
                 self.met[key] = Counter()
+                self._tell_apart()
             case log.Renamed(key, name):
                 self.members[key].name = name
+                self._tell_apart()
             case log.StatusChanged(key, status):
                 self.members[key].status = status
             case log.HeadStartGiven(key, attempts) if attempts < self.opened.rules.max_attempts:
@@ -149,6 +154,10 @@ class Party:
                 self.last_ended |= dict.fromkeys(pairing.keys.values(), pairing)
             case _:
                 raise log.LogDamage
+
+    def _tell_apart(self) -> None:
+        for key, called in told_apart({key: m.name for key, m in self.members.items()}).items():
+            self.members[key].called = called
 
     def _pair(self, host: str, guest: str) -> None:
         if host == guest or self.open_for(host) or self.open_for(guest):

@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from torosnet.core.entries import Count, Hex32, Name
-from torosnet.core.names import told_apart
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, Attempt, Rules, SideName
 from torosnet.core.standings import Standing
@@ -135,7 +134,7 @@ def place_of(party: Party, key: str) -> Place | None:
 
 
 def result_of(pairing: Pairing, members: Mapping[str, Member]) -> Result:
-    names = {side: members[key].name for side, key in pairing.keys.items()}
+    names = {side: members[key].called for side, key in pairing.keys.items()}
     cheater = pairing.verdict.cheater if pairing.verdict else None
     return Result(pairing.number, names, pairing.winner, pairing.is_walkover, cheater)
 
@@ -166,11 +165,6 @@ def view_of(
     )
 
 
-def names_of(party: Party) -> dict[str, str]:
-    """By key, told apart where two are the same."""
-    return told_apart({key: member.name for key, member in party.members.items()})
-
-
 def attempts_shown(matches: int) -> int:
     """The fewer the matches, the more of each there is room for."""
     return max(1, 10 // max(matches, 1))
@@ -180,7 +174,7 @@ def halves(party: Party, pairing: Pairing, referee: Referee) -> tuple[Half, Half
     shown = attempts_shown(len(party.open))
 
     def half(side: SideName) -> Half:
-        name = party.members[pairing.keys[side]].name
+        name = party.members[pairing.keys[side]].called
         if not referee.match:
             return Half(name)
         position = referee.position
@@ -195,9 +189,8 @@ def _rows(party: Party, table: list[Standing], present: Collection[str]) -> Iter
     ranked = {row.key: row for row in table}
     others = [key for key, each in party.members.items() if each.is_taking_part]
     members = [party.members[key] for key in dict.fromkeys([*ranked, *others])]
-    names = names_of(party)
     for member in members:
-        who = (member.number, names[member.key], _presence(party, member, present))
+        who = (member.number, member.called, _presence(party, member, present))
         if row := ranked.get(member.key):
             yield Row(
                 *who,
@@ -232,4 +225,4 @@ def _next(party: Party, present: Collection[str]) -> Iterator[tuple[str, str]]:
             other := next((key for key in busy if key not in party.met[member.key]), None)
         ):
             busy.remove(other)
-            yield member.name, party.members[other].name
+            yield member.called, party.members[other].called

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from torosnet import actions, events
 from torosnet.clock import TICK, Clock
 from torosnet.core.verdict import EXIT_CODES, Player
-from torosnet.engine import effects
+from torosnet.engine import effects, name_questions
 from torosnet.engine.machine import LinkedMachine, StateMachine
 from torosnet.engine.views import Update
 from torosnet.errors import InputError, StorageError, TorosnetError
@@ -19,6 +19,7 @@ from torosnet.runtime.match_writer import MatchWriter
 from torosnet.runtime.seat import Inbox, InterfaceSeat
 
 Task = Callable[[], Coroutine[Any, Any, object]]
+OnAnswer = Callable[[actions.Allow | actions.Deny], None]
 Machine = TypeVar("Machine", bound=StateMachine, covariant=True)
 
 
@@ -39,8 +40,11 @@ class Driver(Generic[Machine]):
     no later one is carried out, so nothing is ever sent that was not saved.
     """
 
-    def __init__(self, machine: Machine, writer: MatchWriter) -> None:
-        self.machine = machine
+    def __init__(
+        self, machine: Machine, writer: MatchWriter, on_answer: OnAnswer | None = None
+    ) -> None:
+        """`on_answer` takes a yes or a no about a name, which only our own seats may give."""
+        self.machine, self._on_answer = machine, on_answer
         self.link: Link | None = None
         self.conclusion: effects.Conclude | None = None
         # After a failure, the machine may hold entries that were never saved.
@@ -203,9 +207,19 @@ class Driver(Generic[Machine]):
             return
         if isinstance(action, InputError):
             self.machine.refuse(number, action)
+        elif isinstance(action, actions.Allow | actions.Deny):
+            self._answer(number, action)
         else:
             self.machine.act(number, action, self._clock.now())
         self.step()
+
+    def _answer(self, number: int, action: actions.Allow | actions.Deny) -> None:
+        try:
+            if not (self._on_answer and self._inboxes[number] in self._own_inboxes):
+                raise name_questions.not_asked(action.player)
+            self._on_answer(action)
+        except InputError as error:
+            self.machine.refuse(number, error)
 
     def _set_alarm(self) -> None:
         """While the machine has a deadline, look at the clock at every tick."""

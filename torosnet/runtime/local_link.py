@@ -31,12 +31,15 @@ def ends() -> tuple[Link, Link]:
     return _End(back, there), _End(there, back)
 
 
-def link(ours: Driver[Side], theirs: Driver[Side], is_named: asyncio.Event) -> tuple[Task, Task]:
-    """The task that each driver must run. They are linked once the other side `is_named`."""
+def link(
+    ours: Driver[Side], theirs: Driver[Side], is_named: asyncio.Event | None
+) -> tuple[Task, Task]:
+    """The task that each driver must run. With `is_named`, they wait for that to be linked."""
     near, far = ends()
 
     async def use_link(driver: Driver[Side], end: Link, other: Driver[Side]) -> None:
-        await is_named.wait()
+        if is_named:
+            await is_named.wait()
         await driver.use_link(end, Player(other.machine.config.name, other.machine.key.public))
 
     async def our_end() -> None:

@@ -4,7 +4,6 @@ We are the guest, who opens the first round. The host is a bot, a phone, or anot
 keyboard, with a key of its own.
 """
 
-import asyncio
 from functools import partial
 from pathlib import Path
 
@@ -16,14 +15,16 @@ from torosnet.core.crypto import SigningKey
 from torosnet.core.entries import MAX_NAME
 from torosnet.core.names import read_name
 from torosnet.core.rules import Rules
+from torosnet.core.verdict import Player
 from torosnet.engine.config import SideConfig
 from torosnet.engine.effects import Saved
 from torosnet.engine.side import Side
-from torosnet.errors import N_, InputError
 from torosnet.runtime import bot_player, local_link, resuming
 from torosnet.runtime.driver import Driver
 from torosnet.runtime.match_writer import MatchWriter
+from torosnet.runtime.newcomers import Newcomers
 from torosnet.runtime.options import Options
+from torosnet.runtime.phone_opponent import PhoneOpponent, both_sides
 from torosnet.runtime.session import Session
 from torosnet.store import files
 from torosnet.store.data_dir import DataDir
@@ -65,8 +66,7 @@ def resume(data_dir: DataDir, options: Options, stored: Summary) -> Session:
 def _opponents_key(data_dir: DataDir, opponent: LocalPlayer, ours: SigningKey) -> SigningKey:
     theirs = data_dir.local_players.key_of(opponent)
     if theirs.public == ours.public:
-        said = N_("{name} cannot play both sides. Choose another player.")
-        raise InputError("same_player", said, name=opponent.name)
+        raise both_sides(opponent.name)
     return theirs
 
 
@@ -106,23 +106,17 @@ def _session(
         )
     offers_rematch = our_config.offers_rematch or not is_shared
     their_config = replace(their_config, offers_rematch=offers_rematch, is_bot=not is_a_person)
-    ours = Driver(Side(our_config, keys[0], ours_saved), our_writer)
+    # The questions are told to our own seat, and our own seat answers them.
+    newcomers = Newcomers(data_dir, lambda event: ours.announce(event))
+    ours: Driver[Side] = Driver(Side(our_config, keys[0], ours_saved), our_writer, newcomers.answer)
     theirs = Driver(Side(their_config, keys[1], theirs_saved), their_writer)
-    is_named = asyncio.Event()
-    our_end, *their_tasks = local_link.link(ours, theirs, is_named)
+    phone = None
+    if kept.against == PHONE:
+        us, people = Player(our_config.name, keys[0].public), data_dir.local_players
+        phone = PhoneOpponent(theirs.machine, us, newcomers, people, is_new=not stored)
+    our_end, *their_tasks = local_link.link(ours, theirs, phone.is_known if phone else None)
     if not is_a_person:
         bot = load.load(kept.against, options.seed, kept.bot_folder)
         their_tasks.append(partial(bot_player.play, theirs, bot, options.move_time, ours.announce))
-    other_side = Session(theirs, *their_tasks, has_bot=not is_a_person)
-
-    def introduce(name: str) -> None:
-        player = data_dir.local_players.named(name)
-        theirs.machine.hand_to(player.name, _opponents_key(data_dir, player, keys[0]))
-        other_side.introduce = None
-        is_named.set()
-
-    if kept.against == PHONE and not stored:
-        theirs.machine.is_ready, other_side.introduce = False, introduce
-    else:
-        is_named.set()
+    other_side = Session(theirs, *their_tasks, has_bot=not is_a_person, phone_opponent=phone)
     return Session.of(ours, options, our_end, opponent=other_side, shares_keyboard=is_shared)

@@ -1,7 +1,7 @@
 """The one way to start, follow and stop a match, for every interface and every mode."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
@@ -14,6 +14,7 @@ from torosnet.errors import N_, NoGameError, StorageError, TorosnetError
 from torosnet.runtime import bot_player
 from torosnet.runtime.driver import Driver, Task
 from torosnet.runtime.options import Options
+from torosnet.runtime.phone_opponent import PhoneOpponent
 from torosnet.runtime.seat import InterfaceSeat
 from torosnet.runtime.shared_keyboard import SharedKeyboard
 from torosnet.store.stored_match import WebState
@@ -38,6 +39,7 @@ class Session:
         is_advertised: bool = False,
         opponent: "Session | None" = None,
         shares_keyboard: bool = False,
+        phone_opponent: PhoneOpponent | None = None,
     ) -> None:
         self.driver, self.has_bot, self.is_advertised = driver, has_bot, is_advertised
         # The other side, if it plays on this machine too. It runs for as long as this one does.
@@ -46,8 +48,8 @@ class Session:
         self.stopped = asyncio.Event()
         # This machine's own seat, once the session is running.
         self.seat: InterfaceSeat | None = None
-        # For as long as it is not known who plays this side, this takes their name.
-        self.introduce: Callable[[str], None] | None = None
+        # If a phone plays this side, this decides which one may.
+        self.phone_opponent = phone_opponent
         self._tasks = tasks
         self._running: asyncio.Future[Any] | None = None
 

@@ -6,19 +6,20 @@ first player's key is `identity.key`, and its name is the remembered one. Each o
 """
 
 import os
+import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 
+from torosnet.core import names
 from torosnet.core.crypto import SigningKey
 from torosnet.core.entries import Name
-from torosnet.core.names import read_name
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.store import files, json_files, preferences
 from torosnet.store.player_name import usual_name
-from torosnet.store.players import label
 
 FIRST = "first"
 
@@ -28,7 +29,7 @@ _Version = tuple[int, int, int]
 
 class _Details(Struct, frozen=True, omit_defaults=True):
     name: Name
-    # For a bot, its level or its command. Its name is only a label, which follows the language.
+    # For a bot, its level or its command, after "NAME=" if a party's organiser named it.
     bot: str | None = None
     hidden: bool = False
 
@@ -63,27 +64,43 @@ class LocalPlayers:
             ids = [path.stem for path in self._folder.glob("*.key")]
             others = [self._player(id, versions.get(f"{id}.json")) for id in ids]
             has_first = self._first_key.exists() or preferences.recall("name")
-        others.sort(key=lambda player: (label(player.name), player.id))
+        others.sort(key=lambda player: (names.identity(player.name), player.id))
         return [self.first, *others] if has_first else others
 
     def people(self) -> list[LocalPlayer]:
         return [player for player in self.all() if player.bot is None]
 
     def find(self, name: str) -> LocalPlayer | None:
-        wanted = label(read_name(name))
-        return next((player for player in self.people() if label(player.name) == wanted), None)
+        """If several stored names are the same, each is still found by its exact spelling."""
+        name = names.read_name(name)
+        found = [player for player in self.people() if names.same(player.name, name)]
+        return min(found, key=lambda player: player.name != name, default=None)
 
     def named(self, name: str | None) -> LocalPlayer:
         """The person of this name, who is made on first use; or, with no name, the first player."""
         if name is None:
             return self.first
-        return self._found_or_made(lambda: self.find(name), _Details(read_name(name)))
+        return self._found_or_made(lambda: self.find(name), _Details(names.read_name(name)))
 
     def bot(self, spelling: str) -> LocalPlayer:
-        def find() -> LocalPlayer | None:
-            return next((player for player in self.all() if player.bot == spelling), None)
+        return self._found_or_made(partial(self._find_bot, spelling), _Details("bot", spelling))
 
-        return self._found_or_made(find, _Details("bot", spelling))
+    def named_bot(
+        self, spelling: str, name: str, last_name: Callable[[str], str | None]
+    ) -> LocalPlayer:
+        """The bot that was added as NAME=BOT. `last_name` gives the name that a key last had.
+
+        If a bot of this spelling last played under this name, its key and results are this one's.
+        """
+        own = f"{names.identity(name)}={spelling}"
+        if found := self._find_bot(own):
+            return found
+        copy = re.compile(rf"{re.escape(spelling)}( \d+)?")
+        for key, player in self.by_key().items():
+            if copy.fullmatch(player.bot or "") and names.same(last_name(key) or "", name):
+                with files.reporting(self._folder):
+                    return self._write(player.id, _Details("bot", own))
+        return self.bot(own)
 
     def key_of(self, player: LocalPlayer) -> SigningKey:
         """The first player's key is made on first use."""
@@ -118,7 +135,7 @@ class LocalPlayers:
         return self.key_of(owner)
 
     def rename(self, player: LocalPlayer, name: str) -> LocalPlayer:
-        name = read_name(name)
+        name = names.read_name(name)
         with files.reporting(self._folder), self._locked():
             if (other := self.find(name)) and other.id != player.id:
                 raise InputError(
@@ -134,6 +151,9 @@ class LocalPlayers:
     def hide(self, player: LocalPlayer, *, hidden: bool) -> None:
         self._write(player.id, _Details(player.name, player.bot, hidden))
 
+    def _find_bot(self, spelling: str) -> LocalPlayer | None:
+        return next((player for player in self.all() if player.bot == spelling), None)
+
     def _found_or_made(self, find: Callable[[], LocalPlayer | None], new: _Details) -> LocalPlayer:
         with files.reporting(self._folder):
             if found := find():
@@ -148,9 +168,10 @@ class LocalPlayers:
                 return player
 
     def _player(self, id: str, version: _Version | None = None) -> LocalPlayer:
-        # If its details are damaged it is still a player, and can be renamed.
+        # If its details are damaged, or its name cannot be seen, it goes by its id until renamed.
         details = self._details(id, version) or _Details(id[:8])
-        return LocalPlayer(id, details.name, details.bot, details.hidden)
+        name = details.name if names.can_be_seen(details.name) else id[:8]
+        return LocalPlayer(id, name, details.bot, details.hidden)
 
     def _details(self, id: str, version: _Version | None = None) -> _Details | None:
         """With no `version`, the file is always read."""

@@ -1,13 +1,13 @@
 """The opponents that this installation has played, by name and key."""
 
 import sqlite3
-import unicodedata
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
+from torosnet.core import names
 from torosnet.core.entries import Hex32
 from torosnet.core.verdict import Player
 from torosnet.errors import N_, InputError
@@ -37,13 +37,11 @@ def read_known_player(row: tuple[Any, ...]) -> KnownPlayer | None:
         return None
 
 
-def label(name: str) -> str:
-    """A name without case, accents or punctuation, so that look-alike names compare equal."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold()))) or name
-
-
 class Players:
-    """The known players. A name's first key is trusted, so that a change of key is noticed."""
+    """The known players. A name's first key is trusted, so that a change of key is noticed.
+
+    Rows are matched by their names. The `label` column only keeps one key's names apart.
+    """
 
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._connection = connection
@@ -54,35 +52,41 @@ class Players:
         return self._where("TRUE")
 
     def familiarity(self, player: Player) -> Familiarity:
-        keys = {known.key for known in self._where("label = ? AND trusted", label(player.name))}
-        return "known" if player.key in keys else "changed" if keys else "new"
+        """A key is "changed" if its name is, or looks like, one that we trust with another."""
+        own = self._row_of(player.name, player.key)
+        if own and own.trusted:
+            return "known"
+        others = self._where("trusted AND key != ?", player.key)
+        return "changed" if any(names.alike(each.name, player.name) for each in others) else "new"
 
     def played(self, player: Player, address: str | None, *, trust: bool = False) -> None:
         """Remember an opponent. A name's first key is trusted; a later one waits for `trust`."""
         is_trusted = trust or self.familiarity(player) != "changed"
+        own = self._row_of(player.name, player.key)
+        name, address = (own.name, address or own.address) if own else (player.name, address)
         with database.reporting(self._path), self._connection:
             self._connection.execute(
-                """
-                INSERT INTO players VALUES (?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%fZ'), ?)
-                ON CONFLICT (label, key) DO UPDATE
-                SET played = excluded.played, address = coalesce(excluded.address, address),
-                    trusted = trusted OR excluded.trusted
-                """,
-                (label(player.name), player.key, player.name, is_trusted, address),
+                "DELETE FROM players WHERE name = ? AND key = ?", (name, player.key)
+            )
+            self._connection.execute(
+                "REPLACE INTO players VALUES (?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%fZ'), ?)",
+                (names.identity(name), player.key, name, is_trusted, address),
             )
 
     def restore(self, known: KnownPlayer) -> None:
         """Put back a player from a damaged database, unless it is here already."""
+        if self._row_of(known.name, known.key):
+            return
         with database.reporting(self._path), self._connection:
             self._connection.execute(
                 f"INSERT OR IGNORE INTO players (label, {KNOWN_PLAYER_COLUMNS}) "
                 "VALUES (?, ?, ?, ?, ?, ?)",
-                (label(known.name), *msgspec.structs.astuple(known)),
+                (names.identity(known.name), *msgspec.structs.astuple(known)),
             )
 
     def trust(self, name: str) -> KnownPlayer:
         """Accept the key under which this name last played, beside those already trusted."""
-        known = self._where("label = ?", label(name))
+        known = next((each for each in self.all() if names.same(each.name, name)), None)
         if not known:
             raise InputError(
                 "unknown_player",
@@ -91,10 +95,14 @@ class Players:
             )
         with database.reporting(self._path), self._connection:
             self._connection.execute(
-                "UPDATE players SET trusted = TRUE WHERE label = ? AND key = ?",
-                (label(name), known[0].key),
+                "UPDATE players SET trusted = TRUE WHERE name = ? AND key = ?",
+                (known.name, known.key),
             )
-        return known[0]
+        return known
+
+    def _row_of(self, name: str, key: str) -> KnownPlayer | None:
+        rows = (each for each in self._where("key = ?", key) if names.same(each.name, name))
+        return max(rows, key=lambda each: each.trusted, default=None)
 
     def _where(self, condition: str, *values: str) -> list[KnownPlayer]:
         with database.reporting(self._path):

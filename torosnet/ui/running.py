@@ -14,8 +14,7 @@ from torosnet.runtime.session import Session
 
 def started(session: Session, options: Options) -> AbstractAsyncContextManager[InterfaceSeat]:
     """Run a session, with a web server if a phone may take our seats or the opponent's."""
-    is_a_phone = session.opponent and not (session.opponent.has_bot or session.shares_keyboard)
-    opponent = session.opponent if is_a_phone else None
+    opponent = session.opponent if session.opponent and session.opponent.phone_opponent else None
     if not (options.web or opponent):
         return session.running()
     from torosnet.ui.web.server import WebServer

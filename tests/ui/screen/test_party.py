@@ -57,8 +57,10 @@ async def test_the_organiser_renames_answers_for_a_name_and_comes_back(screens):
     async with ScriptedPhone(url, "Teo") as teo, ScriptedPhone(url, "teo") as other:
         await teo.in_the_lobby()
         await other.refusal()
-        await organiser.choose("No, it is someone else")
-        await other.until(lambda state: state["refused"] == "name_taken")
+        await organiser.sees("A phone says it is Teo, who is connected", "█▀▀▀▀▀█")
+        organiser.press("n")
+        await other.until(lambda state: state["refused"] == "name_denied")
+        await organiser.sees("You said no", "undo")
         await organiser.choose("Teo")
         await organiser.choose("Rename…")
         await organiser.sees("What should Teo be called?")

@@ -21,7 +21,9 @@ async def join_by_phone(url):
     address = urlsplit(url)
     how = {"origin": f"http://{address.netloc}", "proxy": None}
     async with connect(f"ws://{address.netloc}/seat", **how) as link:
-        await link.send(json.dumps({"token": address.fragment, "name": "Abuela"}))
+        await link.send(
+            json.dumps({"token": address.fragment, "name": "Abuela", "browser": "b" * 28})
+        )
         await link.recv()
 
 

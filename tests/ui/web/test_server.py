@@ -55,7 +55,8 @@ class Computer:
 
     async def phone(self, offer=0, how=None, **hello):
         link = await self.dial(**how or {})
-        await link.send(json.dumps({"token": urlsplit(self.offers[offer].url).fragment} | hello))
+        usual = {"token": urlsplit(self.offers[offer].url).fragment, "browser": "b" * 28}
+        await link.send(json.dumps(usual | hello))
         return link
 
     async def get(self, path, host=None):

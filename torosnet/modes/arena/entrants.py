@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from torosnet.bots import levels
 from torosnet.bots.runner import bot_files
-from torosnet.core.names import tidy_text
+from torosnet.core import names
 from torosnet.errors import N_, InputError
 from torosnet.store import records
 
@@ -42,15 +42,15 @@ def read(argument: str) -> Iterator[Entrant | InputError]:
 
 
 def with_distinct_names(entrants: Iterable[Entrant]) -> tuple[Entrant, ...]:
-    """A name that is taken, in any case, gets a number: `medium`, `medium (2)`."""
+    """A name that looks like one that is taken gets a number: `medium`, `medium (2)`."""
     named: dict[str, Entrant] = {}
     for entrant in entrants:
-        name = first_choice = tidy_text(entrant.name) or "?"
-        number = 1
-        while name.casefold() in named:
-            number += 1
-            name = f"{first_choice} ({number})"
-        named[name.casefold()] = replace(entrant, name=name)
+        name = names.tidy_text(entrant.name) or "?"
+        # A file's name is not typed, and costs its bot nothing. The arena's names may be long.
+        if not entrant.is_from_folder:
+            names.read_name(names.shortened(name))
+        name = names.unused(names.shown(name), named, "{} ({})")
+        named[name] = replace(entrant, name=name)
     return tuple(named.values())
 
 

@@ -4,14 +4,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from torosnet.core import wordlist
+from torosnet.core import names, wordlist
 from torosnet.endpoint import Endpoint, is_ip, read_endpoint
 from torosnet.engine.refusals import refusal
 from torosnet.errors import N_, NoGameError
 from torosnet.net import addresses
 from torosnet.net.game_browser import Game
 from torosnet.runtime.options import Options
-from torosnet.store.players import label
 
 ClientRole = Literal["opponent", "teammate", "spectator", "entrant"]
 
@@ -23,7 +22,7 @@ class SeveralGames(NoGameError):
         super().__init__(
             "several_games",
             N_("There are several games: {games}. Give the name or the address of one."),
-            games=", ".join(f"{game.name} ({game.endpoint})" for game in games),
+            games=", ".join(f"{names.shown(game.name)} ({game.endpoint})" for game in games),
         )
         self.games = games
 
@@ -83,7 +82,7 @@ class GameQuery(Struct, frozen=True):
         return [g for g in self.meant(games) if self.role != "opponent" or g.state == "waiting"]
 
     def fits_name(self, name: str) -> bool:
-        return not self.target or label(name) == label(self.target)
+        return not self.target or names.same(name, self.target)
 
     def _fits_target(self, game: Game) -> bool:
         return game.endpoint == self.address or self.fits_name(game.name)

@@ -69,6 +69,8 @@ class Connector:
         self._address = query.address
         self._last: Game | None = None
         self._channel: Channel | None = None
+        # A party's refusal, while its organiser has yet to say yes or no to our name.
+        self._unanswered: TorosnetError | None = None
         self._told: deque[events.Event] = deque(maxlen=20)
 
     async def run(self) -> None:
@@ -87,7 +89,7 @@ class Connector:
                 async with asyncio.timeout_at(None if self._is_committed else deadline):
                     channel, self._last = await self._connect()
             except TimeoutError:
-                raise NoGameError(
+                raise self._unanswered or NoGameError(
                     "no_game",
                     N_(
                         "No game was found. Check that the host is waiting on this network, "
@@ -124,7 +126,10 @@ class Connector:
 
     def _refused(self, error: TorosnetError) -> None:
         """Raise the error, unless we should keep looking."""
-        if error.code != "not_ready":
+        if error.code == "name_asked":
+            self._unanswered = error
+            self._tell_once(events.Error.of(error))
+        elif error.code != "not_ready":
             raise error
 
     async def _connect(self) -> tuple[Channel, Game]:
@@ -142,7 +147,7 @@ class Connector:
                     if connection := await self._dial(game):
                         return connection
                     browser.forget(game)
-                if waited > ADVICE_AFTER and not self._is_committed:
+                if waited > ADVICE_AFTER and not (self._is_committed or self._unanswered):
                     self._advise(browser)
                 await browser.change(0.5)
 

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from torosnet import actions as seat_actions
 from torosnet.clock import TICK, Clock
-from torosnet.core.names import read_name
+from torosnet.core import names
 from torosnet.core.standings import Standing
+from torosnet.core.verdict import Player
 from torosnet.engine.refusals import refusal
 from torosnet.errors import N_, InputError, PeerError, StorageError, TorosnetError
 from torosnet.events import Error
@@ -19,13 +20,12 @@ from torosnet.party.organiser import Organiser
 from torosnet.party.progress import Progress, progress_of
 from torosnet.party.state import Pairing
 from torosnet.runtime.driver import Link, Task
+from torosnet.runtime.newcomers import Newcomers, Phone, Seated
 from torosnet.runtime.party.changes import Changes
 from torosnet.runtime.party.opening import OpenParty
-from torosnet.runtime.party.phone_names import PhoneNames
 from torosnet.runtime.party.relay import Relay
 from torosnet.store import party_memory
 from torosnet.store.data_dir import DataDir
-from torosnet.store.players import label
 
 # Seconds for the last entries and the podium to reach everyone, once the party is over.
 FAREWELL_TIME = 5.0
@@ -46,7 +46,7 @@ class PartyHost:
         # With `plays_again`, those who were still here.
         self.staying: list[str] = []
         self._organiser = Organiser(self.party, self.memory.wanted, self._write)
-        self.phone_names = PhoneNames(data_dir, self._organiser, self.announce)
+        self.newcomers = Newcomers(data_dir, self.announce)
         self._end_of_log = opened.end_of_log
         self._events: asyncio.Queue[events.PartyEvent | None] = asyncio.Queue()
         self._relays: dict[int, Relay] = {}
@@ -139,7 +139,7 @@ class PartyHost:
             await self._stopped.wait()
             if self.party.phase == "over" and not self._failure:
                 await self._wait_for_everyone()
-                champions = tuple(row.name for row in self.table if row.rank == 1)
+                champions = tuple(row.name for row in self.view.rows if row.rank == 1)
                 self.remember(folder=None, last_champions=champions or self.memory.last_champions)
         finally:
             self.is_closed = True
@@ -153,13 +153,30 @@ class PartyHost:
         if self._failure:
             raise self._failure
 
-    def arrive(self, key: str, name: str, kind: log.Kind) -> None:
-        member = self.party.members.get(key)
-        if member and member.kind != kind:
-            raise refusal("already_in")
-        self._enter(key, name, kind)
-        if key not in self.party.members:
+    def admit_phone(self, phone: Phone) -> str | None:
+        """Its key, or None if it must give a name. A browser is one player, whatever it sends."""
+        members = self.party.members
+        own = (members[key] for key in self.newcomers.keys_of(phone.browser) if key in members)
+        if member := next((each for each in own if each.kind == "phone"), None):
+            player: Player | None = Player(member.name, member.key)
+        elif self.party.phase == "over":
             raise refusal("party_over")
+        else:
+            check = partial(self._check_may_enter, kind="phone")
+            player = self.newcomers.admit_phone(phone, self._seated, check)
+        if player:
+            self.arrive(player.key, player.name, "phone")
+        return player.key if player else None
+
+    def admit_computer(self, player: Player) -> None:
+        if player.key not in self.party.members:
+            self._check_may_enter(player.key, "computer")
+            self.newcomers.admit_computer(player, self._seated)
+        self.arrive(player.key, player.name, "computer")
+
+    def arrive(self, key: str, name: str, kind: log.Kind) -> None:
+        self._check_may_enter(key, kind)
+        self._enter(key, name, kind)
         self.present.add(key)
         self._advance()
 
@@ -180,15 +197,15 @@ class PartyHost:
             case actions.Pause():
                 organiser.pause()
             case actions.Rename(player, name):
-                organiser.rename(self._key_of(player), read_name(name))
+                organiser.rename(self._key_of(player), names.read_name(name))
             case actions.HeadStart(player, attempts):
                 organiser.give_head_start(self._key_of(player), attempts)
             case actions.Remove(player):
                 organiser.set_status(self._key_of(player), "removed")
             case actions.Walkover(player):
                 organiser.award_walkover(self._key_of(player))
-            case actions.Allow(player) | actions.Deny(player):
-                self.phone_names.answer(player, is_allowed=isinstance(action, actions.Allow))
+            case seat_actions.Allow() | seat_actions.Deny():
+                self.newcomers.answer(action)
             case actions.End():
                 organiser.end()
             case actions.Again() if self.party.phase != "over":
@@ -223,6 +240,25 @@ class PartyHost:
             self._links.discard(link)
             link.hang_up()
 
+    @property
+    def _seated(self) -> list[Seated]:
+        opened, members = self.party.opened, self.party.members
+        seated = [
+            Seated(key, m.name, "connected" if key in self.present else "absent", m.kind == "phone")
+            for key, m in members.items()
+        ]
+        if opened.key not in members:
+            seated.append(Seated(opened.key, opened.name, "organiser"))
+        return seated
+
+    def _check_may_enter(self, key: str | None, kind: log.Kind) -> None:
+        member = self.party.members.get(key or "")
+        if member and member.kind != kind:
+            raise refusal("already_in")
+        self._organiser.check_room_for(key)
+        if not member and self.party.phase == "over":
+            raise refusal("party_over")
+
     def _enter(self, key: str, name: str, kind: log.Kind) -> None:
         is_new = key not in self.party.members and self.party.phase != "over"
         self._organiser.enter(key, name, kind)
@@ -230,17 +266,21 @@ class PartyHost:
             self._organiser.give_head_start(key, attempts)
 
     def _key_of(self, player: str) -> str:
-        """The member with exactly this name, or a name like it, or a key that starts so."""
-        names = views.names_of(self.party)
-        keys = (
-            [key for key, name in names.items() if name == player]
-            or [key for key, name in names.items() if label(name) == label(player)]
-            or [key for key in names if len(player) >= 8 and key.startswith(player)]
+        """The member who is shown so, or has this name or one like it, or whose key starts so."""
+        members = self.party.members.values()
+        found = (
+            [m for m in members if names.same(m.called, player)]
+            or [m for m in members if names.same(m.name, player)]
+            or [m for m in members if names.alike(m.called, player) or names.alike(m.name, player)]
+            or [m for m in members if len(player) >= 8 and m.key.startswith(player)]
         )
-        if len(keys) != 1:
+        if len(found) > 1:
+            said = N_("That could be any of these: {names}. Give one of them in full.")
+            raise InputError("unknown_player", said, names=", ".join(m.called for m in found))
+        if not found:
             said = N_("No player here is called {name}. Give the name as the table shows it.")
             raise InputError("unknown_player", said, name=player)
-        return keys[0]
+        return found[0].key
 
     def _relay_of(self, pairing: Pairing) -> Relay:
         if pairing.number not in self._relays:

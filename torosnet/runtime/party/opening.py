@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -10,8 +11,7 @@ from msgspec.structs import replace
 
 from torosnet import clock
 from torosnet.bots.runner import load
-from torosnet.core import crypto, wordlist
-from torosnet.core.names import read_name, shortened
+from torosnet.core import crypto, names, wordlist
 from torosnet.core.rules import Rules
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.party import log
@@ -24,6 +24,14 @@ from torosnet.store.party_folder import PartyFolder
 from torosnet.store.party_memory import AddedBot, PartyMemory
 
 
+class WantedBot(Struct, frozen=True):
+    """If it `is_named` by the organiser, it is a player apart from others of its spelling."""
+
+    spelling: str
+    name: str
+    is_named: bool = False
+
+
 class Settings(Struct, frozen=True, kw_only=True):
     """What the organiser asks for. Most fields are the flags of `torosnet party`."""
 
@@ -32,8 +40,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     clock: int | None = None
     swiss_rounds: int | None = None
     wanted: int | None = None
-    # Each bot's spelling, and its name.
-    bots: tuple[tuple[str, str], ...] = ()
+    bots: tuple[WantedBot, ...] = ()
     code: bool = False
     record: str | None = None
     is_new: bool = False
@@ -73,13 +80,13 @@ def open_party(data_dir: DataDir, settings: Settings) -> OpenParty:
         )
         raise InputError("bad_rules", said)
     memory = party_memory.recall(data_dir.path)
-    bots = _bots(data_dir, settings)
     record = settings.record and str(Path(location.with_home(settings.record)).resolve())
     is_remembered = record in (None, memory.record) and memory.folder is not None
     path = memory.folder if is_remembered else record
     folder = PartyFolder(Path(path)) if path and not settings.is_new else None
     stored = folder.load() if folder and folder.has_party else StoredParty()
     party = stored.party
+    bots = _bots(data_dir, settings, party)
     is_ours = party is not None and party.opened.key == data_dir.key.public
     if folder and party and is_ours and (is_remembered or party.phase != "over"):
         _check_same_game(party, settings)
@@ -110,7 +117,7 @@ def _begin(
 ) -> OpenParty:
     first = log.Opened(
         nonce=crypto.random_hex(),
-        name=read_name(settings.name),
+        name=names.read_name(settings.name),
         key=data_dir.key.public,
         time=clock.utc_time(),
         rules=settings.rules,
@@ -141,22 +148,37 @@ def _check_same_game(party: Party, settings: Settings) -> None:
         )
 
 
-def _bots(data_dir: DataDir, settings: Settings) -> dict[log.Entered, AddedBot]:
-    """A bot that is added twice is two players."""
+def _bots(data_dir: DataDir, settings: Settings, last: Party | None) -> dict[log.Entered, AddedBot]:
+    """A bot that is added twice is two players. The order of different bots changes no key."""
     if len(settings.bots) > MAX_PLAYERS:
         raise InputError("party_full", N_("A party takes 64 players. Add fewer bots."))
-    found: dict[log.Entered, AddedBot] = {}
-    names: Counter[str] = Counter()
-    for typed, name in settings.bots:
-        bot = AddedBot(*load.pinned(typed))
+    players, found = data_dir.local_players, dict[log.Entered, AddedBot]()
+    copies: Counter[tuple[str, str | None]] = Counter()
+    # Those with names come first, since one may turn out to hold the key of a bot with none.
+    keys: dict[int, tuple[str, AddedBot]] = {}
+    for place, wanted in sorted(enumerate(settings.bots), key=lambda each: not each[1].is_named):
+        name = names.read_name(names.shortened(wanted.name.strip()))
+        bot = AddedBot(*load.pinned(wanted.spelling))
         load.load(bot.spelling, None, bot.folder).close()
-        copies = list(found.values()).count(bot)
-        player = data_dir.local_players.bot(_numbered(bot.spelling, copies))
-        key = data_dir.local_players.key_of(player).public
-        found[log.Entered(key, read_name(shortened(_numbered(name, names[name]))), "bot")] = bot
-        names[name] += 1
+        copies[which := (bot.spelling, names.identity(name) if wanted.is_named else None)] += 1
+        number = f" {copies[which]}" if copies[which] > 1 else ""
+        if wanted.is_named:
+            last_name = partial(_last_name, data_dir, last)
+            player = players.named_bot(bot.spelling, name + number, last_name)
+        else:
+            player = players.bot(bot.spelling + number)
+        keys[place] = players.key_of(player).public, bot
+    for place, wanted in enumerate(settings.bots):
+        key, bot = keys[place]
+        name = names.unused(names.shortened(wanted.name.strip()), (each.name for each in found))
+        found[log.Entered(key, names.read_name(name), "bot")] = bot
     return found
 
 
-def _numbered(text: str, earlier: int) -> str:
-    return f"{text} {earlier + 1}" if earlier else text
+def _last_name(data_dir: DataDir, last: Party | None, key: str) -> str | None:
+    """What this key was last called here, if it has played."""
+    if last and key in last.members:
+        return last.members[key].name
+    own = data_dir.matches.only(lambda match: any(p.key == key for p in match.players.values()))
+    players = (player for match in own.recent(1) for player in match.players.values())
+    return next((player.name for player in players if player.key == key), None)

@@ -5,6 +5,7 @@ from time import monotonic
 
 from msgspec.structs import replace
 
+from torosnet.core.verdict import Player
 from torosnet.engine import messages as match_messages
 from torosnet.engine.rate_limit import RateLimit
 from torosnet.engine.refusals import refusal
@@ -68,7 +69,7 @@ class PartyServer(GameServer):
 
     async def _serve_entrant(self, client: hello.ClientHello, channel: Channel) -> None:
         host, key = self._host, client.key
-        host.arrive(key, client.name, "computer")
+        host.admit_computer(Player(client.name, key))
         channel.send(WELCOME)
         if earlier := self._entered.get(key):
             _turn_away(earlier, "replaced")

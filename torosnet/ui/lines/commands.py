@@ -31,6 +31,10 @@ def action(line: str) -> actions.Action:
             return actions.Chat(rest, "team")
         case "play" | "jugar", _:
             return actions.Guess(rest)
+        case "allow" | "permitir", [_, *_]:
+            return actions.Allow(rest.strip())
+        case "deny" | "denegar", [_, *_]:
+            return actions.Deny(rest.strip())
         case "note" | "nota", [digit, place, sign] if (
             len(digit + place) == 2 and (digit + place).isdecimal() and sign in _MARKS
         ):

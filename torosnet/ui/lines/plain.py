@@ -40,6 +40,7 @@ class _Dialogue:
         self._prompt: str | None = None
         self._is_masked = False
         self._could_trust = False
+        self._is_name_asked = False
         self._has_shown_private = False
         self._status: str | None = None
 
@@ -66,7 +67,9 @@ class _Dialogue:
         if not self._is_terminal:
             # Until a game is joined, a piped line may be the answer to "which game?".
             seat = self._seat
-            await self._queue.until(lambda: seat.view.match or seat.view.team_size > 1)
+            await self._queue.until(
+                lambda: seat.view.match or seat.view.team_size > 1 or self._is_name_asked
+            )
         await self._queue.read(self._command)
 
     def _show(self, update: Update) -> None:
@@ -78,6 +81,7 @@ class _Dialogue:
                 # A terminal that cannot be erased is scrolled.
                 write("\n" * 200 if display.is_dumb() else _ERASE_ALL)
         self._has_shown_private |= isinstance(event, events.SecretShown | events.Notes)
+        self._is_name_asked |= isinstance(event, events.NameAsked)
         is_start = isinstance(event, events.MatchStarted | events.PuzzleStarted)
         if is_start and self._is_terminal and view.side:
             lines.append(_("Type /help at any time."))

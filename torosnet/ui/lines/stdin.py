@@ -27,6 +27,14 @@ class Lines:
         self._room = Semaphore(_LINES_AHEAD)
         self._thread: Thread | None = None
 
+    @property
+    def is_in_foreground(self) -> bool:
+        """Whether the input is a terminal that we can read without being suspended."""
+        if sys.platform != "win32":
+            with suppress(OSError):
+                return self.is_terminal and os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
+        return self.is_terminal
+
     async def next(self) -> str | None:
         """The next line, or None at the end. One that is too long is cut just past `MAX_LINE`."""
         if self._put_back:

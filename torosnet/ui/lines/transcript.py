@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from torosnet import events
 from torosnet.engine.views import Update, View
 from torosnet.ui.lines import commands
-from torosnet.ui.present import boards, ending, messages, pegs, puzzles, situation
+from torosnet.ui.present import boards, ending, messages, name_questions, pegs, puzzles, situation
 from torosnet.ui.present.i18n import _
 from torosnet.ui.present.notes import NoteGrid
 
@@ -35,6 +35,8 @@ def news(update: Update) -> Iterator[str]:
         from torosnet.ui.web import invitation
 
         yield invitation.joined(event)
+    elif isinstance(event, events.NameAsked | events.NameSettled):
+        yield from name_questions.in_lines(event)
     elif isinstance(event, _ENDINGS):
         if view.verdict and view.verdict.cheater:
             yield from both_boards(view)

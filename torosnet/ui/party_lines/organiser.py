@@ -11,7 +11,7 @@ from torosnet.ui.lines import commands, json_lines
 from torosnet.ui.lines.stdin import MAX_LINE, Lines
 from torosnet.ui.output import print_json, say
 from torosnet.ui.party_lines import table
-from torosnet.ui.present import party
+from torosnet.ui.present import name_questions, party
 from torosnet.ui.present.i18n import _
 from torosnet.ui.web import invitation
 
@@ -98,10 +98,10 @@ def _lines_for(event: events.PartyEvent, host: PartyHost, *, stays: bool) -> Ite
         yield _("For a proof to send: torosnet export {match} -o receipt.html", match=event.folder)
         if stays:
             yield _("Type /again to play again, or /quit.")
+    elif isinstance(event, events.NameAsked | events.NameSettled):
+        yield from name_questions.in_lines(event)
     else:
         yield from party.news(event)
-        if isinstance(event, events.NameAsked):
-            yield _("If it is true, type /allow {name}. If not, /deny {name}.", name=event.name)
 
 
 def _help() -> list[str]:
@@ -113,6 +113,8 @@ def _help() -> list[str]:
         _("/headstart NAME 2   take 2 attempts off this player's count; 0 for none"),
         _("/walkover NAME      end this player's match, and give it to them"),
         _("/remove NAME        take a player out for good"),
+        _("/allow NAME         say yes to whoever asks for this name, even after a no"),
+        _("/deny NAME          say no to whoever asks for this name"),
         _("/end                end the party as it stands"),
         _("/quit               stop for now; `torosnet party` goes on with it"),
     ]

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from torosnet.engine.views import View
 from torosnet.ui.present import notices, situation
-from torosnet.ui.present.i18n import _, as_text
+from torosnet.ui.present.i18n import _, as_name, as_text
 
 
 class ChatLine(Struct, frozen=True):
@@ -26,7 +26,7 @@ def chat(view: View) -> list[ChatLine]:
         ChatLine(
             _("{name}, to the team", name=line.sender)
             if line.to == "team"
-            else as_text(line.sender),
+            else as_name(line.sender),
             as_text(line.text),
             notices.is_own_chat(line, view),
             line.to == "team",
@@ -38,4 +38,4 @@ def chat(view: View) -> list[ChatLine]:
 def proposals(view: View) -> list[Proposal]:
     """A lone player has none: their guess is on the board, as its pending row."""
     team = view.team if situation.is_conferring(view) else ()
-    return [Proposal(as_text(each.name), each.proposal) for each in team if each.proposal]
+    return [Proposal(as_name(each.name), each.proposal) for each in team if each.proposal]

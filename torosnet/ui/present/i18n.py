@@ -84,6 +84,15 @@ def as_text(text: str) -> str:
     return text if text.isprintable() else re.sub(_UNSAFE, _replacement, text)
 
 
+def as_name(name: str) -> str:
+    """Like `as_text`, but a name that cannot be seen becomes something that can."""
+    if not name or (name.isascii() and not name.isspace()):
+        return as_text(name)
+    from torosnet.core import names  # Slow to load, and `--help` has no need of it.
+
+    return as_text(names.shown(name))
+
+
 def _replacement(found: re.Match[str]) -> str:
     if found["mark"]:
         return ""
@@ -91,7 +100,7 @@ def _replacement(found: re.Match[str]) -> str:
 
 
 def _filled(template: str, details: dict[str, object]) -> str:
-    texts = {name: as_text(str(value)) for name, value in details.items()}
+    texts = {name: as_name(str(value)) for name, value in details.items()}
     for name, text in texts.items():
         # Spanish says "Eva e Inés", but "Eva y Hiedra".
         if f" y {{{name}}}" in template and re.match("h?[ií](?![aeou])", text.lower()):

@@ -1,6 +1,6 @@
 """Events, errors and rules in sentences, for every interface that a person reads."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from torosnet import events
 from torosnet.core.rules import Attempt, Rules, SideName, score
@@ -8,7 +8,7 @@ from torosnet.endpoint import Endpoint, worth_typing
 from torosnet.engine.views import View
 from torosnet.errors import TorosnetError
 from torosnet.ui.present import hints, pegs, puzzles, rule_words, situation, system_errors, verdicts
-from torosnet.ui.present.i18n import _, as_text, ngettext
+from torosnet.ui.present.i18n import _, as_name, as_text, ngettext
 
 
 def error(problem: TorosnetError | events.Error) -> str:
@@ -145,6 +145,10 @@ def _before_the_match(event: events.Event, view: View) -> Iterator[str]:
             )
 
 
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(map(as_name, names))
+
+
 def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
     called = verdicts.names(view.players)
     match event:
@@ -153,7 +157,7 @@ def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
             yield _("{host} against {guest}.", host=called["host"], guest=called["guest"])
             for side, player in event.players.items():
                 if player.team:
-                    yield _("With {name}: {team}.", name=called[side], team=", ".join(player.team))
+                    yield _("With {name}: {team}.", name=called[side], team=_listed(player.team))
             yield rule_words.line(event.rules)
             yield from head_start(event.rules, called)
             if view.friendly:
@@ -235,9 +239,9 @@ def _at_any_time(event: events.Event, view: View) -> Iterator[str]:
                 guess=pegs.written(event.guess, view.rules),
             )
         case events.Team(members):
-            yield _("Your team: {names}.", names=", ".join(members))
+            yield _("Your team: {names}.", names=_listed(members))
         case events.Watchers(names) if names:
-            yield _("Watching: {names}.", names=", ".join(names))
+            yield _("Watching: {names}.", names=_listed(names))
         case events.Watchers():
             yield _("Nobody is watching now.")
         case events.SecretShown(secret):

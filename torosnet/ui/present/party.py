@@ -176,8 +176,6 @@ def news(event: events.PartyEvent) -> Iterator[str]:
     match event:
         case events.Entered(name):
             yield _("{name} has come in.", name=name)
-        case events.NameAsked(name):
-            yield _("A phone says that it is {name}, who already plays here.", name=name)
         case events.PlayerChanged(name, status=status):
             yield {
                 "in": _("{name} is in.", name=name),

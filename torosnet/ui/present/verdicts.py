@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator, Mapping
 
 from torosnet.core import wordlist
 from torosnet.core.entries import Cause
+from torosnet.core.names import alike
 from torosnet.core.rules import OTHER, SIDES, SideName
 from torosnet.core.verdict import Debt, Finding, Player, Verdict
 from torosnet.errors import N_
-from torosnet.ui.present.i18n import _, as_text
+from torosnet.ui.present.i18n import _, as_name
 
 # A receipt's script is given these tables too.
 HEADLINES = {
@@ -87,11 +88,13 @@ DEBTS: dict[Debt, str] = {
 
 
 def names(players: Mapping[SideName, Player]) -> dict[SideName, str]:
-    """What to call each side. Two players with the same name are told apart."""
-    called = {side: as_text(player.name) for side, player in players.items()}
-    if len(called) == len(SIDES) and called["host"] == called["guest"]:
-        name = called["host"]
-        return {"host": _("{name} (host)", name=name), "guest": _("{name} (guest)", name=name)}
+    """What to call each side. Two players whose names look alike are told apart."""
+    called = {side: as_name(player.name) for side, player in players.items()}
+    if len(called) == len(SIDES) and alike(called["host"], called["guest"]):
+        return {
+            "host": _("{name} (host)", name=called["host"]),
+            "guest": _("{name} (guest)", name=called["guest"]),
+        }
     return called
 
 

@@ -8,7 +8,7 @@ from torosnet.endpoint import DEFAULT_PORT, Endpoint
 from torosnet.errors import N_
 from torosnet.net import addresses, diagnostics
 from torosnet.ui.present import messages
-from torosnet.ui.present.i18n import _, ngettext
+from torosnet.ui.present.i18n import _, as_name, ngettext
 
 # Whether all is well, and a sentence.
 Check = tuple[bool, str]
@@ -57,7 +57,7 @@ async def checks(bind: str | None, target: Endpoint | None) -> AsyncIterator[Che
         yield False, _("Multicast does not work here, so games are not found. Join by address.")
     games, problems = await diagnostics.find_games(bind, 2.5)
     if games:
-        names = ", ".join(f"{game.name} ({game.endpoint})" for game in games)
+        names = ", ".join(f"{as_name(game.name)} ({game.endpoint})" for game in games)
         yield (
             True,
             ngettext(

@@ -17,6 +17,7 @@ from torosnet.errors import N_, TorosnetError
 from torosnet.events import Error, SecretShown
 from torosnet.net.channel import Channel
 from torosnet.party.messages import OwnStatus
+from torosnet.runtime.newcomers import Phone
 from torosnet.ui.present import i18n, messages
 from torosnet.ui.present.i18n import _
 from torosnet.ui.present.notices import Notice, notices
@@ -24,6 +25,7 @@ from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.web import page_state
 from torosnet.ui.web.inputs import FINAL, Input, Inputs
 from torosnet.ui.web.invitation import Proof
+from torosnet.ui.web.site import bad_token
 
 # A script cannot see pings, so the page needs messages to know that its link is alive.
 HEARTBEAT = b"{}"
@@ -42,8 +44,16 @@ class Hello(Struct, frozen=True):
     token: str
     language: str = ""
     name: str | None = None
-    # A random id that the browser keeps, by which a party knows it again.
+    # A random id that the browser keeps, by which this computer knows it again.
     browser: Annotated[str, Meta(min_length=20, max_length=64)] | None = None
+    # Whether someone has just sent the name, as opposed to the page repeating it by itself.
+    insists: bool = False
+
+    @property
+    def phone(self) -> Phone:
+        if not self.browser:
+            raise bad_token()
+        return Phone(self.browser, self.name, self.insists)
 
 
 def read_hello(data: bytes) -> Hello | None:

@@ -16,7 +16,7 @@ from torosnet.runtime.party.host import PartyHost
 from torosnet.ui.present import i18n, messages, party
 from torosnet.ui.present.i18n import _
 from torosnet.ui.web import invitation
-from torosnet.ui.web.connection import FAILED_ON_THE_COMPUTER, Connection, Hello, read_hello
+from torosnet.ui.web.connection import FAILED_ON_THE_COMPUTER, Connection, read_hello
 from torosnet.ui.web.party_phone import PartyPhone
 from torosnet.ui.web.site import Site, bad_token
 from torosnet.ui.web.tokens import is_same_token, new_token
@@ -71,7 +71,7 @@ class PartyWebServer:
                 return self._show_on(connection)
             if not (hello.browser and is_same_token(hello.token, self.phone_token)):
                 raise bad_token()
-            if key := self._key_for(hello, hello.browser):
+            if key := self._host.admit_phone(hello.phone):
                 return self._phone_of(key).serve(connection)
             self._ask_for_a_name(connection, hello.browser)
         except StorageError as error:
@@ -81,21 +81,8 @@ class PartyWebServer:
             connection.turn_away(refused)
         return None
 
-    def _key_for(self, hello: Hello, browser: str) -> str | None:
-        host = self._host
-        if key := host.phone_names.member_at(browser):
-            name = host.party.members[key].name
-        elif host.party.phase == "over":
-            raise refusal("party_over")
-        elif hello.name is None:
-            return None
-        else:
-            key, name = host.phone_names.take(browser, hello.name)
-        host.arrive(key, name, "phone")
-        return key
-
     def _ask_for_a_name(self, connection: Connection, browser: str) -> None:
-        names = self._host.phone_names.used_by(browser)
+        names = self._host.newcomers.used_by(browser)
         with i18n.speaking(connection.language):
             question = messages.error(InputError("name_needed", N_("What is your name?")))
             greeting = _("Hello again, {name}!", name=names[0]) if names else question

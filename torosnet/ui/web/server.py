@@ -128,7 +128,7 @@ class WebServer:
             return None
         connection = Connection(channel, hello.language, self._site.proof_of)
         try:
-            return self._seat_for(hello.token).connect(connection, hello.name)
+            return self._seat_for(hello.token).connect(connection, hello)
         except StorageError as error:
             self._session.announce(events.Error.of(error))
             connection.turn_away(InputError("bad_name", FAILED_ON_THE_COMPUTER))

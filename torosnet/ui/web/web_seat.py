@@ -13,7 +13,7 @@ from torosnet.errors import N_, InputError, NoGameError
 from torosnet.runtime.seat import InterfaceSeat
 from torosnet.runtime.session import Session
 from torosnet.ui.present.presenter import Presenter
-from torosnet.ui.web.connection import Connection
+from torosnet.ui.web.connection import Connection, Hello
 from torosnet.ui.web.inputs import RETRY_CHAT_AFTER, Inputs
 from torosnet.ui.web.tokens import new_token
 
@@ -57,9 +57,9 @@ class WebSeat:
         """Follow the match from now on, so that a phone that comes late has missed nothing."""
         self._follow(self._session.add_seat())
 
-    def connect(self, connection: Connection, name: str | None) -> Awaitable[None]:
+    def connect(self, connection: Connection, hello: Hello | None) -> Awaitable[None]:
         """Give the seat to this connection, in place of any other, and serve it."""
-        seat = self._seat_for(name)
+        seat = self._seat_for(hello)
         if self._connection:
             self._connection.turn_away(replaced())
         if self._leaving:
@@ -79,7 +79,7 @@ class WebSeat:
             connection.hang_up()
         self.stop_following()
 
-    def _seat_for(self, name: str | None) -> InterfaceSeat:
+    def _seat_for(self, hello: Hello | None) -> InterfaceSeat:
         assert self._seat
         return self._seat
 
@@ -151,16 +151,17 @@ class OpponentWebSeat(WebSeat):
     """The other side of a match on this machine. Its name makes it a player of this computer."""
 
     def open(self) -> None:
-        if not self._session.introduce:
+        assert self._session.phone_opponent
+        if self._session.phone_opponent.is_known.is_set():
             super().open()
 
-    def _seat_for(self, name: str | None) -> InterfaceSeat:
-        if introduce := self._session.introduce:
-            if name is None:
-                raise InputError("name_needed", N_("What is your name?"))
-            introduce(name)
+    def _seat_for(self, hello: Hello | None) -> InterfaceSeat:
+        assert hello and self._session.phone_opponent
+        is_connected = self._connection is not None
+        self._session.phone_opponent.admit(hello.phone, is_seat_connected=is_connected)
+        if not self._seat:
             self.open()
-        return super()._seat_for(name)
+        return super()._seat_for(hello)
 
 
 class TeammateWebSeat(WebSeat):
@@ -169,14 +170,15 @@ class TeammateWebSeat(WebSeat):
     def open(self) -> None:
         """A teammate is on the team only while their phone is there."""
 
-    def _seat_for(self, name: str | None) -> InterfaceSeat:
+    def _seat_for(self, hello: Hello | None) -> InterfaceSeat:
         if self._seat is None:
+            name = hello.name if hello else None
             if self.name is None and name is None:
                 raise InputError("name_needed", N_("What should your team call you?"))
             chosen = self.name or read_name(name or "")
             # A phone has no key, but a team tells its members apart by theirs.
             self._follow(self._session.add_seat(Player(chosen, self.key)))
-        return super()._seat_for(name)
+        return super()._seat_for(hello)
 
     def _on_disconnected(self) -> None:
         self._leaving = asyncio.get_running_loop().call_later(KEPT_FOR, self._leave)

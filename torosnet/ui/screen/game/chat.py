@@ -11,7 +11,7 @@ from torosnet import actions, events
 from torosnet.engine.messages import MAX_CHAT
 from torosnet.engine.views import Member, Update, View
 from torosnet.ui.present import messages, pegs, situation
-from torosnet.ui.present.i18n import _
+from torosnet.ui.present.i18n import _, as_name
 from torosnet.ui.screen.widgets.basic import (
     FAINT,
     Clickable,
@@ -145,7 +145,7 @@ class TeamPanel(Clickable):
         keys = {member.name: key for key, member in teammates(view).items()}
         rows = []
         for member in view.team:
-            row = text(member.name).truncate(10, ellipsis=True, pad=True) + " "
+            row = text(as_name(member.name)).truncate(10, ellipsis=True, pad=True) + " "
             backed = with_pegs_coloured(
                 text(pegs.written(member.proposal or "", view.rules), "bold")
             )

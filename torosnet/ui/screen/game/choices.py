@@ -12,6 +12,7 @@ from torosnet.ui.present.controls import Control
 from torosnet.ui.present.i18n import _
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.screen.game.chat import can_chat
+from torosnet.ui.screen.game.name_question import allowing
 from torosnet.ui.screen.widgets.basic import text
 from torosnet.ui.screen.widgets.dialogs import Choose, Dialog, Notice
 from torosnet.ui.screen.widgets.pages import Review
@@ -70,7 +71,10 @@ def key_hints(presenter: Presenter) -> Iterator[tuple[str, str]]:
     yield "escape", _("menu") if view.match else _("back")
 
 
-def menu(presenter: Presenter, directions: list[Content], *, has_phones: bool) -> Choose[Choice]:
+def menu(
+    presenter: Presenter, directions: list[Content], *, has_phones: bool, denied: str | None
+) -> Choose[Choice]:
+    """`denied` is a name that a phone was refused, and can still be given."""
     view = presenter.view
     entries = [_back(), *_entries(presenter).values()]
     # A teammate or a spectator can always go, though it is no action of the side.
@@ -80,6 +84,8 @@ def menu(presenter: Presenter, directions: list[Content], *, has_phones: bool) -
         entries.append((_("Show the address and the codes"), Notice(_("How to join"), directions)))
     if has_phones:
         entries.append((_("Show the code for the phone"), "phones"))
+    if denied:
+        entries.append((allowing(denied), actions.Allow(denied)))
     if situation.has_key(view):
         entries.append((_("My key"), Notice(_("My key"), [text(situation.own_key(view))])))
     return Choose(_("Menu"), [*entries, (_("Switch between light and dark"), "theme")])

@@ -21,6 +21,7 @@ from torosnet.ui.screen.game.invitation import Invitation
 from torosnet.ui.screen.game.keyboard import Keyboard
 from torosnet.ui.screen.game.layout import Layout
 from torosnet.ui.screen.game.lobby import FollowHosts, Lobby
+from torosnet.ui.screen.game.name_question import NameQuestion
 from torosnet.ui.screen.game.notes import Notes
 from torosnet.ui.screen.game.peek import SecretPeek
 from torosnet.ui.screen.widgets.basic import Menu, SetWindowTitle, SwitchTheme, TooSmall
@@ -49,6 +50,8 @@ class GameScreen(Screen[None]):
         self._widgets = Layout(seat.view, Lobby(follow_hosts), SecretPeek(self._redraw))
         self._keyboard = Keyboard(self._presenter, self._widgets)
         self._invitations: list[events.WebOpen] = []
+        # The name that a phone was refused, for as long as that no can be undone.
+        self._denied: str | None = None
         self._last_key_time = monotonic()
         # What has happened since the keyboard last changed hands.
         self._news: list[str] = []
@@ -136,12 +139,26 @@ class GameScreen(Screen[None]):
                 for screen in self.app.screen_stack:
                     if isinstance(screen, Invitation):
                         screen.close_if_used(event)
+            case events.NameAsked() | events.NameSettled():
+                self._hear_of_a_name(event)
         self._redraw()
+
+    def _hear_of_a_name(self, event: events.NameAsked | events.NameSettled) -> None:
+        for screen in self.app.screen_stack:
+            if isinstance(screen, NameQuestion) and screen.player == event.player:
+                screen.withdraw()
+        is_no = isinstance(event, events.NameSettled) and event.outcome == "denied"
+        self._denied = event.player if is_no else None
+        if isinstance(event, events.NameAsked):
+            self.app.bell()
+            self.app.push_screen(NameQuestion(event), self._carry_out)
 
     async def _carry_out(self, choice: choices.Choice | None) -> None:
         if choice == "menu":
             directions = self._widgets.lobby.directions()
-            choice = choices.menu(self._presenter, directions, has_phones=bool(self._invitations))
+            choice = choices.menu(
+                self._presenter, directions, has_phones=bool(self._invitations), denied=self._denied
+            )
         if isinstance(choice, actions.Peek):
             self._widgets.peek.show()
         match choice:
@@ -156,6 +173,8 @@ class GameScreen(Screen[None]):
                     self.app.push_screen(Invitation(event))
             case actions.Quit():
                 self._has_quit.set()
+                await self._seat.act(choice)
+            case actions.Allow() | actions.Deny():
                 await self._seat.act(choice)
             case _ if isinstance(choice, actions.Action) and choice.name in self._seat.view.actions:
                 await self._seat.act(choice)

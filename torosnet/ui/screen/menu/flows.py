@@ -95,7 +95,8 @@ class Flows:
         if is_new:
             if not (chosen := await self._ask(form.for_a_party())):
                 return
-            bots = ((bot, messages.local_opponent(bot)),) if (bot := chosen.pop("bot")) else ()
+            bot = chosen.pop("bot")
+            bots = (opening.WantedBot(bot, messages.local_opponent(bot)),) if bot else ()
             settings = replace(settings, bots=bots, is_new=True, **chosen)
         hold = partial(hosting.run, self._data_dir, settings, self._options.bind, None)
         await party_runner.organise(self._app, self._state, hold)

@@ -7,7 +7,7 @@ from typing import Literal
 from textual.app import App
 from textual.content import Content
 
-from torosnet.core.names import read_name
+from torosnet.core.names import told_apart
 from torosnet.store.local_players import LocalPlayer, LocalPlayers
 from torosnet.ui.present.i18n import _
 from torosnet.ui.screen.widgets.dialogs import Ask, Choose
@@ -36,7 +36,8 @@ class PlayerDialogs:
     ) -> LocalPlayer | None:
         while True:
             people = [each for each in self.offered if not without or each.id != without.id]
-            picks: list[tuple[str, _Pick]] = [(each.name, each) for each in people]
+            called = self._called()
+            picks: list[tuple[str, _Pick]] = [(called[each.id], each) for each in people]
             picks += [(_("Someone new…"), "new"), (_("Rename or hide someone…"), "edit")]
             pick = await self._ask(Choose(heading, picks, above))
             if pick == "edit":
@@ -46,16 +47,24 @@ class PlayerDialogs:
             elif new := await self._ask(Ask(heading, _("What is their name?"), self._added)):
                 return new
 
+    def _called(self) -> dict[str, str]:
+        """By id. Names that look alike are told apart, unless the key cannot be read."""
+        people = {key: each for key, each in self._players.by_key().items() if each.bot is None}
+        apart = told_apart({key: each.name for key, each in people.items()})
+        plain = {each.id: each.name for each in self._players.people()}
+        return plain | {people[key].id: name for key, name in apart.items()}
+
     def _added(self, name: str) -> LocalPlayer:
         """A hidden player's name brings that player back."""
-        player = self._players.named(read_name(name))
+        player = self._players.named(name)
         if player.hidden:
             self._players.hide(player, hidden=False)
         return player
 
     async def _edit(self) -> None:
+        called = self._called()
         people = [
-            (_("{name} (hidden)", name=each.name) if each.hidden else each.name, each)
+            (_("{name} (hidden)", name=called[each.id]) if each.hidden else called[each.id], each)
             for each in self._players.people()
         ]
         if not (player := await self._ask(Choose(_("Rename or hide someone…"), people))):

@@ -6,17 +6,18 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.content import Content
 
 from torosnet import actions as seat_actions
 from torosnet.core.names import read_name
 from torosnet.errors import TorosnetError
 from torosnet.party import actions, events
 from torosnet.runtime.party.host import PartyHost
-from torosnet.ui.present import messages, party
+from torosnet.ui.present import messages, name_questions, party
 from torosnet.ui.present.i18n import _, ngettext
 from torosnet.ui.screen.game.invitation import Invitation
 from torosnet.ui.screen.party.screen import PartyScreen
-from torosnet.ui.screen.widgets.basic import FAINT, KeyBar, Menu, TextBlock, stacked, text
+from torosnet.ui.screen.widgets.basic import FAINT, KeyBar, Menu, TextBlock, key_hint, stacked, text
 from torosnet.ui.screen.widgets.dialogs import Ask, Choose, Dialog
 from torosnet.ui.web import invitation
 
@@ -33,6 +34,9 @@ class OrganiserScreen(PartyScreen):
         ("a", "again"),
         ("p", "proof"),
         ("q", "stop"),
+        ("y", "allow"),
+        ("n", "deny"),
+        ("u", "undo"),
     ]
 
     def __init__(self, host: PartyHost, proof_of: Callable[[str], Dialog[None]]) -> None:
@@ -41,6 +45,9 @@ class OrganiserScreen(PartyScreen):
         self._code = TextBlock(id="code")
         self._opening: events.PartyOpen | None = None
         self._latest = ""
+        # The names in the question and in the no that are on show.
+        self._asked: str | None = None
+        self._denied: str | None = None
 
     def left(self) -> ComposeResult:
         yield self._code
@@ -54,7 +61,9 @@ class OrganiserScreen(PartyScreen):
                 if event.resumed:
                     self._latest = _("This is the party that was left unfinished.")
             elif isinstance(event, events.NameAsked):
-                self._ask_about(event)
+                self.app.bell()
+            elif isinstance(event, events.NameSettled):
+                self._latest = "" if event.outcome == "denied" else name_questions.outcome(event)
             else:
                 self._latest = next(party.news(event), "")
 
@@ -67,7 +76,10 @@ class OrganiserScreen(PartyScreen):
         if shown.phase == "over":
             directions = [party.how_to_check(str(self._host.folder.path))]
         lines = [*(text(line, FAINT) for line in directions), text(self._latest)]
-        self.news.write(stacked(lines[-3:] if self._latest else lines[:3]))
+        lines = lines[-3:] if self._latest else lines[:3]
+        if about_names := self._lines_about_names():
+            lines = about_names if self._asked else [*lines[-2:], *about_names]
+        self.news.set_class(self._asked is not None, "asking").write(stacked(lines))
         starting = {"gathering": _("start"), "playing": _("pause"), "paused": _("go on")}
         if shown.phase == "over":
             keys = {"a": _("play again"), "p": _("show the proof"), "q": _("quit")}
@@ -98,13 +110,22 @@ class OrganiserScreen(PartyScreen):
         if self._host.party.phase == "over":
             self.app.push_screen(self._proof_of(str(self._host.folder.path)))
 
+    def action_allow(self) -> None:
+        self._act(seat_actions.Allow(self._asked) if self._asked else None)
+
+    def action_deny(self) -> None:
+        self._act(seat_actions.Deny(self._asked) if self._asked else None)
+
+    def action_undo(self) -> None:
+        self._act(seat_actions.Allow(self._denied) if self._denied else None)
+
     def action_stop(self) -> None:
         self._act(seat_actions.Quit())
 
     def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
         party_now = self._host.party
         member = list(party_now.members.values())[int(event.option_id or 1) - 1]
-        key, name = member.key, member.name
+        key, name = member.key, member.called
         question = _("What should {name} be called?", name=name)
         renaming = Ask(_("Rename"), question, lambda typed: actions.Rename(key, read_name(typed)))
         choices: list[tuple[str, Callable[[], object]]] = [
@@ -125,16 +146,20 @@ class OrganiserScreen(PartyScreen):
         why = _("From the next match on, that many of {name}'s attempts do not count.", name=name)
         self.app.push_screen(Choose(_("Head start"), choices, [text(why)]), self._act)
 
-    def _ask_about(self, event: events.NameAsked) -> None:
-        """No comes first, since the organiser may be pressing Enter for something else."""
-        name = event.name
-        choices: list[tuple[str, actions.PartyAction]] = [
-            (_("No, it is someone else"), actions.Deny(name)),
-            (_("Yes, that phone is {name}'s", name=name), actions.Allow(name)),
-        ]
-        asking = Choose(_("Is it true?"), choices, [*map(text, party.news(event))])
-        self.app.bell()
-        self.app.push_screen(asking, lambda chosen: self._act(chosen or actions.Deny(name)))
+    def _lines_about_names(self) -> list[Content]:
+        """The oldest open question, or else the latest no. They cover nothing, and take no keys."""
+        questions = self._host.newcomers.questions
+        waiting, denied = questions.having("open"), questions.having("denied")
+        self._asked = waiting[0].player if waiting else None
+        self._denied = denied[-1].player if denied and not waiting else None
+        if waiting:
+            said = " ".join(name_questions.question(waiting[0]))
+            keys = [key_hint("y", _("yes, agree")), key_hint("n", _("no, refuse"))]
+            return [text(said, "bold $warning"), Content("  ").join(keys)]
+        if self._denied:
+            said = name_questions.outcome(events.NameSettled(self._denied, "denied"))
+            return [Content("  ").join([text(said), key_hint("u", _("undo, and say yes"))])]
+        return []
 
     def _act(self, action: actions.PartyAction | None) -> None:
         try:

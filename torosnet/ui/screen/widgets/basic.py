@@ -13,7 +13,7 @@ from textual.widgets import Input, Static
 from textual.widgets.option_list import Option
 
 from torosnet.ui.present import pegs
-from torosnet.ui.present.i18n import _, as_text
+from torosnet.ui.present.i18n import _, as_name, as_text
 from torosnet.ui.screen import themes
 from torosnet.ui.screen.textual_patches import PatchedOptionList
 
@@ -51,7 +51,7 @@ def stacked(lines: Iterable[Content]) -> Content:
 
 
 def clipped(name: str, width: int) -> str:
-    return text(name).truncate(width, ellipsis=True).plain
+    return text(as_name(name)).truncate(width, ellipsis=True).plain
 
 
 def with_answers_coloured(line: Content) -> Content:

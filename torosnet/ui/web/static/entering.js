@@ -1,19 +1,22 @@
 // Before a phone has a seat: the page asks for a name, or says why the computer refuses it.
 
 const NAME_REFUSALS = [
-  "name_needed", "bad_name", "same_player", "name_taken", "name_asked", "already_in", "too_many_names",
+  "name_needed", "bad_name", "same_player", "already_in", "too_many_names", "other_player",
+  "name_asked", "name_denied", "name_taken",
 ];
-// The organiser may yet say yes, or begin another party.
-const WORTH_WAITING = ["name_asked", "party_over"];
+// Someone at the computer may yet say yes, undo a no, or begin another party.
+const WORTH_WAITING = ["name_asked", "name_denied", "name_taken", "party_over"];
 
 function enterAs(name) {
   link.hello.name = owner.name = name;
+  link.hello.insists = true;
   owner.save();
   $("name").blur();
   link.dial();
 }
 
 function onRefusal({ refused, message, names = [], remark }) {
+  link.hello.insists = false;
   const needsName = NAME_REFUSALS.includes(refused);
   const wasAsking = !$("gate").hidden && !$("name-form").hidden;
   // Another game has the port for now, and this one may still be resumed.

@@ -26,7 +26,7 @@ const switches = stored("localStorage", "switches", { sound: true, whatIf: true 
 const randomId = (words) =>
   [...crypto.getRandomValues(new Uint32Array(words))].map((n) => n.toString(36).padStart(7, "0")).join("");
 
-// The name last given is offered the next time. A party knows this browser again by its id.
+// The name last given is offered the next time. The computer knows this browser again by its id.
 const owner = stored("localStorage", "owner", { name: "", browser: randomId(4) });
 owner.save();
 

@@ -1,0 +1,166 @@
+"""Decides which player a phone is, and whose name needs a yes at this computer first."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Sequence
+from time import monotonic
+from typing import Literal
+
+from msgspec import Struct
+
+from torosnet import actions
+from torosnet.core import names
+from torosnet.core.verdict import Player
+from torosnet.engine.name_questions import NameQuestions
+from torosnet.engine.refusals import refusal
+from torosnet.errors import N_, InputError, TorosnetError
+from torosnet.events import Claim, NameAsked, NameSettled
+from torosnet.store.browsers import Browsers
+from torosnet.store.data_dir import DataDir
+
+# Seconds between two looks for questions that have lapsed.
+LAPSE_EVERY = 1.0
+
+_DENIED = N_("The answer at the computer was no. Choose another name, or ask again.")
+_BEHIND = N_("Someone else is asking to be {name}. Wait, or choose another name.")
+_CLAIMED = N_(
+    "{name} is a player of this computer. If that is you, ask for a yes at the computer. "
+    "If not, choose another name."
+)
+_ALIKE = N_(
+    "That looks like the name of another player, {like}. Choose another name, or ask for a yes "
+    "at the computer."
+)
+
+
+class Phone(Struct, frozen=True):
+    """A browser's id, and the name typed in it. It `insists` when the name has just been sent."""
+
+    browser: str
+    name: str | None
+    insists: bool = False
+
+
+class Seated(Struct, frozen=True):
+    """A player whose name is in use. An organiser's is, even before they come in to play."""
+
+    key: str
+    name: str
+    state: Literal["connected", "absent", "organiser"]
+    # Whether a phone may be this player.
+    is_for_phones: bool = True
+
+
+class Newcomers:
+    """A browser is the players that it has made, and those that it was allowed to take."""
+
+    def __init__(
+        self, data_dir: DataDir, announce: Callable[[NameAsked | NameSettled], None]
+    ) -> None:
+        self.questions = NameQuestions(announce)
+        self._players, self._browsers = data_dir.local_players, Browsers(data_dir.path)
+        self._timer: asyncio.TimerHandle | None = None
+
+    def keys_of(self, browser: str) -> list[str]:
+        return self._browsers.keys_of(browser)
+
+    def used_by(self, browser: str) -> list[str]:
+        """The names that this browser has played under, the latest first."""
+        keys = self.keys_of(browser)
+        people = self._players.by_key() if keys else {}
+        return [people[key].name for key in keys if key in people]
+
+    def admit_phone(
+        self, phone: Phone, seated: Sequence[Seated], check: Callable[[str | None], None]
+    ) -> Player | None:
+        """Who the phone is, or None if it has given no name. A new name makes a new player.
+
+        `check` raises if the player with this key, or a new one, cannot come in. An `InputError`
+        also tells the phone that it must wait for a yes.
+        """
+        if phone.name is None:
+            self.questions.withdraw(phone.browser)
+            return None
+        try:
+            name = names.read_name(phone.name)
+            known = self._meant_by(phone.browser, name, seated)
+            check(known.key if known else None)
+        except TorosnetError:
+            self.questions.withdraw(phone.browser)
+            raise
+        name = known.name if known else name
+        asked = self._question(phone, name, known, seated)
+        if asked.claims or asked.like:
+            self._need_a_yes(phone, asked)
+        else:
+            self.questions.count_a_try(monotonic())
+        self.questions.withdraw(phone.browser)
+        player = known or Player(name, self._players.key_of(self._players.named(name)).public)
+        self._browsers.give(player.key, phone.browser)
+        return player
+
+    def admit_computer(self, player: Player, seated: Sequence[Seated]) -> None:
+        """A computer has a key of its own, so only its name can need a yes."""
+        if like := _look_alike(player.name, (s.name for s in seated if s.key != player.key)):
+            asked = NameAsked(names.shown(player.name), "computer", like=like)
+            # A computer stops when it is told no, so one that is back has been started again.
+            standing = self.questions.ask(player.key, asked, monotonic(), insists=True)
+            self._keep_lapsing()
+            if standing != "allowed":
+                raise refusal("name_denied" if standing == "denied" else "name_asked")
+        self.questions.withdraw(player.key)
+
+    def answer(self, action: actions.Allow | actions.Deny) -> None:
+        is_allowed = isinstance(action, actions.Allow)
+        self.questions.answer(action.player, is_allowed=is_allowed, now=monotonic())
+
+    def _meant_by(self, browser: str, name: str, seated: Sequence[Seated]) -> Player | None:
+        """The browser's own player of that name comes first, and then whoever is called so here."""
+        found = self._players.find(name)
+        known = Player(found.name, self._players.key_of(found).public) if found else None
+        if known and known.key in self.keys_of(browser):
+            return known
+        for each in seated:
+            is_outranked = known and each.state == "organiser"
+            if each.is_for_phones and names.same(each.name, name) and not is_outranked:
+                return Player(each.name, each.key)
+        return known
+
+    def _question(
+        self, phone: Phone, name: str, known: Player | None, seated: Sequence[Seated]
+    ) -> NameAsked:
+        if not known:
+            in_use = [each.name for each in (*seated, *self._players.people())]
+            return NameAsked(name, "phone", like=_look_alike(name, in_use))
+        own = next((each for each in seated if each.key == known.key), None)
+        claims: Claim | None = own.state if own else "known"
+        if known.key in self.keys_of(phone.browser):
+            claims = None
+        others = (s.name for s in seated if s.key != known.key and s.state != "organiser")
+        # The name of one who is seated already has been accepted.
+        like = None if own and own.state != "organiser" else _look_alike(name, others)
+        return NameAsked(name, "phone", claims, known.key if claims else None, like)
+
+    def _need_a_yes(self, phone: Phone, asked: NameAsked) -> None:
+        standing = self.questions.ask(phone.browser, asked, monotonic(), insists=phone.insists)
+        self._keep_lapsing()
+        if standing == "denied":
+            raise InputError("name_denied", _DENIED)
+        if standing == "behind":
+            raise InputError("name_taken", _BEHIND, name=asked.player)
+        if standing == "open" and asked.claims:
+            raise InputError("name_asked", _CLAIMED, name=asked.player)
+        if standing == "open":
+            raise InputError("name_asked", _ALIKE, like=asked.like)
+
+    def _keep_lapsing(self) -> None:
+        def lapse() -> None:
+            self._timer = None
+            self.questions.lapse(monotonic())
+            self._keep_lapsing()
+
+        if not (self._timer or self.questions.is_empty):
+            self._timer = asyncio.get_running_loop().call_later(LAPSE_EVERY, lapse)
+
+
+def _look_alike(name: str, in_use: Iterable[str]) -> str | None:
+    return next((names.shown(each) for each in in_use if names.alike(each, name)), None)
