@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import AsyncExitStack
 
-from tests.support.parties import ScriptedPhone, open_party
+from tests.support.parties import ScriptedPhone, address_of, open_party
 from torosnet.party.organiser import MAX_PLAYERS
 
 
@@ -125,3 +125,14 @@ async def test_a_phone_is_told_that_it_won_by_a_walkover(peers):
         party.send("remove", player="Eva")
         ending = (await ana.until(lambda state: state.get("ending")))["ending"]
     assert (ending["title"], ending["headline"]) == ("You won!", "Ana beat Eva by a walkover.")
+
+
+async def test_a_computer_with_a_look_alike_name_comes_in_after_a_yes(peers):
+    party, opened = open_party(peers)
+    async with ScriptedPhone(opened["url"], "Pablo") as pablo:
+        await pablo.in_the_lobby()
+        twin = peers.start("PabIo", "enter", address_of(opened))
+        party.expect("name_asked", name="PabIo", device="computer", like="Pablo")
+        twin.expect("error", code="name_asked")
+        party.send("allow", player="PabIo")
+        assert party.expect("entered", kind="computer")["name"].startswith("PabIo (")

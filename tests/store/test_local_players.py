@@ -2,6 +2,7 @@
 
 import pytest
 
+from torosnet.errors import InputError
 from torosnet.store import json_files
 from torosnet.store.data_dir import DataDir
 
@@ -48,3 +49,23 @@ def test_a_file_that_could_not_be_read_is_tried_again(players, tmp_path, monkeyp
         patch.setattr(json_files, "read", in_use)
         assert players.find("Ana") is None
     assert players.find("Ana") == ana
+
+
+def store_name(tmp_path, player, name):
+    json_files.write(tmp_path / "players" / f"{player.id}.json", {"name": name})
+
+
+def test_only_the_same_name_finds_a_player(players):
+    made = [players.named(name) for name in ("Lina", "Li Na", "Ana 🐄", "Ana 🐂", "राम", "रमा")]
+    assert len({player.id for player in made}) == len(made)
+    assert players.named("LÍ  NA") == made[1]
+    with pytest.raises(InputError, match="cannot be seen"):
+        players.named("\u200b")
+
+
+def test_stored_players_whose_names_are_now_one_or_unseen_keep_their_keys(players, tmp_path):
+    stored = [players.named(name) for name in "abc"]
+    for player, name in zip(stored, ("❤", "❤️", "\u200b"), strict=True):
+        store_name(tmp_path, player, name)
+    found = [DataDir(tmp_path).local_players.find(name) for name in ("❤", "❤️", stored[2].id[:8])]
+    assert [player.id for player in found] == [player.id for player in stored]

@@ -102,6 +102,10 @@ async def rest_of(link):
         return messages
 
 
+async def refusal_for(here, **hello):
+    return json.loads(await (await here.phone(**hello)).recv())["refused"]
+
+
 def can(action):
     return lambda told: action in [control["action"] for control in told["controls"]]
 
@@ -181,10 +185,36 @@ async def test_a_phone_plays_as_the_player_that_it_names(computer, tmp_path):
     here = await computer(factory.PHONE, ours=False, secret="9087")
     for name, refused in [(None, "name_needed"), (" ", "bad_name"), (us, "same_player")]:
         assert json.loads(await (await here.phone(name=name)).recv())["refused"] == refused
+    assert await refusal_for(here, name="RAUL") == "name_asked"
+    await here.seat.act(actions.Allow("Raúl"))
     await state(await here.phone(name="RAUL"), can("secret"))
     assert here.driver.machine.referee.players["host"] == Player("Raúl", key)
     # The name is asked for only once.
     await state(await here.phone(), can("secret"))
+
+
+async def test_a_browser_that_made_a_player_is_not_asked_about_them_again(computer):
+    for _ in range(2):
+        here = await computer(factory.PHONE, ours=False, secret="9087")
+        assert "refused" not in await state(await here.phone(name="Raúl"))
+        await here.stop()
+
+
+async def test_another_browser_takes_the_opponents_seat_only_with_a_yes_here(computer):
+    here = await computer(factory.PHONE, offers=2, secret="9087")
+    first, other = await here.phone(1, name="Raúl"), {"offer": 1, "browser": "c" * 28}
+    told = await state(first, can("secret"))
+    refusals = [await refusal_for(here, name=name, **other) for name in (None, "Eva", "raul")]
+    assert refusals == ["name_needed", "other_player", "name_asked"]
+    # No phone can answer, not even that of the computer's own side.
+    for link in (first, own := await here.phone(0)):
+        told = await state(own) if link is own else told
+        await link.send(entered(told, {"do": "allow", "player": "Raúl"}))
+        await state(link, lambda told: "Nobody is asking" in str(told["notices"]))
+    assert await refusal_for(here, name="raul", **other) == "name_asked"
+    await here.seat.act(actions.Allow("Raúl"))
+    await state(await here.phone(name="raul", **other), can("secret"))
+    assert await refusal_for(here, offer=1) == "name_needed"
 
 
 async def test_a_damaged_key_is_named_to_the_computer_and_not_to_the_phone(computer, tmp_path):
