@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import windows
+from tests.support import forks, windows
 from tests.support.lan import Lan
 from tests.support.peers import Peers
 from tests.support.sessions import Sessions
@@ -23,6 +23,31 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run the slow tests too")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Leave out the slow tests, unless they are asked for: by --all, -k, -m, or their file."""
+    if _asks_for_slow_tests(config):
+        return
+    folder = config.invocation_params.dir
+    named = {(folder / argument.partition("::")[0]).resolve() for argument in config.args}
+    slow = {each for each in items if each.get_closest_marker("slow") and each.path not in named}
+    config.hook.pytest_deselected(items=list(slow))
+    items[:] = [each for each in items if each not in slow]
+
+
+def pytest_report_header(config):
+    if not _asks_for_slow_tests(config):
+        return "Slow tests run only with --all, or when they are named."
+    return None
+
+
+def _asks_for_slow_tests(config):
+    return config.option.all or config.option.keyword or config.option.markexpr
+
+
 def pytest_configure(config):
     # Tests run side by side, so one would take this port from another that is about to resume on
     # it. While it is held here, each program listens on a port of its own.
@@ -32,6 +57,12 @@ def pytest_configure(config):
     for number in signal.Signals:
         if number.name in ("SIGINT", "SIGHUP") and signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, lambda *_: None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def processes_are_forked():
+    with forks.allowed():
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import lan_proxy
 from tests.support.windows import skip_without_browsers
 
 ENGINES = ("chromium", "webkit", "firefox")
@@ -19,6 +20,7 @@ CHROMIUM_FLAGS = [
     "--disable-quic",
     "--no-first-run",
     "--disable-gpu",
+    *lan_proxy.CHROMIUM_FLAGS,
 ]
 
 
@@ -35,6 +37,12 @@ def launched(engine):
         yield browser
 
 
+def visit(browser, url):
+    """Open the page of a server on loopback as a phone would: by a LAN address, and not trusted."""
+    browser.get(lan_proxy.from_the_lan(url))
+    assert browser.execute_script("return window.isSecureContext") is False
+
+
 def until(browser, expression, *arguments):
     """Wait until a JavaScript expression is true, and give its value."""
     from selenium.webdriver.support.wait import WebDriverWait
@@ -47,6 +55,11 @@ def until(browser, expression, *arguments):
 
 def _program(name):
     return shutil.which(name) or pytest.skip(f"needs a browser: there is no {name} on PATH")
+
+
+def _proxy(webdriver, stack):
+    address = stack.enter_context(lan_proxy.running())
+    return webdriver.Proxy({"socksProxy": address, "socksVersion": 5})
 
 
 def _chromium(webdriver, stack):
@@ -64,6 +77,7 @@ def _firefox(webdriver, stack):
     options.binary_location = str(binary if binary.exists() else program)
     options.add_argument("-headless")
     options.set_preference("intl.accept_languages", "en")
+    options.proxy = _proxy(webdriver, stack)
     return webdriver.Firefox(options, webdriver.FirefoxService(_program("geckodriver")))
 
 
@@ -73,6 +87,7 @@ def _webkit(webdriver, stack):
     found = sorted(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"))
     options.binary_location = str(found[-1]) if found else _program("MiniBrowser")
     options.add_argument("--automation")
+    options.proxy = _proxy(webdriver, stack)
     settings = {
         "DISPLAY": stack.enter_context(_display()),
         "LANGUAGE": "en",

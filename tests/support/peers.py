@@ -3,7 +3,6 @@
 import json
 import os
 import queue
-import subprocess
 import sys
 import tempfile
 import threading
@@ -12,19 +11,32 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from tests.support import forks
+
 ROOT = Path(__file__).parents[2]
-TOROSNET = (sys.executable, "-m", "torosnet")
+TOROSNET = forks.TOROSNET
 LOOPBACK = ("--bind", "127.0.0.1")
 # Seconds until a process counts as hung. Under Wine, all the processes of two tests share one core.
 PATIENCE = 180 if sys.platform == "win32" else 60
 
 
 @cache
-def validator(part):
+def _validator(part, field, name):
+    """For an Event or a Command, with only the kinds that may have this name in this field.
+
+    The schema's other kinds would fail on the name, and trying them all would take most of the
+    time of a test.
+    """
     import jsonschema
 
-    schema = json.loads((ROOT / "docs" / "lines.schema.json").read_bytes())
-    return jsonschema.Draft202012Validator({"$defs": schema["$defs"], "$ref": f"#/$defs/{part}"})
+    kinds = json.loads((ROOT / "docs" / "lines.schema.json").read_bytes())["$defs"]
+    named = [
+        each
+        for each in kinds[part]["oneOf"]
+        if kinds[each["$ref"].rpartition("/")[2]]["properties"][field]["enum"] == [name]
+    ]
+    assert named, f"the schema has no {part} called {name}"
+    return jsonschema.Draft202012Validator({"$defs": kinds, "oneOf": named})
 
 
 class Peer:
@@ -36,10 +48,8 @@ class Peer:
         self._checked = checked
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._lines = queue.SimpleQueue()
-        self.process = subprocess.Popen(
+        self.process = forks.start(
             [str(part) for part in command],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
             stderr=self._errors,
             env=os.environ | {"TOROSNET_HOME": str(home)},
         )
@@ -53,7 +63,7 @@ class Peer:
     def send(self, do, **fields):
         command = {"do": do, **fields}
         if self._checked:
-            validator("Command").validate(command)
+            _validator("Command", "do", do).validate(command)
         self.write(json.dumps(command))
 
     def guess(self, *guesses):
@@ -123,7 +133,7 @@ class Peer:
             return None
         event = json.loads(line)
         if self._checked:
-            validator("Event").validate(event)
+            _validator("Event", "event", event["event"]).validate(event)
         self.events.append(event)
         return event
 
@@ -162,13 +172,11 @@ class Peers:
 
     def run(self, who, *arguments, on=(), env=None, **options):
         """Run a command to its end."""
-        done = subprocess.run(
+        done = forks.run(
             [*on, *TOROSNET, *map(str, arguments)],
             env=os.environ | {"TOROSNET_HOME": str(self.folder / who)} | (env or {}),
-            capture_output=True,
-            encoding="utf-8",
             timeout=PATIENCE,
-            **{"input": ""} | options,
+            **options,
         )
         assert f"torosnet{os.sep}" not in done.stderr.partition("Traceback")[2], done.stderr
         return done

@@ -1,4 +1,4 @@
-"""Receipts in Chromium, WebKit and Firefox, from a file and over plain HTTP."""
+"""Receipts in Chromium, WebKit and Firefox, from a file and over plain HTTP on a LAN."""
 
 import json
 import threading
@@ -53,7 +53,10 @@ def receipt_of(source, path):
 
 
 def opened(browser, url):
-    browser.get(url)
+    if url.startswith("file:"):
+        browser.get(url)
+    else:
+        browsers.visit(browser, url)
     return until(browser, VERDICT)
 
 

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 from websockets.asyncio.client import connect
 
+from tests.support.lan_proxy import from_the_lan
+
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 PATIENCE_MS = 30_000
 OURS, THEIRS = "#first .row", "#second .row"
@@ -42,7 +44,12 @@ class Phone:
         page.on("websocket", lambda link: link.on("framesent", lambda m: self.said.append(m)))
         if prepare:
             prepare(page)
-        page.goto(url)
+        self.visit(url)
+
+    def visit(self, url):
+        """Open the page of a server on loopback by a LAN address, which is not trusted."""
+        self.page.goto(from_the_lan(url))
+        assert self.page.evaluate("window.isSecureContext") is False
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

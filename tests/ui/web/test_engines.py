@@ -46,7 +46,7 @@ def player(request):
 def test_a_whole_match_with_a_reload_and_a_lost_link(player, peers):
     ana, eva = peers.pair(["--web"], ["--secret", "4271"])
     with closing(Relay(address(ana))) as wifi:
-        player.browser.get(wifi.url)
+        browsers.visit(player.browser, wifi.url)
         player.sees("Choose your secret")
         player.tap_digits("9087")
         player.tap("#submit")

@@ -199,7 +199,7 @@ def test_an_old_token_is_told_to_scan_again(peers, scan):
     phone = scan(url[:-1])
     phone.sees("Scan the code on the computer again.", within="#gate")
     assert [json.loads(message)["refused"] for message in phone.heard] == ["bad_token"]
-    phone.page.goto(url)
+    phone.visit(url)
     phone.sees("Waiting for an opponent…")
 
 
