@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, datetime, time, timedelta
 
 import pytest
 
@@ -40,6 +40,14 @@ def test_a_day_is_read_as_people_write_it(typed):
 )
 def test_words_months_and_years(typed, meant):
     assert read_date(typed, TODAY).isoformat() == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "days_ago"), [("18:05", 0), ("6:05 pm", 0), ("a las 18:05", 0), ("ayer 18:05", 1)]
+)
+def test_a_time_of_day_is_no_date(typed, days_ago):
+    day = TODAY - timedelta(days_ago)
+    assert read_date(typed, TODAY, time(20)) == datetime.combine(day, time(18, 5))
 
 
 @pytest.mark.parametrize("typed", ["01/02/2026", "1-2-26", "2/1"])

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from torosnet.bots.levels import Strategy
     from torosnet.core.board import Board
     from torosnet.core.deduction import Fact, FactKind
-    from torosnet.core.entries import Cause
+    from torosnet.core.entries import Cause, StatedWhy
     from torosnet.core.position import Due, Turn
     from torosnet.core.rules import Attempt, Rules, SideName, Turns
     from torosnet.core.standings import Standing
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         Round,
         Verdict,
     )
+    from torosnet.engine.leaving import Leaving
     from torosnet.engine.views import Member, Phase, Puzzle, Role, Update, View
     from torosnet.errors import (
         BotError,
@@ -59,6 +60,7 @@ __all__ = [
     "Game",
     "Hand",
     "InputError",
+    "Leaving",
     "Member",
     "NoGameError",
     "Outcome",
@@ -74,6 +76,7 @@ __all__ = [
     "Seat",
     "SideName",
     "Standing",
+    "StatedWhy",
     "StorageError",
     "Strategy",
     "TorosnetError",
@@ -100,7 +103,7 @@ _MODULES = {
     "bots.levels": ("Strategy",),
     "core.board": ("Board",),
     "core.deduction": ("Fact", "FactKind"),
-    "core.entries": ("Cause",),
+    "core.entries": ("Cause", "StatedWhy"),
     "core.position": ("Due", "Turn"),
     "core.rules": ("Attempt", "Rules", "SideName", "Turns"),
     "core.standings": ("Standing",),
@@ -131,6 +134,7 @@ _MODULES = {
     "modes.arena.ranking": ("ArenaRow",),
     "api.online": ("games", "host", "join", "play"),
     "runtime.seat": ("Seat",),
+    "engine.leaving": ("Leaving",),
     "engine.views": ("Member", "Phase", "Puzzle", "Role", "Update", "View"),
 }
 

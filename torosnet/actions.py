@@ -73,7 +73,12 @@ class Resign(_Action, frozen=True, tag="resign"):
 
 
 class Leave(_Action, frozen=True, tag="leave"):
-    """End the match as it stands, and stop waiting for the other side."""
+    """End the match as it stands. While the other side is there and playing, that is resigning.
+
+    With `unless_resigning`, it is refused in that case.
+    """
+
+    unless_resigning: bool = False
 
 
 class Quit(_Action, frozen=True, tag="quit"):

@@ -18,6 +18,11 @@ _FILLER = re.compile(
     "del?|el|of|the|st|nd|rd|th|o|ro|er|(mon|tues|wednes|thurs|fri|satur|sun)day"
     "|lunes|martes|miercoles|jueves|viernes|sabado|domingo"
 )
+_TIME_OF_DAY = re.compile(
+    r"(?:\b(?:at|a las?|las) )?\b(?P<hour>\d+)[:h](?P<minute>\d+)(?::(?P<second>\d+))?"
+    r"(?: ?(?:(?P<half>[ap])\.? ?m\b\.?|h\b))?",
+    re.IGNORECASE,
+)
 # For the kinds of a date's parts, the orders in which they may be its year, month and day.
 _ORDERS = {
     "year": ["y"],
@@ -46,15 +51,17 @@ def start_of(day: date) -> str:
     return clock.utc_time(moment.timestamp()) if 1970 < moment.year < 3000 else f"{moment.year:04}"
 
 
-def read_date(typed: str, today: date | None = None) -> date:
+def read_date(typed: str, today: date | None = None, now: time | None = None) -> date:
     """The day meant. A month or a year alone means its first day; with no year, the latest one.
 
-    A date and time in ISO 8601, as a record has, gives a `datetime`.
+    With a time of day it gives a `datetime`. A time alone is the latest one that has passed.
     """
     today = today or date.today()
     if ":" in typed:
         with suppress(ValueError):
             return datetime.fromisoformat(typed.strip())
+    if found := _TIME_OF_DAY.search(typed):
+        return _with_time(typed, found, today, now or datetime.now().time())
     text = wordlist.read_code(typed)
     if day := _named_day(text, today):
         return day
@@ -73,12 +80,26 @@ def read_date(typed: str, today: date | None = None) -> date:
             other=readings[1],
         )
     if not readings:
-        raise InputError(
-            "bad_date",
-            N_("{date} is no date. Write it as 2026-12-25, 25/12/2026 or today."),
-            date=typed,
-        )
+        raise _no_date(typed)
     return readings[0]
+
+
+def _with_time(typed: str, found: re.Match[str], today: date, now: time) -> datetime:
+    hour, half = int(found["hour"]), (found["half"] or "").lower()
+    if half and 1 <= hour <= 12:
+        hour = hour % 12 + 12 * (half == "p")
+    try:
+        at = time(hour, int(found["minute"]), int(found["second"] or 0))
+    except ValueError:
+        raise _no_date(typed) from None
+    if not (day := f"{typed[: found.start()]} {typed[found.end() :]}".strip(" ,")):
+        return datetime.combine(today - timedelta(at > now), at)
+    return datetime.combine(read_date(day, today), at)
+
+
+def _no_date(typed: str) -> InputError:
+    said = N_("{date} is no date. Write it as 2026-12-25, 25/12/2026 or today.")
+    return InputError("bad_date", said, date=typed)
 
 
 def _named_day(text: str, today: date) -> date | None:

@@ -13,6 +13,7 @@ from torosnet.errors import TorosnetError
 
 __all__ = [
     "Answer",
+    "CanClaim",
     "Changed",
     "Chat",
     "Error",
@@ -197,6 +198,10 @@ class Resumed(_Event, frozen=True, tag="resumed"):
     """The connection is back."""
 
 
+class CanClaim(_Event, frozen=True, tag="can_claim"):
+    """The opponent is behind, and has been gone for a minute. To `leave` is to claim the win."""
+
+
 class Chat(_Event, frozen=True, tag="chat"):
     """A line of chat, our own included."""
 
@@ -336,6 +341,7 @@ Event = (
     | RoundOver
     | Paused
     | Resumed
+    | CanClaim
     | Chat
     | Proposal
     | Notes

@@ -13,6 +13,8 @@ import pytest
 import torosnet
 from torosnet import actions, errors, events
 
+pytestmark = pytest.mark.system
+
 LOCAL = {"bind": "127.0.0.1"}
 
 
@@ -130,6 +132,7 @@ def test_a_bot_is_anything_that_the_command_line_takes(tmp_path):
         torosnet.bot(f"{file}:other")
 
 
+@pytest.mark.slow
 def test_games_gives_what_list_shows(peers):
     name = f"kitchen {os.getpid()}"
     host = peers.start(name, "host", "--port", 0, "--digits", 5)

@@ -30,6 +30,7 @@ def test_an_unknown_level_is_refused():
 @pytest.mark.parametrize("leading_zero", [True, False])
 @pytest.mark.parametrize("digits", LENGTHS)
 @pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.slow
 def test_every_level_cracks_under_all_rules_without_repeating_itself(level, digits, leading_zero):
     rules = Rules(digits, leading_zero=leading_zero)
     played = guesses(crack(bot(level, seed=3), rules, "908172"[:digits]))

@@ -53,6 +53,7 @@ def test_a_guess_with_a_forbidden_zero_is_never_ranked():
 
 
 @pytest.mark.parametrize("by_variety", [True, False])
+@pytest.mark.slow
 def test_a_wide_search_agrees_with_trying_everything(by_variety):
     rules = Rules(3)
 
@@ -97,6 +98,7 @@ def test_the_search_builds_the_shipped_tree_byte_for_byte():
         (6, False, 849050),
     ],
 )
+@pytest.mark.slow
 def test_each_shipped_tree_cracks_every_secret(digits, leading_zero, expected):
     rules = Rules(digits, leading_zero=leading_zero)
     shipped = tree.shipped(rules)

@@ -52,6 +52,7 @@ def against_medium(bot, move_time=20):
         ("re.match('(a+)+b', 'a' * 99)", "bot_timeout"),
     ],
 )
+@pytest.mark.slow
 def test_a_strategy_that_fails_gives_up_that_round_and_plays_the_next(
     tmp_path, capfd, mistake, code
 ):
@@ -102,6 +103,7 @@ def test_a_program_that_fails_gives_up(program, code):
     )
 
 
+@pytest.mark.system
 def test_a_program_runs_without_a_shell_and_never_hears_its_own_secret(tmp_path):
     (file := tmp_path / "a bot.py").write_text(
         "import sys\nlog = open(sys.argv[1], 'w')\nprint(sys.argv[2:], file=log)\n"
@@ -144,6 +146,8 @@ def test_a_function_that_never_returns_is_left_behind():
     release.set()
 
 
+@pytest.mark.slow
+@pytest.mark.system
 def test_a_hung_bot_holds_up_neither_the_peer_nor_its_exit(peers, tmp_path):
     (file := tmp_path / "hang.py").write_text("def play(board):\n while True: pass\n")
     ana = peers.start("ana", "play", "--bot", f"{file}:play", "--move-time", 0.5)

@@ -11,6 +11,7 @@ from tests.support.windows import posix_only
 needs_posix = posix_only("Windows has no #! lines or SIGSTOP")
 
 
+@pytest.mark.system
 def test_spanish_words_are_understood_and_system_errors_are_in_spanish(peers):
     missing = peers.run("ana", "--lang", "es", "verify", "último")
     assert "no existe" in missing.stderr and "No such" not in missing.stderr
@@ -41,6 +42,7 @@ def test_a_bot_that_cannot_run_is_told_why(peers, tmp_path, path, content, mode,
 
 
 @needs_posix
+@pytest.mark.slow
 def test_time_asleep_is_not_counted(peers):
     sleeper = peers.start("ana", "play", "--secret", "4271", "--move-time", 3)
     sleeper.expect("your_turn")

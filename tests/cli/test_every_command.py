@@ -16,6 +16,8 @@ from tests.support.parties import address_of, open_party
 from tests.support.peers import LOOPBACK, PATIENCE, Peer, Peers
 from torosnet.cli.group import torosnet as command_line
 
+pytestmark = pytest.mark.system
+
 # With an option of its own, Python is started anew, and not forked.
 NEW_PYTHON = (sys.executable, "-P", "-m", "torosnet")
 BOT = ("--bot", "medium")
@@ -28,7 +30,7 @@ ALONE = {
     "party": ((*PARTY, *LOOPBACK), 0, "Lucas"),
     "practice": (("--daily", *LOOPBACK), 3, "Find the secret"),
     "resume": ((*BOT, *LOOPBACK), 0, VERIFIED),
-    "leave": (LOOPBACK, 3, "ana left"),
+    "leave": (LOOPBACK, 3, "ana stopped, and later left the match."),
     "history": ((), 0, "ana beat eva"),
     "standings": ((), 0, "eva"),
     "review": (("match.jsonl",), 0, "5,040"),

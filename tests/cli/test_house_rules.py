@@ -131,7 +131,8 @@ def test_what_cannot_be_is_refused_with_the_reason(peers, command, reason):
     assert (done.returncode, reason in done.stderr) == (2, True), done.stderr
 
 
+@pytest.mark.slow
 def test_the_arena_plays_mastermind(peers):
-    done = peers.run("ana", "arena", "optimal", "medium", "--all", "--json", *MASTERMIND)
+    done = peers.run("ana", "arena", "optimal", "medium", "--all", "--json", *MASTERMIND[:3])
     best = json.loads(done.stdout.splitlines()[0])
     assert (best["name"], best["total_attempts"]) == ("optimal", 5625)

@@ -13,6 +13,7 @@ GUESSES = ["1234", "5678", "9012", "9087", "4271"]
 BOT = ("--bot", "medium")
 
 
+@pytest.mark.system
 def test_a_guest_finds_its_host_by_mdns_and_a_third_installation_verifies(peers, tmp_path):
     name = secrets.token_hex(4)
     ana = peers.start(name, "host", "--port", 0, "--secret", "4271", *BOT)
@@ -60,6 +61,8 @@ def test_a_bad_line_gets_an_error_and_the_question_again(peers):
     assert eva.finish() == 0
 
 
+@pytest.mark.slow
+@pytest.mark.system
 def test_input_that_ends_leaves_the_match_resumable_and_a_kill_loses_nothing(peers, tmp_path):
     ana, eva = peers.pair(
         host=("--secret", "4271"), guest=("--secret", "9305", "--record", tmp_path / "r")
@@ -105,6 +108,7 @@ def test_the_winner_leaves_when_a_sore_loser_walks_off(peers):
 
 
 @posix_only("Windows has no POSIX signals")
+@pytest.mark.system
 def test_a_signal_ends_a_wait_and_leaves_a_match_resumable(peers):
     waiting = peers.host(who="sol")
     ana, eva = peers.pair()
@@ -190,6 +194,7 @@ def test_the_demo_plays_fair_and_catches_a_liar_and_leaves_nothing_behind(peers,
     assert not (tmp_path / "ana").exists()
 
 
+@pytest.mark.system
 def test_a_tilde_that_names_no_user_is_part_of_the_files_name(peers, tmp_path):
     call = ("play", "--bot", "medium", "--record", "~partidas/a.jsonl", *LOOPBACK)
     assert peers.run("ana", *call, cwd=tmp_path).returncode == 0
@@ -198,6 +203,8 @@ def test_a_tilde_that_names_no_user_is_part_of_the_files_name(peers, tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("end", ["\r\n", "\r\r\n"])
+@pytest.mark.slow
+@pytest.mark.system
 def test_piped_lines_are_read_however_they_were_saved(peers, tmp_path, encoding, end):
     (moves := tmp_path / "moves").write_bytes(f"9305{end}1234{end}/resign".encode(encoding))
     with moves.open() as piped:

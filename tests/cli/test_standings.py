@@ -6,6 +6,7 @@ import json
 import shutil
 from html.parser import HTMLParser
 
+import msgspec
 import pytest
 from markdown_it import MarkdownIt
 
@@ -43,7 +44,7 @@ async def folder(sessions, tmp_path):
 
 async def test_copies_count_once_and_bad_files_are_named_and_spoil_nothing(peers, folder):
     clean = rows(peers.run("me", "standings", folder, "--json"))
-    assert [list(row) for row in clean] == [FIELDS.split()] * 4
+    assert [list(row)[: len(FIELDS.split())] for row in clean] == [FIELDS.split()] * 4
     assert [row["points"] for row in clean] == [2, 2, 2, 0]
     first, second, _ = sorted(folder.iterdir())
     shutil.copy(first, folder / "copy.jsonl")
@@ -127,5 +128,5 @@ async def test_the_menus_table_is_the_verified_one(sessions, peers):
     verified = rows(peers.run("house", "standings", "--json"))
     assert sorted(row["name"] for row in verified) == ["Ana", "Bea", "easy", "hard"]
     for table in (house.results.table(), house.results.table("2000")):
-        assert [{name: getattr(row, name) for name in FIELDS.split()} for row in table] == verified
+        assert msgspec.to_builtins(table) == verified
     assert house.results.table("2999") == []

@@ -8,6 +8,8 @@ import pytest
 from tests.support.parties import address_of
 from tests.support.peers import TOROSNET
 
+pytestmark = pytest.mark.slow
+
 ANA, EVA = ("--secret", "4271"), ("--secret", "9305")
 
 

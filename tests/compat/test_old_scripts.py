@@ -10,6 +10,8 @@ import pytest
 from tests.support.needs import needs_node, needs_shell
 from tests.support.peers import LOOPBACK
 
+pytestmark = pytest.mark.slow
+
 # These fields differ from one match to the next, or are sentences for people.
 VARYING = {"port", "match", "key", "record", "message", "template", "details"}
 

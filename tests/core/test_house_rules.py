@@ -45,6 +45,7 @@ def test_the_board_the_solver_and_the_score_agree_with_the_specification(rules):
 
 
 @pytest.mark.parametrize("rules", [*VARIED, Rules(6, symbols=7, repeats=True)], ids=str)
+@pytest.mark.slow
 def test_every_level_cracks_the_secret(rules):
     for level in LEVELS:
         verdict = torosnet.duel(torosnet.bot(level, 1), torosnet.bot("medium", 1), rules=rules)

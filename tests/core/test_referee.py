@@ -58,6 +58,7 @@ def test_any_single_lie_is_pinned_on_the_liar(seed, number):
 
 @settings(max_examples=250)
 @given(chances)
+@pytest.mark.slow
 def test_no_edit_of_a_fair_record_blames_anyone(chance):
     data = random_match(chance).data
     changed = edited(chance, data)
@@ -74,6 +75,7 @@ def test_no_edit_of_a_fair_record_blames_anyone(chance):
     ],
     ids=["played out", "resigned"],
 )
+@pytest.mark.slow
 def test_a_record_cut_at_any_byte_is_verified_only_when_whole(forge):
     verdicts = [judge(forge.data[:length]).verdict for length in range(len(forge.data) + 1)]
     assert set(verdicts[:-2]) == {"invalid", "unfinished"}
@@ -81,6 +83,7 @@ def test_a_record_cut_at_any_byte_is_verified_only_when_whole(forge):
 
 
 @given(chances)
+@pytest.mark.slow
 def test_judging_as_entries_arrive_agrees_with_judging_the_file_that_is_written(chance):
     live = Referee()
     for line in troubled_match(chance).splitlines():
@@ -147,6 +150,7 @@ def test_a_liar_cannot_bury_its_false_reveal_under_a_true_one():
 
 
 @needs_node
+@pytest.mark.slow
 def test_the_second_implementation_agrees_on_the_vectors_and_on_random_matches(tmp_path):
     for seed in range(400):
         (tmp_path / f"{seed}.jsonl").write_bytes(troubled_match(random.Random(seed)))

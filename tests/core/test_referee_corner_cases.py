@@ -24,9 +24,9 @@ def findings(forge):
     """Each finding with all that it says, but for its side's key, which is checked here."""
     verdict, said = judge(forge.data), []
     for finding in verdict.findings:
-        fields = msgspec.structs.asdict(finding)
-        assert fields.pop("key") == (finding.side and verdict.players[finding.side].key)
-        said.append({name: value for name, value in fields.items() if value is not None})
+        fields = msgspec.to_builtins(finding)
+        assert fields.pop("key", None) == (finding.side and verdict.players[finding.side].key)
+        said.append(fields)
     return said
 
 

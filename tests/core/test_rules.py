@@ -74,6 +74,7 @@ def test_drawing_reaches_every_legal_secret_and_no_other(leading_zero, count):
 
 @settings(max_examples=25)
 @given(st.integers(3, 5), st.booleans(), st.randoms(use_true_random=False), st.booleans())
+@pytest.mark.slow
 def test_a_board_keeps_exactly_the_secrets_that_fit(digits, leading_zero, chance, is_truthful):
     rules = Rules(digits, leading_zero=leading_zero)
     fitting = [

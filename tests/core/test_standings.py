@@ -1,4 +1,5 @@
 import random
+from itertools import chain, combinations
 
 import pytest
 from msgspec.structs import replace
@@ -69,27 +70,54 @@ def test_a_row_adds_up_matches_head_starts_and_awards():
     favoured = replace(WON, winner="guest", rules=Rules(head_start=("guest", 2)))
     lied = replace(WON, cheater="guest", findings=LIES[:1])
     played = map(standings.tallies, (WON, favoured, replace(WON, winner=None), lied))
-    awards = [standings.award("e", "Eva", DATE), standings.award("t", "Teo", DATE)]
+    awards = [Tally("e", "", "Eva", DATE, byes=1), Tally("t", "", "Teo", DATE, byes=1)]
     ana, eva, teo = ranked(*played, awards)
-    assert replace(ana, rating=0) == Standing(1, "Ana", "a", 5, 4, 2, 1, 1, 4.5, 0, 0)
-    assert replace(eva, rating=0) == Standing(2, "Eva", "e", 5, 4, 1, 1, 2, 6, 0, 1, 1)
-    assert teo == Standing(3, "Teo", "t", 2, 0, 0, 0, 0, None, 1500, 0)
-    assert [row.awarded for row in (ana, eva, teo)] == [0, 2, 2]
+    of_ana = Standing(1, "Ana", "a", 5, 4, 2, 1, 1, 4.5, 0, 0, head_to_head=5)
+    of_eva = Standing(2, "Eva", "e", 5, 4, 1, 1, 2, 6, 0, 1, 1, awarded=2, head_to_head=3)
+    assert (replace(ana, rating=0), replace(eva, rating=0)) == (of_ana, of_eva)
+    assert teo == Standing(3, "Teo", "t", 2, 0, 0, 0, 0, None, 1500, 0, awarded=2)
 
 
-def test_a_key_with_no_result_has_no_row():
+def test_two_who_both_cheated_have_rows_and_no_points():
     both = replace(WON, verdict="cheated", winner=None, cheater="guest", findings=LIES)
-    assert ranked(standings.tallies(both)) == []
+    assert [(row.points, row.cheated) for row in ranked(standings.tallies(both))] == [(0, 1)] * 2
+    assert standings.champions(ranked(standings.tallies(both))) == []
 
 
-def test_points_then_mean_attempts_decide_and_true_ties_share_a_rank():
-    table = ranked(
-        match("a", "x", 1, (4, 0)),
-        match("b", "x", 1, (5, 0)),
-        match("c", "x", 1, (5, 0)),
-        match("d", "x", 1, (0, 0)),
-        match("e", "x", 0, (7, 7)),
-    )
+def test_a_match_with_other_secrets_is_marked():
+    small = replace(WON, rules=Rules(digits=4, symbols=4))
+    table = ranked(standings.tallies(WON), standings.tallies(small))
+    assert [row.other_rules for row in table] == [1, 1]
+
+
+def test_head_to_head_and_then_the_opponents_break_a_tie_and_the_figure_is_given():
+    table = ranked(match("b", "a", 1), match("a", "x", 1), match("c", "y", 1), match("y", "z", 0))
+    assert [(row.rank, row.name, row.head_to_head, row.opponents) for row in table[:3]] == [
+        *((1, "B", 2, None), (2, "C", 0, 2), (3, "A", 0, 0))
+    ]
+
+
+def test_giving_up_a_lost_round_changes_no_rank():
+    def ranks(attempts_of_cid):
+        circle = match("a", "b", 1, (5, 6)), match("b", "c", 1, (5, attempts_of_cid))
+        return [(row.rank, row.name) for row in ranked(*circle, match("c", "a", 1, (4, 6)))]
+
+    assert ranks(7) == ranks(0) == [(1, "A"), (1, "B"), (1, "C")]
+
+
+def test_a_better_result_never_gives_a_worse_rank_in_a_league():
+    for seed in range(200):
+        chance = random.Random(seed)
+        others = [match(*pair, chance.randint(-1, 1)) for pair in combinations("abcde", 2)][1:]
+        tables = (ranked(*others, match("a", "b", result)) for result in (1, 0, -1))
+        ranks = [next(row.rank for row in table if row.key == "a") for table in tables]
+        assert ranks == sorted(ranks)
+
+
+def test_in_a_first_version_log_mean_attempts_decide_and_true_ties_share_a_rank():
+    attempts = {"a": 4, "b": 5, "c": 5, "d": 0}
+    wins = [match(key, "x", 1, (count, 0)) for key, count in attempts.items()]
+    table = standings.rank_by_attempts(chain(*wins, match("e", "x", 0, (7, 7))))
     assert [(row.rank, row.name, row.points) for row in table] == [
         *((1, "A", 2), (2, "B", 2), (2, "C", 2), (4, "D", 2), (5, "E", 1), (5, "X", 1))
     ]

@@ -20,6 +20,11 @@ def test_the_referee_says_what_the_rules_say(file):
     if "proof" in expected:
         assert findings[0].items() >= expected["proof"].items()
         assert findings[0]["key"] == verdict.players[expected["cheater"]].key
+    if "left" in expected:
+        assert {f["side"]: f.get("why") for f in findings if f["kind"] == "left"} == expected[
+            "left"
+        ]
+        assert verdict.claimant == expected.get("claimant")
     if "cause" in expected:
         assert (findings[0]["line"], findings[0]["cause"]) == (expected["line"], expected["cause"])
 

@@ -113,12 +113,6 @@ def test_a_resignation_made_offline_is_delivered_by_resuming():
     assert world.connect().deliver().result()[:2] == ("verified", "guest")
 
 
-def test_leaving_an_open_match_gives_no_winner():
-    world = World().begin().play("g1234").do("guest", actions.Leave())
-    assert world.result()[:2] == ("unfinished", None)
-    assert not over(world.host).resumable
-
-
 def test_a_player_may_think_for_an_hour_and_a_pause_may_last_a_day():
     world = World().begin()
     world.wait(3600)

@@ -6,6 +6,7 @@ from tests.support.simulation import World, rules_for, run_schedule, unbroken
 
 
 @pytest.mark.parametrize("first", range(0, 400, 100))
+@pytest.mark.slow
 def test_crashes_cuts_repeats_and_delays_change_nothing(first):
     for seed in range(first, first + 100):
         run_schedule(seed)

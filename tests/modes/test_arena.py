@@ -66,6 +66,7 @@ def written(path, text):
     return path
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_table_whatever_the_jobs(peers, tmp_path):
     code = "import random\ndef any_fit(board):\n    return random.choice(board.candidates)\n"
     bot = f"mine={written(tmp_path / 'bots.py', code)}:any_fit"
@@ -126,6 +127,8 @@ def test_long_names_are_told_apart_by_their_starts_and_their_ends(peers):
         assert shown in said
 
 
+@pytest.mark.slow
+@pytest.mark.system
 def test_a_hang_a_crash_and_an_illegal_guess_each_cost_one_round(tmp_path):
     bot = written(tmp_path / "troubled.py", TROUBLED)
     sound, troubled = torosnet.arena(bot, "medium", rules=Rules(3), rounds=4, move_time=2)
@@ -135,6 +138,7 @@ def test_a_hang_a_crash_and_an_illegal_guess_each_cost_one_round(tmp_path):
     assert not troubled.retired
 
 
+@pytest.mark.slow
 def test_every_secret_gives_an_exact_total(peers):
     done = peers.run("ana", "arena", "optimal", "medium", "--all", "--digits", 3, "--json")
     best = json.loads(done.stdout.splitlines()[0])
@@ -199,6 +203,8 @@ SIGNALS = [
 
 
 @pytest.mark.parametrize("how", ["kill", *SIGNALS])
+@pytest.mark.slow
+@pytest.mark.system
 def test_an_arena_that_is_stopped_leaves_no_process_behind(tmp_path, how):
     bot = written(tmp_path / "stuck.py", HANGS_WITH_A_CHILD)
     call = ("arena", bot, "easy", "--jobs", "1", "--move-time", "600", "--seed", "77")

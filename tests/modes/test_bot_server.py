@@ -1,6 +1,8 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+import pytest
+
 from tests.support.peers import PATIENCE
 from torosnet import actions, events
 from torosnet.bots.runner import bot as runner
@@ -38,6 +40,7 @@ async def told(host, kind):
     return event
 
 
+@pytest.mark.slow
 async def test_many_guests_play_at_once_and_each_gets_a_record(sessions):
     async with bot_server(sessions) as host:
         guests = [sessions.join(host.address, name=f"../{n}", bot="medium") for n in range(12)]
@@ -48,6 +51,7 @@ async def test_many_guests_play_at_once_and_each_gets_a_record(sessions):
     }
 
 
+@pytest.mark.slow
 async def test_a_full_host_says_so_and_an_idle_guest_makes_room(sessions, monkeypatch):
     monkeypatch.setattr("torosnet.runtime.options.GRACE", 0)
     async with bot_server(sessions, max_matches=1, move_time=3) as host:

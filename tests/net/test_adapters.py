@@ -9,6 +9,8 @@ from tests.support.lan import needs_root
 from tests.support.windows import linux_only
 from torosnet.net import adapters
 
+pytestmark = pytest.mark.system
+
 TUN, TAP, BRIDGE = "tuntap add {} mode tun", "tuntap add {} mode tap", "link add {} type bridge"
 
 

@@ -13,6 +13,8 @@ from tests.support.sessions import LOOPBACK
 from torosnet.net import game_browser as lookouts
 from torosnet.net import mdns
 
+pytestmark = pytest.mark.system
+
 
 @pytest.fixture
 def name():
@@ -122,6 +124,7 @@ async def test_a_host_announces_itself_eight_times(sent, name, monkeypatch):
         assert len(sent) == 8
 
 
+@pytest.mark.slow
 async def test_a_blocked_host_is_asked_for_again_and_forgotten_if_it_has_died(
     one_query, sent, name, monkeypatch
 ):

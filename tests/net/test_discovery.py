@@ -76,6 +76,7 @@ async def test_any_name_of_forty_characters_works_twice_on_one_network(sessions)
         await until(browser, lambda: len(browser.games) == 1)
 
 
+@pytest.mark.slow
 async def test_twins_are_a_question_and_a_code_settles_it(sessions, monkeypatch):
     monkeypatch.setattr(reconnect, "SETTLE_TIME", 2)
     codes = iter(["1-toro-azul-luna", "2-vaca-rojo-sol"])
@@ -104,6 +105,7 @@ def delay_probes(monkeypatch, address, seconds):
     monkeypatch.setattr(dial, "CONNECT_TIME", seconds + 30)
 
 
+@pytest.mark.slow
 async def test_a_second_game_that_is_slow_to_answer_is_still_offered(sessions, monkeypatch):
     name = unique()
     _, slow = [await sessions.host(who, name=name, advertise=True) for who in ("ana", "bea")]
@@ -111,6 +113,7 @@ async def test_a_second_game_that_is_slow_to_answer_is_still_offered(sessions, m
     assert await sessions.join(name).refusal() == "several_games"
 
 
+@pytest.mark.slow
 async def test_a_slow_game_with_a_free_seat_is_not_reported_as_taken(sessions, monkeypatch):
     name = unique()
     await sessions.under_way(name=name, advertise=True)
@@ -179,6 +182,7 @@ async def test_play_by_address_works_when_mdns_cannot_start(sessions, monkeypatc
     await sessions.finish(*await sessions.under_way(advertise=True))
 
 
+@pytest.mark.slow
 async def test_the_address_that_worked_last_time_is_tried_when_mdns_finds_nothing(sessions):
     name = unique()
     host = await sessions.host(name=name, bot="medium")
@@ -197,6 +201,7 @@ async def test_a_joiner_that_finds_nothing_gives_advice_and_keeps_looking(sessio
 
 
 @pytest.mark.parametrize("vanishes_at", ["connected", "receive"])
+@pytest.mark.slow
 async def test_a_joiner_whose_host_vanishes_before_the_start_goes_back_to_looking(
     sessions, monkeypatch, vanishes_at
 ):
@@ -240,6 +245,7 @@ def test_any_txt_record_is_read_as_text(text):
     assert all(isinstance(part, str) for pair in heard[0].text.items() for part in pair)
 
 
+@pytest.mark.slow
 def test_a_name_look_up_that_hangs_does_not_outlast_the_wait():
     program = (
         "import socket, sys, time; from torosnet.cli.main import main\n"

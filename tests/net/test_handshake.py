@@ -25,6 +25,8 @@ from torosnet.net.channel import Channel
 from torosnet.net.dial import probe
 from torosnet.net.join_code import MAX_WRONG_CODES
 
+pytestmark = pytest.mark.system
+
 HELLO = canonical.decode(messages.write(hello.ClientHello(key="1" * 64, name="x", role="opponent")))
 
 
@@ -209,6 +211,7 @@ async def test_a_proxy_in_the_environment_is_not_used(sessions, monkeypatch):
 
 
 @posix_only("Windows' default event loop, which these tests use, accepts without asking us")
+@pytest.mark.slow
 async def test_strangers_are_dropped_and_the_match_is_undisturbed(sessions):
     host, guest = await sessions.under_way()
     where = host.address.split(":")

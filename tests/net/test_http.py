@@ -8,6 +8,8 @@ import pytest
 from torosnet.net import http, limited_listener
 from torosnet.runtime import event_loop
 
+pytestmark = pytest.mark.system
+
 CONNECTIONS = limited_listener.MAX_PENDING + 20
 
 
@@ -37,6 +39,7 @@ def longer_limits(monkeypatch):
     monkeypatch.setattr(limited_listener, "OPEN_TIME", 30 * limited_listener.OPEN_TIME)
 
 
+@pytest.mark.slow
 def test_a_burst_waits_for_room_and_all_of_it_is_served():
     assert event_loop.run(connect_all_and_then_ask()) == [True] * CONNECTIONS
 

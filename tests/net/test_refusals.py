@@ -112,6 +112,7 @@ async def test_a_guest_that_rejects_a_host_tells_it_why(sessions, other, named):
     assert named in raised.value.detail
 
 
+@pytest.mark.slow
 async def test_a_host_with_a_malformed_hello_is_not_taken_for_a_firewall(sessions):
     async with OtherHost(greeting={"key": "abc"}).listening() as address:
         guest = sessions.join(address)
@@ -154,6 +155,7 @@ def test_a_field_name_of_the_peers_choosing_is_untrusted_too():
 
 
 @pytest.mark.parametrize("by_name", [False, True])
+@pytest.mark.slow
 async def test_a_game_in_play_that_answers_first_is_not_reported(sessions, monkeypatch, by_name):
     """Its advertisement is the only one for the joiner's first look."""
     monkeypatch.setattr(reconnect, "TAKEN_AFTER", 30)

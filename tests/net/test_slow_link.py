@@ -18,6 +18,8 @@ from torosnet.engine import messages, sync
 from torosnet.net import channel, http
 from torosnet.runtime.server import game_server, teammates
 
+pytestmark = pytest.mark.slow
+
 
 class Proxy:
     """Passes on a kilobyte of the server's bytes every `pause` seconds, and counts them."""

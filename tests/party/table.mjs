@@ -1,4 +1,5 @@
-// Prints the JavaScript verifier's table for the party whose receipt is on standard input.
+// Prints the JavaScript verifier's table for the party whose receipt is on standard input,
+// or null if it has none.
 import { readFileSync } from "node:fs";
 import { judgeParty, readingLog } from "../../torosnet/verifier/js/party.mjs";
 import { logIn, recordsIn } from "../../torosnet/verifier/js/reading.mjs";

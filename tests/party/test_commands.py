@@ -5,6 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
+import pytest
+
 import torosnet
 from tests.support.lan import needs_root
 from tests.support.parties import address_of, checked_table, open_party
@@ -46,6 +48,7 @@ def test_a_league_of_programs_ends_with_a_table_that_anyone_can_check(peers, tmp
     assert sorted(offer["ext"]["pairing"] for offer in offers) == [1, 2, 3, 4, 5, 6]
 
 
+@pytest.mark.slow
 def test_swiss_rounds_give_a_bye_that_is_shown_as_the_organisers_word(peers):
     party, opened = open_party(peers, *("--add-bot", "easy") * 5, "--players", 5, "--matches", 3)
     table = party.expect("party_over")["standings"]
@@ -55,6 +58,7 @@ def test_swiss_rounds_give_a_bye_that_is_shown_as_the_organisers_word(peers):
     assert "organiser's word" in peers.run("checker", "standings", opened["folder"]).stdout
 
 
+@pytest.mark.system
 def test_a_killed_party_and_a_killed_player_go_on_where_they_were(peers):
     party, opened, ana, eva = two_in_mid_match(peers)
     party.kill()
@@ -87,11 +91,12 @@ def test_the_organiser_renames_and_awards_a_walkover(peers):
     party.send("walkover", player="evita")
     result = party.expect("result")
     assert (result["winner"], result["walkover"]) == ("guest", True)
-    (row,) = party.expect("party_over")["standings"]
-    assert (row["name"], row["points"], row["wins"]) == ("Evita", 2, 0)
+    table = party.expect("party_over")["standings"]
+    rows = [(row["name"], row["points"], row["wins"], row["losses"]) for row in table]
+    assert (rows, table[0]["awarded"]) == ([("Evita", 2, 1, 0), ("ana", 0, 0, 1)], 2)
     assert [peer.finish() for peer in (party, ana, eva)] == [0, 0, 0]
     assert ana.named("error")[0]["code"] == "walkover"
-    assert checked_table(peers, opened["folder"]) == [row]
+    assert checked_table(peers, opened["folder"]) == table
 
 
 def test_the_organiser_can_name_each_of_two_players_whose_names_differ_by_a_space(peers):
@@ -152,6 +157,7 @@ def test_a_liar_loses_and_is_named(peers):
     assert checked_table(peers, opened["folder"]) == table
 
 
+@pytest.mark.slow
 def test_no_other_match_or_edited_line_changes_the_table(peers, tmp_path):
     folders = []
     for _ in range(2):
@@ -166,8 +172,12 @@ def test_no_other_match_or_edited_line_changes_the_table(peers, tmp_path):
     log.write_text(log.read_text(), encoding="utf-16", newline="\r\n")
     assert checked_table(peers, folders[1]) == table
     shutil.copy(stranger, own)
+    assert (
+        "missing or damaged" in peers.run("checker", "standings", folders[1]).stdout.split("\n")[0]
+    )
+    for each in (own, folders[1] / stranger.name):
+        each.unlink()
     assert checked_table(peers, folders[1]) == []
-    assert "missing or damaged" in peers.run("checker", "standings", folders[1]).stdout
     log = folders[0] / "party.log"
     log.write_text(log.read_text().replace("easy 2", "easy 3"))
     assert "damaged at line 3" in peers.run("checker", "standings", folders[0]).stdout
@@ -221,6 +231,7 @@ def test_plain_lines_run_a_party_in_spanish(peers):
         assert said in done.stdout
 
 
+@pytest.mark.slow
 def test_the_clock_spends_an_attempt_and_the_round_goes_on(peers):
     ana, eva = peers.pair(["--clock", 1, "--secret", "4271"], ["--secret", "9305"])
     eva.guess("1234")

@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import AsyncExitStack
 
+import pytest
+
 from tests.support.parties import ScriptedPhone, address_of, open_party
 from torosnet.party.organiser import MAX_PLAYERS
 
@@ -70,6 +72,7 @@ async def test_nothing_that_is_sent_acts_as_the_organiser_or_as_another(peers):
     assert party.expect("player_changed")["name"] == "Eva"
 
 
+@pytest.mark.slow
 async def test_no_secret_reaches_the_organiser_the_television_or_the_other_phone(peers):
     party, opened = open_party(peers, "--players", 2, "--digits", 6)
     async with (
@@ -96,6 +99,7 @@ async def test_no_secret_reaches_the_organiser_the_television_or_the_other_phone
         assert [row["guess"] for row in state["boards"][1]["rows"]] == ["123456"]
 
 
+@pytest.mark.slow
 async def test_the_65th_player_and_a_flood_of_names_are_refused(peers):
     party, opened = open_party(peers)
     async with AsyncExitStack() as stack:

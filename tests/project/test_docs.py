@@ -68,6 +68,7 @@ def test_every_link_leads_somewhere(page):
 @pytest.mark.parametrize(
     ("command", "shown"), TRANSCRIPTS, ids=[command for command, _ in TRANSCRIPTS]
 )
+@pytest.mark.slow
 def test_a_transcript_is_what_the_command_prints(peers, command, shown):
     if command.startswith("review"):
         ana = peers.host("--bot", "medium", "--secret", "4271")

@@ -15,6 +15,8 @@ import pytest
 from tests.support.peers import LOOPBACK, PATIENCE, TOROSNET, Peer
 from tests.support.terminal import Terminal
 
+pytestmark = pytest.mark.slow
+
 PROGRAM = [os.environ["TOROSNET_PROGRAM"]] if "TOROSNET_PROGRAM" in os.environ else TOROSNET
 BOT = """
 import statistics, numpy, torosnet

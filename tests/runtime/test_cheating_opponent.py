@@ -23,7 +23,7 @@ def another_salt(signer):
 
 def illegal_secret(signer):
     commit = signer.commit
-    signer.commit = lambda secret: commit("9999")
+    signer.commit = lambda secret, **_: commit("9999")
     # A fair program would take that secret for damage, and refuse to go on.
     signer._needed_opening = lambda: next(iter(signer._openings.values()))
 
@@ -31,7 +31,7 @@ def illegal_secret(signer):
 def copied_commitment(signer):
     commit = signer.commit
 
-    def copy_when_second(secret):
+    def copy_when_second(secret, **_):
         theirs = signer.referee.position.round.host.commitment
         signer._move(entries.Commit, commitment=theirs) if theirs else commit(secret)
 
@@ -39,14 +39,14 @@ def copied_commitment(signer):
 
 
 def illegal_guess(signer):
-    signer.guess = lambda turn, guess: signer._move(
+    signer.guess = lambda turn, guess, **_: signer._move(
         entries.Guess, attempt=turn.attempt, guess="1111"
     )
 
 
 def out_of_turn(signer):
     guess = signer.guess
-    signer.guess = lambda turn, number: (guess(turn, number), signer.give_up())
+    signer.guess = lambda turn, number, **_: (guess(turn, number), signer.give_up())
 
 
 def denying(secret, guess):

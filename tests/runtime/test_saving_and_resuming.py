@@ -115,6 +115,7 @@ async def test_a_match_against_a_bot_resumes_and_is_listed_once(sessions):
     assert sessions.data_dir("ana").players.all() == []
 
 
+@pytest.mark.slow
 async def test_a_known_name_with_a_new_key_is_warned_of_until_it_is_accepted(sessions):
     async def warnings(who, name):
         host = await sessions.host(bot="medium")
@@ -242,6 +243,7 @@ async def test_a_changed_key_is_accepted_from_the_seat(sessions):
     ],
     ids=lambda action: action.name,
 )
+@pytest.mark.slow
 async def test_an_action_with_wrong_fields_is_refused_and_costs_nothing(sessions, action):
     host, guest = await sessions.under_way()
     await guest.seat.act(action)

@@ -12,6 +12,7 @@ from torosnet.errors import StorageError
 from torosnet.runtime import factory
 
 
+@pytest.mark.slow
 async def test_one_folder_runs_many_matches_at_once_each_with_keys_of_its_own(sessions):
     folder = sessions.data_dir("house")
 

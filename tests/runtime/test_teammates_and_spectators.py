@@ -69,6 +69,7 @@ async def test_a_teammate_that_sends_entries_is_refused(sessions):
 
 
 @pytest.mark.parametrize("role", ["spectator", "teammate"])
+@pytest.mark.slow
 async def test_one_that_stops_reading_is_dropped_and_the_players_do_not_wait(
     sessions, role, monkeypatch
 ):
@@ -137,6 +138,7 @@ async def test_a_teammate_who_returns_gets_the_board_and_the_notes(sessions):
 
 
 @pytest.mark.parametrize("their_side", ["host", "guest"])
+@pytest.mark.slow
 async def test_no_secret_salt_or_team_talk_reaches_the_opponent_or_a_spectator(
     sessions, peers, monkeypatch, their_side
 ):
@@ -234,6 +236,7 @@ async def test_spectators_who_come_and_go_do_not_flood_the_players(sessions):
     assert not any(isinstance(event, events.Error | events.Paused) for event in guest.events)
 
 
+@pytest.mark.slow
 async def test_a_reader_whose_buffers_are_full_is_dropped_though_no_ping_gets_out(sessions):
     host = await sessions.host()
     flooding = await sessions.dial(host.address, "sol", "spectator")

@@ -55,6 +55,7 @@ def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
+@pytest.mark.slow
 def test_a_damaged_secret_blames_nobody_and_is_repaired(peers):
     stop_in_mid_round(peers)
     edit(peers.folder / "ana", "UPDATE openings SET secret = '4270'")
@@ -71,6 +72,7 @@ def test_a_match_whose_salt_is_lost_can_be_left_without_blame(peers):
     assert peers.run("ana", "leave", *LOOPBACK).returncode == 3
 
 
+@pytest.mark.slow
 def test_leaving_from_a_restored_backup_keeps_the_finished_record(peers, tmp_path):
     stop_in_mid_round(peers, "--record", mine := tmp_path / "mine.jsonl")
     shutil.copytree(tmp_path / "ana", tmp_path / "backup")
@@ -93,6 +95,8 @@ def test_a_record_of_another_match_is_kept_beside_the_new_one(peers, tmp_path):
 
 
 @pytest.mark.parametrize("has_log", [True, False], ids=["whole", "without its log"])
+@pytest.mark.slow
+@pytest.mark.system
 def test_a_backup_copied_over_a_folder_after_a_crash_loses_none_of_its_matches(peers, has_log):
     home, backup = peers.folder / "ana", peers.folder / "backup"
     play_one(peers)
@@ -114,6 +118,7 @@ def test_a_backup_copied_over_a_folder_after_a_crash_loses_none_of_its_matches(p
 
 
 @pytest.mark.parametrize("column", ["rules", "players", "started", "arrangement", "side"])
+@pytest.mark.slow
 def test_a_damaged_row_costs_only_its_match(peers, column):
     play_one(peers)
     stop_in_mid_round(peers)
@@ -163,6 +168,7 @@ def test_bad_notes_cost_no_match(peers):
     assert [note["mark"] for note in host.expect("notes")["notes"]] == ["no", "yes"]
 
 
+@pytest.mark.slow
 def test_a_database_with_no_first_page_is_rebuilt_with_the_key_and_every_match(peers):
     home = peers.folder / "ana"
     play_one(peers)
@@ -180,6 +186,7 @@ def test_a_database_with_no_first_page_is_rebuilt_with_the_key_and_every_match(p
     finish(peers)
 
 
+@pytest.mark.system
 def test_repair_changes_nothing_in_a_sound_folder_and_waits_for_other_windows(peers):
     play_one(peers)
     stop_in_mid_round(peers)
@@ -217,6 +224,7 @@ def test_reading_creates_nothing(peers):
 @needs_root
 @pytest.mark.parametrize("has_crashed", [False, True])
 @pytest.mark.parametrize("spoil", ["mount -o remount,ro $0", "cat /dev/zero >$0/fill 2>/dev/null"])
+@pytest.mark.slow
 def test_a_full_or_read_only_folder_can_be_read(peers, tmp_path, spoil, has_crashed):
     play_one(peers)
     if has_crashed:
@@ -255,6 +263,7 @@ def test_resume_runs_the_same_bot_from_any_folder(peers, tmp_path, monkeypatch, 
 @pytest.mark.parametrize(
     "command", ["history", "history --json", "export last", "verify last", "--help", "--version"]
 )
+@pytest.mark.slow
 def test_output_that_cannot_be_written_is_a_sentence_and_a_failure(peers, command, redirection):
     if "last" in command:
         play_one(peers)
@@ -262,6 +271,7 @@ def test_output_that_cannot_be_written_is_a_sentence_and_a_failure(peers, comman
     assert (done.returncode, done.stderr.count("\n")) == (2, 1), done.stderr
 
 
+@pytest.mark.system
 def test_a_reader_that_leaves_does_not_end_a_match(peers):
     reader, writer = os.pipe()
     os.close(reader)
@@ -274,6 +284,7 @@ def test_a_reader_that_leaves_does_not_end_a_match(peers):
     assert (done.returncode, history(peers)[0]["verdict"]) == (0, "verified")
 
 
+@pytest.mark.slow
 def test_seeded_damage_blames_nobody_and_loses_no_entry(tmp_path):
     # Each case starts some fifteen processes, which takes Wine a minute.
     cases = 1 if IS_WINE else 8

@@ -8,6 +8,8 @@ import pytest
 
 from torosnet.store import database
 
+pytestmark = pytest.mark.system
+
 
 def test_a_reader_follows_a_writer_that_had_written_nothing_yet(tmp_path):
     path = tmp_path / "torosnet.sqlite"

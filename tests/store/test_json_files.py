@@ -7,6 +7,8 @@ from torosnet.store.browsers import Browsers
 from torosnet.store.data_dir import DataDir
 from torosnet.store.party_memory import PartyMemory
 
+pytestmark = pytest.mark.system
+
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_they_can_be_saved_again_by_an_editor(tmp_path, encoding):

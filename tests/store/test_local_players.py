@@ -6,6 +6,8 @@ from torosnet.errors import InputError
 from torosnet.store import json_files
 from torosnet.store.data_dir import DataDir
 
+pytestmark = pytest.mark.system
+
 
 @pytest.fixture
 def players(tmp_path):

@@ -67,6 +67,7 @@ def test_reading_migrates_nothing(tmp_path):
 
 
 @pytest.mark.parametrize("share", range(2))
+@pytest.mark.slow
 def test_a_kill_at_any_statement_loses_nothing(tmp_path, share):
     clean = first_release(tmp_path / "clean")
     rows, table = released_rows(clean), table_of(clean)

@@ -1,9 +1,13 @@
 """Writing a record over a file that is already there."""
 
+import pytest
+
 import torosnet
 from torosnet.core import record
 from torosnet.core.referee import Referee
 from torosnet.store import records
+
+pytestmark = pytest.mark.system
 
 
 def played(path):

@@ -18,6 +18,8 @@ from torosnet.store import preferences
 from torosnet.store.player_name import usual_name
 from torosnet.verifier.sources import stored_referee
 
+pytestmark = pytest.mark.system
+
 
 @pytest.fixture(params=["1", "2"])
 def stored(request, sessions):

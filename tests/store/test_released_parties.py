@@ -20,6 +20,8 @@ from torosnet.store import practice_logs
 from torosnet.store.data_dir import DataDir
 from torosnet.ui.receipt import page
 
+pytestmark = pytest.mark.system
+
 FROZEN = ROOT / "tests" / "fixtures" / "3"
 TABLES = json.loads((FROZEN / "tables.json").read_bytes())
 

@@ -57,11 +57,6 @@ def _program(name):
     return shutil.which(name) or pytest.skip(f"needs a browser: there is no {name} on PATH")
 
 
-def _proxy(webdriver, stack):
-    address = stack.enter_context(lan_proxy.running())
-    return webdriver.Proxy({"socksProxy": address, "socksVersion": 5})
-
-
 def _chromium(webdriver, stack):
     options = webdriver.ChromeOptions()
     options.binary_location = _program("chromium")
@@ -77,7 +72,8 @@ def _firefox(webdriver, stack):
     options.binary_location = str(binary if binary.exists() else program)
     options.add_argument("-headless")
     options.set_preference("intl.accept_languages", "en")
-    options.proxy = _proxy(webdriver, stack)
+    proxy = stack.enter_context(lan_proxy.running())
+    options.proxy = webdriver.Proxy({"socksProxy": proxy, "socksVersion": 5})
     return webdriver.Firefox(options, webdriver.FirefoxService(_program("geckodriver")))
 
 
@@ -87,7 +83,7 @@ def _webkit(webdriver, stack):
     found = sorted(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"))
     options.binary_location = str(found[-1]) if found else _program("MiniBrowser")
     options.add_argument("--automation")
-    options.proxy = _proxy(webdriver, stack)
+    options.add_argument(f"--proxy=socks5://{stack.enter_context(lan_proxy.running())}")
     settings = {
         "DISPLAY": stack.enter_context(_display()),
         "LANGUAGE": "en",

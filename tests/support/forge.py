@@ -123,10 +123,14 @@ class Forge:
     def whole_round(self, script, **secrets):
         return self.start(**secrets).play(script).reveals()
 
-    def close(self, side, reason="leave", *, opens=True, prev=None, **changes):
+    def close(self, side, reason="leave", *, opens=True, prev=None, ext=None, **changes):
         opening = self.opening(side) | changes if opens else None
-        self.stray(side, "close", prev, reason=reason, opening=opening)
+        remarks = {"ext": ext} if ext else {}
+        self.last_close = self.stray(side, "close", prev, reason=reason, opening=opening, **remarks)
         return self
+
+    def acknowledge(self, side, **ext):
+        return self.close(side, ext={"after": self.last_close, **ext})
 
     def _who(self, side, names, nonce):
         key = self.key(side).public_key().public_bytes_raw().hex()

@@ -44,7 +44,8 @@ class _Request(BaseRequestHandler):
     def handle(self):
         with suppress(OSError):
             if not (server := self._connection()):
-                return self.request.sendall(_REFUSED)
+                self.request.sendall(_REFUSED)
+                return
             with server:
                 self.request.sendall(_CONNECTED)
                 _pass_on({self.request: server, server: self.request})

@@ -1,7 +1,8 @@
 """Whole parties with no socket and no clock: arrivals, leavers, dropped links, and crashes.
 
-The `Organiser` and the `Party` are the real ones. The matches are made up, and the folder is a list
-of facts with the verdicts that were stored before them.
+The `Organiser` and the `Party` are the real ones. The matches are made up, so that a party
+can be large; `misbehaviour.py` plays real ones. The folder is a list of facts, with the verdicts
+that were stored before them.
 """
 
 import random
@@ -12,7 +13,7 @@ from torosnet.core.verdict import Hand, Player, Round, Verdict
 from torosnet.errors import TorosnetError
 from torosnet.party import log
 from torosnet.party.organiser import WAIT_TIME, Organiser
-from torosnet.party.progress import Progress
+from torosnet.party.progress import Links, Progress
 from torosnet.party.state import Party
 
 MOST_STEPS = 5000
@@ -29,7 +30,7 @@ class Simulation:
         size = round(2 * (most_players / 2) ** chance.random())
         self.swiss_rounds = chance.choice([None, chance.randint(1, 6)])
         rules = Rules()
-        self.facts = [log.Opened("0" * 64, "casa", "f" * 64, "", rules, None, self.swiss_rounds)]
+        self.facts = [log.Opened("0" * 64, "casa", "f" * 64, "", rules, None, self.swiss_rounds, 2)]
         self.records = {}
         self.keys = [f"{number:064x}" for number in range(size)]
         self.outside = self.keys[chance.randint(2, size) :]
@@ -45,7 +46,7 @@ class Simulation:
         return self.organiser.party
 
     def folder(self):
-        party = Party(self.facts[0])
+        party = Party(self.facts[0], "id")
         for fact in self.facts[1:]:
             party.apply(fact)
         for pairing in party.ended:
@@ -125,12 +126,14 @@ class Simulation:
     def play(self, pairing):
         number, match = pairing.number, f"{pairing.number:064x}"
         missing = tuple(side for side in SIDES if pairing.keys[side] not in self.connected)
-        if number not in self.results and not missing and self.chance.random() < 0.6:
+        is_playing = not (missing or pairing.stop)
+        if number not in self.results and is_playing and self.chance.random() < 0.6:
             self.results[number] = self.verdict_for(pairing, match)
         if verdict := self.results.get(number):
-            self.organiser.follow(number, Progress(9, match, (), verdict, True, True))
+            progress = Progress(9, match, None, verdict, ended=SIDES, is_complete=True)
         else:
-            self.organiser.follow(number, Progress(3, match, missing or ("host",)))
+            progress = Progress(3, match)
+        self.organiser.follow(number, progress, Links(missing))
 
     def verdict_for(self, pairing, match):
         counts = {side: self.chance.randint(4, 7) for side in SIDES}
@@ -143,8 +146,10 @@ class Simulation:
         party = self.party
         seated = [key for pair in fact.pairs for key in pair] + [fact.bye] * bool(fact.bye)
         assert len(set(seated)) == len(seated)
-        assert all(party.members[key].status == "in" for key in seated)
-        assert fact.bye not in party.byes or set(seated) <= set(party.byes), "a second bye"
+        assert all(party.members[key].status != "removed" for key in seated)
+        assert not fact.bye or party.members[fact.bye].status == "in"
+        here = {key for key in seated if party.members[key].status == "in"} & self.connected
+        assert fact.bye not in party.byes or here <= set(party.byes), "a second bye"
 
     def check(self):
         party, stored = self.party, self.folder()

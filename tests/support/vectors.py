@@ -320,6 +320,53 @@ def ending_early():
     yield "both-resign", under_way().close("host", "resign").close("guest", "resign"), verified()
 
 
+def who_ended():
+    def left(sides, **more):
+        return unfinished(host="guess") | {"left": sides} | more
+
+    def behind():
+        """The guest has cracked the secret, and the host could still draw."""
+        return under_way("g4271")
+
+    claim, waited = {"why": "claim"}, {"why": "waited"}
+    yield "acknowledged", behind().close("guest").acknowledge("host"), left({"guest": None})
+    both = behind().close("host").close("guest")
+    yield "neither-acknowledges", both, left({"host": None, "guest": None})
+    yield (
+        "unknown-reason",
+        behind().close("guest", ext={"why": 1}).acknowledge("host"),
+        left({"guest": None}),
+    )
+    reply = behind().close("guest", ext={"after": fixed("a close")})
+    yield "reply-to-a-close-that-is-missing", reply, left({"guest": "reply"})
+    yield "claim", behind().close("guest", ext=claim), left({"guest": "claim"}, claimant="guest")
+    yield (
+        "claim-in-reply",
+        behind().close("host", ext={"why": "quit"}).acknowledge("guest", why="claim"),
+        left({"host": "quit", "guest": "claim"}, claimant="guest"),
+    )
+    yield (
+        "claim-while-level",
+        under_way("g1234").close("guest", ext=claim),
+        left({"guest": "waited"}),
+    )
+    yield (
+        "claim-with-no-reveal",
+        behind().close("guest", ext=claim, opens=False),
+        left({"guest": "claim"}, owes={"host": "guess", "guest": "reveal"}),
+    )
+    yield (
+        "claim-that-is-denied",
+        behind().close("guest", ext=claim).close("host", ext=waited),
+        left({"host": "waited", "guest": "disputed"}),
+    )
+    yield (
+        "claim-against-one-who-had-moved",
+        behind().close("guest", ext=claim).guess("host", "9305"),
+        left({"guest": "disputed"}, owes={"host": "reveal", "guest": "answer"}),
+    )
+
+
 def conflicts():
     forge = under_way()
     forge.fork().guess("guest", "9012")
@@ -509,7 +556,8 @@ def resaved():
 
 def all_vectors():
     """Each file's name, its bytes and what is expected of it."""
-    for group in (clean_play, cheating, ending_early, conflicts, damage, resaved, house_rules):
+    groups = clean_play, cheating, ending_early, conflicts, damage, resaved, house_rules, who_ended
+    for group in groups:
         for name, record, expected in group():
             blank = {"verdict": None, "winner": None, "cheater": None, "owes": {}, "conflicts": []}
             file = f"{group.__name__.replace('_', '-')}.{name}.jsonl"

@@ -14,7 +14,7 @@ from torosnet.core.verdict import Player
 from torosnet.store.data_dir import DataDir
 from torosnet.ui.present import i18n
 from torosnet.ui.reports import verify
-from torosnet.verifier.sources import Verification
+from torosnet.verifier.verification import Verification
 
 
 def vector(name):

@@ -48,6 +48,6 @@ def standings(*sources: str | os.PathLike[str], since: date | str | None = None)
 
     day = dates.read_date(since) if isinstance(since, str) else since
     found = report([os.fspath(source) for source in sources], dates.start_of(day) if day else None)
-    for problem in (*found.damaged, *found.unreadable):
+    for problem in (*found.damaged, *found.party_damage, *found.unreadable):
         logging.getLogger("torosnet").warning("Left out of the standings: %s", problem)
     return found.table

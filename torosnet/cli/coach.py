@@ -23,7 +23,7 @@ _NOTHING_FITS = 1
 def review(source: str, only: int | None, bits: bool) -> int:
     from torosnet.ui import output
     from torosnet.ui.reports import review
-    from torosnet.verifier.sources import Verification
+    from torosnet.verifier.verification import Verification
 
     verification = Verification([source])
     if len(verification) > 1:

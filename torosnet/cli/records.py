@@ -2,12 +2,14 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
 
 from torosnet.cli import options
-from torosnet.errors import StorageError
+from torosnet.errors import N_, InputError, StorageError
 from torosnet.ui.present.i18n import _
 
 
@@ -28,9 +30,13 @@ def verify(sources: tuple[str, ...], explain: bool, as_json: bool) -> int:
     from torosnet.ui import output
     from torosnet.ui.present import messages
     from torosnet.ui.reports import progress, verify
-    from torosnet.verifier.sources import Verification
+    from torosnet.verifier.verification import Verification
 
     verification = Verification(sources)
+    remarks = sys.stderr if as_json else sys.stdout
+    output.say(*_edits_in(verification.sources.receipts), file=remarks)
+    troubles = list(verification.party_troubles())
+    output.say(*(messages.error(trouble) for _outcome, trouble in troubles), file=remarks)
     outcomes: Counter[str] = Counter()
     with progress.bar(
         _("Checking"), verification.size, is_wanted=verification.size > 10e6
@@ -44,14 +50,15 @@ def verify(sources: tuple[str, ...], explain: bool, as_json: bool) -> int:
             outcomes[result.verdict.verdict] += 1
     if len(verification) > 1 and not as_json:
         output.say("", verify.total(outcomes))
-    for outcome, trouble in verification.party_troubles():
-        output.say(messages.error(trouble), file=sys.stderr if as_json else sys.stdout)
-        outcomes[outcome] += 1
+    outcomes.update(outcome for outcome, _trouble in troubles)
     return next(code for outcome, code in EXIT_CODES.items() if outcome in outcomes)
 
 
 @click.command(
-    help=_("Stop waiting for a match: reveal your secret, and close it as it stands."),
+    help=_(
+        "Stop waiting for a match: reveal your secret, and close it as it stands. "
+        "If your opponent went while behind, this claims the win."
+    ),
     short_help=_("Stop waiting for a match."),
 )
 @click.argument("match", required=False, metavar=_("[MATCH]"))
@@ -82,9 +89,9 @@ def history(everything: bool, player: str | None, as_json: bool) -> None:
     summaries = data_dir.matches_of(who).recent(limit, on_damage=damage.append) if who else []
     output.say(*map(messages.error, damage), file=sys.stderr)
     if as_json:
-        output.print_json([history.as_json(summary) for summary in summaries])
+        output.print_json([history.as_json(data_dir, summary) for summary in summaries])
     elif summaries or damage:
-        output.say(*map(history.line_for, summaries))
+        output.say(*(history.line_for(data_dir, summary) for summary in summaries))
     else:
         output.say(_("No matches yet. Start one with: torosnet"))
     if not as_json and (others := [each.name for each in players.people() if each != who]):
@@ -111,8 +118,6 @@ def history(everything: bool, player: str | None, as_json: bool) -> None:
     help=_("Also write the table as .csv, .md or .html."),
 )
 def standings(sources: tuple[str, ...], since: str | None, as_json: bool, file: str | None) -> None:
-    from pathlib import Path
-
     from torosnet import dates
     from torosnet.store import files
     from torosnet.ui import output
@@ -121,15 +126,24 @@ def standings(sources: tuple[str, ...], since: str | None, as_json: bool, file: 
 
     writer = table_files.writer_for(Path(file)) if file else None
     found = report(sources, None if since is None else dates.start_of(dates.read_date(since)))
+    warnings = [*_edits_in(found.receipts), *standings.warnings(found)]
     left_out = list(standings.left_out(found))
     if as_json:
         for row in found.table:
             output.print_json(row)
-        output.say(*left_out, file=sys.stderr)
+        output.say(*warnings, *left_out, file=sys.stderr)
     else:
-        output.say(*standings.lines(found.table), *([""] if left_out else []), *left_out)
+        table = [] if found.is_withheld else standings.lines(found.table)
+        output.say(*warnings, *table, *([""] if left_out else []), *left_out)
     if file and writer:
-        files.write(Path(file), writer(standings.table(found.table, left_out)))
+        files.write(Path(file), writer(standings.table(found.table, [*warnings, *left_out])))
+
+
+def _edits_in(receipts: Sequence[Path]) -> Iterator[str]:
+    for receipt in receipts:
+        from torosnet.ui.receipt import edits
+
+        yield from edits.told(receipt)
 
 
 @click.command(
@@ -148,19 +162,22 @@ def standings(sources: tuple[str, ...], since: str | None, as_json: bool, file: 
     help=_("Write it here, and not to standard output."),
 )
 def export(match: str, output: str | None) -> None:
-    from pathlib import Path
-
     from torosnet.core import record
     from torosnet.store import files, location, records
     from torosnet.ui.output import say
-    from torosnet.verifier import gathering
+    from torosnet.verifier.files import merged
+    from torosnet.verifier.sources import Sources
 
     if output and output.lower().endswith((".html", ".htm")):
         from torosnet.ui.receipt import page
 
         files.write(Path(location.with_home(output)), page.of(match))
         return
-    referee = gathering.one_whole_match(match)
+    found = [merged(copies) for copies in Sources([match]).copies.values()]
+    if len(found) != 1 or found[0].damage or not found[0].referee.match:
+        said = N_("{path} is not one whole match. Check it with: torosnet verify {path}")
+        raise InputError("not_one_match", said, path=match)
+    referee = found[0].referee
     if output in (None, "-"):
         # Bypass sys.stdout's buffer, so that a write error is raised here and not at exit.
         with files.reporting(Path("-")), open(1, "wb", closefd=False) as standard_output:

@@ -1,7 +1,7 @@
 """The signed entries that a record is made of: their shapes, and how one is signed and read."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -39,6 +39,8 @@ Cause = Literal[
     "out_of_place",
     "repeated",
 ]
+# The reasons that a close may give, which section 3 of protocol.md explains.
+StatedWhy = Literal["quit", "disconnected", "waited", "claim", "party", "clock", "secret_lost"]
 
 
 class Damage(Exception):
@@ -66,6 +68,14 @@ class SignedRules(Struct, frozen=True, forbid_unknown_fields=True):
 class _Body(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_fields=True):
     ext: dict[str, Any] | UnsetType = UNSET
 
+    @property
+    def is_by_clock(self) -> bool:
+        """Whether the signer says that its time ran out, and its program made this move."""
+        return self.remark("by_clock") is True
+
+    def remark(self, name: str) -> Any:
+        return self.ext.get(name) if self.ext else None
+
 
 class Introduction(_Body, frozen=True, kw_only=True):
     """The first entry of each side, which gives its name and key."""
@@ -78,13 +88,19 @@ class Introduction(_Body, frozen=True, kw_only=True):
     @property
     def time(self) -> str | None:
         """The signer's clock, if `ext` gives it in the right form."""
-        time = self.ext.get("time") if self.ext else None
+        time = self.remark("time")
         return time if isinstance(time, str) and _TIME.fullmatch(time) else None
 
     @property
     def is_bot(self) -> bool:
         """Whether the signer says that a bot makes its moves."""
-        return bool(self.ext and self.ext.get("bot") is True)
+        return self.remark("bot") is True
+
+    @property
+    def own_name(self) -> str | None:
+        """The signer's usual name, if a party has given it another."""
+        name = self.remark("own_name")
+        return name if isinstance(name, str) and 1 <= len(name) <= MAX_NAME else None
 
 
 class Offer(Introduction, frozen=True, kw_only=True, tag="offer"):
@@ -107,13 +123,12 @@ class Offer(Introduction, frozen=True, kw_only=True, tag="offer"):
     @property
     def clock(self) -> int | None:
         """The seconds for each move, if `ext` gives them in the right form."""
-        clock = self.ext.get("clock") if self.ext else None
+        clock = self.remark("clock")
         return clock if type(clock) is int and 1 <= clock <= MAX_CLOCK else None
 
     def is_for(self, party: str, pairing: int) -> bool:
-        ext = self.ext or {}
-        is_a_number = type(ext.get("pairing")) is int
-        return is_a_number and (ext.get("party"), ext["pairing"]) == (party, pairing)
+        number = self.remark("pairing")
+        return type(number) is int and (self.remark("party"), number) == (party, pairing)
 
 
 def house_rules(rules: Rules) -> dict[str, object]:
@@ -171,6 +186,17 @@ class Close(_Linked, frozen=True, kw_only=True, tag="close"):
 
     reason: Literal["resign", "leave"]
     opening: Opening | None
+
+    @property
+    def why(self) -> StatedWhy | None:
+        why: StatedWhy = self.remark("why")
+        return why if why in get_args(StatedWhy) else None
+
+    @property
+    def after(self) -> str | None:
+        """The hash of the other side's close, if this one acknowledges it."""
+        after = self.remark("after")
+        return after if isinstance(after, str) else None
 
 
 Move = Commit | Guess | Answer | GiveUp | Reveal

@@ -89,12 +89,14 @@ class Position(Struct, frozen=True, gc=False):
 
     def is_beaten(self, side: SideName) -> bool:
         """Whether `side` could neither win nor draw, even if all went its way from here."""
-        ours, theirs = self._cost(self.round, side), self._cost(self.round, OTHER[side])
+        at_best = self._cost(self.round, side)
         if (hand := self.round.hand(side)).state == "guessing":
-            ours = self.rules.cost(side, len(hand.attempts) + 1)
-        this_round = (ours < theirs) - (ours > theirs)
-        lead = self.past_wins[side == "guest"] - self.past_wins[side == "host"]
-        return lead + this_round + self.rules.rounds - self.round.round < 0
+            at_best = self.rules.cost(side, len(hand.attempts) + 1)
+        return self._lead(side, at_best) + self.rules.rounds - self.round.round < 0
+
+    def is_behind(self, side: SideName) -> bool:
+        """Whether `side` would lose if neither side made another attempt."""
+        return self._lead(side, self._cost(self.round, side)) < 0
 
     def check_opening(self, side: SideName, opening: Opening) -> None:
         """Raise `Foul` unless this matches the side's unrevealed commitment and is legal."""
@@ -126,6 +128,12 @@ class Position(Struct, frozen=True, gc=False):
         if isinstance(move, GiveUp):
             return self._guessed(move.side, replace(self.round.hand(move.side), state="gave_up"))
         return self._committed(move) if isinstance(move, Commit) else self._revealed(move)
+
+    def _lead(self, side: SideName, cost: float) -> int:
+        """The side's lead in rounds, if this round ended now with this cost for it."""
+        theirs = self._cost(self.round, OTHER[side])
+        earlier = self.past_wins[side == "guest"] - self.past_wins[side == "host"]
+        return earlier + (cost < theirs) - (cost > theirs)
 
     def _cost(self, round: Round, side: SideName) -> float:
         hand = round.hand(side)
@@ -182,6 +190,14 @@ class Position(Struct, frozen=True, gc=False):
 def opened(round: Round, side: SideName, opening: Opening) -> Round:
     hand = replace(round.hand(side), secret=opening.secret, salt=opening.salt)
     return _with_hand(round, side, hand)
+
+
+def awaiting(round: Round, turn: Turn | None) -> Round:
+    """The round, with the guess that awaits its answer if there is one."""
+    if not (turn and turn.guess):
+        return round
+    guesser = OTHER[turn.side]
+    return _with_hand(round, guesser, replace(round.hand(guesser), unanswered=turn.guess))
 
 
 def lies(round: Round, side: SideName) -> list[Finding]:

@@ -6,10 +6,11 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from torosnet.core import closes
 from torosnet.core.board import first_impossible
 from torosnet.core.chain import Chain, Node
 from torosnet.core.entries import Answer, Close, Introduction
-from torosnet.core.position import Position, lies, opened
+from torosnet.core.position import Position, awaiting, lies, opened
 from torosnet.core.rules import OTHER, SIDES, SideName
 from torosnet.core.verdict import Debt, Finding, Outcome, Round, Verdict
 
@@ -57,6 +58,16 @@ class Referee(Chain):
             self._proofs = (len(self.nodes), self._find_proofs())
         return self._proofs[1]
 
+    def winner_if_fair(self) -> SideName | None:
+        """The side that has won, or that will have won once it reveals a secret that fits."""
+        losers = (
+            {proof.side for proof in self.proofs()}
+            or self._resigners()
+            or {side for side in SIDES if self.position.is_beaten(side)}
+        )
+        others = [side for side in SIDES if side not in losers]
+        return others[0] if len(others) == 1 and not self.is_split else None
+
     def verdict(self, damage: Sequence[Finding] = ()) -> Verdict:
         """The verdict so far. `damage` is what a reader found wrong after these entries."""
         if self.match is None:
@@ -71,11 +82,13 @@ class Referee(Chain):
             outcome = "invalid"
         else:
             outcome = "verified" if self._is_complete() else "unfinished"
-        round = self.round
+        round = awaiting(self.round, self.position.turn)
+        bodies = self._introductions()
+        times = filter(None, (body.time for body in bodies.values()))
         has_begun = round.host.commitment or round.guest.commitment
         return Verdict(
             verdict=outcome,
-            winner=None if outcome == "invalid" else self._winner(proofs),
+            winner=None if outcome == "invalid" else self._winner(),
             cheater=proofs[0].side if proofs else None,
             owes=self._debts() if outcome == "unfinished" else {},
             match=self.match,
@@ -83,14 +96,15 @@ class Referee(Chain):
             rules=self.rules,
             rounds=(*self.position.past, round) if has_begun else self.position.past,
             findings=(*proofs, *damage, *map(self._with_key, self._remarks())),
-            date=self._date(),
+            # The later time is taken, since an offer may wait, and a clock that fails goes back.
+            date=max(times, default=None),
+            one_computer=all(body.remark("one_computer") is True for body in bodies.values()),
+            own_names={side: body.own_name for side, body in bodies.items() if body.own_name},
         )
 
-    def _date(self) -> str | None:
-        """The later of the two times: an offer may wait, and a clock that fails goes back."""
-        bodies = (node.entry.body for node in islice(self.nodes.values(), 2))
-        times = (body.time for body in bodies if isinstance(body, Introduction))
-        return max(filter(None, times), default=None)
+    def _introductions(self) -> dict[SideName, Introduction]:
+        bodies = {node.side: node.entry.body for node in islice(self.nodes.values(), len(SIDES))}
+        return {side: body for side, body in bodies.items() if isinstance(body, Introduction)}
 
     def _find_proofs(self) -> list[Finding]:
         false_answers = [*self.position.past_lies, *self._lies_in_this_round()]
@@ -144,16 +158,9 @@ class Referee(Chain):
             and all(self.has_ended(side) and self.has_revealed(side) for side in SIDES)
         )
 
-    def _winner(self, proofs: list[Finding]) -> SideName | None:
-        losers = (
-            {proof.side for proof in proofs}
-            or self._resigners()
-            or {side for side in SIDES if self.position.is_beaten(side)}
-        )
-        others = [side for side in SIDES if side not in losers]
-        if len(others) == 1 and self.has_revealed(others[0]) and not self.is_split:
-            return others[0]
-        return None
+    def _winner(self) -> SideName | None:
+        winner = self.winner_if_fair()
+        return winner if winner and self.has_revealed(winner) else None
 
     def _debts(self) -> dict[SideName, Debt]:
         debts: dict[SideName, Debt] = {}
@@ -171,8 +178,7 @@ class Referee(Chain):
 
     def _remarks(self) -> Iterator[Finding]:
         for side in SIDES:
-            for reason in sorted({c.reason for _, c in self._closes() if c.side == side}):
-                yield Finding("resigned" if reason == "resign" else "left", side)
+            yield from closes.findings(self, side)
             if self._is_in_conflict(side):
                 yield Finding("conflict", side)
         if self.is_split:
@@ -185,9 +191,8 @@ class Referee(Chain):
         if len(self.heads) == 1 and not self.closes:
             return False
         own = [node for node in self.nodes.values() if node.side == side]
-        closes = [node for node in self.closes if node.side == side]
-        if closes:
-            on_path = sum(node.side == side for node in closes[0].path())
+        if close := next((node for node in self.closes if node.side == side), None):
+            on_path = sum(node.side == side for node in close.path())
             if on_path < len(own) or self._made_last_reveal(side):
                 return True
         return max(Counter(node.parent for node in own).values()) > 1

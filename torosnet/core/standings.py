@@ -1,14 +1,20 @@
-"""Standings: players ranked by key, from verdicts. The order of the matches changes nothing."""
+"""Standings: players ranked by key, from verdicts. The order of the matches changes nothing.
+
+A rank depends only on who won each match, and never on how. So giving up, stalling or vanishing
+is never better than playing on and losing.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby
 from math import inf, log10
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
-from torosnet.core.rules import OTHER, SIDES, SideName
+from torosnet.core.rules import OTHER, SIDES, Rules, SideName
 from torosnet.core.verdict import Verdict
 
 WIN_POINTS, DRAW_POINTS = 2, 1
@@ -19,27 +25,50 @@ class Tally(Struct, frozen=True, array_like=True):
     """What one key did against another, in one match or added up over several."""
 
     key: str
+    # Empty where there was no match, as for a bye.
     opponent: str
     name: str
     # Of the latest match, in ISO 8601 and UTC. Empty if no match has a date.
     date: str
-    wins: int
-    draws: int
-    losses: int
-    cheated: int
+    # The results that a record proves.
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    cheated: int = 0
     # The rounds in which it cracked the secret, and the attempts that those took.
-    solved: int
-    attempts: int
-    # The matches in which it had a head start.
+    solved: int = 0
+    attempts: int = 0
+    # The matches in which it had a head start, and those whose secrets were not of the usual kind.
     head_starts: int = 0
-    # Points by an organiser's word.
-    awarded: int = 0
+    other_rules: int = 0
+    # The matches that it broke off before they had a result.
+    abandoned: int = 0
+    # The results that are only someone's word: its own claims, its losses to a claim or to a
+    # walkover, and the walkovers and byes that an organiser gave it.
+    claims: int = 0
+    forfeits: int = 0
+    walkovers: int = 0
+    byes: int = 0
+
+    @property
+    def all_wins(self) -> int:
+        return self.wins + self.claims + self.walkovers
+
+    @property
+    def all_losses(self) -> int:
+        return self.losses + self.forfeits
+
+    @property
+    def points(self) -> int:
+        return WIN_POINTS * (self.all_wins + self.byes) + DRAW_POINTS * self.draws
 
 
 class Standing(Struct, frozen=True, omit_defaults=True):
     """One player's row. `mean_attempts` is over the secrets cracked, and None if there are none.
 
-    `head_starts` counts the matches in which they had one. JSON leaves it out when it is 0.
+    `awarded` is the points that are an organiser's word, and `claims` the wins that are the
+    player's own. `head_to_head` and `opponents` are given only where they break a tie. JSON leaves
+    out the fields from `head_starts` on where they have nothing to say.
     """
 
     rank: int
@@ -54,15 +83,16 @@ class Standing(Struct, frozen=True, omit_defaults=True):
     rating: int
     cheated: int
     head_starts: int = 0
-
-    @property
-    def awarded(self) -> int:
-        """The points that a party's organiser gave, for walkovers and byes."""
-        return self.points - WIN_POINTS * self.wins - DRAW_POINTS * self.draws
+    other_rules: int = 0
+    abandoned: int = 0
+    claims: int = 0
+    awarded: int = 0
+    head_to_head: int | None = None
+    opponents: int | None = None
 
 
 def counts(verdict: Verdict) -> bool:
-    """Whether the match gives points: it has a winner or is a verified draw, between two keys."""
+    """Whether the record gives points: it has a winner or is a verified draw, between two keys."""
     return has_two_keys(verdict) and (verdict.winner is not None or verdict.verdict == "verified")
 
 
@@ -76,49 +106,73 @@ def cracks(verdict: Verdict, side: SideName) -> list[int]:
     return [len(hand.attempts) for hand in hands if hand.state == "cracked"]
 
 
-def tallies(verdict: Verdict) -> list[Tally]:
-    """One for each side. A match that gives no points has them only if it proves a cheat."""
-    if not (counts(verdict) or (verdict.cheater and has_two_keys(verdict))):
+def tallies(verdict: Verdict, own: Collection[SideName] = ()) -> list[Tally]:
+    """One for each side, or none if the match adds nothing to the standings.
+
+    `own` are the sides whose word is taken, because their keys are those of whoever is asking.
+    """
+    if not has_two_keys(verdict):
         return []
-    cheats = {finding.side for finding in verdict.findings if finding.is_proof}
-    favoured = verdict.rules and verdict.rules.head_start and verdict.rules.head_start[0]
-    cracked = {side: cracks(verdict, side) for side in SIDES}
-    return [
-        Tally(
-            key=player.key,
-            opponent=verdict.players[OTHER[side]].key,
-            name=player.name,
-            date=verdict.date or "",
-            wins=int(verdict.winner == side),
-            draws=int(verdict.winner is None and not cheats),
-            losses=int(verdict.winner == OTHER[side]),
-            cheated=int(side in cheats),
-            solved=len(cracked[side]),
-            attempts=sum(cracked[side]),
-            head_starts=int(side == favoured),
+    blank = {
+        side: Tally(
+            player.key,
+            verdict.players[OTHER[side]].key,
+            verdict.own_names.get(side, player.name),
+            verdict.date or "",
         )
         for side, player in verdict.players.items()
-    ]
-
-
-def award(key: str, name: str, date: str) -> Tally:
-    """A win's points for no match. It changes no rating."""
-    return Tally(key, "", name, date, 0, 0, 0, 0, 0, 0, awarded=WIN_POINTS)
+    }
+    if counts(verdict) or verdict.cheater:
+        return [_proved(verdict, side, tally) for side, tally in blank.items()]
+    if not (deserter := _deserter(verdict, own)):
+        return []
+    claims = int(verdict.claimant in own)
+    blank[deserter] = replace(blank[deserter], abandoned=1, forfeits=claims)
+    blank[OTHER[deserter]] = replace(blank[OTHER[deserter]], claims=claims)
+    return list(blank.values())
 
 
 def rank(every: Iterable[Tally]) -> list[Standing]:
-    """Best first: by points, and then by mean attempts. True ties share a rank."""
-    by_key: dict[str, list[Tally]] = defaultdict(list)
-    for tally in every:
-        by_key[tally.key].append(tally)
-    ratings = _ratings(by_key)
-    totals = [total for total in map(_added, by_key.values()) if _is_ranked(total)]
-    totals.sort(key=lambda total: (_merit(total), total.name.casefold(), total.key))
-    table: list[Standing] = []
-    for _, tied in groupby(totals, _merit):
-        place = len(table) + 1
-        table += [_row(place, total, ratings[total.key]) for total in tied]
-    return table
+    """Best first: by points, then head to head, then by the opponents' points.
+
+    Head to head is the points taken from the others who are level on points. The last figure adds
+    up each opponent's points, times the points taken from that opponent. True ties share a rank.
+    """
+    by_key = _by_key(every)
+    rows = _rows(by_key)
+    points = {row.key: row.points for row in rows}
+
+    def head_to_head(row: Standing) -> int:
+        return sum(t.points for t in by_key[row.key] if points.get(t.opponent) == row.points)
+
+    def opponents(row: Standing) -> int:
+        return sum(t.points * points.get(t.opponent, 0) for t in by_key[row.key])
+
+    levels = _levels(rows, lambda row: -row.points)
+    for field, figure in (("head_to_head", head_to_head), ("opponents", opponents)):
+        levels = [part for level in levels for part in _parted(level, field, figure)]
+    return _ranked(levels)
+
+
+def rank_by_attempts(every: Iterable[Tally]) -> list[Standing]:
+    """The table of a party whose log has version 1. Fewer mean attempts break its ties."""
+
+    def merit(row: Standing) -> tuple[int, Fraction | float]:
+        total = _added(by_key[row.key])
+        return -row.points, Fraction(total.attempts, total.solved) if total.solved else inf
+
+    by_key = _by_key(every)
+    return _ranked(_levels([row for row in _rows(by_key) if row.played or row.points], merit))
+
+
+def champions(table: Iterable[Standing]) -> list[Standing]:
+    return [row for row in table if row.rank == 1 and row.points]
+
+
+def by_opponent(own: Iterable[Tally]) -> list[Tally]:
+    """One player's tallies, added up for each opponent."""
+    groups = groupby(sorted(own, key=lambda tally: tally.opponent), lambda tally: tally.opponent)
+    return [replace(_added(list(several)), opponent=opponent) for opponent, several in groups]
 
 
 def streaks(results: Sequence[bool]) -> tuple[int, int]:
@@ -127,57 +181,113 @@ def streaks(results: Sequence[bool]) -> tuple[int, int]:
     return (runs[-1], max(runs)) if runs else (0, 0)
 
 
+def _proved(verdict: Verdict, side: SideName, blank: Tally) -> Tally:
+    rules, usual, cracked = verdict.rules or Rules(), Rules(), cracks(verdict, side)
+    kinds = {(each.digits, each.symbols, each.repeats) for each in (rules, usual)}
+    return replace(
+        blank,
+        wins=int(verdict.winner == side),
+        draws=int(verdict.winner is None and not verdict.cheater),
+        losses=int(verdict.winner == OTHER[side]),
+        cheated=int(side in verdict.cheats),
+        solved=len(cracked),
+        attempts=sum(cracked),
+        head_starts=int(rules.head_start is not None and rules.head_start[0] == side),
+        other_rules=int(len(kinds) > 1),
+    )
+
+
+def _deserter(verdict: Verdict, own: Collection[SideName]) -> SideName | None:
+    """The side that broke off a match under way: by its own signature, or by the word of `own`."""
+    left = {f.side: f for f in verdict.findings if f.kind == "left" and f.side}
+    has_attempts = any(round.hand(side).attempts for round in verdict.rounds for side in SIDES)
+    accusers = [side for side, f in left.items() if f.why in ("waited", "claim")]
+    if not has_attempts or len(accusers) > 1 or verdict.is_disputed:
+        return None
+    if verdict.claimant and verdict.claimant in own:
+        return OTHER[verdict.claimant]
+    blamed = {OTHER[side] for side in accusers if side in own}
+    for side, found in left.items():
+        owed_a_move = verdict.owes.get(side) in ("commit", "guess", "answer")
+        if found.why == "disconnected" and not owed_a_move:
+            blamed |= {OTHER[side]} if side in own else set()
+        elif found.why in ("quit", "disconnected") or (found.acknowledged and not found.why):
+            blamed.add(side)
+    return blamed.pop() if len(blamed) == 1 else None
+
+
+def _by_key(every: Iterable[Tally]) -> dict[str, list[Tally]]:
+    by_key: dict[str, list[Tally]] = defaultdict(list)
+    for tally in every:
+        by_key[tally.key].append(tally)
+    return by_key
+
+
 def _added(several: list[Tally]) -> Tally:
     """A key goes by the name that it used last."""
     latest = max(several, key=lambda tally: (tally.date, tally.name))
-    fields = ("wins", "draws", "losses", "cheated", "solved", "attempts", "head_starts", "awarded")
-    sums = {field: sum(getattr(tally, field) for tally in several) for field in fields}
-    return Tally(latest.key, "", latest.name, latest.date, **sums)
+    figures = (astuple(tally)[4:] for tally in several)
+    return Tally(latest.key, "", latest.name, latest.date, *map(sum, zip(*figures, strict=True)))
 
 
-def _played(tally: Tally) -> int:
-    return tally.wins + tally.draws + tally.losses
+def _rows(by_key: dict[str, list[Tally]]) -> list[Standing]:
+    """In the order of their names, and with no rank yet."""
+    ratings = _ratings(by_key)
+    totals = sorted(map(_added, by_key.values()), key=lambda t: (t.name.casefold(), t.key))
+    return [
+        Standing(
+            rank=0,
+            name=total.name,
+            key=total.key,
+            points=total.points,
+            played=total.all_wins + total.draws + total.all_losses,
+            wins=total.all_wins,
+            draws=total.draws,
+            losses=total.all_losses,
+            mean_attempts=total.attempts / total.solved if total.solved else None,
+            rating=ratings[total.key],
+            cheated=total.cheated,
+            head_starts=total.head_starts,
+            other_rules=total.other_rules,
+            abandoned=total.abandoned,
+            claims=total.claims,
+            awarded=WIN_POINTS * (total.walkovers + total.byes),
+        )
+        for total in totals
+    ]
 
 
-def _points(tally: Tally) -> int:
-    return WIN_POINTS * tally.wins + DRAW_POINTS * tally.draws + tally.awarded
+def _levels(rows: list[Standing], order: Callable[[Standing], Any]) -> list[list[Standing]]:
+    """The rows in this order, with those that it cannot part grouped together."""
+    return [list(level) for _, level in groupby(sorted(rows, key=order), order)]
 
 
-def _is_ranked(total: Tally) -> bool:
-    return bool(_played(total) or total.awarded)
+def _parted(
+    level: list[Standing], field: str, figure: Callable[[Standing], int]
+) -> Iterator[list[Standing]]:
+    """Break a tie by a figure. If that parts the rows, each then shows the figure in `field`."""
+    marked = [replace(row, **{field: figure(row)}) for row in level]
+    parts = _levels(marked, lambda row: -getattr(row, field))
+    yield from parts if len(parts) > 1 else [level]
 
 
-def _merit(total: Tally) -> tuple[int, Fraction | float]:
-    return -_points(total), Fraction(total.attempts, total.solved) if total.solved else inf
-
-
-def _row(place: int, total: Tally, rating: int) -> Standing:
-    return Standing(
-        rank=place,
-        name=total.name,
-        key=total.key,
-        points=_points(total),
-        played=_played(total),
-        wins=total.wins,
-        draws=total.draws,
-        losses=total.losses,
-        mean_attempts=total.attempts / total.solved if total.solved else None,
-        rating=rating,
-        cheated=total.cheated,
-        head_starts=total.head_starts,
-    )
+def _ranked(levels: list[list[Standing]]) -> list[Standing]:
+    table: list[Standing] = []
+    for level in levels:
+        table += [replace(row, rank=len(table) + 1) for row in level]
+    return table
 
 
 def _ratings(by_key: dict[str, list[Tally]]) -> dict[str, int]:
     """The Bradley-Terry strengths that fit all the results at once, on Elo's scale.
 
-    Everyone is also given two draws against an average player, so a short or perfect run does
-    not give an extreme rating. The iteration is Newman's (JMLR 24, 2023).
+    Only proved results count. Everyone is also given two draws against an average player, so a
+    short or perfect run does not give an extreme rating. The iteration is Newman's (JMLR 24, 2023).
     """
     scores: dict[str, dict[str, float]] = {key: defaultdict(float) for key in sorted(by_key)}
     for key, own in scores.items():
         for tally in sorted(by_key[key], key=lambda tally: tally.opponent):
-            if tally.opponent:
+            if tally.wins or tally.draws or tally.losses:
                 own[tally.opponent] += tally.wins + tally.draws / 2
     strength = dict.fromkeys(scores, 1.0)
     for _ in range(200):

@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from torosnet.core.entries import Cause
+from torosnet.core.entries import Cause, StatedWhy
 from torosnet.core.rules import Attempt, Rules, SideName
 
 Outcome = Literal["verified", "cheated", "unfinished", "invalid"]
@@ -20,6 +20,9 @@ Proof = Literal[
     "illegal_move",
 ]
 Remark = Literal["damaged", "conflict", "split", "resigned", "left", "same_key", "changed_key"]
+# Why a side ended the match, by its own word. A claim is "disputed" if the other side's entries
+# contradict it. "reply" says that the other side had ended it first, which this copy does not show.
+Why = StatedWhy | Literal["disputed", "reply"]
 
 # From the worst outcome to the best.
 EXIT_CODES: dict[Outcome, int] = {"cheated": 1, "invalid": 4, "unfinished": 3, "verified": 0}
@@ -37,6 +40,7 @@ class Hand(Struct, frozen=True, gc=False):
     """One side's part in a round: its own secret, and its attempts at the other side's.
 
     `secret` and `salt` are None until they are revealed. "cracked" means that it found the secret.
+    `unanswered` is a guess that it has made, and to which it has had no answer.
     """
 
     commitment: str | None = None
@@ -44,6 +48,7 @@ class Hand(Struct, frozen=True, gc=False):
     salt: str | None = None
     attempts: tuple[Attempt, ...] = ()
     state: Literal["guessing", "cracked", "gave_up", "out_of_attempts"] = "guessing"
+    unanswered: str | None = None
 
 
 class Round(Struct, frozen=True, gc=False):
@@ -57,12 +62,18 @@ class Round(Struct, frozen=True, gc=False):
     def hand(self, side: SideName) -> Hand:
         return self.host if side == "host" else self.guest
 
+    @property
+    def is_checked(self) -> bool:
+        """Whether both secrets are revealed, so that every answer could be checked."""
+        return bool(self.host.secret and self.guest.secret)
+
 
 class Finding(Struct, frozen=True, omit_defaults=True):
     """One thing that the referee noticed. Only a kind in `Proof` blames its side.
 
     For a false answer, `given` is what was answered and `true` what should have been. For damage,
-    `cause`, `file` and `line` say what and where.
+    `cause`, `file` and `line` say what and where. For a side that left, `acknowledged` says that
+    the other side signed its own end only in reply.
     """
 
     kind: Proof | Remark
@@ -76,6 +87,8 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     cause: Cause | None = None
     file: str | None = None
     line: int | None = None
+    why: Why | None = None
+    acknowledged: bool = False
 
     @property
     def is_proof(self) -> bool:
@@ -100,6 +113,28 @@ class Verdict(Struct, frozen=True):
     findings: tuple[Finding, ...]
     # When it began, in ISO 8601 and UTC, as the players claim. It decides nothing.
     date: str | None = None
+    # Both sides say that one computer held both keys, so whoever used it could have signed both.
+    one_computer: bool = False
+    # The usual names of any players whom a party had renamed.
+    own_names: dict[SideName, str] = {}
+
+    @property
+    def claimant(self) -> SideName | None:
+        """The side that claims an undecided match, unless that is disputed. It is only its word."""
+        if self.verdict != "unfinished" or self.winner:
+            return None
+        sides = (found.side for found in self.findings if found.why == "claim")
+        return next((side for side in sides if side and self.owes.get(side) != "reveal"), None)
+
+    @property
+    def is_disputed(self) -> bool:
+        is_undecided = self.verdict == "unfinished" and not self.winner
+        return is_undecided and any(found.why == "disputed" for found in self.findings)
+
+    @property
+    def cheats(self) -> set[SideName]:
+        """Every side that is proved to have cheated."""
+        return {found.side for found in self.findings if found.is_proof and found.side}
 
     @property
     def exit_code(self) -> int:

@@ -31,15 +31,26 @@ class SideConfig(Struct, frozen=True):
     offers_rematch: bool = False
     friendly: bool = False
     is_bot: bool = False
+    # This computer holds the other side's key too.
+    one_computer: bool = False
+    # Our usual name, if a party has given us another.
+    own_name: str | None = None
     # The date and time to sign in the offer or the accept. The engine itself reads no clock.
     utc_time: Callable[[], str | None] = lambda: None
+    # The same in seconds, for telling how long the opponent has been gone across a restart.
+    unix_time: Callable[[], float] = lambda: 0.0
     # How we answer a guess, given our secret. Only a demonstration of cheating changes it.
     scorer: Scorer = score
 
     def ext(self) -> dict[str, object]:
         """What our offer or accept says beyond the fields of version 1."""
-        ext: dict[str, object] = {"time": self.utc_time(), "bot": self.is_bot or None}
+        ext: dict[str, object] = {
+            "time": self.utc_time(),
+            "bot": self.is_bot,
+            "one_computer": self.one_computer,
+            "own_name": self.own_name,
+        }
         if self.side == "host":
             ext["clock"] = self.clock
             ext["party"], ext["pairing"] = self.pairing or (None, None)
-        return {name: value for name, value in ext.items() if value is not None}
+        return ext

@@ -9,15 +9,18 @@ from msgspec.structs import replace
 
 from torosnet import events
 from torosnet.actions import Note
+from torosnet.core import closes
 from torosnet.core.board import Board
 from torosnet.core.crypto import SigningKey
+from torosnet.core.entries import StatedWhy
 from torosnet.core.position import Turn
 from torosnet.core.rules import OTHER
 from torosnet.core.verdict import Verdict
-from torosnet.engine import match_events
+from torosnet.engine import leaving, match_events
 from torosnet.engine.config import SideConfig
 from torosnet.engine.effects import Conclude, Effect, Progress, Save, Saved, Send
 from torosnet.engine.hints import Hints
+from torosnet.engine.leaving import Absence, Leaving
 from torosnet.engine.signer import Signer
 from torosnet.engine.sync import Sync
 from torosnet.engine.timer import Timer
@@ -29,6 +32,10 @@ ANSWER_TIME = 20.0
 CLOSE_TIME = 3.0
 RECEIPT_TIME = 20.0
 MAX_PEER_FAULTS = 3
+# Seconds after which an answer or a reveal that has not come is said to be overdue.
+OVERDUE_TIME = 2.0
+# At a party, the match is lost when our time runs out this many times in a row.
+MOST_TIMEOUTS = 3
 
 # "syncing": we have not yet caught up with the other side. Our copy may be an old backup, so no
 #     move is asked for or signed.
@@ -44,6 +51,7 @@ class _ChosenGuess(Struct, frozen=True):
     round: int
     turn: Turn
     guess: str | None
+    by_clock: bool
 
 
 class MatchState:
@@ -60,6 +68,9 @@ class MatchState:
         self.verdict: Verdict | None = None
         self.peer_faults = 0
         self.their_hints = 0
+        # While a party is paused, no time runs out for a person.
+        self.is_clock_stopped = False
+        self.has_party_ruled = False
         self._config = config
         self._side, self._other = config.side, OTHER[config.side]
         self._outbox: list[bytes] = []
@@ -67,7 +78,9 @@ class MatchState:
         self._saved_notes = saved.notes
         self._events = match_events.EventCursor(self.referee)
         self._chosen_secrets = {1: config.first_secret} if config.first_secret else {}
+        self._round_drawn_by_clock: int | None = None
         self._chosen_guess: _ChosenGuess | None = None
+        self._absence = Absence(saved.notes.gone_since, config.unix_time())
         self._is_delivered = saved.standing == "done"
         self._timer = Timer()
         self._hints = Hints()
@@ -139,17 +152,47 @@ class MatchState:
         """For the move that is due from either side, if it has a time limit."""
         move_time = self._config.move_time if self._time_limit() else None
         limit = _shortest(move_time, self.clock)
-        if not (limit and self.is_linked and self._needs_a_person):
+        if not (limit and self._is_clock_running and self._needs_a_person):
             return None
         return max(0, ceil(self._timer.deadline(limit) - now))
+
+    def is_overdue(self, now: float) -> bool:
+        """Whether the other side's program is holding back an answer or a reveal."""
+        is_awaited = self._is_their_move and not self._needs_a_person
+        return is_awaited and self.is_linked and self._timer.waited(now) >= OVERDUE_TIME
+
+    def leaving(self, now: float) -> Leaving | None:
+        """What it would mean to leave now, or None if we have no match to leave."""
+        referee = self.referee
+        if not referee.match or self.verdict or referee.has_ended(self._side):
+            return None
+        if self.is_linked:
+            return leaving.while_linked(referee, self._side, self._timer.waited(now))
+        if self.signer.has_lost_secret:
+            return "secret_lost"
+        gone = self._absence.seconds(now)
+        return leaving.while_apart(referee, self._side, gone, has_moved=self._has_unsent_move)
+
+    def next_change(self, now: float) -> float | None:
+        """When the mere passing of time next changes `is_overdue` or `leaving`."""
+        if self.is_live and (gone := self._absence.seconds(now)) is not None:
+            return now + leaving.PATIENCE - gone if gone < leaving.PATIENCE else None
+        if not (self._is_their_move and self._is_clock_running):
+            return None
+        limit = leaving.PATIENCE if self._needs_a_person else OVERDUE_TIME
+        return moment if (moment := self._timer.deadline(limit)) > now else None
+
+    @property
+    def moves_by_clock(self) -> int:
+        return closes.moves_by_clock(self.referee, self._side) if self.is_live else 0
 
     def choose_secret(self, secret: str) -> None:
         self._chosen_secrets[self.round_number] = secret
 
-    def choose_guess(self, guess: str | None) -> None:
+    def choose_guess(self, guess: str | None, *, by_clock: bool = False) -> None:
         """Play a guess, or give up with None, as soon as the link allows."""
         assert self.signer.our_turn
-        self._chosen_guess = _ChosenGuess(self.round_number, self.signer.our_turn, guess)
+        self._chosen_guess = _ChosenGuess(self.round_number, self.signer.our_turn, guess, by_clock)
 
     def take_back(self) -> None:
         if self.unsent_guess:
@@ -165,11 +208,23 @@ class MatchState:
         self.news.append(self._hints.take(board, now))
         self.notes = replace(self.notes, hints=self.notes.hints + 1)
 
-    def close(self, reason: Literal["resign", "leave"]) -> None:
+    def leave(self, now: float) -> None:
+        match meaning := self.leaving(now):
+            case "resign":
+                self.close("resign")
+            case "win" | "early" | None:
+                self.close("leave")
+            case _:
+                if meaning == "claim" and self._has_unsent_move:
+                    # The claim needs the record to show that the next move is theirs.
+                    self._make_our_move()
+                self.close("leave", meaning)
+
+    def close(self, reason: Literal["resign", "leave"], why: StatedWhy | None = None) -> None:
         has_ended = self.referee.has_ended(self._side)
         if not has_ended:
-            self.signer.close(reason)
-        if has_ended or not self.sync:
+            self.signer.close(reason, why)
+        if (has_ended or not self.sync) and not self._awaits_a_ruling:
             self._conclude("finished", "done" if self._is_delivered else "undelivered")
 
     def stop(self, reason: events.Ending) -> None:
@@ -179,7 +234,7 @@ class MatchState:
             self._conclude(reason, "open" if is_open else "undelivered")
         self.stage = "done"
 
-    def time_out(self) -> None:
+    def time_out(self, now: float) -> None:
         question = self.question
         if self.stage == "delivering" or self._is_closing:
             self.stop("finished")
@@ -189,6 +244,7 @@ class MatchState:
             self.signer.close("leave")
             self._conclude("timeout", "undelivered")
         else:
+            self._notice_absence(now)
             self.stop("timeout")
 
     def advance(self, now: float, team: tuple[str, ...] | None) -> None:
@@ -202,9 +258,11 @@ class MatchState:
         if self.has_begun and not self.is_done:
             if self.stage == "syncing" and self.is_linked:
                 self.stage = "playing"
-            self._sign_what_is_due()
+            self._sign_what_is_due(now)
+            self._follow_absence(now)
             self._conclude_if_over()
-            if self.peer_faults >= MAX_PEER_FAULTS:
+            # At a party, to stop would be to lose the match by a walkover.
+            if self.peer_faults >= MAX_PEER_FAULTS and not self._config.pairing:
                 self.stop("fault")
         if self.sync:
             self._outbox += self._messages(self.sync)
@@ -212,7 +270,7 @@ class MatchState:
         if self.sync and not self._needs_a_person:
             # While the other side catches up on a slow link, only its count of entries grows.
             step += (self.sync.their_count,)
-        self._timer.update(now, step, self.sync, is_linked=self.is_linked)
+        self._timer.update(now, step, self.sync, is_linked=self._is_clock_running)
 
     def take_effects(self) -> list[Effect]:
         """Saves come first."""
@@ -229,6 +287,31 @@ class MatchState:
         if chosen and chosen.turn == self.signer.our_turn and chosen.round == self.round_number:
             return chosen
         return None
+
+    @property
+    def _has_unsent_move(self) -> bool:
+        """Whether the secret or the guess that is due from us is chosen, and waits for the link."""
+        turn = self.signer.our_turn if self.stage == "playing" else None
+        if turn and turn.due == "commit":
+            return self.round_number in self._chosen_secrets
+        return bool(turn and self.unsent_guess)
+
+    @property
+    def _is_their_move(self) -> bool:
+        turn = self.referee.position.turn if self.is_live else None
+        return turn is not None and turn.side == self._other
+
+    @property
+    def _is_clock_running(self) -> bool:
+        return self.is_linked and not (self.is_clock_stopped and self._needs_a_person)
+
+    @property
+    def _awaits_a_ruling(self) -> bool:
+        """A party's match that was closed undecided is over once the party has given its result."""
+        referee = self.referee
+        if not self._config.pairing or self.has_party_ruled or not referee.has_closed(self._side):
+            return False
+        return not (referee.winner_if_fair() or referee.proofs() or referee.position.is_played_out)
 
     @property
     def _is_closing(self) -> bool:
@@ -260,11 +343,37 @@ class MatchState:
             self.has_begun = True
             self.news.insert(0, match_events.match_started(referee, self._side))
 
-    def _sign_what_is_due(self) -> None:
+    def _follow_absence(self, now: float) -> None:
+        if self.is_linked:
+            self._absence.end()
+            self._note_absence()
+        elif self.is_live and not self._config.one_computer:
+            self._notice_absence(now)
+
+    def _notice_absence(self, now: float) -> None:
+        self._absence.notice(now, self._config.unix_time())
+        self._note_absence()
+
+    def _note_absence(self) -> None:
+        """It is stored for `torosnet leave`. A party keeps its own time instead."""
+        if self.notes.gone_since != self._absence.since and not self._config.pairing:
+            self.notes = replace(self.notes, gone_since=self._absence.since)
+
+    def _may_claim_in_reply(self, now: float) -> bool:
+        """A side that leaves while it is behind concedes, unless it was we who kept it waiting."""
+        position = self.referee.position
+        left = next(closes.findings(self.referee, self._other), None)
+        if self._config.pairing or self.referee.winner_if_fair() or not left:
+            return False
+        were_they_gone = (self._absence.seconds(now) or 0) >= leaving.PATIENCE
+        is_excused = left.why == "secret_lost" or (left.why == "waited" and not were_they_gone)
+        return position.is_behind(self._other) and not is_excused
+
+    def _sign_what_is_due(self, now: float) -> None:
         referee = self.referee
         while self.is_live and not referee.is_split:
             if referee.proofs() or (self.is_linked and referee.has_closed(self._other)):
-                self.signer.close("leave")
+                self.signer.close("leave", "claim" if self._may_claim_in_reply(now) else None)
             elif not self.is_linked or not self._make_our_move():
                 break
         self.news += self._events.news()
@@ -279,10 +388,12 @@ class MatchState:
             elif turn.due == "reveal":
                 self.signer.reveal()
             elif turn.due == "commit" and self.round_number in self._chosen_secrets:
-                self.signer.commit(self._chosen_secrets[self.round_number])
-            elif chosen := self._guess_for_this_turn:
-                guess = chosen.guess
-                self.signer.give_up() if guess is None else self.signer.guess(turn, guess)
+                by_clock = self._round_drawn_by_clock == self.round_number
+                self.signer.commit(self._chosen_secrets[self.round_number], by_clock=by_clock)
+            elif (chosen := self._guess_for_this_turn) and chosen.guess:
+                self.signer.guess(turn, chosen.guess, by_clock=chosen.by_clock)
+            elif chosen:
+                self.signer.give_up(by_clock=chosen.by_clock)
             else:
                 return False
         except StorageError as error:
@@ -291,23 +402,48 @@ class MatchState:
         return True
 
     def _move_on_timeout(self, question: events.NeedSecret | events.YourTurn) -> None:
+        # Only a party counts the moves that the clock makes.
+        by_clock = self._config.pairing is not None
+        if by_clock and self._has_run_out_for_good(question):
+            self._close_by_clock()
+            return
         if isinstance(question, events.NeedSecret):
             self.choose_secret(self.referee.position.rules.draw())
+            self._round_drawn_by_clock = self.round_number if by_clock else None
             late = N_("Time ran out, so your secret was drawn at random.")
         elif self._may_spend_an_attempt:
             # The last guess again teaches nothing, so the attempt is really lost.
             rules, tried = self.referee.position.rules, question.history
-            self.choose_guess(tried[-1].guess if tried else rules.draw())
+            self.choose_guess(tried[-1].guess if tried else rules.draw(), by_clock=by_clock)
             late = N_("Time ran out, so an attempt was spent for you.")
         else:
-            self.choose_guess(None)
+            self.choose_guess(None, by_clock=by_clock)
             late = N_("Time ran out, so you give up this round.")
         self.news.append(events.Error.of(InputError("out_of_time", late)))
+        if by_clock and self.moves_by_clock + 2 == MOST_TIMEOUTS:
+            warning = N_("Your time has run out twice in a row. Once more, and you lose the match.")
+            self.news.append(events.Error.of(InputError("last_warning", warning)))
         self._timer = Timer()
+
+    def _has_run_out_for_good(self, question: events.NeedSecret | events.YourTurn) -> bool:
+        """A very short match could otherwise end, and give points, with no move by a person."""
+        position = self.referee.position
+        is_last_move = isinstance(question, events.YourTurn) and position.is_last_round
+        is_last_move &= position.next_attempt(self._side) == position.rules.max_attempts
+        is_unplayed = is_last_move and closes.has_nobody_moved(self.referee)
+        return is_unplayed or self.moves_by_clock + 1 >= MOST_TIMEOUTS
+
+    def _close_by_clock(self) -> None:
+        """We keep a win that we have earned, and give none to an opponent who is as idle."""
+        referee = self.referee
+        has_won = referee.position.is_beaten(self._other)
+        is_void = closes.are_both_idle(referee, self._side)
+        self.close("leave" if has_won or is_void else "resign", "clock")
 
     def _conclude_if_over(self) -> None:
         referee = self.referee
-        if self.is_done or not (referee.is_split or referee.has_ended(self._side)):
+        has_ended = referee.has_ended(self._side) and not self._awaits_a_ruling
+        if self.is_done or not (referee.is_split or has_ended):
             return
         if referee.is_split or (not self.sync and referee.proofs()):
             self._conclude("finished", "undelivered")
@@ -337,7 +473,7 @@ class MatchState:
             yield from sync.heads()
 
     def _time_limit(self) -> float | None:
-        if self.is_done:
+        if self.is_done or self._awaits_a_ruling:
             return None
         if not self.has_begun:
             return ACCEPT_TIME if self.sync else None
@@ -347,8 +483,13 @@ class MatchState:
             return CLOSE_TIME if self.sync else RECEIPT_TIME
         if not self.sync:
             return self._config.absence
+        if self.is_linked and not self._is_clock_running:
+            return None
         if self.is_linked and self.question:
             return _shortest(self._config.our_time, self.clock)
+        if self._config.pairing:
+            # The party decides how long to wait for the other side.
+            return None
         return self._config.their_time if self.is_linked and self._needs_a_person else ANSWER_TIME
 
 

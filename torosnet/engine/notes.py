@@ -16,6 +16,8 @@ class SideNotes(Struct, frozen=True):
     notes: tuple[Note, ...] = ()
     chat: tuple[Chat, ...] = ()
     hints: int = 0
+    # The Unix time since which the opponent has been gone, if they are.
+    gone_since: float | None = None
 
     def notes_in(self, round: int) -> tuple[Note, ...]:
         return self.notes if self.round == round else ()

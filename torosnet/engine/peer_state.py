@@ -119,8 +119,8 @@ class PeerState:
         self.connected(sync.peer)
         return True
 
-    def time_out(self) -> None:
-        self.state.time_out() if self.state.has_begun else self._hang_up()
+    def time_out(self, now: float) -> None:
+        self.state.time_out(now) if self.state.has_begun else self._hang_up()
 
     def quit(self) -> None:
         if self.state.is_live and self.state.sync:

@@ -13,7 +13,8 @@ from torosnet.core.verdict import Player
 from torosnet.engine import match_events, permissions
 from torosnet.engine.config import SideConfig
 from torosnet.engine.effects import Effect, Saved
-from torosnet.engine.match_state import MatchState
+from torosnet.engine.leaving import Leaving
+from torosnet.engine.match_state import MOST_TIMEOUTS, MatchState
 from torosnet.engine.peer_state import PeerState
 from torosnet.engine.seats import Seats, SeatState
 from torosnet.engine.team import Team
@@ -30,8 +31,9 @@ class Side:
         self.peer = PeerState(config, key, saved or Saved())
         self.is_ready = self.team.is_full or bool(self.referee.match)
         self._seats = Seats()
-        self._has_quit = False
-        self.walkover: SideName | None = None
+        self._has_quit = self._could_claim = False
+        self._next_change: float | None = None
+        self._walkover: SideName | None = None
 
     @property
     def state(self) -> MatchState:
@@ -43,7 +45,8 @@ class Side:
 
     @property
     def deadline(self) -> float | None:
-        return self.state.deadline
+        moments = (self.state.deadline, self._next_change)
+        return min((each for each in moments if each is not None), default=None)
 
     @property
     def is_finished(self) -> bool:
@@ -100,13 +103,26 @@ class Side:
         self.peer.receive(data, now)
 
     def quit(self) -> None:
+        self._has_quit |= not self.is_finished
         self.peer.quit()
-        self._has_quit = True
+
+    def stop_the_clock(self, *, is_stopped: bool) -> None:
+        self.state.is_clock_stopped = is_stopped
+
+    def close_for_the_party(self) -> None:
+        """Close the match, which reveals our secret, because the party is ending our pairing."""
+        state = self.state
+        if state.referee.match and not state.verdict:
+            state.close("leave", "party")
+
+    def take_ruling(self, walkover: SideName | None) -> None:
+        """The party has ended our pairing, with a walkover for this side if for either."""
+        self._walkover, self.state.has_party_ruled = walkover, True
 
     def effects(self, now: float) -> list[Effect]:
         effects = self._advance(now)
-        if (deadline := self.deadline) is not None and now >= deadline:
-            self.peer.time_out()
+        if (deadline := self.state.deadline) is not None and now >= deadline:
+            self.peer.time_out(now)
             effects += self._advance(now)
         if self.peer.start_rematch():
             effects += self._advance(now)
@@ -118,11 +134,26 @@ class Side:
         peer.advance(now, roster)
         if self._play_what_is_agreed():
             peer.advance(now, roster)
+        self._next_change = state.next_change(now)
+        self._offer_the_claim(now)
         news, state.news = state.news, []
         return [
             *peer.take_effects(),
             *self._seats.tell(news, partial(self._view_for, now), state.question),
         ]
+
+    def _offer_the_claim(self, now: float) -> None:
+        can_claim = self._leaving(now) == "claim"
+        if can_claim and not self._could_claim:
+            for seat in self._seats.values():
+                if seat.role == "captain":
+                    seat.private_news.append(events.CanClaim())
+        self._could_claim = can_claim
+
+    def _leaving(self, now: float) -> Leaving | None:
+        """At a party a match must have a result, so leaving is only for taking a win."""
+        meaning = self.state.leaving(now)
+        return None if self.config.pairing and meaning != "win" else meaning
 
     def _play_what_is_agreed(self) -> bool:
         state = self.state
@@ -148,7 +179,7 @@ class Side:
             case actions.GiveUp():
                 state.choose_guess(None)
             case actions.Resign() | actions.Leave():
-                state.close("resign" if isinstance(action, actions.Resign) else "leave")
+                self._end_the_match(action, now)
             case actions.Quit():
                 self.quit()
             case actions.Chat(text, to):
@@ -165,6 +196,14 @@ class Side:
                 self.peer.ask_for_rematch()
             case actions.Trust():
                 self.peer.trust()
+
+    def _end_the_match(self, action: actions.Resign | actions.Leave, now: float) -> None:
+        if isinstance(action, actions.Resign):
+            self.state.close("resign")
+        elif action.unless_resigning and self.state.leaving(now) == "resign":
+            raise InputError("not_now", N_("The match has gone on, so it was not ended."))
+        else:
+            self.state.leave(now)
 
     def _put_forward(self, action: actions.Guess | actions.Propose, seat: SeatState) -> None:
         guess = self.referee.position.rules.read(action.guess)
@@ -223,8 +262,15 @@ class Side:
             unsent_guess=state.unsent_guess,
             seconds_left=state.seconds_left(now),
             in_party=self.config.pairing is not None,
-            walkover=self.walkover,
+            walkover=self._walkover,
+            has_closed=state.referee.has_closed(self.config.side),
             hint=state.hint,
+            leaving=self._leaving(now),
+            one_computer=self.config.one_computer,
+            has_quit=self._has_quit,
+            is_overdue=state.is_overdue(now),
+            is_clock_stopped=state.is_clock_stopped,
+            is_last_timeout=bool(self.config.pairing) and state.moves_by_clock + 1 >= MOST_TIMEOUTS,
         )
         return (
             showing(view, state.referee, state.verdict)

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any, Literal
 
 from torosnet.core import crypto, entries
-from torosnet.core.entries import Entry, Opening
+from torosnet.core.entries import Entry, Opening, StatedWhy
 from torosnet.core.position import Foul, Turn
 from torosnet.core.rules import Rules, SideName
 from torosnet.engine.config import Scorer
@@ -42,6 +42,10 @@ class Signer:
                 return opening
         return None
 
+    @property
+    def has_lost_secret(self) -> bool:
+        return not (self.opening or self.referee.has_revealed(self.side))
+
     def check_secret(self) -> None:
         """Raise if we have committed to a secret that we no longer hold."""
         if not self.referee.has_revealed(self.side):
@@ -71,28 +75,31 @@ class Signer:
     def accept(self, name: str, team: tuple[str, ...], ext: Ext) -> None:
         self._sign(entries.Accept(offer=self.referee.tip.entry.hash, **self._who(name, team, ext)))
 
-    def commit(self, secret: str) -> None:
+    def commit(self, secret: str, *, by_clock: bool = False) -> None:
         position, salt = self.referee.position, crypto.random_hex()
         sealed = crypto.commitment(position.match, position.round.round, self.side, secret, salt)
         self._openings[sealed] = self._unsaved_openings[sealed] = Opening(secret, salt)
-        self._move(entries.Commit, commitment=sealed)
+        self._move(entries.Commit, commitment=sealed, **_ext(by_clock=by_clock))
 
-    def guess(self, turn: Turn, guess: str) -> None:
-        self._move(entries.Guess, attempt=turn.attempt, guess=guess)
+    def guess(self, turn: Turn, guess: str, *, by_clock: bool = False) -> None:
+        self._move(entries.Guess, attempt=turn.attempt, guess=guess, **_ext(by_clock=by_clock))
 
     def answer(self, turn: Turn, scorer: Scorer) -> None:
         assert turn.guess
         told = scorer(self._needed_opening().secret, turn.guess)
         self._move(entries.Answer, attempt=turn.attempt, bulls=told.bulls, cows=told.cows)
 
-    def give_up(self) -> None:
-        self._move(entries.GiveUp)
+    def give_up(self, *, by_clock: bool = False) -> None:
+        self._move(entries.GiveUp, **_ext(by_clock=by_clock))
 
     def reveal(self) -> None:
         self._move(entries.Reveal, opening=self._needed_opening())
 
-    def close(self, reason: Literal["resign", "leave"]) -> None:
-        self._sign(entries.Close(reason=reason, opening=self.opening, **self._link()))
+    def close(self, reason: Literal["resign", "leave"], why: StatedWhy | None = None) -> None:
+        """If the other side has closed, our close names theirs, to show that theirs was first."""
+        theirs = (node.entry.hash for node in self.referee.closes if node.side != self.side)
+        ext = _ext(why=why, after=next(theirs, None))
+        self._sign(entries.Close(reason=reason, opening=self.opening, **self._link(), **ext))
 
     def _needed_opening(self) -> Opening:
         if opening := self.opening:
@@ -115,7 +122,7 @@ class Signer:
 
     def _who(self, name: str, team: tuple[str, ...], ext: Ext) -> dict[str, Any]:
         who = {"nonce": crypto.random_hex(), "name": name, "key": self._key.public, "team": team}
-        return who | ({"ext": ext} if ext else {})
+        return who | _ext(**ext)
 
     def _link(self) -> dict[str, Any]:
         return {"match": self.referee.match, "side": self.side, "prev": self.referee.tip.entry.hash}
@@ -128,3 +135,9 @@ class Signer:
         self.referee.add(entry, trusted=True)
         self._unsaved.append(entry)
         self.unsent.append(entry)
+
+
+def _ext(**remarks: object) -> dict[str, Any]:
+    """An entry's `ext` field, which is left out when there is nothing to say."""
+    said = {name: value for name, value in remarks.items() if value not in (None, False)}
+    return {"ext": said} if said else {}

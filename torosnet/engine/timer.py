@@ -28,6 +28,9 @@ class Timer:
             self._used_on_earlier_links += now - self._since
         self._step, self._link, self._is_linked, self._since = step, link, is_linked, now
 
+    def waited(self, now: float) -> float:
+        return now - self.deadline(0.0)
+
     def deadline(self, limit: float) -> float:
         return self._since + limit - (self._used_on_earlier_links if self._is_linked else 0.0)
 

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from torosnet.actions import Note
 from torosnet.core.board import Board
-from torosnet.core.position import Turn
+from torosnet.core.position import Turn, awaiting
 from torosnet.core.referee import Referee
 from torosnet.core.rules import SIDES, Rules, SideName
 from torosnet.core.verdict import Player, Round, Verdict
+from torosnet.engine.leaving import Leaving
 from torosnet.events import Chat, Event, Hint, PauseReason, PuzzleKind, PuzzleOver
 
 Role = Literal["captain", "teammate", "spectator"]
@@ -77,6 +78,22 @@ class View(Struct, frozen=True):
     puzzle: Puzzle | None = None
     # The side to which the party gave this match, when it ended it early.
     walkover: SideName | None = None
+    # Our side has signed its last entry, though the match may have no verdict yet.
+    has_closed: bool = False
+    # This computer holds both keys.
+    one_computer: bool = False
+    # The side that would lose if neither made another attempt.
+    behind: SideName | None = None
+    # What it would mean to `leave` now.
+    leaving: Leaving | None = None
+    # Our own side has stopped, while it could have gone on or played again.
+    has_quit: bool = False
+    # The other side's program is holding back an answer or a reveal.
+    is_overdue: bool = False
+    # The party is paused.
+    is_clock_stopped: bool = False
+    # If our time runs out once more, we lose the party's match.
+    is_last_timeout: bool = False
 
     @property
     def board(self) -> Board:
@@ -94,14 +111,14 @@ class Update(Struct, frozen=True):
 
 def showing(view: View, referee: Referee, verdict: Verdict | None) -> View:
     """The view, with the public state of a match filled in."""
-    position, round = referee.position, referee.round
+    position = referee.position
     left = position.attempts_to_draw(view.side) if view.side and not verdict else None
     return replace(
         view,
         rules=position.rules,
         match=referee.match,
         players=referee.players,
-        round=round,
+        round=awaiting(referee.round, position.turn),
         previous=position.past[-1] if position.past and not verdict else None,
         turn=None if verdict else position.turn,
         wins={side: position.wins(side) for side in SIDES},
@@ -109,4 +126,5 @@ def showing(view: View, referee: Referee, verdict: Verdict | None) -> View:
         round_lost=left == 0,
         verdict=verdict,
         beaten=next(filter(position.is_beaten, SIDES), None),
+        behind=next(filter(position.is_behind, SIDES), None),
     )

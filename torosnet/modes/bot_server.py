@@ -184,7 +184,7 @@ class BotServer(GameServer):
         rows = standings.rank(chain.from_iterable(self._tallies.values()))
         ours = next((row.rank for row in rows if row.key == self._key.public), len(rows))
         guests = (row for row in rows if row.key != self._key.public)
-        ranked = (replace(row, rank=row.rank - (row.rank > ours)) for row in guests)
+        ranked = (replace(row, rank=row.rank - (row.rank > ours), other_rules=0) for row in guests)
         self._tell(events.Standings(tuple(ranked)))
 
     def _is_worth_showing(self, update: Update) -> bool:

@@ -15,7 +15,7 @@ class _Action(Struct, frozen=True, tag_field="do"):
 
 
 class Pause(_Action, frozen=True, tag="pause"):
-    """Begin no more matches until the next `start`. Those under way go on."""
+    """Stop every clock, and begin no more matches, until the next `start`."""
 
 
 class Rename(_Action, frozen=True, tag="rename"):
@@ -39,7 +39,7 @@ class Remove(_Action, frozen=True, tag="remove"):
 
 
 class Walkover(_Action, frozen=True, tag="walkover"):
-    """End the match that this player is in, and give it to them."""
+    """End this player's match, and give it to them unless its record says otherwise."""
 
     player: str
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from torosnet.core.rules import SideName
 from torosnet.core.verdict import Player
-from torosnet.party import events, log
+from torosnet.party import events, log, views
 from torosnet.party.state import Pairing, Party
 
 
@@ -16,7 +16,8 @@ def of(
         case log.Entered(key, kind=kind):
             yield events.Entered(party.members[key].called, key, kind)
         case log.Renamed(key) | log.StatusChanged(key):
-            yield events.PlayerChanged(party.members[key].called, key, party.members[key].status)
+            member = party.members[key]
+            yield events.PlayerChanged(member.called, key, member.status, member.is_idle)
         case log.HeadStartGiven(key, attempts):
             yield events.HeadStartGiven(party.members[key].called, key, attempts)
         case log.PhaseChanged("playing" | "paused" as phase):
@@ -28,16 +29,23 @@ def of(
             if bye:
                 yield events.Bye(party.round, party.members[bye].called, bye)
         case log.Decided(number) | log.Walkover(number):
-            ended = party.pairings[number]
-            yield events.Result(
-                pairing=number,
-                players=_players(party, ended),
-                winner=ended.winner,
-                walkover=ended.is_walkover,
-                cheater=ended.verdict.cheater if ended.verdict else None,
-                match=ended.match,
-                record=ended.match and record_of(ended.match),
-            )
+            yield _result(party, party.pairings[number], record_of)
+        case log.Unplayed():
+            yield _result(party, party.ended[-1], record_of)
+
+
+def _result(party: Party, ended: Pairing, record_of: Callable[[str], str]) -> events.Result:
+    result = views.result_of(ended, party.members)
+    return events.Result(
+        pairing=ended.number,
+        players=_players(party, ended),
+        winner=result.winner,
+        walkover=result.is_walkover,
+        cheater=result.cheater,
+        match=ended.match,
+        record=ended.match and record_of(ended.match),
+        both_cheated=result.both_cheated,
+    )
 
 
 def _paired(party: Party, host: str) -> events.Paired:

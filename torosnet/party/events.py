@@ -11,6 +11,7 @@ from torosnet.events import Error as Error
 from torosnet.events import NameAsked as NameAsked
 from torosnet.events import NameSettled as NameSettled
 from torosnet.party.log import Kind, Status
+from torosnet.party.progress import Cause
 
 
 class _Event(Struct, frozen=True, tag_field="event"):
@@ -39,11 +40,12 @@ class Entered(_Event, frozen=True, tag="entered"):
 
 
 class PlayerChanged(_Event, frozen=True, tag="player_changed"):
-    """A player has a new name or a new status."""
+    """A player has a new name or a new status. With `idle`, the party stopped waiting for them."""
 
     name: str
     key: str
     status: Status
+    idle: bool = False
 
 
 class HeadStartGiven(_Event, frozen=True, tag="head_start"):
@@ -76,8 +78,21 @@ class Bye(_Event, frozen=True, tag="bye"):
     key: str
 
 
+class HeldUp(_Event, frozen=True, tag="held_up"):
+    """A player is holding a match up, and loses it if that goes on for `seconds` more."""
+
+    pairing: int
+    name: str
+    key: str
+    cause: Cause
+    seconds: int
+
+
 class Result(_Event, frozen=True, tag="result"):
-    """A pairing has ended. A `walkover` is the organiser's word; any other result is proved."""
+    """A pairing has ended. A `walkover` is the organiser's word; any other result is proved.
+
+    If a record later proves another result than a walkover, the pairing is told again.
+    """
 
     pairing: int
     players: dict[SideName, Player]
@@ -86,6 +101,7 @@ class Result(_Event, frozen=True, tag="result"):
     cheater: SideName | None
     match: str | None
     record: str | None
+    both_cheated: bool = False
 
 
 class PartyOver(_Event, frozen=True, tag="party_over"):
@@ -105,6 +121,7 @@ PartyEvent = (
     | PhaseChanged
     | Paired
     | Bye
+    | HeldUp
     | Result
     | PartyOver
     | Error

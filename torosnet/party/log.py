@@ -1,7 +1,7 @@
 """A party's log: all that its organiser decided, as signed lines that each name the one before."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Final, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -10,6 +10,7 @@ from torosnet.core import canonical, crypto
 from torosnet.core.entries import MAX_CLOCK, Count, Hex32, Name, Signature
 from torosnet.core.rules import Rules, SideName
 
+VERSION: Final = 2
 MAX_SWISS_ROUNDS = 50
 
 # The organiser's computer holds the key of a phone or a bot. A computer holds its own.
@@ -24,7 +25,10 @@ class _Fact(Struct, frozen=True, tag_field="type", forbid_unknown_fields=True):
 
 
 class Opened(_Fact, frozen=True, tag="open"):
-    """The first line, whose hash is the party's id. With no `swiss_rounds` it is a league."""
+    """The first line, whose hash is the party's id. With no `swiss_rounds` it is a league.
+
+    `v` fixes how the table is worked out, so that a stored party keeps the one that it ended with.
+    """
 
     nonce: Hex32
     name: Name
@@ -33,6 +37,7 @@ class Opened(_Fact, frozen=True, tag="open"):
     rules: Rules
     clock: Annotated[int, Meta(ge=1, le=MAX_CLOCK)] | None
     swiss_rounds: Annotated[int, Meta(ge=1, le=MAX_SWISS_ROUNDS)] | None
+    v: Literal[1, 2] = 1
 
 
 class Entered(_Fact, frozen=True, tag="enter"):
@@ -47,8 +52,11 @@ class Renamed(_Fact, frozen=True, tag="rename"):
 
 
 class StatusChanged(_Fact, frozen=True, tag="status"):
+    """With `idle`, the member did not ask for this: the party has stopped waiting for them."""
+
     key: Hex32
     status: Status
+    idle: bool = False
 
 
 class HeadStartGiven(_Fact, frozen=True, tag="head_start"):
@@ -76,6 +84,13 @@ class Paired(_Fact, frozen=True, tag="pair"):
     guest: Hex32
 
 
+class Unplayed(_Fact, frozen=True, tag="unplayed"):
+    """A pairing that ends at once as a walkover, since `absent` is not there to play it."""
+
+    winner: Hex32
+    absent: Hex32
+
+
 class Begun(_Fact, frozen=True, tag="begin"):
     """From now on, only this match can decide the pairing."""
 
@@ -83,8 +98,15 @@ class Begun(_Fact, frozen=True, tag="begin"):
     match: Hex32
 
 
+class Stopped(_Fact, frozen=True, tag="stop"):
+    """Both sides are asked to close. `winner` gets a walkover, unless the record says otherwise."""
+
+    pairing: Count
+    winner: SideName | None
+
+
 class Decided(_Fact, frozen=True, tag="decide"):
-    """The pairing's record gives its result."""
+    """The pairing's record gives its result. That may come after a walkover, and replace it."""
 
     pairing: Count
 
@@ -105,7 +127,9 @@ Fact = (
     | PhaseChanged
     | Round
     | Paired
+    | Unplayed
     | Begun
+    | Stopped
     | Decided
     | Walkover
 )
@@ -125,20 +149,19 @@ class LogDamage(Exception):
     """A line is not the organiser's next line, or makes no sense there."""
 
 
-def id_of(opened: Opened) -> str:
-    return crypto.digest("party", canonical.encode(_Body(opened, None)))
-
-
 class Log:
     """The end of one log, at which lines are written or read."""
 
     def __init__(self) -> None:
+        # The hash of the first line.
+        self.party_id = ""
         self._last: str | None = None
         self._organiser: crypto.PublicKey | None = None
 
     def sign(self, fact: Fact, key: crypto.SigningKey) -> bytes:
         signed = canonical.encode(body := _Body(fact, self._last))
         self._last = crypto.digest("party", signed)
+        self.party_id = self.party_id or self._last
         return canonical.encode(_Line(body, key.sign("party", signed))) + b"\n"
 
     def read(self, lines: Iterable[str]) -> Iterator[Fact]:
@@ -156,5 +179,6 @@ class Log:
             is_signed = self._organiser and self._organiser.signed("party", signed, line.sig)
             if not is_signed or line.body.prev != self._last:
                 raise LogDamage
+            self.party_id = self.party_id or crypto.digest("party", signed)
             yield fact
             self._last = crypto.digest("party", signed)

@@ -1,27 +1,25 @@
 """The party's state machine. It is told what happens, and decides what goes into the log."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import combinations
 
 from torosnet.core import names
-from torosnet.core.rules import OTHER, SIDES, SideName
+from torosnet.core.rules import SIDES
 from torosnet.engine.refusals import refusal
 from torosnet.errors import N_, InputError
 from torosnet.party import log, pairing
-from torosnet.party.progress import Progress
-from torosnet.party.state import Member, Pairing, Party
+from torosnet.party.progress import Links, Progress
+from torosnet.party.state import Member, Party, against
+from torosnet.party.umpire import WAIT_TIME, Countdown, Umpire
 
 MAX_PLAYERS = 64
 # This includes those who have left, so that coming and going cannot fill the log.
 MAX_MEMBERS = 128
-# Seconds that the party waits for a move, or for a missing player.
-WAIT_TIME = 300.0
-# Seconds that it waits for the last entries of a match whose result is known.
-CLOSING_TIME = 30.0
 
 
 class Organiser:
-    """Admits players, pairs them, and ends pairings.
+    """Admits players, pairs them, and ends the party. An `Umpire` follows each pairing.
 
     With `wanted`, play starts when that many are in. `write` must store a fact, and then apply it.
     """
@@ -30,13 +28,15 @@ class Organiser:
         self.party, self.wanted = party, wanted
         self._write = write
         self.present: set[str] = set()
-        self._progress = {number: Progress(match=p.match) for number, p in party.open.items()}
-        # Seconds that each open pairing has waited for each side since its last entry.
-        self._waited: dict[tuple[int, SideName], float] = {}
-        # Seconds that each member has been absent.
+        self._umpires: dict[int, Umpire] = {}
+        # Seconds that each member has been absent, or has been gone since leaving.
         self._absent: dict[str, float] = {}
         # Seconds since a pairing was last open.
         self._idle = 0.0
+        # The party ends as soon as its open pairings have.
+        self.is_ending = False
+        # The members who were holding the party up, by not being there, when it began to end.
+        self._missed: set[str] = set()
 
     def enter(self, key: str, name: str, kind: log.Kind) -> None:
         """Entering twice, or when the party is over, changes nothing."""
@@ -59,6 +59,7 @@ class Organiser:
         is_back = status in ("in", "away") and not member.is_taking_part
         if is_back and len(self._taking_part) >= MAX_PLAYERS:
             raise refusal("party_full")
+        self._absent.pop(key, None)
         self._write(log.StatusChanged(key, status))
 
     def rename(self, key: str, name: str) -> None:
@@ -90,113 +91,187 @@ class Organiser:
         if not (chosen := self.party.open_for(key)):
             said = N_("{name} is not in a match now.")
             raise InputError("not_playing", said, name=self.party.members[key].called)
-        self._end(chosen, chosen.side_of(key))
+        self._umpire(chosen.number).rule(chosen.side_of(key))
 
     def end(self) -> None:
-        """Matches under way count for nobody, unless their records already have a winner."""
+        """Each match under way is stopped, and the party is over once they all have ended."""
         self._check_not_over()
-        for each in list(self.party.open.values()):
-            self._end(each, None)
-        self._write(log.PhaseChanged("over"))
+        party = self.party
+        is_stalled = not party.open and not self._can_pair()
+        self._missed = {
+            key
+            for key in party.members.keys() - self.present
+            if is_stalled or self._absent.get(key, 0.0) >= WAIT_TIME
+        }
+        self.is_ending = True
+        for number in party.open:
+            self._umpire(number).rule_as_it_stands()
 
-    def follow(self, number: int, progress: Progress) -> None:
-        if not (followed := self.party.open.get(number)):
+    def follow(self, number: int, progress: Progress, links: Links) -> None:
+        """Take note of a match's entries and links. Call `advance` if the pairing then ends."""
+        followed = self.party.pairings[number]
+        if followed.end:
+            # A winner whose link was down can still reveal, and so undo a walkover.
+            if followed.is_walkover and progress.is_proved and self.party.phase != "over":
+                followed.verdict = progress.verdict
+                self._write(log.Decided(number))
             return
-        if progress.entries > self._progress.get(number, Progress()).entries:
-            self._forget_waits(number)
-        self._progress[number] = progress
+        umpire = self._umpire(number)
+        umpire.follow(progress)
+        umpire.links = links
         if progress.match and not followed.match:
             self._write(log.Begun(number, progress.match))
-        if progress.is_complete:
-            self._end_against(followed, progress.at_fault)
+        self._end_if_due(umpire)
+
+    def countdown(self, number: int) -> Countdown | None:
+        return self._umpire(number).countdown if self.party.phase == "playing" else None
 
     def advance(self, seconds: float = 0.0) -> None:
         """Do all that is now due. `seconds` have passed since the last call."""
         party = self.party
-        for each in list(party.open.values()):
-            if gone := [s for s in SIDES if not party.members[each.keys[s]].is_taking_part]:
-                self._end_against(each, tuple(gone))
+        if party.phase == "over":
+            return
         if party.phase == "gathering" and self.wanted and len(self._taking_part) >= self.wanted:
             self.start()
-        # While nobody is connected, as at dinner or after a restart, no wait runs out.
         people = [member.key for member in self._taking_part if member.kind != "bot"]
-        if party.phase != "playing" or (people and self.present.isdisjoint(people)):
-            return
-        if seconds:
-            self._pass_time(seconds)
-        if party.opened.swiss_rounds:
-            self._pair_swiss_round()
-        else:
-            self._pair_league()
-        if party.open:
-            self._idle = 0.0
-        elif self._idle >= WAIT_TIME or not self._has_more_to_play():
-            self.end()
+        # While nobody is connected, as at dinner or after a restart, the party waits for them.
+        is_deserted = bool(people) and self.present.isdisjoint(people)
+        self._follow_pairings(seconds, is_deserted=is_deserted)
+        if party.phase == "playing" and not self.is_ending:
+            if not is_deserted:
+                self._pass_time(seconds)
+                self._pair_swiss_round() if party.opened.swiss_rounds else self._pair_league()
+            if party.open:
+                self._idle = 0.0
+            elif self._idle >= WAIT_TIME or not self._has_more_to_play():
+                self.end()
+        if self.is_ending and not party.open:
+            for fact in list(self._unplayed()):
+                self._write(fact)
+            self._write(log.PhaseChanged("over"))
 
     @property
     def _taking_part(self) -> list[Member]:
         return [member for member in self.party.members.values() if member.is_taking_part]
 
+    def _umpire(self, number: int) -> Umpire:
+        if number not in self._umpires:
+            self._umpires[number] = Umpire(self.party.open[number], self.party.opened.clock)
+        return self._umpires[number]
+
+    def _follow_pairings(self, seconds: float, *, is_deserted: bool) -> None:
+        party = self.party
+        for umpire in list(map(self._umpire, party.open)):
+            keys = umpire.pairing.keys
+            umpire.absent = [side for side in SIDES if keys[side] not in self.present]
+            if gone := [side for side in SIDES if not party.members[keys[side]].is_taking_part]:
+                umpire.rule(against(gone))
+            umpire.pass_time(seconds, is_paused=party.phase != "playing", is_deserted=is_deserted)
+            self._end_if_due(umpire)
+
+    def _end_if_due(self, umpire: Umpire) -> None:
+        ending = umpire.pairing
+        while not ending.end and (fact := umpire.due()):
+            ending.verdict = None if isinstance(fact, log.Stopped) else umpire.progress.verdict
+            self._write(fact)
+        if not ending.end:
+            return
+        del self._umpires[ending.number]
+        # A player who has stopped moving would hold up their next opponent too.
+        for side in dict.fromkeys([*umpire.stalled, *umpire.progress.idle]):
+            if (member := self.party.members[ending.keys[side]]).is_taking_part:
+                self._absent[member.key] = WAIT_TIME if side in umpire.stalled else 0.0
+                self._write(log.StatusChanged(member.key, "left", idle=True))
+
     def _pass_time(self, seconds: float) -> None:
         self._idle += seconds
-        absent = self.party.members.keys() - self.present
+        here = self.present.intersection(member.key for member in self._taking_part)
+        absent = self.party.members.keys() - here
         self._absent = {key: self._absent.get(key, 0.0) + seconds for key in absent}
-        for each in list(self.party.open.values()):
-            progress = self._progress.get(each.number, Progress())
-            for side in progress.at_fault:
-                self._waited[each.number, side] = self._waited.get((each.number, side), 0) + seconds
-            clock = self.party.opened.clock or 0
-            limit = CLOSING_TIME if progress.is_closing else max(WAIT_TIME, 2 * clock)
-            if late := [s for s in SIDES if self._waited.get((each.number, s), 0) >= limit]:
-                self._end_against(each, tuple(late))
-                if not progress.is_closing:
-                    # A player who has stopped moving would hold up their next opponent too.
-                    for side in late:
-                        self.set_status(each.keys[side], "left")
+
+    def _ready(self) -> list[str]:
+        """Those who are here, and are not taking a break."""
+        members = self.party.members
+        return [key for key, each in members.items() if each.status == "in" and key in self.present]
+
+    def _can_pair(self) -> bool:
+        if self.party.opened.swiss_rounds:
+            return len(self._ready()) > 1
+        return any(pairing.league(self._ready(), self.party.met))
 
     def _pair_league(self) -> None:
-        party = self.party
-        ready = (key for key, member in party.members.items() if member.status == "in")
-        free = [key for key in ready if key in self.present and not party.open_for(key)]
-        for host, guest in list(pairing.league(free, party.met)):
+        free = [key for key in self._ready() if not self.party.open_for(key)]
+        for host, guest in list(pairing.league(free, self.party.met)):
             self._write(log.Paired(host, guest))
 
     def _pair_swiss_round(self) -> None:
         party = self.party
-        if party.open or party.round == party.opened.swiss_rounds:
+        rounds_left = (party.opened.swiss_rounds or 0) - party.round
+        if party.open or not rounds_left:
             return
         # Phones lock while they wait for the slowest match, and must not miss the round for that.
-        keys = [
-            member.key
-            for member in party.members.values()
-            if member.status == "in"
-            and (member.key in self.present or self._absent.get(member.key, 0) < WAIT_TIME)
+        ready = [
+            key
+            for key, member in party.members.items()
+            if member.status == "in" and (key in self.present or not self._is_long_gone(key))
         ]
-        if len(keys) > 1:
-            points = Counter({row.key: row.points for row in party.standings()})
-            pairs, bye = pairing.swiss({key: points[key] for key in keys}, party.met, party.byes)
-            self._write(log.Round(tuple(pairs), bye))
+        if len(ready) < 2:
+            return
+        # Whoever goes is paired once more, and loses, so that nobody can dodge a rival by going.
+        gone = [key for key in party.members if key not in ready and self._has_just_played(key)]
+        points = Counter({row.key: row.points for row in party.standings()})
+        field = {key: points[key] for key in pairing.drawn([*ready, *gone], party.id)}
+        pairs, bye = pairing.swiss(field, party.met, party.byes, rounds_left, barred=gone)
+        self._write(log.Round(tuple(pairs), bye))
+        for umpire in list(map(self._umpire, party.open)):
+            if missing := [side for side, key in umpire.pairing.keys.items() if key in gone]:
+                umpire.rule(against(missing))
+                self._end_if_due(umpire)
+
+    def _is_long_gone(self, key: str) -> bool:
+        return self._absent.get(key, 0.0) >= WAIT_TIME
+
+    def _has_just_played(self, key: str) -> bool:
+        """Whether they took part in the last Swiss round, and did not already lose it by going."""
+        party = self.party
+        if party.members[key].status == "removed":
+            return False
+        last = party.last_ended.get(key)
+        if last and last.round == party.round:
+            return not last.is_walkover or last.winner == last.side_of(key)
+        return key == party.sitting_out
 
     def _has_more_to_play(self) -> bool:
-        party, keys = self.party, [member.key for member in self._taking_part]
+        """A person who has left is waited for too, for a while."""
+        party = self.party
+        keys = [
+            key
+            for key, each in party.members.items()
+            if each.is_taking_part
+            or (each.status == "left" and each.kind != "bot" and not self._is_long_gone(key))
+        ]
         if party.opened.swiss_rounds:
             return len(keys) > 1 and party.round < party.opened.swiss_rounds
-        return next(pairing.league(keys, party.met), None) is not None
+        return any(pairing.league(keys, party.met))
 
-    def _end_against(self, ending: Pairing, losers: tuple[SideName, ...]) -> None:
-        self._end(ending, OTHER[losers[0]] if len(losers) == 1 else None)
+    def _unplayed(self) -> Iterator[log.Fact]:
+        """Those who stayed get the points that they could have won from those who went."""
+        party = self.party
 
-    def _end(self, ending: Pairing, winner: SideName | None) -> None:
-        """If the record gives no result, the pairing ends as a walkover for `winner`."""
-        progress = self._progress.pop(ending.number, Progress())
-        self._forget_waits(ending.number)
-        ending.verdict = progress.verdict
-        number = ending.number
-        self._write(log.Decided(number) if progress.is_proved else log.Walkover(number, winner))
+        def presence(key: str) -> tuple[bool, bool]:
+            is_in = party.members[key].status == "in"
+            return is_in, is_in and key not in self._missed
 
-    def _forget_waits(self, number: int) -> None:
-        for side in SIDES:
-            self._waited.pop((number, side), None)
+        if party.opened.swiss_rounds:
+            stayed = [key for key in party.members if all(presence(key))]
+            if len(stayed) == 1 and party.round:
+                yield from [log.Round((), stayed[0])] * (party.opened.swiss_rounds - party.round)
+            return
+        for pair in combinations(party.members, 2):
+            absent, winner = sorted(pair, key=presence)
+            has_yet_to_meet = party.met[absent] and winner not in party.met[absent]
+            if has_yet_to_meet and presence(absent) < presence(winner):
+                yield log.Unplayed(winner, absent)
 
     def _check_not_over(self) -> None:
         if self.party.phase == "over":

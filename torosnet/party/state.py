@@ -1,7 +1,7 @@
 """Where a party stands. It follows from the log and the records, so anyone can work it out."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from torosnet.core import standings
 from torosnet.core.names import told_apart
 from torosnet.core.referee import Referee
-from torosnet.core.rules import SIDES, Rules, SideName
+from torosnet.core.rules import OTHER, SIDES, Rules, SideName
+from torosnet.core.standings import Standing, Tally
 from torosnet.core.verdict import Verdict
 from torosnet.party import log
 
@@ -25,7 +26,11 @@ class Member:
     key: str
     name: str
     kind: log.Kind
+    # The name that they came in with. The organiser may change `name`, for this party only.
+    own_name: str
     status: log.Status = "in"
+    # The party has stopped waiting for them, though they did not say that they were leaving.
+    is_idle: bool = False
     head_start: int = 0
     # The name as it is shown: with the key's words, if it looks like another member's.
     called: str = ""
@@ -46,6 +51,7 @@ class Pairing:
     rules: Rules
     round: int | None = None
     match: str | None = None
+    stop: log.Stopped | None = None
     end: log.Decided | log.Walkover | None = None
     verdict: Verdict | None = None
 
@@ -60,19 +66,31 @@ class Pairing:
 
     @property
     def winner(self) -> SideName | None:
+        """No walkover goes to a proved cheat, or is kept from the side that was cheated."""
         if self.verdict and self.is_proved:
             return self.verdict.winner
-        return self.end.winner if isinstance(self.end, log.Walkover) else None
+        if not isinstance(self.end, log.Walkover):
+            return None
+        return (
+            against(self.verdict.cheats)
+            if self.verdict and self.verdict.cheats
+            else self.end.winner
+        )
 
     def side_of(self, key: str) -> SideName:
         return "host" if self.keys["host"] == key else "guest"
 
 
+def against(losers: Collection[SideName]) -> SideName | None:
+    """The side that wins if these lose."""
+    return OTHER[next(iter(losers))] if len(losers) == 1 else None
+
+
 class Party:
     """The members, the pairings and the table. Only `apply` and a pairing's verdict change it."""
 
-    def __init__(self, opened: log.Opened) -> None:
-        self.opened, self.id = opened, log.id_of(opened)
+    def __init__(self, opened: log.Opened, party_id: str) -> None:
+        self.opened, self.id = opened, party_id
         self.phase: Phase = "gathering"
         self.members: dict[str, Member] = {}
         self.pairings: dict[int, Pairing] = {}
@@ -81,6 +99,8 @@ class Party:
         self.ended: list[Pairing] = []
         self.round = 0
         self.byes: list[str] = []
+        # Whoever has the bye in the latest round.
+        self.sitting_out: str | None = None
         # For each member, how often they have been paired with each other one.
         self.met: dict[str, Counter[str]] = {}
         self.last_ended: dict[str, Pairing] = {}
@@ -108,31 +128,58 @@ class Party:
             and (referee.match is None or pairing.match in (None, referee.match))
         )
 
-    def tallies(self) -> Iterator[standings.Tally]:
-        """The records' results and the organiser's awards, under the names used at the party."""
+    def tallies(self) -> Iterator[Tally]:
+        """Each result, and a blank tally for each member, so that everyone has a row."""
+        yield from (self._blank(key) for key in self.members)
+        yield from (replace(self._blank(key), byes=1) for key in self.byes)
+        for pairing in self.ended:
+            yield from self._proved(pairing)
+            if pairing.is_walkover and (side := pairing.winner):
+                winner, loser = pairing.keys[side], pairing.keys[OTHER[side]]
+                yield replace(self._blank(winner), opponent=loser, walkovers=1)
+                yield replace(self._blank(loser), opponent=winner, forfeits=1)
+
+    def signers(self) -> set[str]:
+        """The members whose own signatures show that they played here."""
+        return {key for each in self.ended if each.verdict for key in each.keys.values()}
+
+    def standings(self) -> list[Standing]:
+        """The party's own table, under the names that are used at it."""
+        is_first_version = self.opened.v == 1
+        named = (
+            replace(tally, name=self.members[tally.key].name, other_rules=0)
+            for tally in (self._first_tallies() if is_first_version else self.tallies())
+        )
+        return standings.rank_by_attempts(named) if is_first_version else standings.rank(named)
+
+    def _first_tallies(self) -> Iterator[Tally]:
+        """In a log of version 1 a walkover is like a bye: it gives points, and is no match."""
         awarded = list(self.byes)
         for pairing in self.ended:
-            for tally in standings.tallies(pairing.verdict) if pairing.verdict else ():
-                yield replace(tally, name=self.members[tally.key].name)
-            if pairing.is_walkover and pairing.winner:
-                awarded.append(pairing.keys[pairing.winner])
-        for key in awarded:
-            yield standings.award(key, self.members[key].name, self.opened.time)
+            yield from self._proved(pairing)
+            if pairing.is_walkover and isinstance(pairing.end, log.Walkover) and pairing.end.winner:
+                awarded.append(pairing.keys[pairing.end.winner])
+        yield from (replace(self._blank(key), byes=1) for key in awarded)
 
-    def standings(self) -> list[standings.Standing]:
-        return standings.rank(self.tallies())
+    def _proved(self, pairing: Pairing) -> Iterator[Tally]:
+        if pairing.verdict and (pairing.is_proved or pairing.verdict.cheater):
+            for tally in standings.tallies(pairing.verdict):
+                yield replace(tally, name=self.members[tally.key].own_name)
+
+    def _blank(self, key: str) -> Tally:
+        return Tally(key, "", self.members[key].own_name, self.opened.time)
 
     def _apply(self, fact: log.Fact) -> None:
         match fact:
             case log.Entered(key, name, kind) if key not in self.members:
-                self.members[key] = Member(len(self.members) + 1, key, name, kind)
+                self.members[key] = Member(len(self.members) + 1, key, name, kind, own_name=name)
                 self.met[key] = Counter()
                 self._tell_apart()
             case log.Renamed(key, name):
                 self.members[key].name = name
                 self._tell_apart()
-            case log.StatusChanged(key, status):
-                self.members[key].status = status
+            case log.StatusChanged(key, status, is_idle):
+                self.members[key].status, self.members[key].is_idle = status, is_idle
             case log.HeadStartGiven(key, attempts) if attempts < self.opened.rules.max_attempts:
                 self.members[key].head_start = attempts
             case log.PhaseChanged(phase):
@@ -140,18 +187,22 @@ class Party:
             case log.Paired(host, guest):
                 self._pair(host, guest)
             case log.Round(pairs, bye):
-                self.round += 1
+                seated = [key for pair in pairs for key in pair]
+                self._check_free([*seated, bye] if bye else seated)
+                self.round, self.sitting_out = self.round + 1, bye
                 for host, guest in pairs:
                     self._pair(host, guest)
-                if bye:
-                    self.byes.append(self.members[bye].key)
+                self.byes += [bye] if bye else []
+            case log.Unplayed(winner, absent):
+                self._end(log.Walkover(self._pair(winner, absent).number, "host"))
             case log.Begun(number, match) if self.open[number].match is None:
                 self.open[number].match = match
-            case log.Decided(number) | log.Walkover(number):
-                pairing = self.open.pop(number)
-                pairing.end = fact
-                self.ended.append(pairing)
-                self.last_ended |= dict.fromkeys(pairing.keys.values(), pairing)
+            case log.Stopped(number) if self.open[number].stop is None:
+                self.open[number].stop = fact
+            case log.Decided(number) if isinstance(self.pairings[number].end, log.Walkover):
+                self.pairings[number].end = fact
+            case log.Decided() | log.Walkover():
+                self._end(fact)
             case _:
                 raise log.LogDamage
 
@@ -159,13 +210,22 @@ class Party:
         for key, called in told_apart({key: m.name for key, m in self.members.items()}).items():
             self.members[key].called = called
 
-    def _pair(self, host: str, guest: str) -> None:
-        if host == guest or self.open_for(host) or self.open_for(guest):
+    def _end(self, fact: log.Decided | log.Walkover) -> None:
+        pairing = self.open.pop(fact.pairing)
+        pairing.end = fact
+        self.ended.append(pairing)
+        self.last_ended |= dict.fromkeys(pairing.keys.values(), pairing)
+
+    def _check_free(self, keys: list[str]) -> None:
+        """This comes before any change, so that a line that does not fit changes nothing."""
+        are_members = len(self.members.keys() & keys) == len(keys)
+        if not are_members or any(map(self.open_for, keys)):
             raise log.LogDamage
-        # Both are looked up first, so that an unknown key changes nothing.
-        met_by_host, met_by_guest = self.met[host], self.met[guest]
-        met_by_host[guest] += 1
-        met_by_guest[host] += 1
+
+    def _pair(self, host: str, guest: str) -> Pairing:
+        self._check_free([host, guest])
+        self.met[host][guest] += 1
+        self.met[guest][host] += 1
         keys = dict(zip(SIDES, (host, guest), strict=True))
         names = {side: self.members[key].name for side, key in keys.items()}
         # If both have a head start, only the difference counts.
@@ -175,3 +235,4 @@ class Party:
         pairing = Pairing(len(self.pairings) + 1, keys, names, rules, self.round or None)
         self.pairings[pairing.number] = self.open[pairing.number] = pairing
         self._latest[host] = self._latest[guest] = pairing
+        return pairing

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 
 from torosnet.core import record
 from torosnet.core.referee import Referee
+from torosnet.core.standings import Standing
 from torosnet.core.verdict import Finding
 from torosnet.errors import InputError
 from torosnet.party import log
 from torosnet.party.state import Pairing, Party
 
-# Given a match's id: the name of its record, and its text in chunks.
-FindRecord = Callable[[str], tuple[str, Iterable[str]]]
+# Given a match's id: for each copy of its record, a name and the text in chunks.
+FindRecord = Callable[[str], Iterable[tuple[str, Iterable[str]]]]
 
 
 @dataclass
@@ -24,9 +25,16 @@ class StoredParty:
     sound_lines: list[str] = field(default_factory=list)
     # Whether any line follows those. A crash may leave part of one, which is no loss.
     has_damage: bool = False
-    damaged_records: list[Finding] = field(default_factory=list)
-    # The pairings that the log says a record decides, though no record here does.
+    # The pairings whose record is damaged, or does not give the result that the log says it gives.
     unproved: list[Pairing] = field(default_factory=list)
+    # The log names a match whose sound record shows that it was no match of this party.
+    is_contradicted: bool = False
+
+    @property
+    def table(self) -> list[Standing] | None:
+        """None if any part of the party is missing, since the table could then be another."""
+        is_whole = not (self.has_damage or self.unproved)
+        return self.party.standings() if self.party and is_whole else None
 
 
 def read(text: str, find: FindRecord) -> StoredParty:
@@ -38,26 +46,35 @@ def read(text: str, find: FindRecord) -> StoredParty:
             if stored.party:
                 stored.party.apply(fact)
             elif isinstance(fact, log.Opened):
-                stored.party = Party(fact)
+                stored.party = Party(fact, stored.end_of_log.party_id)
             stored.sound_lines.append(line)
     partial_lines = 0 if text.endswith("\n") else 1
     stored.has_damage = len(lines) - len(stored.sound_lines) > partial_lines
     if not stored.party:
         return stored
     for pairing in stored.party.ended:
-        referee, damage = referee_of(stored.party, pairing, find)
-        stored.damaged_records += damage
-        pairing.verdict = referee.verdict(damage) if referee.match else None
-        if isinstance(pairing.end, log.Decided) and not pairing.is_proved:
+        referee, damage = _merged(pairing, find)
+        fits = stored.party.is_match_for(pairing, referee)
+        stored.is_contradicted |= not fits and referee.match == pairing.match
+        pairing.verdict = referee.verdict(damage) if fits and referee.match else None
+        is_needed = isinstance(pairing.end, log.Decided) or (damage and referee.match)
+        if is_needed and not pairing.is_proved:
             stored.unproved.append(pairing)
     return stored
 
 
-def referee_of(party: Party, pairing: Pairing, find: FindRecord) -> tuple[Referee, list[Finding]]:
+def referee_of(party: Party, pairing: Pairing, find: FindRecord) -> Referee:
     """The pairing's record so far. The referee is empty if it is another match's record."""
-    referee, damage = Referee(), []
-    if pairing.match:
-        name, chunks = find(pairing.match)
+    referee, _damage = _merged(pairing, find)
+    return referee if party.is_match_for(pairing, referee) else Referee()
+
+
+def _merged(pairing: Pairing, find: FindRecord) -> tuple[Referee, list[Finding]]:
+    """The sound entries of all the copies. Damage counts only if no copy is whole."""
+    referee, damage, has_whole_copy = Referee(), [], False
+    for name, chunks in find(pairing.match) if pairing.match else ():
         with suppress(InputError):
-            damage = record.read_into(referee, chunks, name)
-    return (referee if party.is_match_for(pairing, referee) else Referee()), damage
+            found = record.read_into(referee, chunks, name)
+            damage += found
+            has_whole_copy |= not found
+    return referee, [] if has_whole_copy else damage

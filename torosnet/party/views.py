@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from torosnet.core.entries import Count, Hex32, Name
 from torosnet.core.referee import Referee
@@ -11,21 +12,20 @@ from torosnet.core.rules import OTHER, SIDES, Attempt, Rules, SideName
 from torosnet.core.standings import Standing
 from torosnet.party import log
 from torosnet.party.state import Member, Pairing, Party, Phase
+from torosnet.party.umpire import Countdown
 
-# A view must fit in one message.
-_MOST_ROWS = 80
 _RESULTS_SHOWN = 5
 
 Presence = Literal["playing", "waiting", "absent", "away", "left", "removed"]
 
 
-class Row(Struct, frozen=True):
+class Row(Struct, frozen=True, omit_defaults=True):
     """A member's line in the table. `member` counts from 1, in the order of entering."""
 
     member: Count
     name: str
     presence: Presence
-    # None until they have a result.
+    # None until the party has a result.
     rank: Count | None = None
     points: Count = 0
     awarded: Count = 0
@@ -37,6 +37,11 @@ class Row(Struct, frozen=True):
     head_starts: Count = 0
     # Their head start now, in attempts.
     head_start: Count = 0
+    # The figures that break a tie, where they do.
+    head_to_head: Count | None = None
+    opponents: Count | None = None
+    # The party has stopped waiting for them.
+    is_idle: bool = False
 
 
 class Half(Struct, frozen=True):
@@ -54,6 +59,7 @@ class LiveMatch(Struct, frozen=True):
     halves: tuple[Half, Half]
     is_linked: bool = False
     seconds_left: Count | None = None
+    countdown: Countdown | None = None
 
 
 class Result(Struct, frozen=True):
@@ -64,6 +70,7 @@ class Result(Struct, frozen=True):
     winner: SideName | None
     is_walkover: bool
     cheater: SideName | None
+    both_cheated: bool = False
 
 
 class PartyView(Struct, frozen=True):
@@ -93,6 +100,12 @@ class Assignment(Struct, frozen=True):
     opponent_name: Name
     opponent_key: Hex32
     rules: Rules
+    # The name that the member came in with, if the organiser has changed it.
+    own_name: Name | None = None
+    # The party's computer holds both keys.
+    one_computer: bool = False
+    # The party asks both sides to close the match.
+    stop: bool = False
 
 
 class Place(Struct, frozen=True):
@@ -107,6 +120,7 @@ class Place(Struct, frozen=True):
     status: log.Status
     assignment: Assignment | None
     last_result: Result | None
+    is_idle: bool = False
 
 
 def place_of(party: Party, key: str) -> Place | None:
@@ -117,7 +131,10 @@ def place_of(party: Party, key: str) -> Place | None:
         side, names = latest.side_of(key), latest.names
         other = OTHER[side]
         assignment = Assignment(
-            latest.number, side, names[side], names[other], latest.keys[other], latest.rules
+            *(latest.number, side, names[side], names[other], latest.keys[other], latest.rules),
+            own_name=member.own_name if member.own_name != names[side] else None,
+            one_computer=all(party.members[k].kind != "computer" for k in latest.keys.values()),
+            stop=latest.stop is not None,
         )
     ended = party.last_ended.get(key)
     return Place(
@@ -130,13 +147,15 @@ def place_of(party: Party, key: str) -> Place | None:
         status=member.status,
         assignment=assignment,
         last_result=result_of(ended, party.members) if ended else None,
+        is_idle=member.is_idle,
     )
 
 
 def result_of(pairing: Pairing, members: Mapping[str, Member]) -> Result:
     names = {side: members[key].called for side, key in pairing.keys.items()}
     cheater = pairing.verdict.cheater if pairing.verdict else None
-    return Result(pairing.number, names, pairing.winner, pairing.is_walkover, cheater)
+    both = pairing.verdict is not None and len(pairing.verdict.cheats) > 1
+    return Result(pairing.number, names, pairing.winner, pairing.is_walkover, cheater, both)
 
 
 def view_of(
@@ -157,7 +176,7 @@ def view_of(
         round=party.round,
         swiss_rounds=opened.swiss_rounds,
         wanted=wanted,
-        rows=tuple(_rows(party, table, present))[:_MOST_ROWS],
+        rows=tuple(_rows(party, table, present)),
         live=live,
         results=tuple(results),
         next=tuple(_next(party, present)),
@@ -186,25 +205,30 @@ def halves(party: Party, pairing: Pairing, referee: Referee) -> tuple[Half, Half
 
 
 def _rows(party: Party, table: list[Standing], present: Collection[str]) -> Iterator[Row]:
-    ranked = {row.key: row for row in table}
-    others = [key for key, each in party.members.items() if each.is_taking_part]
-    members = [party.members[key] for key in dict.fromkeys([*ranked, *others])]
-    for member in members:
-        who = (member.number, member.called, _presence(party, member, present))
-        if row := ranked.get(member.key):
-            yield Row(
-                *who,
-                rank=row.rank,
-                points=row.points,
-                awarded=row.awarded,
-                results=(row.wins, row.draws, row.losses),
-                cheated=row.cheated,
-                mean=round(100 * row.mean_attempts) if row.mean_attempts else None,
-                head_starts=row.head_starts,
-                head_start=member.head_start,
-            )
-        else:
-            yield Row(*who, head_start=member.head_start)
+    ranked = {row.key: row for row in table} if any(row.points for row in table) else {}
+    for key in dict.fromkeys([*ranked, *party.members]):
+        member, row = party.members[key], ranked.get(key)
+        # A name that the organiser removed at the door is not put back on the television.
+        if member.status == "removed" and not (party.met[key] or key in party.byes):
+            continue
+        who = Row(member.number, member.called, _presence(party, member, present))
+        who = replace(who, head_start=member.head_start, is_idle=member.is_idle)
+        yield _with_results(who, row) if row else who
+
+
+def _with_results(who: Row, row: Standing) -> Row:
+    return replace(
+        who,
+        rank=row.rank,
+        points=row.points,
+        awarded=row.awarded,
+        results=(row.wins, row.draws, row.losses),
+        cheated=row.cheated,
+        mean=round(100 * row.mean_attempts) if row.mean_attempts else None,
+        head_starts=row.head_starts,
+        head_to_head=row.head_to_head,
+        opponents=row.opponents,
+    )
 
 
 def _presence(party: Party, member: Member, present: Collection[str]) -> Presence:

@@ -1,6 +1,7 @@
 """Makes a `Session` for each way to play. Whatever can be refused is refused before it runs."""
 
 from collections.abc import Callable
+from time import time
 
 from msgspec.structs import replace
 
@@ -119,9 +120,12 @@ def leave(data_dir: DataDir, options: Options, wanted: str | None = None) -> Ses
     key = options.key or _key_of(data_dir, stored, stored.side)
     writer = MatchWriter(data_dir, options.record, stored.side, stored.stored_options)
     saved = resuming.load(writer, stored, key, to_play=False)
-    side = Side(SideConfig(stored.side, saved.referee.players[stored.side].name), key, saved)
-    side.state.close("leave")
-    return Session(Driver(side, writer))
+    name = saved.referee.players[stored.side].name
+    driver = Driver(Side(SideConfig(stored.side, name, unix_time=time), key, saved), writer)
+    if stored.stored_options.against:
+        return local_match.leave(data_dir, driver, stored)
+    driver.machine.state.leave(now=0.0)
+    return Session(driver)
 
 
 def _on_the_network(

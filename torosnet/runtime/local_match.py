@@ -19,6 +19,7 @@ from torosnet.core.verdict import Player
 from torosnet.engine.config import SideConfig
 from torosnet.engine.effects import Saved
 from torosnet.engine.side import Side
+from torosnet.errors import TorosnetError
 from torosnet.runtime import bot_player, local_link, resuming
 from torosnet.runtime.driver import Driver
 from torosnet.runtime.match_writer import MatchWriter
@@ -63,6 +64,24 @@ def resume(data_dir: DataDir, options: Options, stored: Summary) -> Session:
     return _session(data_dir, options, stored.stored_options, keys, "", stored.rules, stored)
 
 
+def leave(data_dir: DataDir, ours: Driver[Side], stored: Summary) -> Session:
+    """The other side is on this machine, so it learns at once that we have left, and replies."""
+    them = stored.players["host"]
+    key = data_dir.local_players.key_for(them.key)
+    writer = MatchWriter(data_dir, None, "host", replace(stored.stored_options, record=None))
+    try:
+        saved = resuming.load(writer, stored, key, to_play=False)
+    except TorosnetError:
+        ours.machine.state.leave(now=0.0)
+        return Session(ours)
+    theirs = Driver(Side(SideConfig("host", them.name), key, saved), writer)
+    # With a link on its way, our side waits for the reply before it gives its verdict.
+    ours.machine.connected(them)
+    ours.machine.state.leave(now=0.0)
+    our_end, their_end = local_link.link(ours, theirs, None)
+    return Session(ours, our_end, opponent=Session(theirs, their_end))
+
+
 def _opponents_key(data_dir: DataDir, opponent: LocalPlayer, ours: SigningKey) -> SigningKey:
     theirs = data_dir.local_players.key_of(opponent)
     if theirs.public == ours.public:
@@ -96,10 +115,9 @@ def _session(
         assert ours_saved.referee.offer
         options = replace(options, name=players["guest"].name, clock=ours_saved.referee.offer.clock)
         their_name = players["host"].name
-    our_config = replace(options.config("guest", rules), their_time=None, friendly=is_a_person)
-    their_config = SideConfig(
-        "host", their_name, rules, options.clock, friendly=is_a_person, utc_time=clock.utc_time
-    )
+    shared = {"friendly": is_a_person, "one_computer": True, "utc_time": clock.utc_time}
+    our_config = replace(options.config("guest", rules), their_time=None, **shared)
+    their_config = replace(SideConfig("host", their_name, rules, options.clock), **shared)
     if is_a_person:
         their_config = replace(
             their_config, our_time=options.move_time, move_time=options.move_time

@@ -129,7 +129,7 @@ class Newcomers:
         self, phone: Phone, name: str, known: Player | None, seated: Sequence[Seated]
     ) -> NameAsked:
         if not known:
-            in_use = [each.name for each in (*seated, *self._players.people())]
+            in_use = [each.name for each in seated] + [p.name for p in self._players.people()]
             return NameAsked(name, "phone", like=_look_alike(name, in_use))
         own = next((each for each in seated if each.key == known.key), None)
         claims: Claim | None = own.state if own else "known"

@@ -1,5 +1,7 @@
 """What a player chooses before a match. The menu needs this, so it loads no network."""
 
+from time import time
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -54,6 +56,7 @@ class Options(Struct, frozen=True, kw_only=True):
             offers_rematch=self.rematch and not self.bot,
             is_bot=self.bot is not None,
             utc_time=utc_time,
+            unix_time=time,
             scorer=self.scorer,
         )
 

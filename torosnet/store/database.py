@@ -115,6 +115,29 @@ MIGRATIONS = (
         PRIMARY KEY (key, opponent, match)
     ) WITHOUT ROWID;
     """,
+    # `marks` holds what only a few matches add to the standings. Matches with unusual rules are
+    # scored again, to get theirs.
+    """
+    DROP TABLE head_starts;
+    CREATE TABLE marks (
+        match TEXT NOT NULL,
+        key TEXT NOT NULL,
+        opponent TEXT NOT NULL,
+        name TEXT NOT NULL,
+        date TEXT NOT NULL,
+        head_starts INTEGER NOT NULL,
+        other_rules INTEGER NOT NULL,
+        abandoned INTEGER NOT NULL,
+        claims INTEGER NOT NULL,
+        forfeits INTEGER NOT NULL,
+        PRIMARY KEY (match, key)
+    ) WITHOUT ROWID;
+    INSERT OR IGNORE INTO unscored SELECT id FROM matches
+    WHERE id IN (SELECT match FROM results) AND (
+        NOT instr(rules, '"digits":4') OR instr(rules, '"symbols"') OR instr(rules, '"repeats"')
+        OR instr(rules, '"head_start"')
+    );
+    """,
 )
 
 # These come from the disk or from other processes. Any other error is damage to the file.

@@ -32,14 +32,15 @@ class PartyFolder:
         return stored.read(self.log_text(), self.find_record)
 
     def log_text(self) -> str:
-        text = ""
+        chunks, size = [], 0
         for chunk in records.text_of(self.log_path):
-            if len(text := text + chunk) > _MAX_LOG_CHARACTERS:
+            chunks.append(chunk)
+            if (size := size + len(chunk)) > _MAX_LOG_CHARACTERS:
                 break
-        return text
+        return "".join(chunks)
 
-    def find_record(self, match: str) -> tuple[str, Iterable[str]]:
-        return records.file_name(match), records.text_of(self.record_path(match))
+    def find_record(self, match: str) -> list[tuple[str, Iterable[str]]]:
+        return [(records.file_name(match), records.text_of(self.record_path(match)))]
 
     def keep_sound_lines(self, found: StoredParty) -> StorageError | None:
         """Make the log fit to be added to. A damaged one is kept beside it, and reported."""

@@ -2,6 +2,7 @@
 
 import getpass
 from contextlib import suppress
+from functools import partial
 
 from torosnet.core.entries import MAX_NAME
 from torosnet.core.names import can_be_seen, tidy_text
@@ -12,7 +13,7 @@ from torosnet.store import preferences
 def usual_name() -> str:
     """The remembered name, or else the login name. One that cannot be seen is passed over."""
     with suppress(KeyError, OSError):
-        for source in (lambda: preferences.recall("name"), getpass.getuser):
+        for source in (partial(preferences.recall, "name"), getpass.getuser):
             if can_be_seen(name := tidy_text(source() or "")[:MAX_NAME]):
                 return name
     return "torosnet"

@@ -1,7 +1,7 @@
 """Each match's result, kept beside it, so that the menu's standings need not verify it again."""
 
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from torosnet.core import standings
+from torosnet.core.rules import SideName
 from torosnet.core.standings import Standing, Tally
 from torosnet.core.verdict import Verdict
 from torosnet.store import database
@@ -16,10 +17,13 @@ from torosnet.store import database
 # The name beside max(date) is from the latest row: SQLite promises that.
 _TALLIES = """
     SELECT key, opponent, name, max(date), sum(wins), sum(draws), sum(losses), sum(cheated),
-        sum(solved), sum(attempts),
-        (SELECT count(*) FROM head_starts
-            WHERE (key, opponent) = (kept.key, kept.opponent) AND {condition})
-    FROM {table} AS kept WHERE {condition} GROUP BY key, opponent
+        sum(solved), sum(attempts)
+    FROM {table} WHERE {condition} GROUP BY key, opponent
+"""
+_MARKS = """
+    SELECT key, opponent, name, max(date), 0, 0, 0, 0, 0, 0,
+        sum(head_starts), sum(other_rules), sum(abandoned), sum(claims), sum(forfeits)
+    FROM marks WHERE {condition} GROUP BY key, opponent
 """
 
 
@@ -32,24 +36,31 @@ class Career(Struct, frozen=True):
     opponents: list[Tally]
 
 
-def add(connection: sqlite3.Connection, verdict: Verdict, started: str) -> None:
+def add(
+    connection: sqlite3.Connection, verdict: Verdict, started: str, own: Collection[SideName] = ()
+) -> None:
     """Keep a match's result, in the caller's transaction. `started` is for one with no date."""
-    for side, tally in zip(verdict.players, standings.tallies(verdict), strict=False):
-        tally = msgspec.structs.replace(tally, date=tally.date or started)
-        best = min(standings.cracks(verdict, side), default=None)
-        *proved, has_head_start, _awarded = msgspec.structs.astuple(tally)
-        connection.execute(
-            "DELETE FROM results WHERE match = ? AND key = ?", (verdict.match, tally.key)
+    connection.execute("DELETE FROM marks WHERE match = ?", (verdict.match,))
+    for side, tally in zip(verdict.players, standings.tallies(verdict, own), strict=False):
+        who = (verdict.match, tally.key, tally.opponent, tally.name, tally.date or started)
+        proved = (tally.wins, tally.draws, tally.losses, tally.cheated)
+        marks = (
+            tally.head_starts,
+            tally.other_rules,
+            tally.abandoned,
+            tally.claims,
+            tally.forfeits,
         )
-        connection.execute(
-            "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (verdict.match, *proved, best),
-        )
-        if has_head_start:
-            connection.execute(
-                "INSERT OR REPLACE INTO head_starts VALUES (?, ?, ?, ?)",
-                (tally.key, tally.opponent, verdict.match, tally.date),
-            )
+        if any(proved):
+            best = min(standings.cracks(verdict, side), default=None)
+            connection.execute("DELETE FROM results WHERE match = ? AND key = ?", who[:2])
+            _insert(connection, "results", *who, *proved, tally.solved, tally.attempts, best)
+        if any(marks) or not any(proved):
+            _insert(connection, "marks", *who, *marks)
+
+
+def _insert(connection: sqlite3.Connection, table: str, *row: object) -> None:
+    connection.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
 
 
 class Results:
@@ -85,10 +96,12 @@ class Results:
         rows = self._rows(query, key)
         present, longest = standings.streaks([wins == 1 for wins, _ in rows])
         best = min((best for _, best in rows if type(best) is int), default=None)
-        return Career(present, longest, best, self._tallies("totals", "key = ?1", key))
+        opponents = standings.by_opponent(self._tallies("totals", "key = ?1", key))
+        return Career(present, longest, best, opponents)
 
     def _tallies(self, table: str, condition: str, *values: str) -> list[Tally]:
         rows = self._rows(_TALLIES.format(table=table, condition=condition), *values)
+        rows += self._rows(_MARKS.format(condition=condition), *values)
         try:
             return msgspec.convert(rows, list[Tally])
         except msgspec.ValidationError as error:
@@ -101,7 +114,6 @@ class Results:
 
 def _do_both_sides_agree(tallies: list[Tally]) -> bool:
     """Every result is kept once for each side, so damage to a key or a score shows."""
-    ours = {(each.key, each.opponent, each.wins, each.draws, each.losses) for each in tallies}
-    return ours == {
-        (each.opponent, each.key, each.losses, each.draws, each.wins) for each in tallies
-    }
+    kept = [each for each in tallies if each.all_wins or each.draws or each.all_losses]
+    ours = {(each.key, each.opponent, each.all_wins, each.draws, each.all_losses) for each in kept}
+    return ours == {(other, key, lost, drawn, won) for key, other, won, drawn, lost in ours}

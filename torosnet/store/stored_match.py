@@ -147,8 +147,10 @@ class StoredMatch:
                 verdict.verdict,
                 verdict.winner,
             )
+            query = "SELECT side FROM matches WHERE id = ?"
+            own = [side for (side,) in self._connection.execute(query, (verdict.match,))]
             for (started,) in self._run("SELECT started FROM matches WHERE number = ?"):
-                results.add(self._connection, verdict, str(started))
+                results.add(self._connection, verdict, str(started), own)
 
     def discard(self) -> None:
         with database.reporting(self._path), self._connection:
@@ -221,6 +223,8 @@ def read_notes(stored: Any, referee: Referee) -> SideNotes:
             notes = replace(notes, chat=msgspec.convert(value["chat"], tuple[Chat, ...]))
         with ignoring_damage:
             notes = replace(notes, hints=msgspec.convert(value["hints"], entries.Count))
+        with ignoring_damage:
+            notes = replace(notes, gone_since=msgspec.convert(value["gone_since"], float))
         for note in value["notes"] if value["round"] == notes.round else ():
             with ignoring_damage:
                 notes = notes.with_note(

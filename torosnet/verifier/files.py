@@ -1,4 +1,4 @@
-"""Verifies one match from its record files and receipts."""
+"""Verifies matches from their copies: record files, and the records in receipts."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,7 +17,7 @@ from torosnet.verifier import receipts
 
 
 class Embedded(Struct, frozen=True):
-    """A record that was taken from a receipt."""
+    """A record that was taken from a receipt, or from the database."""
 
     name: str
     text: str
@@ -30,6 +30,16 @@ Advance = Callable[[int], None]
 
 # With fewer entries than this, starting threads costs more than it saves.
 _MIN_ENTRIES_FOR_THREADS = 200
+# With fewer matches than this, starting processes costs more than it saves.
+_MIN_MATCHES_FOR_PROCESSES = 100
+
+
+class Merged(Struct, frozen=True):
+    """One match. `texts` is its record; or, with `damage`, each copy as far as it was read."""
+
+    referee: Referee
+    texts: list[str]
+    damage: list[Finding]
 
 
 def _map_in_threads(check: Callable[[Entry], bool], entries: Sequence[Entry]) -> list[bool]:
@@ -64,23 +74,62 @@ def verify_files(
     return referee.verdict(damage)
 
 
+def verify_each(groups: Sequence[Sequence[Source]], advance: Advance) -> Iterator[Verdict]:
+    """A verdict for each group of copies, in order. Many groups are shared among processes."""
+    # Another process could not read a pipe of ours.
+    if len(groups) < _MIN_MATCHES_FOR_PROCESSES or any(is_pipe(paths[0]) for paths in groups):
+        yield from (verify_files(paths, advance) for paths in groups)
+        return
+    from torosnet import processes
+
+    verdicts = processes.map_in_processes(_verify_in_one_thread, groups, cores(), at_a_time=16)
+    for paths, verdict in zip(groups, verdicts, strict=True):
+        advance(size_of(paths))
+        yield verdict
+
+
+def merged(copies: Sequence[Source]) -> Merged:
+    """A whole copy stands in for a damaged one, unless that would drop a proof of cheating."""
+    referee, texts, damage = Referee(), [], []
+    for name, chunks in (text for copy in copies for text in texts_of(copy)):
+        read: list[str] = []
+        damage += record.read_into(referee, _noting(chunks, read), name)
+        texts.append("".join(read))
+    if not damage:
+        return Merged(referee, [record.write(referee).decode()], [])
+    whole = undamaged(copies, damage)
+    is_replaceable = 0 < len(whole) < len(copies) and not referee.verdict().cheater
+    return merged(whole) if is_replaceable else Merged(referee, texts, damage)
+
+
 def texts_of(source: Source) -> list[tuple[str, Iterable[str]]]:
     """Each record in a source, with its name. A file is read once, so it may be a pipe."""
     if isinstance(source, Embedded):
         return [(source.name, [source.text])]
     rest = records.text_of(source)
-    start, name = next(rest, ""), name_of(source)
+    start = next(rest, "")
     if not receipts.is_receipt(start):
-        return [(name, chain([start], rest))]
-    found = receipts.records_in(chain([start], rest))
-    return [(f"{name}#{n}" if found[1:] else name, [text]) for n, text in enumerate(found, 1)]
+        return [(name_of(source), chain([start], rest))]
+    page = receipts.page_in(chain([start], rest))
+    return [(each.name, [each.text]) for each in embedded_in(page, source)]
 
 
-def embedded_in(path: Path) -> list[Embedded]:
-    """The records of a receipt, or none if the file is anything else."""
-    if not (os.path.isfile(path) and receipts.is_receipt(next(records.text_of(path), ""))):
-        return []
-    return [Embedded(name, "".join(chunks)) for name, chunks in texts_of(path)]
+def embedded_in(page: str, path: Path, *, may_be_empty: bool = False) -> list[Embedded]:
+    """A receipt that has lost all its records is given whole, to be found invalid."""
+    found, name = receipts.records_in(page) or [page] * (not may_be_empty), name_of(path)
+    return [Embedded(f"{name}#{n}" if found[1:] else name, text) for n, text in enumerate(found, 1)]
+
+
+def size_of(copies: Sequence[Source]) -> int:
+    return sum(
+        len(each.text) if isinstance(each, Embedded) else each.stat().st_size for each in copies
+    )
+
+
+def is_pipe(source: Source) -> bool:
+    if isinstance(source, Embedded) or os.path.isfile(source):
+        return False
+    return os.path.exists(source) and not os.path.isdir(source)
 
 
 def undamaged(sources: Sequence[Source], damage: Sequence[Finding]) -> list[Source]:
@@ -93,3 +142,13 @@ def name_of(source: Source) -> str:
     if isinstance(source, Embedded):
         return source.name
     return str(source).encode(errors="replace").decode()
+
+
+def _verify_in_one_thread(copies: Sequence[Source]) -> Verdict:
+    return verify_files(copies, map_checks=map)
+
+
+def _noting(chunks: Iterable[str], read: list[str]) -> Iterator[str]:
+    for chunk in chunks:
+        read.append(chunk)
+        yield chunk

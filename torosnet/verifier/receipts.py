@@ -2,11 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from itertools import chain
 
 from torosnet.core import record
-from torosnet.party import stored
-from torosnet.party.stored import StoredParty
 
 MARK = "torosnet-receipt"
 _OPENING = '<script type="text/x-torosnet-record">'
@@ -30,28 +27,24 @@ def is_receipt(start: str) -> bool:
     return bool(_START.match(start))
 
 
-def records_in(chunks: Iterable[str]) -> list[str]:
-    """A receipt that has lost all its records is given whole, to be found invalid."""
-    page = _joined(chunks)
-    return _RECORD.findall(page) or [page]
-
-
-def party_in(chunks: Iterable[str]) -> StoredParty | None:
-    """The party of an evening's receipt, or None for any other file."""
-    rest = iter(chunks)
-    if not is_receipt(start := next(rest, "")):
-        return None
-    page = _joined(chain([start], rest))
-    if not (log := _LOG.search(page)):
-        return None
-    by_match = {record.match_of([text]): text for text in _RECORD.findall(page)}
-    return stored.read(log[1], lambda match: (match[:8], [by_match.get(match, "")]))
-
-
-def _joined(chunks: Iterable[str]) -> str:
-    kept, size = [], 0
+def page_in(chunks: Iterable[str]) -> str:
+    """The whole text of a receipt. For any other file it is empty, and little is read."""
+    kept: list[str] = []
+    size = 0
     for chunk in chunks:
+        if not kept and not is_receipt(chunk):
+            break
         kept.append(chunk)
         if (size := size + len(chunk)) > record.MAX_RECORD_BYTES:
             break
     return "".join(kept)
+
+
+def records_in(page: str) -> list[str]:
+    return _RECORD.findall(page)
+
+
+def log_in(page: str) -> str | None:
+    """The party's log, if the page is an evening's receipt."""
+    found = _LOG.search(page)
+    return found[1] if found else None

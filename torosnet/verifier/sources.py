@@ -1,110 +1,123 @@
-"""Verifies what the command line names: files, folders and stored matches. It writes nothing."""
+"""Finds the records and the parties in what a command names: files, folders and stored matches.
 
+`verify`, `standings` and `export` all read their arguments through this. It writes nothing.
+"""
+
+import errno
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from torosnet.core import record
 from torosnet.core.referee import Referee
-from torosnet.core.rules import SideName
-from torosnet.core.verdict import Finding, Outcome, Player, Verdict
-from torosnet.errors import N_, InputError, StorageError, TorosnetError
+from torosnet.errors import N_, InputError
+from torosnet.party import stored
+from torosnet.party.stored import StoredParty
 from torosnet.store import location, records
-from torosnet.verifier import files, folders, parties
+from torosnet.store.party_folder import LOG_NAME, PartyFolder
+from torosnet.verifier import files, receipts
+from torosnet.verifier.files import Embedded, Source
 
 if TYPE_CHECKING:
     from torosnet.store.data_dir import DataDir
 
 
-class MatchResult(Struct, frozen=True):
-    """One match's verdict, what it was read from, and which of its keys are known here."""
+class PartyLog(Struct, frozen=True):
+    """A party's log, the folder or the receipt that holds it, and the records beside it."""
 
-    sources: tuple[str, ...]
-    verdict: Verdict
-    known: tuple[SideName, ...] = ()
-
-
-class KnownKeys:
-    """Holds the players whose keys are known here. A folder that cannot be read knows none."""
-
-    def __init__(self) -> None:
-        self._data_dir = _data_dir_if_used()
-
-    def __contains__(self, player: Player) -> bool:
-        with suppress(StorageError):
-            return self._data_dir is not None and _is_known(player, self._data_dir)
-        return False
+    name: str
+    text: str
+    beside: list[Source]
 
 
-class Verification:
-    """The matches in FILE, FOLDER and MATCH arguments. Files of one match are judged together."""
+class Sources:
+    """A file that cannot be read is an error, unless there is an `on_error` to take it."""
 
-    def __init__(self, sources: Sequence[str]) -> None:
-        self._data_dir = _data_dir_if_used()
-        self._stored: list[MatchResult] = []
-        paths: list[Path] = []
-        for source in sources:
-            if os.path.isdir(source):
-                paths += folders.records_in(Path(source))
-            elif self._data_dir and is_match(source) and not os.path.lexists(source):
-                self._stored.append(
-                    MatchResult((source,), stored_referee(self._data_dir, source).verdict())
-                )
+    def __init__(
+        self, arguments: Sequence[str], on_error: Callable[[InputError], None] | None = None
+    ) -> None:
+        # The copies of each match, by the id that they claim. A file with none is its own key.
+        self.copies: dict[object, list[Source]] = {}
+        self.logs: list[PartyLog] = []
+        self.receipts: list[Path] = []
+        # What the folders hold besides records, receipts and logs.
+        self.passed_over: list[Path] = []
+        # The records that were asked for by name, and not only as part of a party.
+        self.named: set[Source] = set()
+        self._on_error = on_error
+        self._read: dict[Path, list[Source]] = {}
+        for argument in arguments:
+            if os.path.isdir(argument):
+                self._add_folder(Path(argument))
+            elif os.path.lexists(argument):
+                self.named.update(self._add_file(Path(argument)))
+            elif is_match(argument) and (data_dir := data_dir_if_used()):
+                referee = stored_referee(data_dir, argument)
+                self.named.add(copy := Embedded(argument, record.write(referee).decode()))
+                self.copies.setdefault(referee.match, []).append(copy)
             else:
-                paths.append(Path(source))
-        self._groups = folders.group_by_match(paths)
-        self._sources = sources
+                raise records.unreadable(Path(argument), os.strerror(errno.ENOENT))
 
-    def __len__(self) -> int:
-        return len(self._stored) + len(self._groups)
+    def party_of(self, log: PartyLog) -> StoredParty:
+        """Every copy of its matches is used, wherever it was found."""
 
-    @property
-    def size(self) -> int:
-        """How many bytes there are to read."""
-        return sum(map(folders.size_of, self._groups))
+        def find(match: str) -> Iterable[tuple[str, Iterable[str]]]:
+            return [text for copy in self.copies.get(match, ()) for text in files.texts_of(copy)]
 
-    def results(self, advance: files.Advance = lambda _: None) -> Iterator[MatchResult]:
-        yield from map(self._with_known_keys, self._stored)
-        verdicts = folders.verify_each(self._groups, advance)
-        for group, verdict in zip(self._groups, verdicts, strict=True):
-            yield self._with_known_keys(MatchResult(tuple(map(files.name_of, group)), verdict))
+        return stored.read(log.text, find)
 
-    def party_troubles(self) -> Iterator[tuple[Outcome, TorosnetError]]:
-        """What is wrong with each party as a whole, though all its records may be sound."""
-        for source in self._sources:
-            if not (stored := parties.party_at(Path(source))):
-                continue
-            if damage := list(parties.damage_in(stored, source)):
-                yield from (("invalid", each) for each in damage)
-            elif stored.party and stored.party.phase != "over":
-                yield "unfinished", InputError("party_unfinished", N_("The party had not ended."))
+    def _add_folder(self, path: Path) -> None:
+        folder, found, held = PartyFolder(path), [], len(self._read)
+        try:
+            paths = sorted(each for each in path.iterdir() if not each.name.startswith("."))
+        except OSError as error:
+            raise records.unreadable(path, error.strerror) from error
+        for each in paths:
+            suffix = each.suffix.lower()
+            if suffix == ".jsonl" or (suffix in (".html", ".htm") and _may_be_receipt(each)):
+                found += self._add_file(each)
+            elif each.name != LOG_NAME:
+                self.passed_over.append(each)
+        if folder.has_party:
+            self.logs.append(PartyLog(files.name_of(path), folder.log_text(), found))
+        elif found or len(self._read) > held:
+            self.named.update(found)
+        else:
+            said = N_("{path} holds no .jsonl file. Name the records themselves.")
+            raise InputError("no_records", said, path=path)
 
-    def _with_known_keys(self, result: MatchResult) -> MatchResult:
-        """A record can be verified without the data folder, so failing to read it is no error."""
-        with suppress(StorageError):
-            if self._data_dir:
-                return _look_up_keys(result, self._data_dir)
-        return result
+    def _add_file(self, path: Path) -> list[Source]:
+        """Give its records, unless it is a party's receipt, whose records stay with its log."""
+        if path not in self._read:
+            self._read[path] = []
+            try:
+                self._read[path] = self._records_in(path)
+            except InputError as error:
+                if not self._on_error:
+                    raise
+                self._on_error(error)
+        return self._read[path]
 
-
-def _is_known(player: Player, data_dir: "DataDir") -> bool:
-    return data_dir.has_key(player.key) or data_dir.players.familiarity(player) == "known"
-
-
-def _look_up_keys(result: MatchResult, data_dir: "DataDir") -> MatchResult:
-    known: list[SideName] = []
-    findings = result.verdict.findings
-    for side, player in result.verdict.players.items():
-        if _is_known(player, data_dir):
-            known.append(side)
-        elif data_dir.players.familiarity(player) == "changed":
-            findings += (Finding("changed_key", side, player.key),)
-    return MatchResult(result.sources, replace(result.verdict, findings=findings), tuple(known))
+    def _records_in(self, path: Path) -> list[Source]:
+        # A pipe can be read only once, so its match is not looked for.
+        match = None if files.is_pipe(path) else record.match_of(records.text_of(path))
+        if match or files.is_pipe(path) or not (page := receipts.page_in(records.text_of(path))):
+            self.copies.setdefault(match or path, []).append(path)
+            return [path]
+        self.receipts.append(path)
+        log = receipts.log_in(page)
+        embedded: list[Source] = list(files.embedded_in(page, path, may_be_empty=log is not None))
+        for copy in embedded:
+            assert isinstance(copy, Embedded)
+            self.copies.setdefault(record.match_of([copy.text]) or copy, []).append(copy)
+        if log is None:
+            return embedded
+        self.logs.append(PartyLog(files.name_of(path), log, embedded))
+        return []
 
 
 def stored_referee(data_dir: "DataDir", wanted: str) -> Referee:
@@ -120,7 +133,7 @@ def stored_referee(data_dir: "DataDir", wanted: str) -> Referee:
     return referee
 
 
-def _data_dir_if_used() -> "DataDir | None":
+def data_dir_if_used() -> "DataDir | None":
     if not os.path.exists(Path(location.location(), location.DATABASE)):
         return None
     from torosnet.store.data_dir import DataDir
@@ -132,3 +145,11 @@ def is_match(source: str) -> bool:
     from torosnet.store.matches import LAST
 
     return source.lower() in LAST or bool(re.fullmatch("[0-9a-fA-F]+", source))
+
+
+def _may_be_receipt(page: Path) -> bool:
+    try:
+        return os.path.isfile(page) and receipts.is_receipt(next(records.text_of(page), ""))
+    except InputError:
+        # It is reported like any other file that cannot be read.
+        return True

@@ -1,7 +1,5 @@
 """Gathers the verdicts behind a table of standings, from files or from the stored matches."""
 
-import errno
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,14 +9,16 @@ from msgspec.structs import replace
 
 from torosnet import clock
 from torosnet.core import standings
+from torosnet.core.standings import Tally
 from torosnet.core.verdict import Finding, Player, Verdict
 from torosnet.errors import InputError, StorageError, TorosnetError
 from torosnet.party.state import Party
 from torosnet.party.stored import StoredParty
-from torosnet.store import records
 from torosnet.store.data_dir import DataDir
-from torosnet.verifier import files, folders, parties
-from torosnet.verifier.sources import KnownKeys, stored_referee
+from torosnet.verifier import files
+from torosnet.verifier.files import Source
+from torosnet.verifier.sources import PartyLog, Sources, stored_referee
+from torosnet.verifier.verification import KnownKeys, damage_in
 
 _SCORED_AT_ONCE = 20
 
@@ -28,29 +28,52 @@ class Report(Struct):
 
     table: list[standings.Standing] = []
     uncounted: list[tuple[str, Verdict]] = []
+    # Sound matches that lay among a party's own, and would have added to its players' points.
+    strays: list[tuple[str, Verdict]] = []
     undated: int = 0
     damaged: list[Finding] = []
     unreadable: list[TorosnetError] = []
-    # The parties whose folders were read.
+    party_damage: list[StorageError] = []
+    passed_over: list[Path] = []
+    receipts: list[Path] = []
+    # The parties that were read, and those of them whose walkovers and byes were not all counted.
     parties: list[Party] = []
-    # The keys in the files that nobody here has played, or that came with another's name.
+    doubted: list[Party] = []
+    # The table would be one party's, and part of that party is missing or damaged.
+    is_withheld: bool = False
+    # The keys that nobody here has played, and those of them that go by a name that we know.
     unknown: set[str] = set()
+    changed: set[str] = set()
 
 
-def report(sources: Sequence[str], since: str | None = None) -> Report:
+def report(arguments: Sequence[str], since: str | None = None) -> Report:
     """Verify the files and folders, or else this computer's matches. `since` is a time in UTC."""
-    found = Report()
-    tallies = []
-    for source, verdict in _in_files(sources, found) if sources else _stored(found):
+    found, keys, tallies = Report(), KnownKeys(), []
+    parties: dict[str, tuple[PartyLog, StoredParty]] = {}
+    if arguments:
+        sources = Sources(arguments, found.unreadable.append)
+        found.passed_over, found.receipts = sources.passed_over, sources.receipts
+        parties = _parties(sources, since, found)
+        matches = _in_files(sources, parties, found)
+    else:
+        matches = _stored(found)
+    for source, verdict in matches:
         if since and (verdict.date or "") < since:
             found.undated += verdict.date is None
             continue
-        tallies += standings.tallies(verdict)
-        if not standings.counts(verdict):
+        own = [side for side, player in verdict.players.items() if keys.is_own(player.key)]
+        tallies += standings.tallies(verdict, own)
+        if not standings.counts(verdict) and verdict.claimant not in own:
             found.uncounted.append((source, verdict))
-    for party in found.parties:
-        tallies += (each for each in party.tallies() if each.date >= (since or ""))
-    found.table = standings.rank(tallies)
+    found.table = _table([stored for _log, stored in parties.values()], tallies, found)
+    # The matches that are stored here were played here, where any change of key was noticed.
+    players = [Player(row.name, row.key) for row in found.table] if arguments else []
+    players += (
+        each for _, verdict in found.uncounted if arguments for each in verdict.players.values()
+    )
+    known = {player.key: keys.familiarity(player) for player in players}
+    found.unknown = {key for key in known if known[key] != "known"}
+    found.changed = {key for key in known if known[key] == "changed"}
     return found
 
 
@@ -84,42 +107,69 @@ def _stored_verdict(data_dir: DataDir, match: str) -> Verdict:
     return replace(verdict, date=clock.utc_time(started.timestamp()))
 
 
-def _in_files(sources: Sequence[str], found: Report) -> Iterator[tuple[str, Verdict]]:
-    paths: list[Path] = []
-    for source in sources:
-        # A source that is not there is a wrong call. A file that cannot be read is only named.
-        if (stored := parties.party_at(Path(source))) and _add_party(source, stored, found):
-            continue
-        if os.path.isdir(source):
-            paths += folders.records_in(Path(source))
-        elif os.path.lexists(source):
-            paths.append(Path(source))
-        else:
-            raise records.unreadable(Path(source), os.strerror(errno.ENOENT))
-    at_parties = {each.match for party in found.parties for each in party.ended if each.match}
-    groups = folders.group_by_match(sorted(paths), found.unreadable.append)
-    known = KnownKeys()
-    for group, verdict in zip(groups, folders.verify_each(groups, lambda _: None), strict=True):
+def _parties(
+    sources: Sources, since: str | None, found: Report
+) -> dict[str, tuple[PartyLog, StoredParty]]:
+    """By id. Of two copies of one party's log, the one that goes furthest counts."""
+    copies = [(log, sources.party_of(log)) for log in sources.logs]
+    copies.sort(key=lambda each: (len(each[1].sound_lines), each[1].sound_lines[-1:], each[0].name))
+    parties = {stored.party.id: (log, stored) for log, stored in copies if stored.party}
+    for log, stored in copies:
+        if not stored.party or stored.has_damage or parties[stored.party.id][1] is stored:
+            found.party_damage += damage_in(stored, log.name)
+    if since:
+        return {id: each for id, each in parties.items() if _party(each[1]).opened.time >= since}
+    return parties
+
+
+def _in_files(
+    sources: Sources, parties: dict[str, tuple[PartyLog, StoredParty]], found: Report
+) -> Iterator[tuple[str, Verdict]]:
+    """The matches that no party counts."""
+    at_parties: set[object] = set()
+    signers: dict[Source, set[str]] = {}
+    for log, stored in parties.values():
+        at_parties |= {each.match for each in _party(stored).ended if each.verdict}
+        signers |= dict.fromkeys(log.beside, _party(stored).signers())
+    groups = [copies for match, copies in sources.copies.items() if match not in at_parties]
+    for group, verdict in zip(groups, files.verify_each(groups, lambda _: None), strict=True):
         damage = [finding for finding in verdict.findings if finding.kind == "damaged"]
         whole = files.undamaged(group, damage)
         found.damaged += damage
         # Damage does not undo a proof of cheating, or a cheat could hide one behind junk.
         if verdict.verdict == "invalid" and whole:
             verdict = files.verify_files(whole)
-        if verdict.verdict != "invalid" and verdict.match not in at_parties:
-            found.unknown |= {each.key for each in verdict.players.values() if each not in known}
-            yield files.name_of((whole or group)[0]), verdict
+        if verdict.verdict == "invalid":
+            continue
+        source = min(map(files.name_of, whole or group))
+        scorers = {tally.key for tally in standings.tallies(verdict) if tally.points}
+        if all(scorers & signers.get(c, set()) and c not in sources.named for c in group):
+            found.strays.append((source, verdict))
+        else:
+            yield source, verdict
 
 
-def _add_party(source: str, stored: StoredParty, found: Report) -> bool:
-    """Only the matches that its log names count. False if none of the log can be read."""
-    found.damaged += stored.damaged_records
-    found.unreadable += parties.damage_in(stored, source)
-    if party := stored.party:
-        known = KnownKeys()
-        found.unknown |= {k for k, m in party.members.items() if Player(m.name, k) not in known}
-        # Of two copies of one party, the one that goes furthest counts.
-        copies = [party, *(each for each in found.parties if each.id == party.id)]
-        found.parties = [each for each in found.parties if each.id != party.id]
-        found.parties.append(max(copies, key=lambda each: (len([*each.tallies()]), each.phase)))
-    return party is not None
+def _table(
+    parties: list[StoredParty], tallies: list[Tally], found: Report
+) -> list[standings.Standing]:
+    """A party alone has its own table. Among other matches, its log binds only those who played."""
+    found.parties = [_party(stored) for stored in parties]
+    if len(parties) == 1 and not tallies:
+        table = parties[0].table
+        found.is_withheld = table is None
+        return table or []
+    for stored in parties:
+        party = _party(stored)
+        bound = set() if stored.is_contradicted else party.signers()
+        for tally in party.tallies():
+            is_proved = tally.wins or tally.draws or tally.losses or tally.cheated
+            if is_proved or tally.key in bound:
+                tallies.append(tally)
+            elif tally.points and party not in found.doubted:
+                found.doubted.append(party)
+    return standings.rank(tallies)
+
+
+def _party(stored: StoredParty) -> Party:
+    assert stored.party
+    return stored.party

@@ -2,6 +2,8 @@
 
 import os
 
+import pytest
+
 from tests.support.peers import PATIENCE
 from tests.support.terminal import Terminal
 
@@ -13,6 +15,7 @@ def test_words_typed_in_a_team_are_pointed_to_the_team_chat():
         ana.expect("to the team: try the seven")
 
 
+@pytest.mark.slow
 def test_a_secret_that_was_not_entered_in_time_is_not_played_as_a_guess(peers):
     eva = peers.host("--secret", "9087")
     with Terminal("join", eva.address, "--plain", "--move-time", "3") as ana:

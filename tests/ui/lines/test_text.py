@@ -9,6 +9,8 @@ from torosnet.core.verdict import Player
 from torosnet.engine.team import Team
 from torosnet.ui.present.i18n import as_text
 
+pytestmark = pytest.mark.system
+
 
 def test_plain_lines_show_names_and_chat_as_typed(peers):
     text = "".join(AS_TYPED.values())
@@ -39,6 +41,7 @@ def test_three_teammates_with_one_name_get_three_names(name):
 
 
 @pytest.mark.parametrize("term", ["dumb", "unknown", "", "no-such-terminal"])
+@pytest.mark.slow
 def test_a_dumb_terminal_gets_plain_lines(term):
     with Terminal("play", "--name", "ana", "--web", TERM=term) as terminal:
         terminal.expect("(Enter draws one):", then="\n")

@@ -8,10 +8,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import torosnet
-from tests.support import browsers, vectors
+from tests.support import browsers, party_vectors, vectors
 from tests.support.browsers import until
 from tests.support.forge import Forge
 from tests.support.parties import open_party
+from tests.support.peers import ROOT
 from torosnet.ui.receipt import page
 
 INDEX = json.loads((vectors.FOLDER / "index.json").read_text())
@@ -92,6 +93,7 @@ def test_an_edited_page_does_not_pass_for_the_original(browser, tmp_path):
     shown = until(browser, "document.body.innerText")
     assert "ana cheated" in shown and "Checked on this device" in shown
     assert "eva cheated" not in shown and "Trust me" not in shown
+    assert banner(browser)[1].startswith("The text of this page differs from its records.")
 
     edited.write_text(text.replace('"bulls":0,"cows":2', '"bulls":1,"cows":2'), "utf-8")
     assert opened(browser, f"{edited.as_uri()}?again") == "invalid"
@@ -144,3 +146,43 @@ def test_the_script_tells_look_alike_names_apart_as_the_page_does(browser, peers
     said = browser.execute_script(f"return {SAID}")
     assert said == written_in(browser, receipt)
     assert any(each.startswith("Lucía (") for each in said)
+
+
+def banner(browser):
+    state = browser.find_element("css selector", "#state")
+    return state.get_attribute("class"), state.text
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_the_banner_says_what_was_checked_and_what_was_not(browser, tmp_path):
+    def banner_for(source):
+        opened(browser, receipt_of(source, tmp_path / f"{source.name}.html").as_uri())
+        return banner(browser)
+
+    assert banner_for(vectors.FOLDER / "clean-play.alternate.jsonl")[0] == "checked"
+    kind, said = banner_for(vectors.FOLDER / "ending-early.leader-withholds-its-reveal.jsonl")
+    assert (kind, "not every answer" in said) == ("partly", True)
+    assert "won." not in until(browser, TEXT).replace("nobody has won.", "")
+    kind, said = banner_for(party_vectors.FOLDER / "unplayed")
+    assert (kind, "Walkovers and byes cannot be checked." in said) == ("partly", True)
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_an_evening_with_one_digit_changed_says_so_first_and_has_no_champion(browser, tmp_path):
+    receipt = receipt_of(party_vectors.FOLDER / "head-to-head", tmp_path / "evening.html")
+    assert opened(browser, receipt.as_uri()) == "verified"
+    assert browser.execute_script(f"return {SAID}") == written_in(browser, receipt)
+    receipt.write_bytes(receipt.read_bytes().replace(b'"guess":"9305"', b'"guess":"9306"', 1))
+    assert opened(browser, f"{receipt.as_uri()}?again") == "invalid"
+    assert until(browser, TEXT).startswith("This receipt is damaged or has been edited.")
+    assert "Points" not in until(browser, TEXT)
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_the_receipts_of_earlier_releases_are_not_taken_for_edited(browser, tmp_path):
+    opened(browser, receipt_of(LIE, tmp_path / "own.html").as_uri())
+    receipts = sorted((ROOT / "tests" / "fixtures").rglob("*.html"))
+    assert receipts
+    for receipt in receipts:
+        picked(browser, receipt)
+        assert banner(browser)[0] != "damaged", receipt

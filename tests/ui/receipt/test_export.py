@@ -42,6 +42,7 @@ def test_an_ordinary_match_is_under_100_kb(tmp_path):
     assert len(page.of(str(record))) < 100_000
 
 
+@pytest.mark.slow
 def test_a_receipt_has_the_verdict_of_its_record(tmp_path):
     receipts = {}
     for file, expected in INDEX.items():
@@ -88,6 +89,7 @@ def test_only_an_unknown_key_is_doubted(peers):
     assert words in peers.run("eva", "whoami").stdout
 
 
+@pytest.mark.slow
 def test_an_evenings_receipt_gives_its_table(peers, tmp_path):
     bots = ("--add-bot", "hard", "--add-bot", "easy", "--add-bot", "medium")
     running, opened = open_party(peers, "--players", 3, *bots)
@@ -95,10 +97,12 @@ def test_an_evenings_receipt_gives_its_table(peers, tmp_path):
     receipt = tmp_path / "evening.html"
     assert peers.run("checker", "export", opened["folder"], "-o", receipt).returncode == 0
     assert checked_table(peers, receipt) == table
-    assert f"1 {table[0]['name']} {table[0]['points']}" in without_scripts(receipt)
+    first = rf"1 {table[0]['name']} \(\w+ \w+\) {table[0]['points']} "
+    assert re.search(first, without_scripts(receipt))
     assert peers.run("checker", "verify", receipt, "--json").stdout.count('"verified"') == 3
 
 
+@pytest.mark.slow
 def test_verify_finds_what_was_taken_out_of_an_evening(peers, tmp_path):
     running, opened = open_party(peers, "--players", 3, *("--add-bot", "easy") * 3)
     assert running.finish() == 0

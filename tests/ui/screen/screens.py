@@ -88,15 +88,21 @@ class ScreenUser:
     def enter(self, typed):
         self.press(*typed, "enter")
 
-    async def choose(self, label):
+    async def offers(self, label):
+        """The menu that has this option. Other tests' games may have pushed it out of sight."""
+
         def menus():
-            found = self.app.screen.query(Menu)
+            found = self.app.screen.query(Menu) if self.app and self.app.screen_stack else ()
             return [m for m in found if any(label in each.prompt.plain for each in m.options)]
 
-        await self.sees(label)
+        await self._until(menus, f"no menu offers {label!r}")
         # The main menu shows a moment before it is ready, and then puts its cursor back.
         await self._until(lambda: not getattr(self.app.screen, "_is_busy", False), "it is busy")
         (menu,) = await self._until(menus, f"no menu offers {label!r}")
+        return menu
+
+    async def choose(self, label):
+        menu = await self.offers(label)
         prompts = [each.prompt.plain for each in menu.options]
         wanted = min((prompt for prompt in prompts if label in prompt), key=len)
         # In the main menu, a cursor that has not been moved goes to any game that turns up.
@@ -104,6 +110,7 @@ class ScreenUser:
         for _step in range(40):
             option = menu.highlighted_option
             if may_stop and option.prompt.plain == wanted:
+                await self.sees(label)
                 return self.press("enter")
             self.press("down")
             await self._until(lambda was=option.id or option: _cursor(menu) != was, "it is stuck")

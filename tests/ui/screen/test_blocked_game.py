@@ -3,10 +3,13 @@
 import secrets
 import socket
 
+import pytest
+
 from tests.support.sessions import LOOPBACK
 from torosnet.net import mdns
 
 
+@pytest.mark.slow
 async def test_the_menu_names_the_address_and_the_firewall(screens, language, monkeypatch):
     game = secrets.token_hex(8)
     # Other tests advertise on loopback too, and would fill the menu.

@@ -1,11 +1,14 @@
 """Practice, hints and house rules, on the full screen."""
 
+import pytest
+
 from tests.ui.screen.screens import until
 from torosnet import actions
 from torosnet.core.rules import Rules
 from torosnet.ui.present.i18n import _
 
 
+@pytest.mark.slow
 async def test_a_newcomer_is_walked_through_one_puzzle_and_only_once(screens, language):
     ana = screens.open("ana")
     await ana.choose(_("Learn, or practise alone…"))
@@ -44,6 +47,7 @@ async def test_a_hint_comes_in_three_steps_and_the_opponents_are_seen(screens):
     await ana.sees("eva takes a hint (1 so far).")
 
 
+@pytest.mark.slow
 async def test_the_menu_has_mastermind_and_says_why_a_game_cannot_be(screens):
     ana = screens.open("ana")
     await ana.choose("Play the machine…")

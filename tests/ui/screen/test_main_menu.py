@@ -40,6 +40,7 @@ async def test_the_name_the_language_and_the_theme_are_remembered(screens):
     assert not again.shows("¿Cómo te llamas?") and again.app.theme == "light"
 
 
+@pytest.mark.slow
 async def test_playing_the_machine_stopping_continuing_and_looking_back(screens, language):
     ana = screens.open("ana")
     await ana.choose(_("Past matches…"))
@@ -69,7 +70,7 @@ async def test_playing_the_machine_stopping_continuing_and_looking_back(screens,
     await ana.confirm()
     await ana.click("q  " + _("Quit"))
 
-    await ana.sees(_("Past matches…"))
+    await ana.offers(_("Past matches…"))
     await ana.loses_sight_of(_("Continue with {name}", name=machine))
     await ana.choose(_("Past matches…"))
     await ana.sees("│ " + _("{winner} beat {loser}.", winner=machine, loser="ana"))
@@ -77,6 +78,7 @@ async def test_playing_the_machine_stopping_continuing_and_looking_back(screens,
     await ana.sees(_("Review"), {"en": "ana resigned", "es": "ana ha abandonado"}[language])
 
 
+@pytest.mark.slow
 async def test_games_come_and_go_and_one_is_joined(screens, sessions, language):
     ana, name = screens.open("ana"), unique("eva")
     offer = _("Play with {name}", name=name)
@@ -91,6 +93,7 @@ async def test_games_come_and_go_and_one_is_joined(screens, sessions, language):
     await ana.sees(_("Your turn."))
 
 
+@pytest.mark.slow
 async def test_two_who_both_create_a_game_still_meet(screens):
     names = unique("ana"), unique("eva")
     ana, eva = (screens.open(name) for name in names)
@@ -103,6 +106,7 @@ async def test_two_who_both_create_a_game_still_meet(screens):
     await eva.sees("Choose your secret")
 
 
+@pytest.mark.slow
 async def test_a_typed_address_asks_for_its_code_until_it_is_right(screens, sessions):
     eva = await sessions.host("eva", code=True)
     ana = screens.open("ana")
@@ -133,6 +137,7 @@ async def test_a_refusal_is_shown_and_the_player_stays(screens, sessions):
     await ana.sees("Type an address or a code…")
 
 
+@pytest.mark.slow
 async def test_a_captain_and_a_teammate_start_in_the_main_menu(screens):
     ana, leo = screens.open("ana"), screens.open("leo")
     await ana.choose("Play in a team…")
@@ -146,6 +151,7 @@ async def test_a_captain_and_a_teammate_start_in_the_main_menu(screens):
     await leo.sees("Waiting for an opponent…", "ana …", "leo …")
 
 
+@pytest.mark.slow
 async def test_a_phone_is_invited_with_a_code_that_fits_the_screen(screens):
     ana = screens.open("ana")
     await ana.choose(_("Play a phone…"))
@@ -169,6 +175,7 @@ def ruin_the_entries(path):
 
 
 @pytest.mark.parametrize("ruin", [ruin_the_file, ruin_the_entries])
+@pytest.mark.slow
 async def test_damage_is_repaired_if_the_player_agrees_and_play_goes_on(screens, sessions, ruin):
     host, guest = await sessions.under_way()
     await guest.guess("1234")

@@ -2,6 +2,8 @@
 
 import secrets
 
+import pytest
+
 from tests.support.parties import ScriptedPhone
 from torosnet.ui.present.i18n import _
 
@@ -19,6 +21,7 @@ async def throw_a_party(screens, who="casa", **options):
     return organiser, url
 
 
+@pytest.mark.slow
 async def test_an_evening_from_two_menus(screens, language):
     name = f"casa{secrets.token_hex(2)}"
     organiser, url = await throw_a_party(screens, name=name)
@@ -52,6 +55,7 @@ async def test_an_evening_from_two_menus(screens, language):
     await organiser.sees(_("Create a game"))
 
 
+@pytest.mark.slow
 async def test_the_organiser_renames_answers_for_a_name_and_comes_back(screens):
     organiser, url = await throw_a_party(screens)
     async with ScriptedPhone(url, "Teo") as teo, ScriptedPhone(url, "teo") as other:

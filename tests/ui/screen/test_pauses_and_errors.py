@@ -35,6 +35,7 @@ async def test_hostile_names_and_chat_stay_text(screens, name):
     assert all(line.isprintable() for line in ana.lines)
 
 
+@pytest.mark.slow
 async def test_a_small_window_says_so_and_keeps_the_match(screens, language):
     ana, _eva = await screens.match()
     ana.enter("9035")
@@ -92,6 +93,7 @@ async def test_ctrl_c_before_a_match_is_an_interruption(screens):
     assert await ana.status() == 130
 
 
+@pytest.mark.slow
 async def test_of_several_games_the_player_picks_one(screens, sessions):
     for digits in (3, 6):
         await sessions.host("twin", Rules(digits=digits), advertise=True)
@@ -101,6 +103,7 @@ async def test_of_several_games_the_player_picks_one(screens, sessions):
     await ana.sees("Choose your secret: 6 different digits.")
 
 
+@pytest.mark.slow
 async def test_a_known_name_with_a_new_key_is_a_warning(screens, sessions):
     ana, eva = await screens.match()
     await eva.act(actions.Resign())

@@ -14,6 +14,7 @@ from torosnet.ui.present.i18n import _
 from torosnet.ui.screen.game import peek, screen
 
 
+@pytest.mark.system
 async def test_a_whole_match_and_its_rematch(screens, language, capsys):
     ana, eva = await screens.match()
     ana.enter("9035")
@@ -62,6 +63,7 @@ async def test_a_whole_match_and_its_rematch(screens, language, capsys):
     assert sum(str(record) in said for record in records) == 1
 
 
+@pytest.mark.slow
 async def test_a_pause_and_its_recovery(screens, sessions, language):
     ana, eva = await screens.match()
     ana.enter("9035")
@@ -79,6 +81,7 @@ async def test_a_pause_and_its_recovery(screens, sessions, language):
     await ana.sees("● " + _("connected"), _("Connected again."), "1 1234 1T2V")
 
 
+@pytest.mark.slow
 async def test_a_lie_is_marked_on_its_row(screens, language):
     def lying_about_5678(secret, guess):
         return Attempt(guess, 0, 1) if guess == "5678" else score(secret, guess)
@@ -102,6 +105,7 @@ async def test_a_lie_is_marked_on_its_row(screens, language):
     assert await ana.status() == 1
 
 
+@pytest.mark.slow
 async def test_the_secret_is_masked_until_asked_for(screens, monkeypatch):
     ana, _eva = await screens.match()
     ana.press(*"903")
@@ -160,6 +164,7 @@ async def test_what_if_and_a_guess_left_ready(screens):
     await ana.sees("2 1348 0T2V")
 
 
+@pytest.mark.slow
 async def test_a_turn_after_a_wait_rings_and_the_last_chance_is_said(
     screens, sessions, monkeypatch
 ):
@@ -192,6 +197,7 @@ async def test_a_round_stays_in_sight_while_the_next_secret_is_chosen(screens):
     assert not ana.shows("4271 4T0V")
 
 
+@pytest.mark.slow
 async def test_notes_by_key_and_mouse_survive_quitting(screens, capsys):
     ana, eva = await screens.match()
     ana.enter("9035")
@@ -213,6 +219,7 @@ async def test_notes_by_key_and_mouse_survive_quitting(screens, capsys):
     await again.sees("ana resigned, so eva wins")
 
 
+@pytest.mark.slow
 async def test_chat_takes_the_keys_while_it_is_open(screens, language):
     ana, eva = await screens.match()
     ana.enter("9035")
@@ -237,6 +244,7 @@ async def test_chat_takes_the_keys_while_it_is_open(screens, language):
     assert not ana.shows("sq1")
 
 
+@pytest.mark.slow
 async def test_a_long_board_of_six_digits_shows_its_end_and_scrolls(screens):
     ana, _eva = await screens.match(Rules(digits=6, turns="classic"))
     ana.enter("")
@@ -253,6 +261,7 @@ async def test_a_long_board_of_six_digits_shows_its_end_and_scrolls(screens):
 @pytest.mark.parametrize(
     ("typed", "said"), [("uf, qué difícil", "uf, qué difícil"), ("xd", "xd"), ("sube", "ube")]
 )
+@pytest.mark.slow
 async def test_a_sentence_opens_the_chat_and_touches_nothing_else(screens, typed, said):
     ana, eva = await screens.match()
     ana.enter("9035")
@@ -273,6 +282,7 @@ async def test_a_letter_in_the_middle_of_a_number_opens_no_chat(screens):
 
 
 @pytest.mark.parametrize("is_pasted", [False, True])
+@pytest.mark.slow
 async def test_a_secret_typed_with_the_chat_open_is_not_said(screens, is_pasted):
     ana, eva = await screens.match(Rules(rounds=2))
     ana.enter("")
@@ -294,6 +304,7 @@ async def test_a_secret_typed_with_the_chat_open_is_not_said(screens, is_pasted)
     assert (await eva.expect(events.Chat)).text == "hola"
 
 
+@pytest.mark.slow
 async def test_a_main_control_is_a_button_and_asks_its_question(screens, language):
     ana, eva = await screens.match()
     ana.enter("9035")
@@ -308,6 +319,7 @@ async def test_a_main_control_is_a_button_and_asks_its_question(screens, languag
     await ana.sees(_("You won!"))
 
 
+@pytest.mark.slow
 async def test_the_clock_counts_down_with_no_key_pressed(screens, sessions):
     eva = await sessions.host("eva", secret="4271")
     ana = screens.open("ana", factory.join, eva.address, options={"move_time": 600})

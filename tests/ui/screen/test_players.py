@@ -1,5 +1,7 @@
 """Several people at one computer, from the menu alone."""
 
+import pytest
+
 from tests.ui.screen.screens import until
 from torosnet.store import preferences
 from torosnet.ui.present import i18n
@@ -28,6 +30,7 @@ async def hand_over(user, name):
     return hidden
 
 
+@pytest.mark.slow
 async def test_two_people_play_at_one_keyboard_and_the_next_start_shows_who_leads(
     screens, sessions
 ):

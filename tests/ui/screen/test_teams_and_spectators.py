@@ -1,5 +1,7 @@
 """Teams and spectators at the screen."""
 
+import pytest
+
 from tests.ui.screen.screens import hidden_host
 from torosnet import actions, events
 from torosnet.core.rules import Rules
@@ -7,6 +9,7 @@ from torosnet.runtime import factory
 from torosnet.ui.present.i18n import _
 
 
+@pytest.mark.slow
 async def test_a_team_confers(screens, sessions, language):
     ana = screens.open("ana", hidden_host, Rules(), options={"team_size": 3, "secret": "9035"})
     await ana.sees(_("Waiting for the rest of the team…"))
@@ -44,6 +47,7 @@ async def test_a_team_confers(screens, sessions, language):
     assert await leo.status() == 0
 
 
+@pytest.mark.slow
 async def test_a_late_spectator_sees_both_boards_and_no_secret(screens, sessions, language):
     eva = await sessions.host("eva", secret="4271")
     ana = sessions.join(eva.address, "ana", secret="9035")

@@ -4,6 +4,8 @@ import os
 import re
 import signal
 
+import pytest
+
 from tests.support.peers import PATIENCE
 from tests.support.terminal import Terminal
 from torosnet.store import preferences
@@ -12,6 +14,7 @@ from torosnet.store.data_dir import DataDir
 LEAVE_THE_FULL_SCREEN = "\x1b[?1049l"
 
 
+@pytest.mark.slow
 def test_sigterm_gives_the_terminal_back_and_keeps_the_match():
     with Terminal("play", "--secret", "9035") as terminal:
         terminal.expect("\x1b]2;Your turn · Toros y Vacas\x07")

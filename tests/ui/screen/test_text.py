@@ -8,6 +8,7 @@ from torosnet.store import preferences
 
 
 @pytest.mark.parametrize("text", AS_TYPED.values(), ids=AS_TYPED)
+@pytest.mark.slow
 async def test_a_name_and_a_line_of_chat(screens, text):
     ana, eva = await screens.match(names=("ana", text))
     await ana.sees(f"{text}'s attempts")

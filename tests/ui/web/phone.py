@@ -49,7 +49,7 @@ class Phone:
     def visit(self, url):
         """Open the page of a server on loopback by a LAN address, which is not trusted."""
         self.page.goto(from_the_lan(url))
-        assert self.page.evaluate("window.isSecureContext") is False
+        self.page.wait_for_function("() => window.isSecureContext === false")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

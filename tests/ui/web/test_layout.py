@@ -154,4 +154,6 @@ def test_every_action_has_a_control(open_page, states_with):
             page.evaluate(SHOW, [state.messages["en"], "", taps])
             buttons = page.locator("button[data-action]:visible:enabled")
             offered |= set(buttons.evaluate_all("all => all.map((each) => each.dataset.action)"))
-    assert offered == {kind.__struct_config__.tag for kind in get_args(actions.Action)}
+    every = {kind.__struct_config__.tag for kind in get_args(actions.Action)}
+    # Only the person at the computer may answer a question about a name.
+    assert offered == every - {"allow", "deny"}

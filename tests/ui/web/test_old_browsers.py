@@ -7,6 +7,8 @@ import json
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.ui.web import node_packages
 from torosnet.ui.web import static_files
 
@@ -37,6 +39,7 @@ def test_the_page_needs_nothing_newer():
     assert newer_than_76(script, style) - OPTIONAL - OLD_OUTSIDE_FLEX - OURS == set()
 
 
+@pytest.mark.slow
 def test_the_check_finds_what_is_newer():
     script = "a.replaceChildren(); a.at(0); structuredClone(a); a.append(b)"
     style = ":is(a) { gap: 1px; inset: 0; height: 1dvh; width: clamp(1px, 2vw, 3px); top: 0 }"

@@ -74,7 +74,7 @@ def test_a_phone_waits_for_the_organisers_yes(peers, scan):
     come_in(old, "Ana")
     running.expect("entered")
     come_in(new, "ana")
-    new.sees("ask the organiser", "#gate")
+    new.sees("ask for a yes at the computer", "#gate")
     running.send("allow", player="Ana")
     new.sees("Hello, Ana.", "#party")
     old.sees("opened on another phone", "#gate")

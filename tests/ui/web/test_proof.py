@@ -60,7 +60,9 @@ def check_the_evening(scan, url, tv_url):
     doubter = scan(shown, locale="es").page
     doubter.locator("html[data-verdict=verified]").wait_for()
     names = doubter.locator("table").first.locator("td:nth-child(2)").all_text_contents()
-    assert names == television.page.locator("#standings bdi").all_text_contents()
+    assert [name.rpartition(" (")[0] for name in names] == television.page.locator(
+        "#standings bdi"
+    ).all_text_contents()
     assert "Comprobado en este aparato" in doubter.locator("#state").inner_text()
 
 

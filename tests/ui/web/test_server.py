@@ -193,6 +193,7 @@ async def test_a_phone_plays_as_the_player_that_it_names(computer, tmp_path):
     await state(await here.phone(), can("secret"))
 
 
+@pytest.mark.slow
 async def test_a_browser_that_made_a_player_is_not_asked_about_them_again(computer):
     for _ in range(2):
         here = await computer(factory.PHONE, ours=False, secret="9087")
@@ -278,6 +279,7 @@ async def test_a_button_pressed_before_a_restart_is_not_pressed_again(computer):
     assert (told["receipts"], told["ending"]) == ({"a": "done"}, None)
 
 
+@pytest.mark.slow
 async def test_chat_that_is_too_fast_is_delivered_late_and_in_order(computer):
     here = await computer(secret="9087")
     link = await here.phone()
@@ -289,6 +291,7 @@ async def test_chat_that_is_too_fast_is_delivered_late_and_in_order(computer):
 
 
 @pytest.mark.parametrize("how", ["stop", "quit", "timeout"])
+@pytest.mark.slow
 async def test_the_wait_for_a_sleeping_phone_has_an_end(computer, monkeypatch, capsys, how):
     monkeypatch.setattr(server, "WAKING_TIME", 0 if how == "timeout" else 3600)
     here = await computer(secret="9087")
@@ -369,6 +372,7 @@ async def test_the_last_state_arrives_before_the_port_closes(computer):
         await here.get("/")
 
 
+@pytest.mark.slow
 async def test_a_phone_that_stops_reading_delays_nobody(computer, monkeypatch):
     listen = addresses.listen
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from torosnet import events
 from torosnet.bots.runner.bot import Bot
 from torosnet.core.crypto import SigningKey
+from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER
 from torosnet.core.verdict import Player
 from torosnet.engine import messages as match_messages
@@ -77,7 +78,10 @@ class Entrant:
         """Have `play` run each session to its end, until the party is over or the player quits."""
         party = self._party
         while True:
-            await party.changes.until(lambda: self._is_over or self._due)
+            await party.changes.until(lambda: self._is_over or self._due or self._missed)
+            if not self._is_over and (missed := self._missed):
+                await self._close_late(missed)
+                continue
             if self._is_over or not (place := self._due):
                 return "over"
             try:
@@ -90,10 +94,15 @@ class Entrant:
                 continue
             options = replace(self._options, bot=self._new_bot and self._new_bot())
             session = Session.of(match.driver, options, match.stay_linked, match.follow_the_party)
-            await play(session)
-            session.result()
+            # An interface may go on showing the result, and the party must not wait for that.
+            handing_in = asyncio.create_task(match.hand_in_at_the_end())
+            try:
+                await play(session)
+                session.result()
+                await asyncio.wait([handing_in], timeout=LAST_ENTRIES_TIME)
+            finally:
+                handing_in.cancel()
             self._web = session.web_state
-            await match.hand_in()
             ending = session.seat.last_ending if session.seat else None
             event = ending and ending.event
             reason = event.reason if isinstance(event, events.MatchOver) else "quit"
@@ -112,6 +121,29 @@ class Entrant:
         if place and place.assignment and place.status == "in":
             return None if _pairing_of(place) in self._played else place
         return None
+
+    @property
+    def _missed(self) -> messages.ForPairing | None:
+        """Our last pairing, if it ended by a walkover while we were not playing it."""
+        place = self._party.place
+        if not (place and place.last_result and place.last_result.is_walkover):
+            return None
+        missed = messages.ForPairing(place.party, place.last_result.pairing)
+        return None if _name_of(missed) in self._played else missed
+
+    async def _close_late(self, missed: messages.ForPairing) -> None:
+        """Close its match, and hand that in. If we had won, our reveal then proves it."""
+        self._played.add(_name_of(missed))
+        with suppress(StorageError, InputError):
+            for stored in self._data_dir.matches.of_pairing(_name_of(missed)):
+                if stored.players[stored.side].key != self._key.public:
+                    continue
+                writer = MatchWriter(self._data_dir, None, stored.side, stored.stored_options)
+                saved = resuming.load(writer, stored, self._key, to_play=False)
+                side = Side(self._options.config(stored.side, None), self._key, saved)
+                side.close_for_the_party()
+                await Session(Driver(side, writer)).play()
+                await _hand_in(self._party, missed, side.referee)
 
     @property
     def _is_over(self) -> bool:
@@ -137,6 +169,7 @@ class Entrant:
         config = options.config(due.side, due.rules)
         # The party's own time limit takes the place of waiting for the opponent.
         config = replace(config, pairing=(place.party, due.pairing), their_time=None)
+        config = replace(config, own_name=due.own_name, one_computer=due.one_computer)
         if self._new_bot:
             config = replace(config, our_time=None, is_bot=True)
         return Driver(Side(config, self._key, saved), writer)
@@ -158,6 +191,7 @@ class _Match:
         self.driver, self._side = driver, driver.machine
         self._party, self._place, self._due = party, place, place.assignment
         self._opponent = Player(self._due.opponent_name, self._due.opponent_key)
+        self._pairing = messages.ForPairing(place.party, self._due.pairing)
         self._link: Link | None = None
 
     @property
@@ -168,7 +202,8 @@ class _Match:
     async def stay_linked(self) -> None:
         while not self.driver.is_finished:
             try:
-                await self._use(await self._connect())
+                self._link = await _connect(self._party, self._pairing, self._side.referee)
+                await self._use(self._link)
             except (OSError, NoGameError, PeerError):
                 # A party that is away or has moved on says so on its other connection.
                 pass
@@ -178,48 +213,62 @@ class _Match:
             await asyncio.sleep(RELINK_AFTER)
 
     async def follow_the_party(self) -> None:
-        """When the pairing ends by a walkover, close the match, so that it is not left open."""
-        await self._party.changes.until(lambda: self.has_ended_at_party)
-        place, state = self._party.place, self._side.state
+        """Stop the clock in a pause, and close the match when the party asks or has ended it."""
+        side, followed = self._side, (False, False)
+        while not self.has_ended_at_party:
+            if (asked := self._asked) != followed:
+                is_paused, is_stopped = followed = asked
+                side.stop_the_clock(is_stopped=is_paused)
+                if is_stopped:
+                    side.close_for_the_party()
+                self.driver.step()
+                if is_stopped and self._link and not self.driver.link:
+                    # The next link begins by handing our close in.
+                    self._link.hang_up()
+            await self._party.changes.next()
+        place = self._party.place
         result = place and place.last_result
         if result and result.pairing == self._due.pairing and result.is_walkover:
             said = N_("The party has ended this match, with a walkover for {name}.")
             if result.winner is None:
                 said = N_("The party has ended this match. It counts for nobody.")
-            name, self._side.walkover = result.names[result.winner or "host"], result.winner
+            name = result.names[result.winner or "host"]
             self.driver.announce(events.Error.of(InputError("walkover", said, name=name)))
-        elif self.driver.link:
-            await self._wait_for_the_end()
-        if state.referee.match and not state.verdict and not self.driver.is_finished:
-            state.close("leave")
+            side.take_ruling(result.winner)
+        else:
+            side.take_ruling(None)
+        if not self.driver.is_finished:
+            side.close_for_the_party()
             self.driver.step()
         if self.driver.link:
             await self._wait_for_the_end()
         self.driver.quit()
 
-    async def hand_in(self) -> None:
+    async def hand_in_at_the_end(self) -> None:
         """Give the party any entry that was signed with no link, such as a resignation."""
-        with suppress(OSError, NoGameError, PeerError):
-            if self._side.referee.match and not self.has_ended_at_party:
-                (await self._connect()).hang_up()
+        await self.driver.until(lambda: False)
+        result = self._party.place and self._party.place.last_result
+        is_settled = self.has_ended_at_party and not (result and result.is_walkover)
+        if not (self.driver.failure or is_settled):
+            await _hand_in(self._party, self._pairing, self._side.referee)
 
     async def hand_in_until_it_ends(self) -> None:
         """A party that was killed may have missed the last entries."""
         while not self.has_ended_at_party:
             await self._party.changes.next(HAND_IN_EVERY)
-            await self.hand_in()
+            await self.hand_in_at_the_end()
+
+    @property
+    def _asked(self) -> tuple[bool, bool]:
+        """Whether the party is paused, and whether it asks us to close the match."""
+        place = self._party.place
+        assert place and place.assignment
+        return place.phase == "paused", place.assignment.stop
 
     async def _wait_for_the_end(self) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(LAST_ENTRIES_TIME):
                 await self.driver.until(lambda: not self.driver.link)
-
-    async def _connect(self) -> Link:
-        self._link = link = await self._party.connect()
-        link.send(messages.write(messages.ForPairing(self._place.party, self._due.pairing)))
-        for batch in match_messages.carrying(self._side.referee.beyond(())):
-            link.send(batch)
-        return link
 
     async def _use(self, link: Link) -> None:
         side = self._side
@@ -234,6 +283,26 @@ class _Match:
                 return
 
 
+async def _connect(party: PartyLink, pairing: messages.ForPairing, referee: Referee) -> Link:
+    """A new link for the pairing, on which all our entries have been sent."""
+    link = await party.connect()
+    link.send(messages.write(pairing))
+    for batch in match_messages.carrying(referee.beyond(())):
+        link.send(batch)
+    return link
+
+
+async def _hand_in(party: PartyLink, pairing: messages.ForPairing, referee: Referee) -> None:
+    with suppress(OSError, NoGameError, PeerError):
+        if referee.match:
+            (await _connect(party, pairing, referee)).hang_up()
+
+
 def _pairing_of(place: Place) -> str:
     assert place.assignment
-    return f"{place.party}/{place.assignment.pairing}"
+    return _name_of(messages.ForPairing(place.party, place.assignment.pairing))
+
+
+def _name_of(pairing: messages.ForPairing) -> str:
+    """As a stored match names it."""
+    return f"{pairing.party}/{pairing.pairing}"

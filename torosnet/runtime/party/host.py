@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
 from functools import partial
+from time import monotonic
 
 from msgspec.structs import replace
 
@@ -17,13 +18,12 @@ from torosnet.errors import N_, InputError, PeerError, StorageError, TorosnetErr
 from torosnet.events import Error
 from torosnet.party import actions, announcements, events, log, messages, stored, views
 from torosnet.party.organiser import Organiser
-from torosnet.party.progress import Progress, progress_of
+from torosnet.party.relay import Relay
 from torosnet.party.state import Pairing
 from torosnet.runtime.driver import Link, Task
 from torosnet.runtime.newcomers import Newcomers, Phone, Seated
 from torosnet.runtime.party.changes import Changes
 from torosnet.runtime.party.opening import OpenParty
-from torosnet.runtime.party.relay import Relay
 from torosnet.store import party_memory
 from torosnet.store.data_dir import DataDir
 
@@ -51,6 +51,10 @@ class PartyHost:
         self._events: asyncio.Queue[events.PartyEvent | None] = asyncio.Queue()
         self._relays: dict[int, Relay] = {}
         self._links: set[Link] = set()
+        # For each pairing, the hold-up that has been announced.
+        self._announced: dict[int, object] = {}
+        # What the organiser asked for while the party was ending.
+        self._after_the_end: actions.PartyAction | None = None
         self._table: list[Standing] | None = None
         self._view: views.PartyView | None = None
         self._stopped = asyncio.Event()
@@ -78,7 +82,7 @@ class PartyHost:
     def view(self) -> views.PartyView:
         """At most a tick old."""
         if self._view is None:
-            live = tuple(self._relay_of(each).live for each in self.party.open.values())
+            live = tuple(map(self._live, self.party.open.values()))
             wanted, champions = self.memory.wanted, self.memory.last_champions
             self._view = views.view_of(
                 self.party, self.table, self.present, live, wanted, champions
@@ -128,7 +132,7 @@ class PartyHost:
         for each in self._opened.entering:
             self._enter(each.key, each.name, each.kind)
         for pairing in list(self.party.open.values()):
-            self._follow(pairing.number, progress_of(self._relay_of(pairing).referee, ()))
+            self._follow(pairing)
         if self.party.phase == "over" and self.is_resumed:
             self._announce_the_end()
 
@@ -208,6 +212,8 @@ class PartyHost:
                 self.newcomers.answer(action)
             case actions.End():
                 organiser.end()
+            case actions.Again() | seat_actions.Quit() if organiser.is_ending and self.party.open:
+                self._after_the_end = action
             case actions.Again() if self.party.phase != "over":
                 raise InputError("not_now", N_("End this party before you begin another."))
             case actions.Again():
@@ -229,10 +235,18 @@ class PartyHost:
             first = await anext(incoming, None)
             if not (first and (wanted := messages.read(first, messages.ForPairing))):
                 return
-            pairing = self.party.open_for(key)
-            if pairing and (wanted.party, wanted.pairing) == (self.party.id, pairing.number):
-                relay = self._relay_of(pairing)
-                await relay.serve(pairing.side_of(key), link, incoming, is_local=is_local)
+            pairing = self.party.pairings.get(wanted.pairing)
+            is_theirs = pairing and wanted.party == self.party.id and key in pairing.keys.values()
+            # After a walkover, a side may still hand in entries that prove another result.
+            if pairing and is_theirs and (not pairing.end or pairing.is_walkover):
+                relay, side = self._relay_of(pairing), pairing.side_of(key)
+                try:
+                    async for data in incoming:
+                        relay.receive(side, link, data, monotonic(), is_local=is_local)
+                        self._follow(pairing)
+                finally:
+                    relay.disconnected(side, link, monotonic())
+                    self._follow(pairing)
         except PeerError:
             if not is_local:
                 raise
@@ -284,15 +298,23 @@ class PartyHost:
 
     def _relay_of(self, pairing: Pairing) -> Relay:
         if pairing.number not in self._relays:
-            referee, _damage = stored.referee_of(self.party, pairing, self.folder.find_record)
-            follow = partial(self._follow, pairing.number)
-            self._relays[pairing.number] = Relay(self.party, pairing, referee, follow)
+            referee = stored.referee_of(self.party, pairing, self.folder.find_record)
+            self._relays[pairing.number] = Relay(self.party, pairing, referee)
         return self._relays[pairing.number]
 
-    def _follow(self, number: int, progress: Progress) -> None:
-        was_open = number in self.party.open
-        self._organiser.follow(number, progress)
-        if was_open and number not in self.party.open:
+    def _live(self, pairing: Pairing) -> views.LiveMatch:
+        relay, number = self._relay_of(pairing), pairing.number
+        halves = views.halves(self.party, pairing, relay.referee)
+        countdown = self._organiser.countdown(number)
+        seconds_left = relay.seconds_left(monotonic())
+        return views.LiveMatch(number, halves, relay.is_linked, seconds_left, countdown)
+
+    def _follow(self, pairing: Pairing) -> None:
+        if isinstance(pairing.end, log.Decided):
+            return
+        relay, before = self._relay_of(pairing), pairing.end
+        self._organiser.follow(pairing.number, relay.progress, relay.links(monotonic()))
+        if pairing.end is not before:
             self._advance()
 
     def _advance(self) -> None:
@@ -306,15 +328,33 @@ class PartyHost:
         while True:
             await asyncio.sleep(TICK)
             now = clock.now()
+            for pairing in list(self.party.open.values()):
+                self._relay_of(pairing).follow_the_clock(monotonic())
+                self._follow(pairing)
             self._organiser.advance(now - before)
             before, self._view = now, None
+            self._announce_hold_ups()
+            if self._after_the_end and self.party.phase == "over":
+                action, self._after_the_end = self._after_the_end, None
+                self.act(action)
+
+    def _announce_hold_ups(self) -> None:
+        announced, self._announced = self._announced, {}
+        for number, pairing in self.party.open.items():
+            if not (countdown := self._organiser.countdown(number)):
+                continue
+            self._announced[number] = countdown.side, countdown.cause
+            if self._announced[number] != announced.get(number):
+                member = self.party.members[pairing.keys[countdown.side]]
+                cause, seconds = countdown.cause, countdown.seconds_left
+                self.announce(events.HeldUp(number, member.called, member.key, cause, seconds))
 
     def _write(self, fact: log.Fact) -> None:
         if self._failure:
             raise self._failure
         try:
             if isinstance(fact, log.Decided | log.Walkover):
-                relay = self._relays.pop(fact.pairing, None)
+                relay = self._relays.get(fact.pairing)
                 if relay and relay.referee.match and self.party.pairings[fact.pairing].match:
                     self.folder.write_record(relay.referee)
             self.folder.append([self._end_of_log.sign(fact, self.data_dir.key)])
@@ -322,7 +362,9 @@ class PartyHost:
             self.fail(error)
             raise
         self.party.apply(fact)
-        if not isinstance(fact, log.Begun | log.Paired | log.StatusChanged):
+        if isinstance(fact, log.Decided):
+            self._relays.pop(fact.pairing, None)
+        if not isinstance(fact, log.Begun | log.Paired | log.StatusChanged | log.Stopped):
             self._table = None
         self._view = None
         for event in announcements.of(self.party, fact, self._record_of):

@@ -123,6 +123,7 @@ def _begin(
         rules=settings.rules,
         clock=settings.clock,
         swiss_rounds=settings.swiss_rounds,
+        v=log.VERSION,
     )
     path = record or str(data_dir.path / "parties" / first.time[:10])
     # A folder holds one party, so the next goes into DIR-2, then DIR-3.
@@ -131,7 +132,8 @@ def _begin(
     records.RecordPaths(f"{folder.path}/").check()
     end_of_log = log.Log()
     files.write(folder.log_path, end_of_log.sign(first, data_dir.key))
-    return OpenParty(folder, Party(first), end_of_log, memory, is_resumed=False)
+    party = Party(first, end_of_log.party_id)
+    return OpenParty(folder, party, end_of_log, memory, is_resumed=False)
 
 
 def _check_same_game(party: Party, settings: Settings) -> None:

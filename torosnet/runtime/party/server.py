@@ -20,6 +20,8 @@ from torosnet.runtime.server.game_server import GameServer
 
 # Seconds between two views for a computer that is waiting.
 SHOW_EVERY = 1.0
+# A view must fit in one message.
+MOST_ROWS = 80
 
 
 class PartyServer(GameServer):
@@ -99,7 +101,9 @@ class PartyServer(GameServer):
             is_due = now != place or monotonic() - shown_at >= SHOW_EVERY
             if (host.party.phase == "over" or (is_idle and is_due)) and host.view != view:
                 view, shown_at = host.view, monotonic()
-                channel.send(messages.write(messages.Shown(view)))
+                channel.send(
+                    messages.write(messages.Shown(replace(view, rows=view.rows[:MOST_ROWS])))
+                )
             if now and now != place:
                 channel.send(messages.write(messages.Placed(place := now)))
             if host.party.phase == "over":

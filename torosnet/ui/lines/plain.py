@@ -54,7 +54,7 @@ class _Dialogue:
                     self._queue.forget_moves()
                 await self._queue.release()
                 self._ask_if_idle()
-            if self._seat.view.side in self._seat.view.rematch:
+            if self._seat.view.side in self._seat.view.rematch and not self._seat.view.has_quit:
                 self._presenter.close()
                 say(self._presenter.status.text)
         finally:

@@ -27,6 +27,8 @@ def news(update: Update) -> Iterator[str]:
         yield from both_boards(view)
     elif isinstance(event, events.Paused) and situation.is_stopped(view) and not view.in_party:
         yield _("Play goes on when they run: torosnet resume")
+    elif isinstance(event, events.CanClaim):
+        yield _("To claim it, type /leave. Or go on waiting.")
     elif isinstance(event, events.WebOpen):
         from torosnet.ui.web import invitation
 
@@ -38,7 +40,7 @@ def news(update: Update) -> Iterator[str]:
     elif isinstance(event, events.NameAsked | events.NameSettled):
         yield from name_questions.in_lines(event)
     elif isinstance(event, _ENDINGS):
-        if view.verdict and view.verdict.cheater:
+        if view.verdict and (view.verdict.cheater or "answer" in view.verdict.owes.values()):
             yield from both_boards(view)
         yield from farewell(update)
 
@@ -89,7 +91,7 @@ def board(shown: boards.BoardView, view: View) -> Iterator[str]:
     for row in shown.rows:
         yield f"{row.number:>4}   {written(row.guess)}   {row.answer}   {row.lie or ''}".rstrip()
     if shown.pending:
-        yield f"{len(shown.rows) + 1:>4}   {written(shown.pending)}   …"
+        yield f"{len(shown.rows) + 1:>4}   {written(shown.pending)}   {shown.result or '…'}"
 
 
 def notes(view: View) -> Iterator[str]:

@@ -57,6 +57,11 @@ def _board(view: View, round: Round, side: SideName, what_if: str | None) -> Boa
         "gave_up": _("You gave up.") if is_ours else _("Gave up."),
         "out_of_attempts": _("Out of attempts."),
     }
+    result, is_cracked = results.get(hand.state), hand.state == "cracked"
+    if is_cracked and len(hand.attempts) in lies:
+        result, is_cracked = _("Not cracked: that answer was false."), False
+    if hand.unanswered and not is_in_play:
+        result = _("Not answered.")
     label = _("Your secret") if other == view.side else _("{name}'s secret", name=names[other])
     return BoardView(
         is_ours=is_ours,
@@ -67,9 +72,9 @@ def _board(view: View, round: Round, side: SideName, what_if: str | None) -> Boa
             _row(number, attempt, lies.get(number), what_if if is_ours else None)
             for number, attempt in enumerate(hand.attempts, 1)
         ],
-        pending=_pending(view, side) if is_in_play else None,
-        result=results.get(hand.state),
-        is_cracked=hand.state == "cracked",
+        pending=hand.unanswered or (_unsent(view) if is_in_play and is_ours else None),
+        result=result,
+        is_cracked=is_cracked,
         is_on_turn=is_in_play and situation.guesser(view) == side,
         is_in_play=is_in_play,
     )
@@ -86,11 +91,7 @@ def _row(number: int, attempt: Attempt, lie: Finding | None, what_if: str | None
     )
 
 
-def _pending(view: View, side: SideName) -> str | None:
-    if view.turn and view.turn.due == "answer" and view.turn.side != side:
-        return view.turn.guess
-    if side != view.side:
-        return None
+def _unsent(view: View) -> str | None:
     return view.unsent_guess or (view.team[0].proposal if len(view.team) == 1 else None)
 
 

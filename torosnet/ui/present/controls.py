@@ -18,13 +18,14 @@ class Control(Struct, frozen=True, omit_defaults=True):
 
     A "main" control is in plain sight, a "menu" control is one step away, a "draft" control
     enters the number being typed, and an "advice" control stands beside the advice. A `question`
-    is asked first, and tells what will happen.
+    is asked first, and tells what will happen. `fields` are sent with the action.
     """
 
     action: str
     label: str
     place: Literal["main", "menu", "draft", "advice"] = "menu"
     question: str | None = None
+    fields: dict[str, bool] = {}
 
 
 class Button(Struct, frozen=True):
@@ -32,7 +33,7 @@ class Button(Struct, frozen=True):
 
     commands: tuple[str, str]
     help: str
-    control: Callable[[View], Control]
+    control: Callable[[View], Control | None]
 
 
 def _give_up(view: View) -> Control:
@@ -48,16 +49,34 @@ def _give_up(view: View) -> Control:
     return Control("give_up", label, question=_("Stop guessing in this round?"))
 
 
-def _leave(view: View) -> Control:
-    name = situation.opponent(view)
-    if view.beaten is None:
-        said = _("End the match as it stands? Nobody wins, and it cannot be continued.")
+def _leave(view: View) -> Control | None:
+    """Where to leave is to resign, the control for resigning is the only one."""
+    name, is_a_win = situation.opponent(view), view.leaving in ("win", "claim")
+    if view.leaving == "resign":
+        return None
+    if view.leaving == "win":
+        said = _("End the match now? {name} cannot catch up, so you win.", name=name)
+    elif view.leaving == "claim":
+        said = _(
+            "End the match now? {name} is behind, and has been gone for a minute. It counts as "
+            "a win in your own standings, marked as your word.",
+            name=name,
+        )
     elif view.beaten == view.side:
         said = _("End the match as it stands? You cannot catch up, so {name} wins.", name=name)
+    elif view.leaving == "disconnected" and view.behind == view.side:
+        said = _("End the match as it stands? You are behind, so {name} may claim it.", name=name)
+    elif view.leaving == "disconnected" and view.behind:
+        said = _(
+            "End the match with no winner? If {name} stays away for a minute, you can claim it.",
+            name=name,
+        )
     else:
-        said = _("End the match now? {name} cannot catch up, so you win.", name=name)
-        return Control("leave", _("Claim the win"), "main" if view.paused_by else "menu", said)
-    return Control("leave", _("End the match as it stands"), question=said)
+        said = _("End the match as it stands? Nobody wins, and it cannot be continued.")
+    label = _("Claim the win") if is_a_win else _("End the match as it stands")
+    # The opponent may come back or move while the question is on show.
+    fields = {"unless_resigning": True}
+    return Control("leave", label, "main" if is_a_win and view.paused_by else "menu", said, fields)
 
 
 def _quit(view: View) -> Control:
@@ -67,7 +86,13 @@ def _quit(view: View) -> Control:
         return Control("quit", _("Stop for now; the match waits a few minutes"))
     if "leave" not in view.actions:
         return Control("quit", _("Quit"))
-    return Control("quit", _("Stop for now, and keep the match for later"))
+    warning = _(
+        "Stop for now? You are behind, so {name} can claim the win if you are away for a minute.",
+        name=situation.opponent(view),
+    )
+    is_at_risk = view.behind == view.side and not view.one_computer
+    label = _("Stop for now, and keep the match for later")
+    return Control("quit", label, question=warning if is_at_risk else None)
 
 
 BUTTONS = {
@@ -109,7 +134,11 @@ BUTTONS = {
             question=_("Resign? The match ends, and {name} wins.", name=situation.opponent(view)),
         ),
     ),
-    "leave": Button(("leave", "dejar"), N_("end the match as it stands"), _leave),
+    "leave": Button(
+        ("leave", "dejar"),
+        N_("end the match; if your opponent is there and playing, that is resigning"),
+        _leave,
+    ),
     "trust": Button(
         ("trust", "confiar"),
         N_("accept your opponent's new key"),
@@ -125,7 +154,7 @@ BUTTONS = {
 def controls(view: View, draft: Draft) -> list[Control]:
     """A control for each action that the seat may take, except for the chat and the notes."""
     buttons = (button.control(view) for name, button in BUTTONS.items() if name in view.actions)
-    return [*_for_the_draft(view, draft), *buttons]
+    return [*_for_the_draft(view, draft), *filter(None, buttons)]
 
 
 def _for_the_draft(view: View, draft: Draft) -> list[Control]:

@@ -39,7 +39,7 @@ def ending(view: View, over: events.MatchOver | None) -> Ending | None:
         )
     if not (verdict := view.verdict):
         return None
-    if view.walkover and not verdict.winner:
+    if view.walkover and not (verdict.winner or verdict.cheater):
         return _by_walkover(view, view.walkover)
     result: Result
     if over and over.resumable and not verdict.winner:
@@ -49,13 +49,15 @@ def ending(view: View, over: events.MatchOver | None) -> Ending | None:
     elif verdict.winner:
         result = "lost" if view.side else "other"
         title = _("{name} won", name=situation.names(view)[verdict.winner])
+    elif view.side and verdict.claimant == view.side:
+        result, title = "won", _("You claim the win")
     elif verdict.verdict == "verified":
         result, title = "draw", _("A draw")
     else:
         result, title = "other", _("End of the match")
     details = [*verdicts.details(verdict), *_give_ups(view, situation.round_on_show(view))]
-    if verdict.verdict == "verified":
-        details += messages.head_start(verdict.rules, situation.names(view))
+    if view.side and verdict.claimant == view.side:
+        details.append(_("It counts in your own history and standings, marked as your word."))
     if over and over.reason == "timeout":
         details.insert(0, _timeout(view))
     remarks = list(_remarks(view, over))
@@ -94,7 +96,7 @@ def round_result(view: View) -> list[str]:
 def _result_of(view: View, round: Round) -> str:
     winner = None if round.winner == "draw" else round.winner
     attempts = len(round.hand(winner).attempts) if winner else 0
-    return messages.round_result(round.round, winner and situation.names(view)[winner], attempts)
+    return messages.round_result(view, round.round, winner, attempts)
 
 
 def _give_ups(view: View, round: Round) -> Iterator[str]:

@@ -64,6 +64,19 @@ def rematch(view: View) -> str:
     return _("{name} wants a rematch.", name=name)
 
 
+def can_claim(view: View) -> str:
+    return _(
+        "{name} has been gone for a minute, and is behind. You can claim the win.",
+        name=situation.opponent(view),
+    )
+
+
+def overdue(name: str, due: str) -> str:
+    if due == "answer":
+        return _("{name} has not answered the last guess.", name=name)
+    return _("{name} has not revealed the secret.", name=name)
+
+
 def hand_over(event: events.HandOver) -> str:
     return _("Pass the keyboard to {name}.", name=event.player)
 
@@ -186,7 +199,7 @@ def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
                 shown = pegs.written(secret, view.rules)
                 yield _("{name}'s secret was {secret}.", name=called[side], secret=shown)
             attempts = event.attempts[event.winner] if event.winner else 0
-            yield round_result(event.round, event.winner and called[event.winner], attempts or 0)
+            yield round_result(view, event.round, event.winner, attempts or 0)
 
 
 def head_start(rules: Rules | None, called: Mapping[SideName, str]) -> Iterator[str]:
@@ -200,16 +213,19 @@ def head_start(rules: Rules | None, called: Mapping[SideName, str]) -> Iterator[
         )
 
 
-def round_result(number: int, winner: str | None, attempts: int) -> str:
-    if winner is None:
-        return _("Round {round} is a draw.", round=number)
-    return ngettext(
-        "{name} wins round {round}, with {count} attempt.",
-        "{name} wins round {round}, with {count} attempts.",
-        attempts,
-        name=winner,
-        round=number,
-    )
+def round_result(view: View, number: int, winner: SideName | None, attempts: int) -> str:
+    """Any head start is named, since the attempts alone would not explain the result."""
+    called = situation.names(view)
+    said = _("Round {round} is a draw.", round=number)
+    if winner:
+        said = ngettext(
+            "{name} wins round {round}, with {count} attempt.",
+            "{name} wins round {round}, with {count} attempts.",
+            attempts,
+            name=called[winner],
+            round=number,
+        )
+    return " ".join([said, *verdicts.head_start(view.rules, called)])
 
 
 def pause(view: View) -> str:
@@ -224,6 +240,8 @@ def _at_any_time(event: events.Event, view: View) -> Iterator[str]:
     match event:
         case events.Paused():
             yield pause(view)
+        case events.CanClaim():
+            yield can_claim(view)
         case events.HandOver():
             yield hand_over(event)
         case events.Resumed():

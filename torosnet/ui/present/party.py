@@ -5,11 +5,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-from torosnet.core.rules import OTHER, Rules
+from torosnet.core.rules import OTHER, SIDES, Rules
 from torosnet.endpoint import worth_typing
 from torosnet.party import events
+from torosnet.party.progress import Cause
 from torosnet.party.views import LiveMatch, PartyView, Place, Result, Row
-from torosnet.ui.present import messages, pegs, rule_words
+from torosnet.ui.present import messages, pegs, rule_words, ties
 from torosnet.ui.present.i18n import _, as_text, ngettext
 
 _PODIUM_PLACES = 3
@@ -24,6 +25,8 @@ class TableRow(Struct, frozen=True):
     results: str
     remark: str
     is_here: bool
+    # The figures that part this row from others with the same points.
+    tie: str = ""
 
 
 class Side(Struct, frozen=True):
@@ -44,6 +47,7 @@ class Podium(Struct, frozen=True):
     rank: int
     name: str
     points: str
+    tie: str
 
 
 class Overview(Struct, frozen=True):
@@ -87,24 +91,29 @@ def overview(view: PartyView) -> Overview:
         footnotes.append(awarded_footnote())
     if any(map(_has_head_start, view.rows)):
         footnotes.append(_("+ marks a head start, in attempts."))
-    if view.phase == "over" and _has_broken_tie(view):
-        footnotes.append(_("With equal points, fewer attempts on average come first."))
+    if view.phase == "over":
+        footnotes += ties.explained(view.rows)
     waits = [_("{one} waits for {other}.", one=one, other=other) for one, other in view.next]
     if _is_stalled(view):
         waits.append(_("If nobody comes back within five minutes, the party ends."))
+    waits[:0] = [
+        held_up(live.halves[SIDES.index(late.side)].name, late.cause, late.seconds_left)
+        for live in view.live
+        if (late := live.countdown)
+    ]
     return Overview(
         phase=view.phase,
         title=_("The party of {name}", name=view.organiser),
         status=_status(view),
         rules=" · ".join(rules),
         last_champion=last_champion(view.last_champions) if view.phase == "gathering" else "",
-        table=[_table_row(row) for row in view.rows],
+        table=[_table_row(row, is_final=view.phase == "over") for row in view.rows],
         footnote=" ".join(footnotes),
         matches=[_match(each, view.rules) for each in view.live],
         results=[result(each) for each in view.results],
         next=waits,
         podium=[
-            Podium(row.rank, as_text(row.name), _points(row.points))
+            Podium(row.rank, as_text(row.name), _points(row.points), ties.figures(row))
             for row in view.rows[:_PODIUM_PLACES]
             if row.rank and view.phase == "over"
         ],
@@ -115,7 +124,10 @@ def own(place: Place) -> Own:
     leave = Choice(
         "left",
         _("Leave the party"),
-        _("Leave the party? Your results stay, and you can come back."),
+        _(
+            "Leave the party? Your results stay, and you can come back while it lasts. "
+            "The matches that you miss go to your opponents."
+        ),
     )
     choices = {
         "in": [Choice("away", _("Take a break")), leave],
@@ -156,19 +168,30 @@ def awarded_footnote() -> str:
 
 
 def result(ended: Result) -> str:
+    one, other = ended.names["host"], ended.names["guest"]
+    if ended.both_cheated:
+        return _("{one} and {other} both cheated, so nobody wins.", one=one, other=other)
+    if ended.cheater:
+        loser, winner = ended.names[ended.cheater], ended.names[OTHER[ended.cheater]]
+        return _("{loser} cheated, so {winner} wins.", loser=loser, winner=winner)
+    if ended.winner is None and ended.is_walkover:
+        return _("The match of {one} and {other} counts for nobody.", one=one, other=other)
     if ended.winner is None:
-        one, other = ended.names.values()
-        if ended.cheater:
-            return _("{one} and {other} both cheated, so nobody wins.", one=one, other=other)
-        if ended.is_walkover:
-            return _("The match of {one} and {other} counts for nobody.", one=one, other=other)
         return _("{one} and {other} drew.", one=one, other=other)
     names = {"winner": ended.names[ended.winner], "loser": ended.names[OTHER[ended.winner]]}
-    if ended.cheater:
-        return _("{loser} cheated, so {winner} wins.", **names)
     if ended.is_walkover:
         return _("{winner} beat {loser} by a walkover.", **names)
     return _("{winner} beat {loser}.", **names)
+
+
+def held_up(name: str, cause: Cause, seconds: int) -> str:
+    what = {
+        "answer": messages.overdue(name, "answer"),
+        "reveal": messages.overdue(name, "reveal"),
+        "beaten": _("{name} cannot catch up, and is not playing on.", name=name),
+        "gone": _("{name} is not connected.", name=name),
+    }.get(cause, _("{name} has yet to move.", name=name))
+    return " ".join([what, _("The match ends in {count} s.", count=seconds)])
 
 
 def news(event: events.PartyEvent) -> Iterator[str]:
@@ -176,6 +199,8 @@ def news(event: events.PartyEvent) -> Iterator[str]:
     match event:
         case events.Entered(name):
             yield _("{name} has come in.", name=name)
+        case events.PlayerChanged(name, status="left", idle=True):
+            yield _("{name} stopped playing, and gets no match until they are back.", name=name)
         case events.PlayerChanged(name, status=status):
             yield {
                 "in": _("{name} is in.", name=name),
@@ -193,9 +218,11 @@ def news(event: events.PartyEvent) -> Iterator[str]:
             yield _("{one} plays {other}.", one=players["host"].name, other=players["guest"].name)
         case events.Bye(name=name):
             yield _("{name} sits this round out, and gets a win's points.", name=name)
-        case events.Result(number, players, winner, is_walkover, cheater):
+        case events.HeldUp(name=name, cause=cause, seconds=seconds):
+            yield held_up(name, cause, seconds)
+        case events.Result(number, players, winner, is_walkover, cheater, both_cheated=both):
             names = {side: player.name for side, player in players.items()}
-            yield result(Result(number, names, winner, is_walkover, cheater))
+            yield result(Result(number, names, winner, is_walkover, cheater, both))
         case events.Error(details={"player": name}):
             yield f"{as_text(name)}: {messages.error(event)}"
         case events.Error():
@@ -234,7 +261,7 @@ def _listed(names: tuple[str, ...]) -> str:
 
 
 def _paused() -> str:
-    return _("Paused. No new match begins for now.")
+    return _("Paused. The clocks are stopped, and no new match begins.")
 
 
 def _status(view: PartyView) -> str:
@@ -261,6 +288,10 @@ def _own_status(place: Place) -> str:
         return ""
     if place.status == "away":
         return _("You are taking a break.")
+    if place.is_idle:
+        return _("Your match went on too long without you. Come back in to get another.")
+    if place.status == "removed":
+        return _("You are out of the party.")
     if place.status != "in":
         return _("You have left the party.")
     if place.assignment:
@@ -275,19 +306,14 @@ def _is_stalled(view: PartyView) -> bool:
     return view.phase == "playing" and not view.live
 
 
-def _has_broken_tie(view: PartyView) -> bool:
-    places = {(row.points, row.rank) for row in view.rows if row.rank}
-    return len(places) > len({points for points, _rank in places})
-
-
 def _has_head_start(row: Row) -> bool:
     return bool(row.head_start or row.head_starts)
 
 
-def _table_row(row: Row) -> TableRow:
+def _table_row(row: Row, *, is_final: bool) -> TableRow:
     remark = {
         "away": _("on a break"),
-        "left": _("left"),
+        "left": _("not playing") if row.is_idle else _("left"),
         "absent": _("not connected"),
         "removed": _("removed"),
     }.get(row.presence, "")
@@ -299,6 +325,7 @@ def _table_row(row: Row) -> TableRow:
         results="-".join(map(str, row.results)) if row.rank else "",
         remark=_("cheated") if row.cheated else remark,
         is_here=not remark,
+        tie=ties.figures(row) if is_final else "",
     )
 
 

@@ -29,8 +29,6 @@ class PastRounds:
     def sentences(self, view: View, most: int) -> Iterator[str]:
         """For the latest few of the rounds before the one on show, oldest first."""
         on_show = situation.round_on_show(view).round if view.round else 0
-        names = situation.names(view)
         for number in range(max(1, on_show - most), on_show):
             if number in self._results:
-                winner, attempts = self._results[number]
-                yield messages.round_result(number, winner and names[winner], attempts)
+                yield messages.round_result(view, number, *self._results[number])

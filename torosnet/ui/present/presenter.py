@@ -55,7 +55,7 @@ class Presenter:
 
     @property
     def status(self) -> Status:
-        if self.is_closed and self._could_rematch:
+        if self.is_closed and self._could_rematch and not self.view.has_quit:
             name = situation.opponent(self.view)
             return Status(_("{name} has gone, so there is no rematch.", name=name))
         return status.status(self.view)

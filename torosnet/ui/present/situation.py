@@ -64,6 +64,11 @@ def is_our_guess(view: View) -> bool:
     return view.side is not None and guesser(view) == view.side
 
 
+def is_asked(view: View) -> bool:
+    """The match needs a secret or a guess from this seat."""
+    return "secret" in view.actions or "guess" in view.actions
+
+
 def is_guess_on_its_way(view: View) -> bool:
     """Our guess is played, and only waits for the link to come back."""
     return view.role == "captain" and is_our_guess(view) and "guess" not in view.actions

@@ -56,6 +56,10 @@ def advice(view: View, draft: Draft) -> Advice:
         return Advice(_while_paused(view))
     if view.hint and not draft.what_if:
         return Advice(hints.text(view.hint, view), "hint")
+    if view.is_clock_stopped and not draft.what_if:
+        return Advice(_("The party is paused, so no time runs out. You can play on."))
+    if view.is_overdue and view.in_party:
+        return Advice(_("If it does not come within a minute, the match is yours."))
     return Advice(_usual_advice(view, draft.what_if))
 
 
@@ -76,6 +80,12 @@ def _before_the_match(view: View) -> str:
 def _in_play(view: View) -> Status:
     assert view.rules
     turn, names = view.turn, situation.names(view)
+    if view.has_closed:
+        return Status(_("One moment…"), "brief")
+    if view.is_last_timeout and view.seconds_left is not None and situation.is_asked(view):
+        return Status(_("Move now. If your time runs out again, you lose."), "asking", True)
+    if view.is_overdue and turn:
+        return Status(messages.overdue(names[turn.side], turn.due), "waiting", True)
     if "secret" in view.actions:
         said = _("Choose your secret: {form}.", form=rule_words.form(view.rules))
         return Status(said, "asking")
@@ -103,6 +113,10 @@ def _while_paused(view: View) -> str:
     assert view.side
     if view.in_party:
         return _("If they do not come back in a few minutes, the match is yours.")
+    if view.leaving == "claim":
+        return messages.can_claim(view)
+    if view.leaving == "waited" and view.behind == OTHER[view.side] and situation.is_asked(view):
+        return _("Make your move, and then you can claim the win.")
     if situation.is_stopped(view):
         us = situation.names(view)[view.side]
         return _("It is kept, and goes on when they choose “Continue with {name}”.", name=us)
@@ -130,7 +144,7 @@ def _usual_advice(view: View, what_if: str | None) -> str:
         return _("Keep guessing for fun, or give up.")
     if situation.is_conferring(view):
         return _("A guess is played when everyone backs it.")
-    if ready := situation.our_proposal(view):
+    if (ready := situation.our_proposal(view)) and ready != ours.unanswered:
         return _("{number} will be played on your turn.", number=pegs.written(ready, view.rules))
     if not situation.is_our_guess(view):
         return _("You can type your next guess while you wait.")

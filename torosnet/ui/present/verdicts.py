@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator, Mapping
 from torosnet.core import wordlist
 from torosnet.core.entries import Cause
 from torosnet.core.names import alike
-from torosnet.core.rules import OTHER, SIDES, SideName
-from torosnet.core.verdict import Debt, Finding, Player, Verdict
+from torosnet.core.rules import OTHER, SIDES, Rules, SideName
+from torosnet.core.verdict import Debt, Finding, Player, Verdict, Why
 from torosnet.errors import N_
+from torosnet.ui.present import pegs
 from torosnet.ui.present.i18n import _, as_name
 
 # A receipt's script is given these tables too.
@@ -25,6 +26,8 @@ HEADLINES = {
         "The match is unfinished, but {winner} wins, because {loser} resigned."
     ),
     "unfinished": N_("The match is unfinished, and nobody has won."),
+    "claimed": N_("{winner} claims the win. That is only their word: the record cannot prove it."),
+    "disputed": N_("A claim to this match is disputed, so nobody has won."),
     "invalid": N_("This record is invalid, and that blames nobody."),
 }
 KEYS = {
@@ -60,6 +63,27 @@ FINDINGS = {
     "same_key": N_("Both sides used one key, so they played from the same installation."),
     "changed_key": N_(
         "Warning: you know {name} by another key, and this key is unknown. Anyone can use a name."
+    ),
+}
+# What a side that left says of it. A sentence gives as a fact only what the record shows.
+LEAVINGS: dict[Why, str] = {
+    "quit": N_("{name} stopped, and later left the match."),
+    "disconnected": N_("{name} ended the match, and says that the connection was lost."),
+    "waited": N_("{name} stopped waiting, and says that {other} did not go on for a minute."),
+    "claim": N_("{other} was behind, and {name} says that {other} did not play on."),
+    "disputed": N_("{name} claims that {other} did not play on, but {other} has signed otherwise."),
+    "party": N_("{name} closed the match, and says that the party had ended it."),
+    "clock": N_("{name} kept running out of time."),
+    "secret_lost": N_("{name} ended the match, and says that their secret was lost."),
+    "reply": N_("{name} says that {other} had ended the match, but this copy does not show it."),
+}
+REMARKS = {
+    "acknowledged": N_("{other} only acknowledged that."),
+    "both_closed": N_("Both sides closed the match. The record does not show who did so first."),
+    "unanswered": N_("The record holds no answer from {name} to the guess {guess}."),
+    "head_start": N_("{name} has a head start of {count}."),
+    "one_computer": N_(
+        "One computer held both keys, so whoever used it could have played both sides."
     ),
 }
 CAUSES: dict[Cause, str] = {
@@ -101,7 +125,7 @@ def names(players: Mapping[SideName, Player]) -> dict[SideName, str]:
 def headline(verdict: Verdict, unknown: Collection[SideName] = ()) -> str:
     """The verdict in one sentence, after a caution if these sides' keys are `unknown`."""
     called = names(verdict.players)
-    sides = {"name": verdict.cheater, "winner": verdict.winner}
+    sides = {"name": verdict.cheater, "winner": verdict.winner or verdict.claimant}
     sides["loser"] = verdict.winner and OTHER[verdict.winner]
     slots = {slot: called[side] for slot, side in sides.items() if side}
     return f"{caution(verdict, unknown)} {_(HEADLINES[_kind(verdict)], **slots)}".lstrip()
@@ -126,26 +150,55 @@ def how_to_check(verdict: Verdict, unknown: Collection[SideName]) -> Iterator[st
 def details(verdict: Verdict) -> Iterator[str]:
     """The findings that explain the headline, and what each side still owes."""
     called = names(verdict.players)
+    leavers = [found for found in verdict.findings if found.kind == "left"]
+    # A close that gives no reason, beside another close, may be only an acknowledgement.
+    unclear = [f for f in leavers if len(leavers) == len(SIDES) and not (f.why or f.acknowledged)]
     for found in verdict.findings:
-        # Leaving matters only if it left the match unfinished.
-        is_routine = found.kind == "left" and verdict.verdict != "unfinished"
-        # The headline already tells of this resignation.
-        is_routine |= found.kind == "resigned" and bool(verdict.winner) and not verdict.cheater
-        # Players who share a key already know it.
-        is_routine |= found.kind == "same_key"
-        if not is_routine:
-            yield finding(found, called)
+        if found.kind == "left":
+            # Leaving matters only if it left the match unfinished.
+            is_told = verdict.verdict == "unfinished" and found not in unclear
+        elif found.kind == "resigned":
+            # The headline already tells of a resignation that decided the match.
+            is_told = bool(found.why or verdict.cheater or not verdict.winner)
+        else:
+            # Players who share a key already know it.
+            is_told = found.kind != "same_key"
+        if is_told:
+            yield finding(found, called, verdict.rules)
+    if len(unclear) == len(SIDES) and verdict.verdict == "unfinished":
+        yield _(REMARKS["both_closed"])
     if any((found.cause, found.line) == ("not_json", 1) for found in verdict.findings):
         yield _(OTHER_KIND_OF_FILE)
+    yield from _debts(verdict, called, is_closed=bool(leavers))
+    if any(round.winner for round in verdict.rounds) and not verdict.cheater:
+        yield from head_start(verdict.rules, called)
+
+
+def head_start(rules: Rules | None, called: Mapping[SideName, str]) -> Iterator[str]:
+    if rules and rules.head_start:
+        side, count = rules.head_start
+        yield _(REMARKS["head_start"], name=called[side], count=count)
+
+
+def finding(found: Finding, called: Mapping[SideName, str], rules: Rules | None = None) -> str:
+    slots = {name: getattr(found, name) for name in found.__struct_fields__}
+    slots["guess"] = found.guess and pegs.written(found.guess, rules)
+    if found.side:
+        slots |= {"name": called.get(found.side, ""), "other": called.get(OTHER[found.side], "")}
+    if found.cause:
+        return _(CAUSES[found.cause], **slots)
+    said = _(LEAVINGS[found.why] if found.why else FINDINGS[found.kind], **slots)
+    return f"{said} {_(REMARKS['acknowledged'], **slots)}" if found.acknowledged else said
+
+
+def _debts(verdict: Verdict, called: Mapping[SideName, str], *, is_closed: bool) -> Iterator[str]:
+    """Once the match has been closed, no secret or guess is due from anyone."""
     for side, debt in verdict.owes.items():
-        yield _(DEBTS[debt], name=called.get(side, ""))
-
-
-def finding(found: Finding, called: Mapping[SideName, str]) -> str:
-    fields = {name: getattr(found, name) for name in found.__struct_fields__}
-    template = CAUSES[found.cause] if found.cause else FINDINGS[found.kind]
-    sides = {"name": found.side, "other": OTHER[found.side]} if found.side else {}
-    return _(template, **{slot: called.get(side, "") for slot, side in sides.items()}, **fields)
+        if debt == "answer" and (guess := verdict.rounds[-1].hand(OTHER[side]).unanswered):
+            written = pegs.written(guess, verdict.rules)
+            yield _(REMARKS["unanswered"], name=called[side], guess=written)
+        elif not (is_closed and debt in ("commit", "guess")):
+            yield _(DEBTS[debt], name=called.get(side, ""))
 
 
 def _kind(verdict: Verdict) -> str:
@@ -155,6 +208,10 @@ def _kind(verdict: Verdict) -> str:
         has_resigned = any(found.kind == "resigned" for found in verdict.findings)
         is_resignation = has_resigned and not verdict.cheater
         return f"{verdict.verdict}_{'resignation' if is_resignation else 'win'}"
-    if len({found.side for found in verdict.findings if found.is_proof}) > 1:
+    if len(verdict.cheats) > 1:
         return "both_cheated"
+    if verdict.claimant:
+        return "claimed"
+    if verdict.is_disputed:
+        return "disputed"
     return verdict.verdict

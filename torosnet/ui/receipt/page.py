@@ -2,21 +2,19 @@
 
 import html
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from torosnet.core import wordlist
 from torosnet.core.rules import OTHER, SIDES, SideName, score
 from torosnet.core.standings import Standing
 from torosnet.core.verdict import Round, Verdict
 from torosnet.errors import N_, InputError
-from torosnet.party import views
 from torosnet.party.stored import StoredParty
-from torosnet.store.party_folder import PartyFolder
-from torosnet.ui.present import i18n, rule_words, verdicts
-from torosnet.ui.present.i18n import _, as_text
+from torosnet.ui.present import i18n, pegs, rule_words, ties, verdicts
+from torosnet.ui.present.i18n import _, as_name, as_text
 from torosnet.ui.receipt import script
 from torosnet.ui.receipt.sentences import WORDS
-from torosnet.verifier import gathering, receipts
+from torosnet.verifier import files, receipts
+from torosnet.verifier.sources import Sources
 
 # With more rounds than this, each is folded unless it has a lie.
 MOST_UNFOLDED = 20
@@ -49,24 +47,28 @@ _PAGE = """<!doctype html>
 
 def of(source: str) -> bytes:
     """The receipt of a stored match, a record, another receipt, or a folder."""
-    folder = PartyFolder(Path(source))
-    stored = folder.load() if folder.has_party else StoredParty()
-    if party := stored.party:
-        told, elements = list(_party(stored)), [receipts.element_for_log(folder.log_text())]
-        for pairing in party.ended:
-            if pairing.match and pairing.verdict:
-                _name, chunks = folder.find_record(pairing.match)
-                told += _match(pairing.verdict, folded=True)
-                elements.append(receipts.element_for("".join(chunks)))
-        return _page(_say("party", name=party.opened.name), told, elements)
-    matches, damage = gathering.gather(source)
-    if not matches:
-        said = N_("{path} holds no record. {why}")
-        raise InputError("no_records", said, path=source, why=verdicts.finding(damage[0], {}))
+    sources = Sources([source])
+    if len(sources.logs) == 1 and (stored := sources.party_of(sources.logs[0])).party:
+        return _of_a_party(sources, stored)
+    found = [files.merged(copies) for copies in sources.copies.values()]
+    if not (matches := [each for each in found if len(each.referee)]):
+        why = verdicts.finding(found[0].damage[0], {}) if found else ""
+        raise InputError("no_records", N_("{path} holds no record. {why}"), path=source, why=why)
     judged = [each.referee.verdict(each.damage) for each in matches]
     told = [part for each in judged for part in _match(each, folded=len(judged) > 1)]
     elements = [receipts.element_for(text) for each in matches for text in each.texts]
     return _page(_title(judged[0]) if len(judged) == 1 else _say("untitled"), told, elements)
+
+
+def _of_a_party(sources: Sources, stored: StoredParty) -> bytes:
+    party = stored.party
+    assert party
+    told, elements = list(_party(stored)), [receipts.element_for_log(sources.logs[0].text)]
+    for pairing in party.ended:
+        if pairing.verdict:
+            told += _match(pairing.verdict, folded=True)
+            elements += map(receipts.element_for, files.merged(sources.copies[pairing.match]).texts)
+    return _page(_say("party", name=party.opened.name), told, elements)
 
 
 def _page(title: str, told: Iterable[str], elements: Iterable[str]) -> bytes:
@@ -89,11 +91,26 @@ def _party(stored: StoredParty) -> Iterator[str]:
     assert party
     yield _tag("p", f"{party.opened.time[:10]} · {rule_words.line(party.opened.rules)}")
     yield _tag("p", _say("organiser", words=wordlist.key_words(party.opened.key)))
-    table, names = party.standings(), views.names_of(party)
+    if (table := stored.table) is None:
+        yield _tag("h2", _say("no_table"))
+    else:
+        yield from _table(table)
+    if party.phase != "over":
+        yield _tag("p", _say("unfinished_party"))
+    if stored.has_damage:
+        yield _tag("p", _say("damaged_log", line=len(stored.sound_lines) + 1))
+    for pairing in stored.unproved:
+        called = {side: party.members[key].name for side, key in pairing.keys.items()}
+        yield _tag("p", _say("missing", **called))
+    yield _tag("p", _say("names_are_labels"))
+
+
+def _table(table: list[Standing]) -> Iterator[str]:
+    """A reader knows none of the keys, so each name is given with its key's first words."""
     rows = [
         _row(
             str(row.rank),
-            names[row.key],
+            f"{as_name(row.name)} ({' '.join(wordlist.key_words(row.key).split()[:2])})",
             f"{row.points}{'*' * bool(row.awarded)}",
             f"{row.wins}-{row.draws}-{row.losses}",
             _remarks(row),
@@ -104,18 +121,13 @@ def _party(stored: StoredParty) -> Iterator[str]:
     yield f"<table>{_row(*headings, cell='th')}{''.join(rows)}</table>"
     if any(row.awarded for row in table):
         yield _tag("p", _say("awarded"))
-    if party.phase != "over":
-        yield _tag("p", _say("unfinished_party"))
-    if stored.has_damage:
-        yield _tag("p", _say("damaged_log", line=len(stored.sound_lines) + 1))
-    yield from (_tag("p", _say("missing", **each.names)) for each in stored.unproved)
-    yield _tag("p", _say("names_are_labels"))
+    yield from (_tag("p", each) for each in ties.explained(table))
 
 
 def _remarks(row: Standing) -> str:
     cheated = _say("cheated") if row.cheated else ""
     head_starts = _say("head_starts", count=row.head_starts) if row.head_starts else ""
-    return ", ".join(filter(None, [cheated, head_starts]))
+    return ", ".join(filter(None, [ties.figures(row), cheated, head_starts]))
 
 
 def _match(verdict: Verdict, *, folded: bool) -> Iterator[str]:
@@ -126,6 +138,8 @@ def _match(verdict: Verdict, *, folded: bool) -> Iterator[str]:
     yield _tag("p", verdicts.caution(verdict, unknown))
     yield _tag("h2", verdicts.headline(verdict))
     yield from (_tag("p", each) for each in verdicts.details(verdict))
+    if verdict.one_computer:
+        yield _tag("p", _(verdicts.REMARKS["one_computer"]))
     yield "</div>"
     yield from (_tag("p", each) for each in verdicts.how_to_check(verdict, unknown))
     if verdict.match and verdict.rules:
@@ -145,7 +159,7 @@ def _match(verdict: Verdict, *, folded: bool) -> Iterator[str]:
 
 
 def _round_heading(round: Round, called: dict[SideName, str], *, is_fair: bool) -> str:
-    if round.winner is None or not is_fair:
+    if round.winner is None or not (is_fair and round.is_checked):
         return _say("round", round=round.round)
     if round.winner == "draw":
         return _say("round_drawn", round=round.round)
@@ -163,7 +177,7 @@ def _attempts(verdict: Verdict, round: Round, side: SideName, called: dict[SideN
     rows = [
         _row(
             str(number),
-            each.guess,
+            pegs.written(each.guess, verdict.rules),
             each.answer,
             score(secret, each.guess).answer if secret else "?",
             _say("lie") if number in lies else "",
@@ -171,7 +185,12 @@ def _attempts(verdict: Verdict, round: Round, side: SideName, called: dict[SideN
         )
         for number, each in enumerate(hand.attempts, 1)
     ]
-    caption = _say("attempts" if secret else "attempts_unrevealed", secret=secret, **names)
+    if guess := hand.unanswered:
+        true = score(secret, guess).answer if secret else "?"
+        written = pegs.written(guess, verdict.rules)
+        rows.append(_row(str(len(rows) + 1), written, "–", true, _say("unanswered")))
+    shown = secret and pegs.written(secret, verdict.rules)
+    caption = _say("attempts" if secret else "attempts_unrevealed", secret=shown, **names)
     headings = _row("#", _say("guess"), _say("answer"), _say("true"), "", cell="th")
     gave_up = _tag("p", _say("gave_up", **names)) if hand.state == "gave_up" else ""
     return f"<div><table>{_tag('caption', caption)}{headings}{''.join(rows)}</table>{gave_up}</div>"

@@ -8,28 +8,33 @@ from functools import cache
 from pathlib import Path
 
 from torosnet.core import wordlist
-from torosnet.ui.present import i18n
+from torosnet.ui.present import i18n, pegs
 from torosnet.ui.receipt import sentences
 
 FOLDER = Path(__file__).parent
 _VERIFIER = FOLDER.parents[1] / "verifier" / "js"
 # Each comes after those that it imports.
 _MODULES = (
-    *("sha2", "ed25519", "entries", "game", "tree", "reading", "rounds", "verdict"),
-    *("verifier", "standings", "party"),
+    *("sha2", "ed25519", "entries", "game", "tree", "reading", "rounds", "closes"),
+    *("verdict", "verifier", "standings", "party"),
 )
 
 
 @cache
 def text() -> str:
-    translated = {language: sentences.for_the_script(language) for language in i18n.LANGUAGES}
+    in_each_language = json.dumps(
+        sentences.for_the_script(), ensure_ascii=False, separators=(",", ":")
+    )
     parts = [
-        f"const SENTENCES = {json.dumps(translated, ensure_ascii=False)};",
+        f"const LANGUAGES = {json.dumps(list(i18n.LANGUAGES))};",
+        f"const SENTENCES = {in_each_language};",
         f'const KEY_WORDS = "{" ".join(wordlist.WORDS)}".split(" ");',
+        f'const PEGS = "{pegs.SHAPES}";',
         *(_enclosed((_VERIFIER / f"{name}.mjs").read_text(encoding="utf-8")) for name in _MODULES),
         *((FOLDER / name).read_text(encoding="utf-8") for name in ("telling.js", "main.js")),
     ]
-    return '(() => {\n"use strict";\n' + "\n".join(parts) + "})();\n"
+    lines = filter(None, map(_squeezed, "\n".join(parts).split("\n")))
+    return '(() => {\n"use strict";\n' + "\n".join(lines) + "\n})();\n"
 
 
 def policy() -> str:
@@ -48,3 +53,12 @@ def _enclosed(module: str) -> str:
     )
     body = re.sub(r"^(import .*\n|export )", "", module, flags=re.M)
     return f"const {{ {names} }} = (() => {{\n{body}return {{ {names} }};\n}})();"
+
+
+def _squeezed(line: str) -> str:
+    """Every receipt carries the script, so it leaves out comments and the spaces that it can."""
+    if (line := line.strip()).startswith(("//", "/**")):
+        return ""
+    # A space may matter once a string or a regular expression has begun.
+    code, *rest = re.split(r"([\"'`/].*)", line)
+    return re.sub(r" ?([=,{}()?:;<>&|]) ?", r"\1", code) + "".join(rest)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from torosnet.errors import N_
-from torosnet.ui.present import i18n, verdicts
+from torosnet.ui.present import i18n, ties, verdicts
 
 WORDS = {
     "title": N_("Receipt: {host} against {guest}"),
@@ -16,7 +16,20 @@ WORDS = {
     ),
     "checking": N_("Checking every signature on this device…"),
     "checked": N_("Checked on this device, with no network: every signature and every answer."),
-    "checked_file": N_("This is the file {file}, checked on this device."),
+    "partly_checked": N_(
+        "Checked on this device, with no network: every signature, but not every answer. "
+        "Answers whose secret was never revealed, and which could be false: {count}."
+    ),
+    "damaged": N_("This receipt is damaged or has been edited. Part of it fails the check."),
+    "edited": N_("The text of this page differs from its records. This is what the records say."),
+    "page_said": N_("The page itself shows: “{line}”"),
+    "word_not_checked": N_("Walkovers and byes cannot be checked."),
+    "no_table": N_(
+        "Part of this party is missing, damaged or edited, so it has no table and no champion."
+    ),
+    "strays": N_("Records here that are not among the party's results: {count}."),
+    "unanswered": N_("not answered"),
+    "checked_file": N_("This is the file {file}."),
     "unreadable": N_("That file could not be read, or is too large. Choose another."),
     "other_kind_of_file": verdicts.OTHER_KIND_OF_FILE,
     "pick": N_("Check another receipt or record"),
@@ -61,7 +74,7 @@ WORDS = {
         "* Includes walkovers or byes. Those are the organiser's word, and are not proved."
     ),
     "unfinished_party": N_("The party had not ended."),
-    "damaged_log": N_("The party's log is damaged at line {line}, so this table is not whole."),
+    "damaged_log": N_("The party's log is damaged at line {line}, and the rest of it is left out."),
     "missing": N_("The record of {host} against {guest} is missing or damaged, so it is left out."),
     "digits": N_("{count} digits"),
     "alternate": N_("alternate turns"),
@@ -77,13 +90,17 @@ WORDS = {
 }
 
 
-def for_the_script(language: str) -> dict[str, object]:
-    """Translated, with their slots left to fill. A plural is a pair: for one, and for more."""
-    catalogue = i18n.catalogue(language)
+def for_the_script() -> dict[str, object]:
+    """Each sentence in each of the `LANGUAGES`. A plural is a pair: for one, and for more."""
+    catalogues = [i18n.catalogue(language) for language in i18n.LANGUAGES]
     tables: dict[str, Mapping[Any, str]] = {
         "headlines": verdicts.HEADLINES,
         "keys": verdicts.KEYS,
         "findings": verdicts.FINDINGS,
+        "leavings": verdicts.LEAVINGS,
+        "remarks": verdicts.REMARKS,
+        "figures": ties.FIGURES,
+        "meanings": ties.MEANINGS,
         "causes": verdicts.CAUSES,
         "debts": verdicts.DEBTS,
         "words": WORDS,
@@ -94,11 +111,11 @@ def for_the_script(language: str) -> dict[str, object]:
     }
     return {
         **{
-            name: {key: catalogue.gettext(sentence) for key, sentence in table.items()}
+            name: {key: [each.gettext(said) for each in catalogues] for key, said in table.items()}
             for name, table in tables.items()
         },
         "plurals": {
-            key: [catalogue.ngettext(*forms, count) for count in (1, 2)]
+            key: [[each.ngettext(*forms, count) for count in (1, 2)] for each in catalogues]
             for key, forms in plurals.items()
         },
     }

@@ -4,12 +4,20 @@ const MOST_UNFOLDED = 20;
 const language =
   [...(navigator.languages || []), navigator.language, document.documentElement.lang]
     .map((tag) => (tag || "").split("-")[0])
-    .find((code) => code in SENTENCES) || "en";
-const { headlines, keys, findings, causes, debts, words, plurals } = SENTENCES[language];
+    .find((code) => LANGUAGES.includes(code)) || "en";
+let headlines, keys, findings, leavings, remarks, figures, meanings, causes, debts, words, plurals;
+function speak(code) {
+  const mapped = (table, change) => Object.fromEntries(Object.entries(table).map(([key, value]) => [key, change(value)]));
+  const spoken = mapped(SENTENCES, (table) => mapped(table, (each) => each[LANGUAGES.indexOf(code)]));
+  ({ headlines, keys, findings, leavings, remarks, figures, meanings, causes, debts, words, plurals } = spoken);
+}
+speak(language);
 
 // Controls and direction overrides in a name could rearrange the sentence around it.
 const asText = (text) => String(text).replace(/[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u206f]/g, "\ufffd");
+const asName = (name) => (/[^\p{C}\p{M}\p{Z}\p{DI}\u2800]/u.test(name) ? asText(name) : "\ufffd");
 const say = (sentence, slots = {}) => sentence.replace(/\{(\w+)\}/g, (_, slot) => asText(slots[slot]));
+const written = (number, rules) => (number && rules.colours ? number.replace(/\d/g, (digit) => PEGS[digit]) : number);
 
 function make(tag, children = [], className = "") {
   const element = Object.assign(document.createElement(tag), className && { className });
@@ -26,8 +34,9 @@ function wordsOf(key) {
 }
 
 function namesOf({ players: { host, guest } }) {
-  if (!guest || host.name !== guest.name) return { host: host && host.name, guest: guest && guest.name };
-  return { host: say(words.host, host), guest: say(words.guest, guest) };
+  const called = { host: host && asName(host.name), guest: guest && asName(guest.name) };
+  if (!guest || called.host.toLowerCase() !== called.guest.toLowerCase()) return called;
+  return { host: say(words.host, { name: called.host }), guest: say(words.guest, { name: called.guest }) };
 }
 
 function rulesOf(rules) {
@@ -43,38 +52,61 @@ function rulesOf(rules) {
 
 const titleOf = (result) => (result.match ? say(words.title, namesOf(result)) : words.untitled);
 
-function headlineOf({ verdict, winner, cheater, proofs, remarks }, called) {
+function headlineOf(result, called) {
+  const { verdict, winner, cheater, proofs, claimant } = result;
   let kind = verdict;
   if (winner) {
-    const isResignation = !cheater && remarks.some((each) => each.kind === "resigned");
+    const isResignation = !cheater && result.remarks.some((each) => each.kind === "resigned");
     kind += isResignation ? "_resignation" : "_win";
   } else if (new Set(proofs.map(({ side }) => side)).size > 1) kind = "both_cheated";
-  const slots = { name: called[cheater], winner: called[winner], loser: called[other(winner)] };
+  else if (claimant) kind = "claimed";
+  else if (verdict === "unfinished" && result.remarks.some(({ why }) => why === "disputed")) kind = "disputed";
+  const slots = { name: called[cheater], winner: called[winner || claimant], loser: called[other(winner)] };
   return say(headlines[kind], slots);
 }
 
-function detailsOf({ verdict, winner, cheater, proofs, remarks, damage, owes }, called) {
-  const isRoutine = ({ kind }) =>
-    (kind === "left" && verdict !== "unfinished") || (kind === "resigned" && winner && !cheater);
-  const named = (each) => ({ ...each, name: called[each.side], other: called[other(each.side)] });
-  const found = [...proofs, ...remarks.filter((each) => !isRoutine(each))];
+function detailsOf(result, called) {
+  const { verdict, winner, cheater, proofs, damage, owes, rounds, rules } = result;
+  const leavers = result.remarks.filter(({ kind }) => kind === "left");
+  const unclear = leavers.filter(({ why, acknowledged }) => leavers.length === 2 && !why && !acknowledged);
+  const isTold = (each) =>
+    each.kind === "left"
+      ? verdict === "unfinished" && !unclear.includes(each)
+      : each.kind !== "resigned" || each.why || cheater || !winner;
+  const named = (each) => ({ ...each, guess: written(each.guess, rules), name: called[each.side], other: called[other(each.side)] });
+  const finding = (each) =>
+    [each.why ? leavings[each.why] : findings[each.kind], each.acknowledged && remarks.acknowledged]
+      .filter(Boolean).map((sentence) => say(sentence, named(each))).join(" ");
+  function debt(side) {
+    if (owes[side] === "answer") return say(remarks.unanswered, named({ side, guess: last(rounds)[other(side)].unanswered }));
+    const isMoot = leavers.length > 0 && ["commit", "guess"].includes(owes[side]);
+    return owes[side] && !isMoot && say(debts[owes[side]], named({ side }));
+  }
+  const [favoured, count] = (rules && rules.head_start) || [];
   return [
-    ...found.map((each) => say(findings[each.kind], named(each))),
+    ...[...proofs, ...result.remarks.filter(isTold)].map(finding),
     ...damage.map((each) => say(causes[each.cause], each)),
-    ...(damage.some(({ cause, line }) => cause === "not_json" && line === 1) ? [words.other_kind_of_file] : []),
-    ...SIDES.filter((side) => owes[side]).map((side) => say(debts[owes[side]], named({ side }))),
-  ];
+    unclear.length === 2 && verdict === "unfinished" && remarks.both_closed,
+    damage.some(({ cause, line }) => cause === "not_json" && line === 1) && words.other_kind_of_file,
+    ...SIDES.map(debt),
+    favoured && !cheater && rounds.some((round) => round.winner) && say(remarks.head_start, { name: called[favoured], count }),
+    result.oneComputer && remarks.one_computer,
+  ].filter(Boolean);
 }
 
 function attemptsOf(result, round, side, called) {
   const { secret } = round[other(side)];
-  const slots = { name: called[side], other: called[other(side)], secret };
+  const slots = { name: called[side], other: called[other(side)], secret: written(secret, result.rules) };
   const isHere = (proof) => proof.given && proof.round === round.round && proof.side !== side;
   const lies = result.proofs.filter(isHere).map(({ attempt }) => attempt);
+  const cellsOf = (number, guess, answer) =>
+    [number, written(guess, result.rules), answer, secret ? trueAnswer(secret, guess) : "?"];
   const rows = round[side].attempts.map(({ guess, answer }, i) => {
-    const cells = [i + 1, guess, answer, secret ? trueAnswer(secret, guess) : "?"];
+    const cells = cellsOf(i + 1, guess, answer);
     return lies.includes(i + 1) ? row([...cells, words.lie], "td", "lie") : row([...cells, ""]);
   });
+  const { unanswered } = round[side];
+  if (unanswered) rows.push(row([...cellsOf(rows.length + 1, unanswered, "–"), words.unanswered]));
   const caption = make("caption", say(secret ? words.attempts : words.attempts_unrevealed, slots));
   const headings = row(["#", words.guess, words.answer, words.true, ""], "th");
   const gaveUp = paragraph(round[side].state === "gave_up" ? say(words.gave_up, slots) : "");
@@ -98,7 +130,8 @@ function* tellingMatch(result, isFolded) {
   if (result.date) told.append(paragraph(say(words.when, { date: new Date(result.date).toLocaleString(language) })));
   for (const round of rounds) {
     const { winner } = round;
-    const heading = cheater || !winner ? words.round : winner === "draw" ? words.round_drawn : words.round_won;
+    const isChecked = SIDES.every((side) => round[side].secret);
+    const heading = cheater || !winner || !isChecked ? words.round : winner === "draw" ? words.round_drawn : words.round_won;
     const summary = make("summary", say(heading, { round: round.round, name: called[winner] }));
     const tables = make("div", SIDES.map((side) => attemptsOf(result, round, side, called)), "round");
     const open = rounds.length <= MOST_UNFOLDED || proofs.some((proof) => proof.round === round.round);
@@ -108,27 +141,29 @@ function* tellingMatch(result, isFolded) {
   return told;
 }
 
-/** A name without case, accents or punctuation, as `told_apart` in names.py compares it. */
-function plainName(name) {
-  const letters = name.toUpperCase().toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "");
-  return (letters.match(/[\p{L}\p{N}]+/gu) || []).join("-");
+function tellTable(table) {
+  const used = Object.keys(figures).filter((figure) => table.some((each) => figure in each));
+  const rows = table.map((each) => {
+    const { rank, name, key, points, awarded, wins, draws, losses, cheated, head_starts } = each;
+    const called = `${asName(name)} (${wordsOf(key).split(" ", 2).join(" ")})`;
+    const results = [`${points}${awarded ? "*" : ""}`, `${wins}-${draws}-${losses}`];
+    const marks = used.map((figure) => figure in each && say(figures[figure], { count: each[figure] }));
+    marks.push(cheated && words.cheated, head_starts && say(words.head_starts, { count: head_starts }));
+    return row([rank, called, ...results, marks.filter(Boolean).join(", ")]);
+  });
+  const isParted = table.some((each, i) => i && each.points === table[i - 1].points && each.rank !== table[i - 1].rank);
+  const notes = [table.some(({ awarded }) => awarded) && words.awarded, ...used.map((figure) => meanings[figure])];
+  notes.push(isParted && !used.length && meanings.attempts);
+  const headings = row(["#", words.name, words.points, words.results, ""], "th");
+  return [make("table", [headings, ...rows]), ...notes.filter(Boolean).map(paragraph)];
 }
 
-function tellParty(party, { table, missing }) {
-  const { opened, names, damagedLine } = party;
-  const plainNames = Array.from(names.values(), plainName);
-  const isShared = (name) => plainNames.filter((each) => each === plainName(name)).length > 1;
-  const rows = table.map(({ rank, name, key, points, awarded, wins, draws, losses, cheated, head_starts }) => {
-    const called = isShared(name) ? `${name} (${wordsOf(key).split(" ", 2).join(" ")})` : name;
-    const results = [`${points}${awarded ? "*" : ""}`, `${wins}-${draws}-${losses}`];
-    const marks = [cheated && words.cheated, head_starts && say(words.head_starts, { count: head_starts })];
-    return row([rank, asText(called), ...results, marks.filter(Boolean).join(", ")]);
-  });
-  const remarks = [
-    table.some(({ awarded }) => awarded) && words.awarded,
-    party.phase !== "over" && words.unfinished_party,
+function tellParty({ opened, names, damagedLine, phase }, { table, missing, strays }, isWhole) {
+  const notes = [
+    phase !== "over" && words.unfinished_party,
     damagedLine && say(words.damaged_log, { line: damagedLine }),
     ...missing.map(({ keys: [host, guest] }) => say(words.missing, { host: names.get(host), guest: names.get(guest) })),
+    strays.length > 0 && say(words.strays, { count: strays.length }),
     words.names_are_labels,
   ];
   const opening = opened && [
@@ -137,7 +172,7 @@ function tellParty(party, { table, missing }) {
   ];
   return [
     ...(opening || []).map(paragraph),
-    make("table", [row(["#", words.name, words.points, words.results, ""], "th"), ...rows]),
-    ...remarks.filter(Boolean).map(paragraph),
+    ...(isWhole ? tellTable(table) : [make("h2", words.no_table)]),
+    ...notes.filter(Boolean).map(paragraph),
   ];
 }

@@ -1,33 +1,43 @@
 """What `history` prints for a stored match, and what `repair` prints."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from torosnet.core.rules import OTHER
-from torosnet.errors import N_
+from torosnet.core.verdict import Verdict
+from torosnet.errors import N_, TorosnetError
+from torosnet.store.data_dir import DataDir
 from torosnet.store.matches import Summary
 from torosnet.store.repair import Repaired
 from torosnet.ui.present import verdicts
 from torosnet.ui.present.i18n import _, ngettext
 
 
-def as_json(summary: Summary) -> dict[str, Any]:
+def as_json(data_dir: DataDir, summary: Summary) -> dict[str, Any]:
     fields = ("match", "side", "started", "players", "rules", "verdict", "winner")
+    verdict = _if_left_undecided(data_dir, summary)
     return {name: getattr(summary, name) for name in fields} | {
         "opponent": summary.players[OTHER[summary.side]],
-        "resumable": summary.standing == "open",
+        "resumable": summary.standing == "open" and not summary.stored_options.pairing,
+        "claimed_by": verdict and verdict.claimant,
+        "disputed": verdict is not None and verdict.is_disputed,
     }
 
 
-def line_for(summary: Summary) -> str:
+def line_for(data_dir: DataDir, summary: Summary) -> str:
     started = summary.started.astimezone().strftime("%Y-%m-%d %H:%M")
-    return f"{summary.match[:8]}  {started}  {outcome(summary)}"
+    return f"{summary.match[:8]}  {started}  {outcome(data_dir, summary)}"
 
 
-def outcome(summary: Summary) -> str:
+def outcome(data_dir: DataDir, summary: Summary) -> str:
     """The result in a sentence. It names both players, because either may be reading."""
     names = verdicts.names(summary.players)
     both = {"one": names[summary.side], "other": names[OTHER[summary.side]]}
+    verdict = _if_left_undecided(data_dir, summary)
+    if verdict and (side := verdict.claimant):
+        said = N_("{winner} claimed the win against {loser}. That is {winner}'s word.")
+        return _(said, winner=names[side], loser=names[OTHER[side]])
     if summary.winner:
         sides = {"winner": names[summary.winner], "loser": names[OTHER[summary.winner]]}
         if summary.verdict == "cheated":
@@ -39,11 +49,25 @@ def outcome(summary: Summary) -> str:
         )
     elif summary.verdict == "verified":
         said = N_("{one} drew with {other}.")
+    elif verdict and verdict.is_disputed:
+        said = N_("{one} against {other}: a claim to the win is disputed.")
+    elif summary.stored_options.pairing:
+        said = N_("{one} against {other}, at a party: not played to its end.")
     elif summary.standing == "open":
         said = N_("{one} against {other}: waiting to go on.")
     else:
         said = N_("{one} against {other}: left unfinished.")
     return _(said, match=summary.match[:8], **both)
+
+
+def _if_left_undecided(data_dir: DataDir, summary: Summary) -> Verdict | None:
+    """Only such a match can have been claimed, and only its entries tell."""
+    if summary.verdict == "unfinished" and not summary.winner and summary.standing != "open":
+        from torosnet.verifier.sources import stored_referee  # Slow to load.
+
+        with suppress(TorosnetError):
+            return stored_referee(data_dir, summary.match).verdict()
+    return None
 
 
 def repaired(report: Repaired) -> Iterator[str]:

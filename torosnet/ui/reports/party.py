@@ -1,7 +1,7 @@
 """A party's table and its matches, as lines of text."""
 
 from torosnet.ui.present.i18n import _
-from torosnet.ui.present.party import Match, Overview
+from torosnet.ui.present.party import Match, Overview, TableRow
 from torosnet.ui.reports import text_layout
 
 NAME_WIDTH = 20
@@ -10,7 +10,7 @@ NAME_WIDTH = 20
 def table(shown: Overview, name_width: int = 60) -> list[str]:
     """The heading, and a line for each player."""
     cells = [
-        (row.rank, text_layout.cut(row.name, name_width), row.points, row.results, row.remark)
+        (row.rank, text_layout.cut(row.name, name_width), row.points, row.results, _remarks(row))
         for row in shown.table
     ]
     return text_layout.columns([("#", _("Name"), _("Points"), _("W-D-L"), ""), *cells], "><>><")
@@ -20,6 +20,10 @@ def matches(shown: Overview) -> list[str]:
     """Each side's name and latest attempt."""
     rows = [row for match in shown.matches for row in _rows_of(match)]
     return text_layout.columns(rows, "<<><<<") if rows else []
+
+
+def _remarks(row: TableRow) -> str:
+    return ", ".join(filter(None, [row.tie, row.remark]))
 
 
 def _rows_of(match: Match) -> list[tuple[str, ...]]:

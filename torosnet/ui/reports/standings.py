@@ -6,11 +6,13 @@ from torosnet.core import standings, wordlist
 from torosnet.core.entries import MAX_NAME
 from torosnet.core.names import told_apart
 from torosnet.core.standings import Standing
+from torosnet.errors import N_
 from torosnet.store.results import Career
-from torosnet.ui.present import messages, party, verdicts
+from torosnet.ui.present import messages, party, ties, verdicts
 from torosnet.ui.present.i18n import _, as_text, ngettext
 from torosnet.ui.reports import text_layout
 from torosnet.ui.reports.table_files import Cell, Table, shown
+from torosnet.verifier import files
 from torosnet.verifier.standings import Report
 
 _MOST_AGAINST_A_BOT = 40
@@ -27,11 +29,25 @@ def table(rows: Sequence[Standing], notes: Sequence[str] = ()) -> Table:
         *(_("Rank"), _("Name"), _("Points"), _("Played"), _("Wins"), _("Draws"), _("Losses")),
         *(_("Mean attempts"), _("Rating"), _("Cheated"), _("Key")),
     )
-    cells = [[row.rank, row.name, *_figures(row), wordlist.key_words(row.key)] for row in rows]
-    if any(row.head_starts for row in rows):
-        marked = [[*each, row.head_starts] for each, row in zip(cells, rows, strict=True)]
-        return Table(_("Standings"), (*headings, _("Head starts")), marked, notes)
-    return Table(_("Standings"), headings, cells, notes)
+    called = names(rows)
+    extras = {
+        "head_starts": _("Head starts"),
+        "other_rules": _("Other rules"),
+        "abandoned": _("Abandoned"),
+        "claims": _("Claimed wins"),
+        "awarded": _("Points by the organiser's word"),
+        "head_to_head": _("Head to head"),
+        "opponents": _("Opponents"),
+    }
+    used = [field for field in extras if any(getattr(row, field) for row in rows)]
+    cells = [
+        [
+            *(row.rank, called[row.key], *_figures(row), wordlist.key_words(row.key)),
+            *(getattr(row, field) for field in used),
+        ]
+        for row in rows
+    ]
+    return Table(_("Standings"), (*headings, *(extras[field] for field in used)), cells, notes)
 
 
 def lines(rows: Sequence[Standing], name_width: int = MAX_NAME) -> list[str]:
@@ -52,7 +68,7 @@ def lines(rows: Sequence[Standing], name_width: int = MAX_NAME) -> list[str]:
     cells = [
         (
             *(str(row.rank), as_text(called[row.key])),
-            *(f"{row.points}{'*' * bool(row.awarded)}", str(row.played)),
+            *(f"{row.points}{'*' * bool(row.awarded or row.claims)}", str(row.played)),
             f"{row.wins}-{row.draws}-{row.losses}",
             *map(shown, (row.mean_attempts, row.rating)),
             _remarks(row),
@@ -67,6 +83,30 @@ def against_a_bot(rows: Sequence[Standing]) -> list[str]:
     return [_("Standings against this bot:"), *lines(rows[:_MOST_AGAINST_A_BOT])]
 
 
+def warnings(report: Report) -> Iterator[str]:
+    """What must be read before the table."""
+    if report.is_withheld:
+        yield _(
+            "Part of this party is missing, damaged or edited, so it has no table and no champion."
+        )
+    yield from map(messages.error, report.party_damage)
+
+
+def footnotes(rows: Sequence[Standing]) -> Iterator[str]:
+    """What the marks and the figures in the table mean."""
+    called = names(rows)
+    if awarded := [f"{called[row.key]} {row.awarded}" for row in rows if row.awarded]:
+        yield party.awarded_footnote()
+        yield _("Points by the organiser's word: {points}", points=", ".join(awarded))
+    if any(row.claims for row in rows):
+        yield _(
+            "* Includes wins that were claimed. Those are the player's word, and are not proved."
+        )
+    if any(row.other_rules for row in rows):
+        yield _("With other rules, a secret takes more or fewer attempts than the usual 4 digits.")
+    yield from ties.explained(rows)
+
+
 def left_out(report: Report) -> Iterator[str]:
     for each in report.parties:
         yield _(
@@ -75,17 +115,29 @@ def left_out(report: Report) -> Iterator[str]:
             date=each.opened.time[:10],
             words=wordlist.key_words(each.opened.key),
         )
-    if awarded := [f"{row.name} {row.awarded}" for row in report.table if row.awarded]:
-        yield party.awarded_footnote()
-        yield _("Points by the organiser's word: {points}", points=", ".join(awarded))
+        if each.phase != "over":
+            yield _("The party had not ended.")
+        if each in report.doubted:
+            yield _("Its walkovers and byes are left out where no record here bears the log out.")
+    yield from footnotes(report.table)
     called = names(report.table)
     for row in report.table:
-        if row.cheated and row.key in report.unknown:
+        if row.key in report.changed:
+            yield _(verdicts.FINDINGS["changed_key"], name=called[row.key])
+        elif row.cheated and row.key in report.unknown:
             yield _(
                 "The key that cheated as {name} is unknown here, and anyone can use a name.",
                 name=called[row.key],
             )
-            yield _(verdicts.KEYS["ask_for_key"], name=row.name, words=wordlist.key_words(row.key))
+        else:
+            continue
+        yield _(verdicts.KEYS["ask_for_key"], name=row.name, words=wordlist.key_words(row.key))
+    for source, verdict in report.strays:
+        yield _(
+            "{source} is not among the party's results. To count it, name it too. {result}",
+            source=source,
+            result=verdicts.headline(verdict),
+        )
     for source, verdict in report.uncounted:
         unknown = [side for side, each in verdict.players.items() if each.key in report.unknown]
         why = [verdicts.headline(verdict, unknown), *verdicts.details(verdict)]
@@ -99,6 +151,11 @@ def left_out(report: Report) -> Iterator[str]:
             why=verdicts.finding(damage, {}),
         )
     yield from map(messages.error, report.unreadable)
+    if report.passed_over:
+        yield _(
+            "These were not read, since a folder gives only its .jsonl files and receipts: {files}",
+            files=", ".join(map(files.name_of, report.passed_over)),
+        )
     if report.undated:
         yield ngettext(
             "{count} match has no date, so it is left out.",
@@ -118,7 +175,7 @@ def career(shown_career: Career, rows: Sequence[Standing]) -> Iterator[str]:
         yield ngettext("Best round: {count} attempt.", "Best round: {count} attempts.", best)
     called = names(rows)
     cells = [
-        (as_text(called[each.opponent]), str(each.wins), str(each.draws), str(each.losses))
+        (as_text(called[each.opponent]), str(each.all_wins), str(each.draws), str(each.all_losses))
         for each in shown_career.opponents
         if each.opponent in called
     ]
@@ -127,9 +184,15 @@ def career(shown_career: Career, rows: Sequence[Standing]) -> Iterator[str]:
 
 
 def _remarks(row: Standing) -> str:
-    cheated = _("cheated: {count}", count=row.cheated) if row.cheated else ""
-    head_starts = _("head starts: {count}", count=row.head_starts) if row.head_starts else ""
-    return ", ".join(filter(None, [cheated, head_starts]))
+    counts = (
+        (N_("cheated: {count}"), row.cheated),
+        (N_("abandoned: {count}"), row.abandoned),
+        (N_("claimed: {count}"), row.claims),
+        (N_("head starts: {count}"), row.head_starts),
+        (N_("other rules: {count}"), row.other_rules),
+    )
+    said = (_(sentence, count=count) for sentence, count in counts if count)
+    return ", ".join(filter(None, [ties.figures(row), *said]))
 
 
 def _figures(row: Standing) -> tuple[Cell, ...]:

@@ -12,7 +12,7 @@ from torosnet.core.verdict import EXIT_CODES, Round
 from torosnet.errors import N_
 from torosnet.ui.present import i18n, rule_words, verdicts
 from torosnet.ui.present.i18n import _, as_text
-from torosnet.verifier.sources import MatchResult
+from torosnet.verifier.verification import MatchResult
 
 
 def as_json(result: MatchResult) -> dict[str, Any]:
@@ -47,10 +47,13 @@ def lines(result: MatchResult, *, explain: bool) -> Iterator[str]:
     for found in verdict.findings:
         if found.kind == "same_key":
             yield f"  {verdicts.finding(found, called)}"
+    if verdict.one_computer or result.has_both_keys:
+        yield "  " + _(verdicts.REMARKS["one_computer"])
     if explain:
         yield from _explanation(result, called)
     elif verdict.rounds:
-        wins = {side: sum(round.winner == side for round in verdict.rounds) for side in SIDES}
+        winners = [round.winner for round in verdict.rounds if round.is_checked]
+        wins = {side: winners.count(side) for side in SIDES}
         yield "  " + _(
             "Rounds won on the board: {host} {host_wins}, {guest} {guest_wins}.",
             host=called["host"],
@@ -101,7 +104,7 @@ def _one_secret(
         yield f"    {kept.salt}"
     else:
         yield _("It has not been opened, so these answers cannot be compared with the truth.")
-    if guessing.attempts:
+    if guessing.attempts or guessing.unanswered:
         headings = (_("attempt"), _("guess"), _("answer"), _("true"))
         yield "    " + "".join(f"{heading:<11}" for heading in headings).rstrip()
     for number, given in enumerate(guessing.attempts, 1):
@@ -109,6 +112,10 @@ def _one_secret(
         is_lie = true not in ("?", given.answer)
         mark = _("<- the first lie") if number == first_lie else _("<- a lie") if is_lie else ""
         yield f"    {number:<11}{given.guess:<11}{given.answer:<11}{true:<6}{mark}".rstrip()
+    if guess := guessing.unanswered:
+        true = score(kept.secret, guess).answer if kept.secret else "?"
+        number, mark = len(guessing.attempts) + 1, _("<- not answered")
+        yield f"    {number:<11}{guess:<11}{'-':<11}{true:<6}{mark}"
     if guessing.state == "gave_up":
         yield "    " + _("{name} gives up this round.", name=called[OTHER[owner]])
 

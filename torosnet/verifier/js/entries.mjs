@@ -25,13 +25,13 @@ export function canonical(value) {
   return `{${Object.keys(value).sort().map(member).join(",")}}`;
 }
 
-const oneOf = (...options) => (value) => options.includes(value);
-const integer = (min, max = Infinity) => (n) => Number.isSafeInteger(n) && n >= min && n <= max;
-const text = (value) => typeof value === "string" && !/\p{Surrogate}/u.test(value);
-const hex = (size) => (s) => text(s) && s.length === 2 * size && /^[0-9a-f]*$/.test(s);
+export const oneOf = (...options) => (value) => options.includes(value);
+export const integer = (min, max = Infinity) => (n) => Number.isSafeInteger(n) && n >= min && n <= max;
+export const text = (value) => typeof value === "string" && !/\p{Surrogate}/u.test(value);
+export const hex = (size) => (s) => text(s) && s.length === 2 * size && /^[0-9a-f]*$/.test(s);
 const list = (max, item) => (a) => Array.isArray(a) && a.length <= max && a.every(item);
-const label = (value) => text(value) && integer(1, 40)(length(value));
-const exactly = (fields) => (value) =>
+export const label = (value) => text(value) && integer(1, 40)(length(value));
+export const exactly = (fields) => (value) =>
   isObject(value) && Object.keys(value).length === Object.keys(fields).length &&
   Object.entries(fields).every(([key, test]) => key in value && test(value[key]));
 
@@ -43,7 +43,8 @@ function isValue(value, depth) {
   return depth > 0 && Object.entries(value).every(isMember);
 }
 
-const [bytes32, count] = [hex(32), integer(0)];
+export const bytes32 = hex(32);
+export const count = integer(0);
 const opening = exactly({ secret: text, salt: bytes32 });
 const RULES = {
   digits: integer(3, 6), rounds: integer(1, 1000), turns: oneOf("alternate", "classic"),
@@ -89,6 +90,15 @@ function isGame(offer) {
     offer.requires.every((name) => REQUIRED_RULES.get(name)((offer.ext || {})[name])) &&
     (repeats || digits <= symbols) && (!head_start || head_start[1] < max_attempts)
   );
+}
+
+/** Whether these are rules as a hello or a party's log writes them: the five, and any others in use. */
+export function isRules(value) {
+  if (!isObject(value)) return false;
+  const { colours = false, hints = false, repeats = false, symbols = 10, head_start = null, ...rules } = value;
+  const requires = ["repeats", "symbols", ...(head_start === null ? [] : ["head_start"])];
+  const isFlag = oneOf(true, false);
+  return exactly(RULES)(rules) && isFlag(colours) && isFlag(hints) && isGame({ rules, requires, ext: { repeats, symbols, head_start } });
 }
 
 export function checkForm(entry) {

@@ -80,3 +80,8 @@ export function isBeaten(rules, { round, lead, attempts, costs }, side) {
   };
   return (side === "host" ? 1 : -1) * (lead + roundLead(atBest)) + rules.rounds - round < 0;
 }
+
+export function isBehind({ lead, costs }, side) {
+  const final = (cost) => (cost === null ? Infinity : cost);
+  return (side === "host" ? 1 : -1) * (lead + roundLead({ host: final(costs.host), guest: final(costs.guest) })) < 0;
+}

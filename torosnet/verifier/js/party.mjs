@@ -1,61 +1,101 @@
-// A party's log, and the table that follows from it: section 12.2 of protocol.md.
+// A party's log, and the results that follow from it: sections 12.2 and 12.3 of protocol.md.
 import { checkerFor, isWeakKey } from "./ed25519.mjs";
-import { canonical, check, hash, SIDES, tagged, withoutUsual } from "./entries.mjs";
+import { bytes32, canonical, check, count, exactly, hash, hex, integer, isRules, label, oneOf, other, SIDES, tagged, text, withoutUsual } from "./entries.mjs";
 import { fromHex } from "./sha2.mjs";
 import { counts, standings } from "./standings.mjs";
 
+const orNull = (test) => (value) => value === null || test(value);
+const pairOfKeys = (keys) => Array.isArray(keys) && keys.length === 2 && keys.every(bytes32);
+const ENDING = { pairing: count, winner: oneOf(null, ...SIDES) };
+const FACTS = new Map(Object.entries({
+  open: {
+    nonce: bytes32, name: label, key: bytes32, time: (time) => text(time) && [...time].length <= 20, rules: isRules,
+    clock: orNull(integer(1, 3600)), swiss_rounds: orNull(integer(1, 50)), v: oneOf(1, 2),
+  },
+  enter: { key: bytes32, name: label, kind: oneOf("phone", "computer", "bot") },
+  rename: { key: bytes32, name: label },
+  status: { key: bytes32, status: oneOf("in", "away", "left", "removed"), idle: oneOf(true, false) },
+  head_start: { key: bytes32, attempts: count },
+  phase: { phase: oneOf("playing", "paused", "over") },
+  pair: { host: bytes32, guest: bytes32 },
+  round: { pairs: (pairs) => Array.isArray(pairs) && pairs.every(pairOfKeys), bye: orNull(bytes32) },
+  unplayed: { winner: bytes32, absent: bytes32 },
+  begin: { pairing: count, match: bytes32 },
+  stop: ENDING,
+  decide: { pairing: count },
+  walkover: ENDING,
+}));
+const DEFAULTS = { open: { v: 1 }, status: { idle: false } };
+const isFact = ({ type, ...fields }) => FACTS.has(type) && exactly(FACTS.get(type))({ ...DEFAULTS[type], ...fields });
+const isLine = exactly({ body: exactly({ fact: isFact, prev: orNull(bytes32) }), sig: hex(64) });
+
+function checkFree(party, keys) {
+  check(new Set(keys).size === keys.length && keys.every((key) => party.names.has(key) && !party.playing.has(key)));
+}
+
 function pair(party, keys) {
-  const isFree = (key) => party.names.has(key) && !party.playing.has(key);
-  check(keys[0] !== keys[1] && keys.every(isFree));
+  checkFree(party, keys);
   for (const key of keys) party.playing.add(key);
   const lead = (party.headStarts.get(keys[0]) || 0) - (party.headStarts.get(keys[1]) || 0);
   const head_start = lead ? [lead > 0 ? "host" : "guest", Math.abs(lead)] : null;
   const rules = withoutUsual({ ...party.opened.rules, head_start });
   party.pairings.push({ number: party.pairings.length + 1, keys, rules, match: null, end: null });
+  return party.pairings[party.pairings.length - 1];
+}
+
+function end(party, pairing, fact) {
+  pairing.end = fact;
+  party.ended.push(pairing);
+  for (const key of pairing.keys) party.playing.delete(key);
 }
 
 function apply(party, fact) {
   const { type, key } = fact;
   const pairing = party.pairings[fact.pairing - 1];
-  check(party.phase !== "over");
+  check(party.phase !== "over" && type !== "open");
   if (type === "enter" || type === "rename" || type === "status") {
     check(party.names.has(key) === (type !== "enter"));
-    if (type !== "status") party.names.set(key, String(fact.name));
+    if (type !== "status") party.names.set(key, fact.name);
   } else if (type === "head_start") {
-    check(party.names.has(key) && fact.attempts >= 0 && fact.attempts < party.opened.rules.max_attempts);
+    check(party.names.has(key) && fact.attempts < party.opened.rules.max_attempts);
     party.headStarts.set(key, fact.attempts);
   } else if (type === "phase") party.phase = fact.phase;
   else if (type === "pair") pair(party, [fact.host, fact.guest]);
+  else if (type === "unplayed") end(party, pair(party, [fact.winner, fact.absent]), { type: "walkover", winner: "host" });
   else if (type === "round") {
+    checkFree(party, [...fact.pairs.flat(), ...(fact.bye ? [fact.bye] : [])]);
     for (const keys of fact.pairs) pair(party, keys);
-    check(fact.bye === null || party.names.has(fact.bye));
     if (fact.bye) party.byes.push(fact.bye);
-  } else if (type === "begin") {
-    check(pairing && !pairing.end && !pairing.match);
-    pairing.match = fact.match;
-  } else {
-    check((type === "decide" || type === "walkover") && pairing && !pairing.end);
-    pairing.end = fact;
-    for (const each of pairing.keys) party.playing.delete(each);
+  } else if (type === "decide" && pairing && pairing.end && pairing.end.type === "walkover") pairing.end = fact;
+  else {
+    check(pairing && !pairing.end && !(type === "begin" && pairing.match) && !(type === "stop" && pairing.stop));
+    if (type === "begin") pairing.match = fact.match;
+    else if (type === "stop") pairing.stop = fact;
+    else end(party, pairing, fact);
   }
 }
 
 /** Returns the party as far as its log is sound, with the number of any `damagedLine`. */
 export function* readingLog(log) {
-  const party = { names: new Map(), playing: new Set(), pairings: [], byes: [], damagedLine: null };
+  const party = { names: new Map(), playing: new Set(), pairings: [], ended: [], byes: [], damagedLine: null };
   party.headStarts = new Map();
   let prev = null;
-  for (const [index, line] of log.split(/[\r\n]/).filter((each) => each.trim()).entries()) {
+  const lines = log.split(/[\r\n]/).filter((each) => each.trim());
+  for (const [index, line] of lines.entries()) {
     try {
-      const { body, sig } = JSON.parse(line);
+      const value = JSON.parse(line);
+      check(isLine(value));
+      const { body, sig } = value;
       const { key } = party.opened || body.fact;
-      check(body.prev === prev && !isWeakKey(key) && sig.length === 128);
+      check(body.prev === prev && !isWeakKey(key));
       check(checkerFor(key)(tagged("party", body), fromHex(sig)));
       prev = hash("party", body);
       check(party.opened || body.fact.type === "open");
       if (party.opened) apply(party, body.fact);
       else Object.assign(party, { opened: body.fact, id: prev });
     } catch {
+      // A crash may leave part of a last line.
+      if (index === lines.length - 1 && !/[\r\n]$/.test(log)) break;
       return { ...party, damagedLine: index + 1 };
     }
     yield;
@@ -71,18 +111,29 @@ function isMatchFor({ id, opened }, { number, keys, rules: agreed }, { ext, rule
   );
 }
 
-/** Its `table`, the `results` that belong to it, and the pairings whose record is `missing`. */
-export function judgeParty(party, results) {
-  const byMatch = new Map(results.filter(({ match }) => match).map((each) => [each.match, each]));
-  const [own, missing, awards] = [[], [], [...party.byes]];
-  for (const pairing of party.pairings.filter(({ end }) => end)) {
-    const result = byMatch.get(pairing.match);
-    const fits = result && isMatchFor(party, pairing, result);
-    if (fits) own.push(result);
-    if (fits && counts(result)) continue;
-    const { type, winner } = pairing.end;
-    if (type === "decide") missing.push(pairing);
-    else if (SIDES.includes(winner)) awards.push(pairing.keys[SIDES.indexOf(winner)]);
+/** Who has a walkover. None goes to a proved cheat, or is kept from the side that was cheated. */
+function walkoverFor({ opened }, { winner }, result) {
+  const cheats = new Set(result && opened.v === 2 ? result.proofs.map(({ side }) => side) : []);
+  return cheats.size === 0 ? winner : cheats.size === 1 ? other([...cheats][0]) : null;
+}
+
+/** Its `table` or null, the `results` that belong to it, the `strays` that do not, and the pairings whose record is `missing`. */
+export function judgeParty(party, all) {
+  const byMatch = new Map(all.filter(({ match }) => match).map((each) => [each.match, each]));
+  const [results, missing, endings] = [[], [], []];
+  for (const pairing of party.ended) {
+    const found = byMatch.get(pairing.match);
+    const result = found && isMatchFor(party, pairing, found) ? found : null;
+    if (result) results.push(result);
+    const { keys } = pairing;
+    if (result && counts(result)) endings.push({ keys, winner: result.winner });
+    else if (pairing.end.type === "decide" || (result && result.damage.length > 0)) missing.push(pairing);
+    else {
+      const winner = walkoverFor(party, pairing.end, result);
+      if (winner) endings.push({ keys, winner, isWord: true });
+    }
   }
-  return { table: standings(own, awards, party.names), results: own, missing };
+  const counted = results.filter((result) => counts(result) || result.cheater);
+  const table = party.damagedLine || missing.length > 0 ? null : standings(party, endings, counted);
+  return { table, results, missing, strays: all.filter((result) => !results.includes(result)) };
 }

@@ -94,10 +94,12 @@ export function* read(record, tree) {
 const RECEIPT = /^\s*\x3c[^]{0,1000}torosnet-receipt/;
 const EMBEDDED = /\x3cscript type="text\/x-torosnet-record">\r?\n?([^\x3c]*)/g;
 
+export const isReceipt = (file) => RECEIPT.test(file);
+
 /** The records in a file: those of a receipt (section 5.5), or else the file itself. */
 export function recordsIn(file) {
   const found = RECEIPT.test(file) ? Array.from(file.matchAll(EMBEDDED), (each) => each[1]) : [];
-  return found.length > 0 ? found : [file];
+  return found.length > 0 || logIn(file) !== null ? found : [file];
 }
 
 /** The log of the party, if the file is an evening's receipt. */

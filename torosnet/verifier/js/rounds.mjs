@@ -4,7 +4,7 @@ import { roundLead } from "./game.mjs";
 
 /** A side's `state` is "guessing", "cracked", "gave_up" or "out_of_attempts". */
 export function roundsOf(chain, secrets) {
-  const hand = () => ({ secret: null, attempts: [], state: "guessing" });
+  const hand = () => ({ secret: null, attempts: [], state: "guessing", unanswered: null });
   const rounds = [];
   for (const { round, side, secret } of secrets) {
     if (round > rounds.length) rounds.push({ round, host: hand(), guest: hand(), winner: null });
@@ -25,5 +25,7 @@ export function roundsOf(chain, secrets) {
       round.winner = ["guest", "draw", "host"][roundLead(costs) + 1];
     }
   }
+  const { type, side, guess } = chain[chain.length - 1].body;
+  if (type === "guess") rounds[rounds.length - 1][side].unanswered = guess;
   return rounds;
 }

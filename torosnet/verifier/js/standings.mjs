@@ -1,4 +1,4 @@
-// Ranks players by key, as core/standings.py does: by points, and then by mean attempts.
+// A party's table: section 12.3 of protocol.md.
 import { other, SIDES } from "./entries.mjs";
 
 const WIN_POINTS = 2;
@@ -11,50 +11,59 @@ export const counts = (result) =>
   hasTwoKeys(result) && (result.winner !== null || result.verdict === "verified");
 
 const compare = (a, b) => Number(a > b) - Number(a < b);
-const byMerit = (a, b) =>
-  b.points - a.points || compare(a.mean_attempts || Infinity, b.mean_attempts || Infinity);
+const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 
-function addTo(total, result, side) {
-  const { players, winner, cheater, proofs, rounds, rules } = result;
-  const date = result.date || "";
-  // A key goes by the name that it used last.
-  if ((compare(date, total.date) || compare(players[side].name, total.name)) > 0) {
-    Object.assign(total, { date, name: players[side].name });
-  }
-  total.wins += winner === side;
-  total.draws += !winner && !cheater;
-  total.losses += winner === other(side);
-  total.cheated += proofs.some((proof) => proof.side === side);
-  total.headStarts += Boolean(rules.head_start) && rules.head_start[0] === side;
-  for (const { state, attempts } of cheater ? [] : rounds.map((round) => round[side])) {
-    if (state === "cracked") total.cracks.push(attempts.length);
-  }
+/** A row, from a member's `games`: each has its `points`, and its `opponent` unless it is a bye. */
+function rowOf(key, name, games, results) {
+  const played = games.filter(({ opponent }) => opponent);
+  const times = (points) => played.filter((game) => game.points === points).length;
+  const sides = results.flatMap((result) => SIDES.filter((s) => result.players[s].key === key).map((s) => [result, s]));
+  const hands = sides.flatMap(([{ cheater, rounds }, side]) => (cheater ? [] : rounds.map((round) => round[side])));
+  const cracks = hands.filter(({ state }) => state === "cracked").map(({ attempts }) => attempts.length);
+  const head_starts = sides.filter(([{ rules }, side]) => rules.head_start && rules.head_start[0] === side).length;
+  const awarded = sum(games.filter(({ isWord }) => isWord).map(({ points }) => points));
+  return {
+    name, key, points: sum(games.map(({ points }) => points)),
+    played: played.length, wins: times(WIN_POINTS), draws: times(DRAW_POINTS), losses: times(0),
+    mean_attempts: cracks.length > 0 ? sum(cracks) / cracks.length : null,
+    cheated: sides.filter(([{ proofs }, side]) => proofs.some((proof) => proof.side === side)).length,
+    ...(head_starts && { head_starts }), ...(awarded && { awarded }),
+  };
 }
 
-function rowOf({ name, key, wins, draws, losses, cheated, cracks, awarded, headStarts }) {
-  const [proved, played] = [WIN_POINTS * wins + DRAW_POINTS * draws, wins + draws + losses];
-  const mean = cracks.length > 0 ? cracks.reduce((a, b) => a + b) / cracks.length : null;
-  const results = { played, wins, draws, losses, mean_attempts: mean, cheated };
-  return { name, key, points: proved + awarded, awarded, ...results, ...(headStarts && { head_starts: headStarts }) };
+/** Splits rows that are level into smaller levels, the highest `figure` first. */
+function parted(level, figure, field = null) {
+  const values = new Map(level.map((row) => [row, figure(row)]));
+  const distinct = [...new Set(values.values())].sort((a, b) => compare(b, a));
+  if (field && distinct.length > 1) for (const row of level) row[field] = values.get(row);
+  return distinct.map((value) => level.filter((row) => values.get(row) === value));
 }
 
-/** The rows, best first. True ties share a rank. A party also gives `awards` and `names`, by key. */
-export function standings(results, awards = [], names = new Map()) {
-  const totals = new Map();
-  function totalOf(key) {
-    const none = { wins: 0, draws: 0, losses: 0, cheated: 0, awarded: 0, headStarts: 0, cracks: [] };
-    if (!totals.has(key)) totals.set(key, { key, name: "", date: "", ...none });
-    return totals.get(key);
+/** The rows, best first. `endings` has, for each pairing, its `keys` and its `winner` or its draw. */
+export function standings({ opened, names, byes }, endings, results) {
+  const games = new Map(Array.from(names.keys(), (key) => [key, []]));
+  const isFirstVersion = opened.v !== 2;
+  for (const key of byes) games.get(key).push({ points: WIN_POINTS, isWord: true });
+  for (const { keys, winner, isWord } of endings) {
+    SIDES.forEach((side, i) => {
+      const points = winner === side ? WIN_POINTS : winner === other(side) ? 0 : DRAW_POINTS;
+      games.get(keys[i]).push({ points, isWord, opponent: isWord && isFirstVersion ? null : keys[1 - i] });
+    });
   }
-  for (const result of results.filter((each) => counts(each) || each.cheater)) {
-    for (const side of hasTwoKeys(result) ? SIDES : []) {
-      addTo(totalOf(result.players[side].key), result, side);
-    }
-  }
-  for (const key of awards) totalOf(key).awarded += WIN_POINTS;
-  for (const total of totals.values()) total.name = names.get(total.key) || total.name;
-  const rows = Array.from(totals.values(), rowOf).filter((row) => row.played || row.awarded);
-  const byName = (a, b) => compare(a.name.toLowerCase(), b.name.toLowerCase());
-  rows.sort((a, b) => byMerit(a, b) || byName(a, b) || compare(a.key, b.key));
-  return rows.map((row) => ({ rank: rows.findIndex((each) => !byMerit(each, row)) + 1, ...row }));
+  const rows = Array.from(names, ([key, name]) => rowOf(key, name, games.get(key), results));
+  rows.sort((a, b) => compare(a.name.toLowerCase(), b.name.toLowerCase()) || compare(a.key, b.key));
+  const totals = new Map(rows.map(({ key, points }) => [key, points]));
+  const against = ({ key }, weight) =>
+    sum(games.get(key).filter(({ opponent }) => opponent).map((game) => game.points * weight(totals.get(game.opponent))));
+  const tieBreaks = isFirstVersion
+    ? [[(row) => -(row.mean_attempts || Infinity)]]
+    : [
+        [(row) => against(row, (points) => points === row.points), "head_to_head"],
+        [(row) => against(row, (points) => points), "opponents"],
+      ];
+  let levels = parted(rows.filter((row) => !isFirstVersion || row.played || row.points), (row) => row.points);
+  for (const [figure, field] of tieBreaks) levels = levels.flatMap((level) => parted(level, figure, field));
+  const table = [];
+  for (const level of levels) table.push(...level.map((row) => ({ rank: table.length + 1, ...row })));
+  return table;
 }

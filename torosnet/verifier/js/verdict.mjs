@@ -1,4 +1,5 @@
 // Proofs, conflicts and the verdict: sections 4.3 and 4.4 of protocol.md.
+import { endings } from "./closes.mjs";
 import { other, SIDES } from "./entries.mjs";
 import { isBeaten, numbers, trueAnswer } from "./game.mjs";
 import { roundsOf } from "./rounds.mjs";
@@ -63,7 +64,7 @@ function inConflict(side, nodes, hasLastReveal) {
 /** Returns the verdict. It yields now and then, so that a page can stay responsive. */
 export function* judge(tree, damaged) {
   const verdict = damaged ? "invalid" : "unfinished";
-  const result = { verdict, winner: null, cheater: null, owes: {} };
+  const result = { verdict, winner: null, cheater: null, claimant: null, owes: {} };
   Object.assign(result, { proofs: [], remarks: [], rounds: [] });
   if (!tree.accept) return { ...result, owes: damaged ? {} : { guest: "accept" } };
   const { rules } = tree;
@@ -107,11 +108,12 @@ export function* judge(tree, damaged) {
     result.owes = { host: debt("host"), guest: debt("guest") };
   }
   const remarks = SIDES.flatMap((side) => [
-    closedWith("leave")(side) && { kind: "left", side },
-    resigned.includes(side) && { kind: "resigned", side },
+    ...endings(side, closes, last(chain)),
     inConflict(side, nodes, hasLastReveal(side)) && { kind: "conflict", side },
   ]);
   if (split) remarks.push({ kind: "split", round: position.round });
+  const claim = remarks.find((each) => each && each.why === "claim" && revealed(each.side));
+  if (claim && result.verdict === "unfinished" && !result.winner) result.claimant = claim.side;
   yield;
   return { ...result, proofs, remarks: remarks.filter(Boolean), rounds: roundsOf(chain, secrets) };
 }

@@ -27,6 +27,7 @@ function termsOf({ offer, accept, rules }) {
     players: Object.fromEntries(players),
     rules,
     ext: (offer && offer.body.ext) || {},
+    oneComputer: Boolean(accept) && bodies.every(({ ext }) => Boolean(ext) && ext.one_computer === true),
     date: times.filter((time) => typeof time === "string" && TIME.test(time)).sort().pop() || null,
   };
 }

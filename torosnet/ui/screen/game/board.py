@@ -94,11 +94,11 @@ class Board(Vertical):
         for row in board.rows:
             yield Content("  ").join([self._guess(row.number, row.guess, notes), *self._score(row)])
         number = len(board.rows) + 1
+        if board.pending:
+            yield self._guess(number, board.pending, notes) + text("  …", FAINT)
         if board.result:
             yield text(board.result, TORO if board.is_cracked else FAINT).pad_left(4)
-        elif board.pending:
-            yield self._guess(number, board.pending, notes) + text("  …", FAINT)
-        elif board.is_on_turn:
+        elif board.is_on_turn and not board.pending:
             yield self._guess(number, "_" * digits, None)
 
     def _guess(self, number: int, guess: str, notes: NoteGrid | None) -> Content:

@@ -47,7 +47,7 @@ def choice_for(control: Control, presenter: Presenter) -> Choice:
         return Review(presenter.view.verdict or presenter.view)
     if control.action == "proof":
         return "proof"
-    action = actions.parse({"do": control.action})
+    action = actions.parse({"do": control.action, **control.fields})
     if not control.question:
         return action
     return Choose(_("Are you sure?"), [_back(), (control.label, action)], [text(control.question)])

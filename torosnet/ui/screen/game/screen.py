@@ -90,7 +90,9 @@ class GameScreen(Screen[None]):
         self._presenter.see(self._seat.view)
         if choice := self._keyboard.press(event):
             event.stop().prevent_default()
-            await self._carry_out(choice)
+            # Before a match there is no menu, unless it has a no to undo.
+            is_undoing = self._denied and isinstance(choice, actions.Quit) and event.key == "escape"
+            await self._carry_out("menu" if is_undoing else choice)
 
     def on_paste(self, event: terminal.Paste) -> None:
         self._presenter.see(self._seat.view)

@@ -14,6 +14,7 @@ from torosnet.net.game_browser import Game
 from torosnet.runtime import factory
 from torosnet.runtime.factory import MakeSession
 from torosnet.runtime.practice import practice
+from torosnet.store.data_dir import DataDir
 from torosnet.store.matches import Summary
 from torosnet.ui.present import messages
 from torosnet.ui.present.i18n import _
@@ -183,7 +184,9 @@ class Flows:
         if not matches:
             await self._ask(Notice(heading, [text(if_none)]))
             return None
-        return await self._ask(Choose(heading, [(_line_for(s), s) for s in matches]))
+        return await self._ask(
+            Choose(heading, [(_line_for(self._data_dir, s), s) for s in matches])
+        )
 
     async def _join(self, make: MakeSession, game: str | None, code: str | None) -> None:
         await self._play(lambda at=game: make(self._data_dir, self._options, at, code=code))
@@ -206,9 +209,9 @@ class Flows:
                 await self._connect(way, game, code)
 
 
-def _line_for(match: Summary) -> str:
+def _line_for(data_dir: DataDir, match: Summary) -> str:
     started = match.started.astimezone()
-    return f"{history.outcome(match):<50}  {started:%Y-%m-%d %H:%M}"
+    return f"{history.outcome(data_dir, match):<50}  {started:%Y-%m-%d %H:%M}"
 
 
 def _game_and_code(typed: str) -> tuple[str | None, str | None]:

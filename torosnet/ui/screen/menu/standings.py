@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.widgets.option_list import Option
 
 from torosnet import dates
+from torosnet.core.standings import champions
 from torosnet.store.data_dir import DataDir
 from torosnet.store.results import Results
 from torosnet.ui.present.i18n import _, ngettext
@@ -30,7 +31,7 @@ async def results_of(data_dir: DataDir) -> Results:
 
 def leader(results: Results) -> str | None:
     rows = results.table()
-    if not (best := [row for row in rows if row.rank == 1]):
+    if not (best := champions(rows)):
         return None
     names = standings.names(rows, NAME_WIDTH)
     if len(best) > 1:

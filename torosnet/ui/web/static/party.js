@@ -45,8 +45,8 @@ function drawParty(state) {
   if (hasJustEnded && party.podium.length) throwConfetti();
 }
 
-function podiumPlace({ rank, name, points }) {
-  const step = make("div", "", make("b", "", rank), make("span", "", points));
+function podiumPlace({ rank, name, points, tie }) {
+  const step = make("div", "", make("b", "", rank), make("span", "", points), make("small", "", tie));
   const mascot = rank === 1 ? [animal("bull")] : [];
   return make("li", `rank-${rank}`, ...mascot, make("bdi", "", name), step);
 }
@@ -64,9 +64,9 @@ function liveMatch({ sides, remark }) {
   return make("li", "", ...sides.map(half), make("small", "", remark));
 }
 
-function tableRow({ member, rank, name, points, results, remark, is_here }, own) {
+function tableRow({ member, rank, name, points, results, remark, is_here, tie }, own) {
   const kinds = [own && own.member === member ? "ours" : "", is_here ? "" : "gone"];
-  const cells = [make("bdi", "", name), make("small", "", remark || results), make("b", "", points)];
+  const cells = [make("bdi", "", name), make("small", "", tie || remark || results), make("b", "", points)];
   return make("li", kinds.join(" "), make("span", "", rank), ...cells);
 }
 

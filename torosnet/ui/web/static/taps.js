@@ -41,7 +41,8 @@ function dropUnsentGuess() {
 }
 
 function act(action) {
-  outbox.add(page.state.step, [{ do: action }]);
+  const { fields } = controlFor(page.state, action) || {};
+  outbox.add(page.state.step, [Object.assign({ do: action }, fields)]);
   if (memory.tab === "more") memory.tab = "board";
   refresh();
 }
