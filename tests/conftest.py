@@ -33,7 +33,7 @@ def pytest_collection_modifyitems(config, items):
         return
     folder = config.invocation_params.dir
     named = {(folder / argument.partition("::")[0]).resolve() for argument in config.args}
-    slow = {each for each in items if each.get_closest_marker("slow") and each.path not in named}
+    slow = {each for each in items if _is_slow(each) and each.path not in named}
     config.hook.pytest_deselected(items=list(slow))
     items[:] = [each for each in items if each not in slow]
 
@@ -42,6 +42,11 @@ def pytest_report_header(config):
     if not _asks_for_slow_tests(config):
         return "Slow tests run only with --all, or when they are named."
     return None
+
+
+def _is_slow(test):
+    """So is every test that drives a browser, or that makes a private LAN."""
+    return test.get_closest_marker("slow") or {"browser", "player", "lan"} & {*test.fixturenames}
 
 
 def _asks_for_slow_tests(config):

@@ -10,7 +10,7 @@ drive=$WINEPREFIX/drive_c
 project="$drive/Ana María/torosnet"
 wheels=$WINEPREFIX/wheels
 windows_python=3.12
-windows_path='C:\Python;C:\Tools'
+windows_path='C:\Python'
 
 set_up_wine() {
   local recipe
@@ -23,7 +23,6 @@ set_up_wine() {
     rm -rf "$WINEPREFIX"
     offline bash -c 'wine winecfg -v win10 && wineserver --wait' </dev/null >/dev/null 2>&1
     install_windows_python
-    retry conda_create "$drive/Tools" --platform win-64 nodejs=20
     download_wheels
     echo "$recipe" >"$WINEPREFIX/recipe"
   fi
@@ -72,7 +71,6 @@ windows() {
     LC_ALL="$LC_ALL" WINEPREFIX="$WINEPREFIX" WINEDEBUG="$WINEDEBUG" \
     WINEDLLOVERRIDES="$WINEDLLOVERRIDES" WINEPATH="${WINEPATH-$windows_path}" \
     PIP_NO_INDEX=1 PIP_FIND_LINKS="Z:${wheels//\//\\}" TOROSNET_NO_SKIPS=1 \
-    NODE_PATH="Z:$cache/npm/node_modules" \
     ${TOROSNET_PROGRAM:+"TOROSNET_PROGRAM=$TOROSNET_PROGRAM"} \
     taskset --cpu-list "$wine_core" setarch --addr-no-randomize bash -c 'nice -n -15 wineserver --persistent; timeout 1800 wine cmd /c "$@"; status=$?; wineserver --kill; wineserver --wait; exit $status' \
     - "$@" 2>&1 9>&- | cat
