@@ -107,7 +107,7 @@ def _lines_for(event: events.PartyEvent, host: PartyHost, *, stays: bool) -> Ite
 def _help() -> list[str]:
     return [
         _("/start              start, or go on after a pause"),
-        _("/pause              begin no more matches for now"),
+        _("/pause              stop every clock, and begin no more matches"),
         _("/table              show the matches and the table"),
         _("/rename OLD = NEW   change a player's name at this party"),
         _("/headstart NAME 2   take 2 attempts off this player's count; 0 for none"),

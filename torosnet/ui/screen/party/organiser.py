@@ -98,7 +98,10 @@ class OrganiserScreen(PartyScreen):
 
     def action_end(self) -> None:
         if self._host.party.phase != "over":
-            question = _("End the party as it stands? Matches under way count for nobody.")
+            question = _(
+                "End the party as it stands? A match under way counts only if its moves have "
+                "decided it, or a player has gone or is stalling."
+            )
             choices = [(_("Go back"), False), (_("End the party"), True)]
             asking = Choose(_("End the party"), choices, [text(question)])
             self.app.push_screen(asking, lambda yes: self._act(actions.End() if yes else None))
