@@ -20,8 +20,6 @@ from torosnet.store import practice_logs
 from torosnet.store.data_dir import DataDir
 from torosnet.ui.receipt import page
 
-pytestmark = pytest.mark.system
-
 FROZEN = ROOT / "tests" / "fixtures" / "3"
 TABLES = json.loads((FROZEN / "tables.json").read_bytes())
 
@@ -35,6 +33,7 @@ def assert_same(table, name, but=()):
     ] == kept
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("name", ["league", "swiss"])
 def test_a_finished_party_keeps_its_table_in_its_folder_and_in_its_receipts(name, tmp_path):
     (again := tmp_path / "again.html").write_bytes(page.of(str(FROZEN / name)))
@@ -48,6 +47,7 @@ def test_the_javascript_verifier_gives_a_finished_party_the_same_table(name):
     assert_same(javascript_table((FROZEN / f"{name}.html").read_bytes()), name, but=["rating"])
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("who", ["casa", "sol"])
 def test_a_data_folder_keeps_its_standings(who, tmp_path, monkeypatch):
     monkeypatch.setenv("TOROSNET_HOME", str(shutil.copytree(FROZEN / who, tmp_path / who)))
@@ -62,6 +62,7 @@ def test_the_daily_streak_is_kept(tmp_path):
     assert practice_logs.read(folder.path, folder.key.public).streak == 2
 
 
+@pytest.mark.system
 async def test_the_evening_goes_on_with_the_same_code_phones_bot_and_boards(peers):
     for who in ("casa", "sol"):
         shutil.copytree(FROZEN / who, peers.folder / who)

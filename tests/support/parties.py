@@ -72,8 +72,12 @@ class ScriptedPhone:
 
     async def send(self, **message):
         with suppress(WebSocketException):
-            if self.link:
-                await self.link.send(json.dumps(message))
+            if link := self.link:
+                await link.send(json.dumps(message))
+                # A test may now block the loop, and Windows writes only while the loop runs.
+                async with asyncio.timeout(PATIENCE):
+                    while link.transport.get_write_buffer_size():  # noqa: ASYNC110
+                        await asyncio.sleep(0.001)
 
     async def act(self, do, **fields):
         entered = {"id": secrets.token_hex(6), "run": self.state["run"], "step": self.state["step"]}
