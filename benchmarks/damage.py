@@ -1,37 +1,41 @@
-"""Damage a real data folder in seeded ways, then use it: python -m benchmarks.damage [CASES [JOBS]]
+"""Damage real data folders in seeded ways, then use them.
 
-It exits with 1 if an honest player is judged `cheated`, a record loses an entry, a command ends
-in a traceback, or following the messages does not lead to a new match.
+    python -m benchmarks.damage matches|party [CASES [JOBS]]
+
+It exits with 1 if any case has a fault. The faults are listed in the two modules that it uses.
 """
 
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from tempfile import TemporaryDirectory
 
-from tests.support.damage import FAULTS, run_cases
+from tests.support import damage, party_damage
 
+MODULES = {"matches": damage, "party": party_damage}
 # Each batch of cases makes its own data folders, with new keys and new matches.
 BATCH = 100
 
 
-def run_batch(seeds):
+def run_batch(which, seeds):
     with TemporaryDirectory() as folder:
-        return run_cases(folder, seeds)
+        return MODULES[which].run_cases(folder, seeds)
 
 
-def main(cases=2000, jobs=4):
-    total = Counter(dict.fromkeys(FAULTS, 0))
+def main(which, cases=2000, jobs=4):
+    faults = MODULES[which].FAULTS
+    total = Counter(dict.fromkeys(faults, 0))
     batches = [range(cases)[start : start + BATCH] for start in range(0, cases, BATCH)]
     # Not threads: two that wait on one fork server can lose a command's exit status.
     with ProcessPoolExecutor(jobs) as pool:
-        for counts, failures in pool.map(run_batch, batches):
+        for counts, failures in pool.map(partial(run_batch, which), batches):
             total.update(counts)
             print(*failures, f"{total['cases']} of {cases} done", sep="\n", flush=True)
     for name, count in sorted(total.items()):
         print(f"{count:>6}  {name}")
-    return any(total[fault] for fault in FAULTS)
+    return any(total[fault] for fault in faults)
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(sys.argv[1], *map(int, sys.argv[2:])))

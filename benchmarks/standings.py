@@ -19,7 +19,7 @@ import torosnet
 from benchmarks.common import COMMAND, seconds_for
 from benchmarks.floors import compare
 from torosnet import clock
-from torosnet.store import results
+from torosnet.store import tallies
 from torosnet.store.data_dir import DataDir
 from torosnet.ui.screen.menu.standings import StandingsPage
 
@@ -42,7 +42,7 @@ def keep_results(folder, count):
     chance = random.Random(count)
     players = [torosnet.Player(f"player {n}", secrets.token_hex(32)) for n in range(8)]
     verdicts = [torosnet.duel(MEDIUM, MEDIUM) for _ in range(20)]
-    with closing(DataDir(folder)) as data_dir, data_dir._database as connection:
+    with closing(DataDir(folder)) as data_dir, data_dir.connection as connection:
         for _ in range(count):
             verdict = replace(
                 chance.choice(verdicts),
@@ -50,13 +50,13 @@ def keep_results(folder, count):
                 players=dict(zip(("host", "guest"), chance.sample(players, 2), strict=True)),
                 date=clock.utc_time(time.time() - chance.random() * 3 * 365 * 86400),
             )
-            results.add(connection, verdict, started="")
+            tallies.add(connection, verdict)
 
 
 def query(folder):
     start = time.perf_counter()
     with closing(DataDir(folder)) as data_dir:
-        assert len(data_dir.results.table()) == 8
+        assert len(data_dir.tallies.table()) == 8
         return time.perf_counter() - start
 
 
@@ -68,7 +68,7 @@ def on_screen(folder):
         async with app.run_test() as pilot:
             start = time.perf_counter()
             with closing(DataDir(folder)) as data_dir:
-                await app.push_screen(page := StandingsPage(data_dir.results))
+                await app.push_screen(page := StandingsPage(data_dir.tallies))
                 for _ in range(2):
                     page.action_turn(1)
                 await pilot.pause()

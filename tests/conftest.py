@@ -11,7 +11,7 @@ from tests.support.lan import Lan
 from tests.support.peers import Peers
 from tests.support.sessions import Sessions
 from torosnet.ui.present import i18n
-from torosnet.ui.web.site import PREFERRED_PORT
+from torosnet.ui.web.server import PREFERRED_PORT
 
 settings.register_profile(
     "seeded",

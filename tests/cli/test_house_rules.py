@@ -56,7 +56,7 @@ def test_mastermind_with_a_head_start_survives_a_kill_and_is_marked(peers):
     assert "head starts: 1" in peers.run("ana", "standings").stdout
     folder = DataDir(ana.home)
     for since, expected in ((None, [1, 0]), ("2000", [1, 0]), ("2999", [])):
-        assert [row.head_starts for row in folder.results.table(since)] == expected
+        assert [row.head_starts for row in folder.tallies.table(since)] == expected
     folder.close()
     assert "▲▲▲▲  2T0V  1,296 numbers were still" in peers.run("eva", "review", "last").stdout
 

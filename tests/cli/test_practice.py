@@ -5,8 +5,13 @@ import re
 from datetime import date
 
 from tests.support.peers import LOOPBACK
-from torosnet.engine.practice import daily_secret
+from torosnet.actions import Guess
+from torosnet.core.rules import Rules
+from torosnet.engine.effects import SavePractice
+from torosnet.engine.practice import Day, Practice, PracticeConfig, daily_secret
 from torosnet.engine.practice_log import PracticeLog
+from torosnet.runtime.writers import PracticeWriter
+from torosnet.store.data_dir import DataDir
 
 
 def practise(peers, who, *commands, flags=("--daily",)):
@@ -37,17 +42,41 @@ def test_the_daily_puzzle_is_taken_up_again_and_its_result_gives_nothing_away(pe
     assert (given_up["secret"], given_up["solved"], given_up["streak"]) == (secret, False, 0)
 
 
-def test_a_streak_counts_days_in_a_row():
+def test_a_streak_counts_days_in_a_row_even_after_one_under_a_fast_clock():
     log, streaks = PracticeLog(), []
-    for day in (700, 701, 701, 702, 699, 704):
-        log = log.on(day).solved()
-        streaks.append(log.streak)
-    assert streaks == [1, 2, 2, 3, 3, 1]
+    for day in (700, 701, 701, 900, 702, 699, 703, 705):
+        log = log.with_solved(day, day)
+        streaks.append(log.streak_on(day))
+    assert streaks == [1, 2, 2, 1, 3, 1, 5, 1]
 
 
-def test_a_damaged_streak_is_named_and_kept_and_stops_no_other_puzzle(peers):
-    practise(peers, "ana", {"do": "give_up"})
-    (file,) = (peers.folder / "ana" / "practice").iterdir()
+def test_yesterdays_open_puzzle_does_not_undo_todays(tmp_path):
+    def window(day):
+        writer = PracticeWriter(DataDir(tmp_path), "0" * 64)
+        config = PracticeConfig("Ana", "0" * 64, Rules(), Day(f"day {day}", day))
+        machine = Practice(config, writer.load())
+        seat = machine.add_seat()
+
+        def guess(number):
+            machine.act(seat, Guess(number), 0)
+            for effect in machine.effects(0):
+                if isinstance(effect, SavePractice):
+                    assert writer.write(effect, None) is None
+            return writer.load()
+
+        return guess
+
+    window(699)(daily_secret("day 699"))
+    yesterday, today_too = window(700), window(701)
+    window(701)(daily_secret("day 701"))
+    today_too("0123")
+    log = yesterday(daily_secret("day 700"))
+    assert (log.streak_on(701), log.puzzles[701].guesses) == (3, (daily_secret("day 701"),))
+
+
+def test_an_earlier_releases_damaged_streak_is_named_and_kept_and_stops_no_other_puzzle(peers):
+    key = DataDir(peers.folder / "ana").key.public
+    (file := peers.folder / "ana" / "practice" / f"{key[:16]}.json").parent.mkdir()
     file.write_bytes(b"\0" * 20)
     done, _ = practise(peers, "ana")
     assert (done.returncode, file.name in done.stderr) == (2, True)

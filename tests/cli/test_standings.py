@@ -127,6 +127,6 @@ async def test_the_menus_table_is_the_verified_one(sessions, peers):
         await factory.against(house, options, torosnet.Rules(), level).play()
     verified = rows(peers.run("house", "standings", "--json"))
     assert sorted(row["name"] for row in verified) == ["Ana", "Bea", "easy", "hard"]
-    for table in (house.results.table(), house.results.table("2000")):
+    for table in (house.tallies.table(), house.tallies.table("2000")):
         assert msgspec.to_builtins(table) == verified
-    assert house.results.table("2999") == []
+    assert house.tallies.table("2999") == []

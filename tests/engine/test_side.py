@@ -190,8 +190,8 @@ def test_a_damaged_secret_is_never_used_to_answer_or_to_reveal(damage):
     world.connect().deliver().play("g1234")
     assert (errors(world.host), signed_by(world.host, entries.Answer)) == (["damaged_match"], [])
     world.host.start()
-    world.host.side.state.close("leave")
-    assert world.host.side.state.verdict.verdict == "unfinished"
+    world.host.side._state.close("leave")
+    assert world.host.side._state.verdict.verdict == "unfinished"
 
 
 def test_the_clock_is_shown_for_either_side_and_not_during_a_pause():
@@ -233,7 +233,7 @@ def test_our_own_clock_draws_a_secret_and_then_gives_up():
 def test_a_guest_that_never_accepts_frees_the_seat():
     world = World().connect()
     world.wait(match_state.ACCEPT_TIME)
-    assert world.host.side.state.sync is None
+    assert world.host.side._state.sync is None
     assert not world.host.side.is_finished
 
 
@@ -256,9 +256,9 @@ def test_an_older_backup_catches_up_before_it_signs():
     world.guest.disk = backup
     world.guest.start()
     world.guest.step()
-    assert world.guest.side.state.question is None
+    assert world.guest.side._state.question is None
     world.connect().deliver()
-    assert world.guest.side.state.question.attempt == 3
+    assert world.guest.side._state.question.attempt == 3
     assert world.play("g4271 h9305").result()[:3] == ("verified", None, ())
 
 
@@ -273,8 +273,8 @@ def test_a_backup_from_before_our_commitment_never_commits_again_and_is_not_blam
     assert len(signed_by(world.host, entries.Commit)) == 1
     assert errors(world.host) == ["secret_lost"]
     world.host.start()
-    world.host.side.state.close("leave")
-    assert world.host.side.state.verdict.verdict == "unfinished"
+    world.host.side._state.close("leave")
+    assert world.host.side._state.verdict.verdict == "unfinished"
 
 
 def test_a_lie_that_no_secret_fits_ends_the_match_at_once():

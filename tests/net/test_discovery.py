@@ -186,7 +186,7 @@ async def test_play_by_address_works_when_mdns_cannot_start(sessions, monkeypatc
 async def test_the_address_that_worked_last_time_is_tried_when_mdns_finds_nothing(sessions):
     name = unique()
     host = await sessions.host(name=name, bot="medium")
-    sessions.data_dir("eva").players.played(
+    sessions.data_dir("eva").known_players.played(
         Player(name, sessions.data_dir("ana").key.public), host.address
     )
     assert (await sessions.join(name, bot="medium").verdict()).verdict == "verified"

@@ -183,17 +183,17 @@ def test_no_other_match_or_edited_line_changes_the_table(peers, tmp_path):
     assert "damaged at line 3" in peers.run("checker", "standings", folders[0]).stdout
 
 
-def test_a_damaged_log_is_kept_and_the_party_goes_on_from_there(peers):
+def test_a_damaged_log_is_put_back_and_the_party_goes_on(peers):
     party, opened, ana, eva = two_in_mid_match(peers)
     party.kill()
     log = Path(opened["folder"]) / "party.log"
-    log.write_bytes(log.read_bytes()[:-40] + b"?\n")
+    log.write_bytes((whole := log.read_bytes())[:-40] + b"?\n")
     party, _ = open_party(peers)
-    party.expect("error", code="damaged_party")
+    party.expect("error", code="party_restored")
+    assert log.read_bytes() == whole
     eva.guess("4271")
     ana.send("give_up")
     assert party.expect("result")["winner"] == "guest"
-    assert len(list(log.parent.glob("party.log.damaged*"))) == 1
 
 
 def test_what_cannot_be_done_is_said(peers):

@@ -1,4 +1,4 @@
-"""Who gets into a party under which name, and which key each bot has. No socket is opened."""
+"""Who gets into a party under which name, and which key each bot has."""
 
 from contextlib import closing
 
@@ -10,7 +10,6 @@ from torosnet.core.verdict import Player
 from torosnet.errors import TorosnetError
 from torosnet.party import actions
 from torosnet.runtime.newcomers import Phone
-from torosnet.runtime.party import opening
 from torosnet.runtime.party.host import PartyHost
 from torosnet.runtime.party.opening import Settings, WantedBot
 from torosnet.store.data_dir import DataDir
@@ -27,13 +26,15 @@ def data_dir(tmp_path):
 
 def begin(data_dir, *bots, is_new=True):
     settings = Settings(name="Marta", bots=bots, is_new=is_new)
-    host = PartyHost(data_dir, opening.open_party(data_dir, settings))
-    host.begin()
+    host = PartyHost(data_dir, settings, "127.0.0.1", 0)
+    # It is never run, so its port and its lock are given back for the next.
+    host._held.close()
+    host._take_up()
     return host
 
 
 @pytest.fixture
-def host(data_dir):
+async def host(data_dir):
     return begin(data_dir)
 
 
@@ -116,7 +117,7 @@ async def test_the_name_of_a_computer_or_a_bot_needs_a_yes(data_dir):
     with pytest.raises(TorosnetError, match=r"any of these: Papá \(.*, Papá \("):
         host.act(actions.Walkover("Papá"))
     host.act(actions.Walkover(host.party.members[phone].called))
-    assert host.table[0].key == phone
+    assert host.party.standings()[0].key == phone
 
 
 async def test_a_name_given_by_the_organiser_means_that_player(host):
@@ -154,7 +155,7 @@ async def test_a_computer_with_a_name_in_use_waits_for_a_yes(host):
     host.admit_computer(twin)
     host.depart(LAPTOP)
     host.admit_computer(twin)
-    assert LAPTOP in host.present
+    assert host._machine.is_present(LAPTOP)
 
 
 async def test_a_computer_whose_name_cannot_be_seen_comes_in_and_is_shown(host):
@@ -181,7 +182,8 @@ async def test_bots_whose_keys_went_by_their_order_keep_them(data_dir):
     host = begin(data_dir)
     for name, spelling in (("Ana", "medium"), ("Bea", "medium 2")):
         stored[name] = players.key_of(players.bot(spelling)).public
-        host.arrive(stored[name], name, "bot")
+        host._machine.arrive(stored[name], name, "bot")
+    host._driver.step()
     bots = [WantedBot("medium", name, is_named=True) for name in ("Bea", "Ana")]
     assert keys_of(begin(data_dir, *bots, is_new=False)) == stored
     assert keys_of(begin(data_dir, *bots)) == stored

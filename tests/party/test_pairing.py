@@ -17,7 +17,7 @@ from torosnet.party.umpire import RULING_TIME
 
 def under_way(names, swiss_rounds=None, id="id"):
     party = Party(log.Opened("0" * 64, "casa", "f" * 64, "", Rules(), None, swiss_rounds, 2), id)
-    organiser = Organiser(party, len(names), party.apply)
+    organiser = Organiser(party, len(names))
     for name in names:
         organiser.enter(name, name, "phone")
     organiser.present = set(names)
@@ -131,7 +131,7 @@ def test_the_matches_of_one_who_goes_are_given_to_those_who_stay():
 
 def test_a_bot_and_a_vanished_computer_end_the_party():
     party = Party(log.Opened("0" * 64, "casa", "f" * 64, "", Rules(), None, None, 2), "id")
-    organiser = Organiser(party, 2, party.apply)
+    organiser = Organiser(party, 2)
     organiser.enter("a", "a", "bot")
     organiser.enter("b", "b", "computer")
     organiser.present = {"a", "b"}

@@ -112,7 +112,7 @@ async def test_a_match_against_a_bot_resumes_and_is_listed_once(sessions):
     verdict = await again.verdict()
     assert (verdict.verdict, verdict.rounds[0].guest.attempts[0].guess) == ("verified", "0123")
     assert len(sessions.data_dir("ana").matches.recent()) == 1
-    assert sessions.data_dir("ana").players.all() == []
+    assert sessions.data_dir("ana").known_players.all() == []
 
 
 @pytest.mark.slow
@@ -127,14 +127,16 @@ async def test_a_known_name_with_a_new_key_is_warned_of_until_it_is_accepted(ses
         await warnings(*guest)
         for guest in [("eva", "eva"), ("eva", "eva"), ("new", "Éva "), ("new", "eva")]
     ] == [0, 0, 1, 1]
-    sessions.data_dir("ana").players.trust("EVA")
+    sessions.data_dir("ana").known_players.trust("EVA")
     assert [await warnings("new", "eva"), await warnings("eva", "eva")] == [0, 0]
 
 
 def test_names_stay_text_in_sql(tmp_path):
     with closing(DataDir(tmp_path)) as data_dir:
-        data_dir.players.played(Player("'); DROP TABLE players; --", "a" * 64), None)
-        assert [known.name for known in data_dir.players.all()] == ["'); DROP TABLE players; --"]
+        data_dir.known_players.played(Player("'); DROP TABLE players; --", "a" * 64), None)
+        assert [known.name for known in data_dir.known_players.all()] == [
+            "'); DROP TABLE players; --"
+        ]
         with pytest.raises(InputError):
             data_dir.matches.find("*")
 
@@ -142,7 +144,7 @@ def test_names_stay_text_in_sql(tmp_path):
 def test_the_key_and_the_database_are_for_their_owner_alone(tmp_path):
     with closing(DataDir(tmp_path)) as data_dir:
         assert data_dir.key.public == DataDir(tmp_path).key.public
-        assert data_dir._database.execute("PRAGMA synchronous").fetchone() == (2,)
+        assert data_dir.connection.execute("PRAGMA synchronous").fetchone() == (2,)
         modes = {
             stat.S_IMODE(path.stat().st_mode)
             for path in [*tmp_path.glob("*.sqlite*"), tmp_path / "identity.key"]
@@ -221,12 +223,12 @@ def test_a_shorter_copy_of_a_match_does_not_replace_a_longer(tmp_path):
 
 
 async def test_a_changed_key_is_accepted_from_the_seat(sessions):
-    sessions.data_dir("ana").players.played(Player("eva", "a" * 64), None)
+    sessions.data_dir("ana").known_players.played(Player("eva", "a" * 64), None)
     host, guest = await sessions.under_way()
     assert host.view.key_changed and "trust" not in guest.view.actions
     await host.seat.act(actions.Trust())
     assert not host.view.key_changed and "trust" not in host.view.actions
-    assert sessions.data_dir("ana").players.familiarity(host.view.players["guest"]) == "known"
+    assert sessions.data_dir("ana").known_players.familiarity(host.view.players["guest"]) == "known"
 
 
 @pytest.mark.parametrize(

@@ -139,7 +139,7 @@ def test_a_damaged_row_costs_only_its_match(peers, column):
 def test_a_damaged_result_is_noticed_and_repaired(peers, table):
     def standings(home):
         with closing(DataDir(home, read_only=True)) as data_dir:
-            return data_dir.results.table(), data_dir.results.table("2000")
+            return data_dir.tallies.table(), data_dir.tallies.table("2000")
 
     play_one(peers)
     sound = standings(peers.folder / "ana")

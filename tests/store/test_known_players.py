@@ -14,7 +14,7 @@ FIRST, SECOND = "1" * 64, "2" * 64
 @pytest.fixture
 def known(tmp_path):
     with closing(DataDir(tmp_path)) as data_dir:
-        yield data_dir.players
+        yield data_dir.known_players
 
 
 @pytest.mark.parametrize(

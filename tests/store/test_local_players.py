@@ -1,10 +1,13 @@
 """The players of one computer, as two windows on one data folder see them."""
 
+import shutil
+
 import pytest
 
-from torosnet.errors import InputError
-from torosnet.store import json_files
+from torosnet.errors import InputError, StorageError
+from torosnet.store import loose_files
 from torosnet.store.data_dir import DataDir
+from torosnet.store.files import with_a_bit_flipped
 
 pytestmark = pytest.mark.system
 
@@ -14,17 +17,14 @@ def players(tmp_path):
     return DataDir(tmp_path).local_players
 
 
-def test_the_files_read_grow_no_faster_than_the_players_who_arrive(players, monkeypatch):
-    paths, read = [], json_files.read
-    monkeypatch.setattr(
-        json_files, "read", lambda path, kind: paths.append(path) or read(path, kind)
-    )
+def test_the_store_is_not_read_again_for_each_player_who_arrives(players, monkeypatch):
+    reads, read = [], loose_files.read
+    monkeypatch.setattr(loose_files, "read", lambda folder: reads.append(folder) or read(folder))
     for number in range(20):
         assert players.find(f"p{number}") is None
         key = players.key_of(players.named(f"p{number}")).public
         assert players.key_for(key).public == key
-    # Once when it is written, and once when it is first listed.
-    assert max(paths.count(path) for path in paths if path.stem != "first") == 2
+    assert len(reads) == 1
 
 
 def test_what_another_window_changes_is_seen_at_once(players, tmp_path):
@@ -37,24 +37,30 @@ def test_what_another_window_changes_is_seen_at_once(players, tmp_path):
     assert (players.find("Ana"), players.find("Anita").id) == (None, ana.id)
     assert players.find("Eva") == eva
 
-    (tmp_path / "players" / f"{ana.id}.json").write_bytes(b"\0")
-    assert players.find(ana.id[:8]).id == ana.id
+
+@pytest.mark.parametrize("name", [None, "Ana"])
+def test_a_flipped_bit_in_a_key_is_put_right_and_a_cut_key_is_refused(players, tmp_path, name):
+    player = players.named(name)
+    public = players.key_of(player).public
+    (path,) = tmp_path.rglob("*.key") if name is None else (tmp_path / "players").glob("*.key")
+    whole = path.read_bytes()
+    for damaged in list(with_a_bit_flipped(whole))[::97]:
+        path.write_bytes(damaged)
+        assert players.key_of(player).public == public
+        assert bytes.fromhex(path.read_text()) == bytes.fromhex(whole.decode())
+    path.write_bytes(whole[:30])
+    with pytest.raises(StorageError, match="is damaged"):
+        players.key_of(player)
 
 
-def test_a_file_that_could_not_be_read_is_tried_again(players, tmp_path, monkeypatch):
-    ana = DataDir(tmp_path).local_players.named("Ana")
-
-    def in_use(path, kind):
-        raise PermissionError
-
-    with monkeypatch.context() as patch:
-        patch.setattr(json_files, "read", in_use)
-        assert players.find("Ana") is None
-    assert players.find("Ana") == ana
+def test_the_first_players_key_can_be_replaced_on_purpose(players, tmp_path):
+    old, other = players.key_of(players.first), DataDir(tmp_path / "other").key
+    shutil.copy(tmp_path / "other" / "identity.key", tmp_path)
+    assert players.key_of(players.first).public == other.public != old.public
 
 
 def store_name(tmp_path, player, name):
-    json_files.write(tmp_path / "players" / f"{player.id}.json", {"name": name})
+    DataDir(tmp_path).items.put("player", player.id, {"name": name})
 
 
 def test_only_the_same_name_finds_a_player(players):

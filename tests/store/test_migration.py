@@ -41,14 +41,15 @@ def first_release(to):
 def released_rows(folder):
     with closing(sqlite3.connect(folder / "torosnet.sqlite")) as connection:
         tables = ("matches", "entries", "openings", "players")
-        return [connection.execute(f"SELECT * FROM {name}").fetchall() for name in tables]
+        # Later versions add columns after the first twelve.
+        return [[row[:12] for row in connection.execute(f"SELECT * FROM {t}")] for t in tables]
 
 
 def table_of(folder):
     with closing(DataDir(folder)) as data_dir:
         while score_some_earlier_matches(data_dir):
             pass
-        return data_dir.results.table()
+        return data_dir.tallies.table()
 
 
 def test_the_earlier_matches_reach_the_menus_table(tmp_path):
@@ -81,3 +82,37 @@ def test_a_kill_at_any_statement_loses_nothing(tmp_path, share):
         if killed.returncode != 9:
             break
     assert killed.returncode == 0 and statement > database.MIGRATIONS[1].count("CREATE")
+
+
+# The same, but it also dies before its Nth change to a file, and it reads the players.
+DYING_AMONG_FILES = DYING.replace(
+    "score_some_earlier_matches(DataDir(Path(sys.argv[1])))",
+    """
+changes = ("os.rename", "os.remove")
+sys.addaudithook(lambda event, _: event in changes and next(statements) == int(sys.argv[2]) and os._exit(9))
+DataDir(Path(sys.argv[1])).local_players.all()
+""",
+)
+
+
+def small_things(folder):
+    with closing(DataDir(folder, read_only=True)) as data_dir:
+        kinds = ("player", "browser", "practice", "party")
+        return {kind: data_dir.items.all(kind, object) for kind in kinds}
+
+
+@pytest.mark.slow
+def test_a_kill_while_the_last_releases_files_are_moved_in_loses_nothing(tmp_path):
+    frozen = ROOT / "tests" / "fixtures" / "3" / "casa"
+    clean = shutil.copytree(frozen, tmp_path / "clean")
+    things, rows = small_things(clean), released_rows(clean)
+    assert all(things.values())
+    for step in range(200):
+        folder = shutil.copytree(frozen, tmp_path / str(step))
+        killed = subprocess.run(
+            [sys.executable, "-c", DYING_AMONG_FILES, folder, str(step)], timeout=PATIENCE
+        )
+        assert (small_things(folder), released_rows(folder)) == (things, rows)
+        if killed.returncode != 9:
+            break
+    assert (killed.returncode, step > 20, list(folder.rglob("*.json"))) == (0, True, [])

@@ -15,7 +15,7 @@ from torosnet import actions, events
 from torosnet.core import record
 from torosnet.runtime import factory
 from torosnet.store import preferences
-from torosnet.store.player_name import usual_name
+from torosnet.store.local_players import usual_name
 from torosnet.verifier.sources import stored_referee
 
 pytestmark = pytest.mark.system
@@ -33,7 +33,7 @@ async def test_the_identity_the_players_and_every_match_open_whole(stored, monke
     ana, eva = stored.data_dir("ana"), stored.data_dir("eva")
     monkeypatch.setenv("TOROSNET_HOME", str(ana.path))
     assert (usual_name(), preferences.recall("language")) == ("ana", "es")
-    assert [(known.name, known.key, known.trusted) for known in ana.players.all()] == [
+    assert [(known.name, known.key, known.trusted) for known in ana.known_players.all()] == [
         ("eva", eva.key.public, True)
     ]
     matches = ana.matches_of(ana.local_players.first).recent()
@@ -65,7 +65,7 @@ async def test_the_other_players_keep_their_keys_and_their_results(sessions):
     folder = sessions.data_dir("ana")
     people = {player.name: player for player in folder.local_players.people()}
     assert (people["Bea"].hidden, people["Luis"].hidden) == (False, True)
-    rows = {row.key: row for row in folder.results.table()}
+    rows = {row.key: row for row in folder.tallies.table()}
     bea = rows[folder.local_players.key_of(people["Bea"]).public]
     assert (len(rows), bea.name, bea.points, bea.mean_attempts) == (4, "Bea", 2, 1)
     assert [held.verdict for held in folder.matches_of(people["Luis"]).recent()] == ["verified"]

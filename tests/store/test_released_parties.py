@@ -16,7 +16,7 @@ import torosnet
 from tests.support.needs import needs_node
 from tests.support.parties import ScriptedPhone, address_of, javascript_table, open_party
 from tests.support.peers import ROOT
-from torosnet.store import practice_logs
+from torosnet.runtime.writers import PracticeWriter
 from torosnet.store.data_dir import DataDir
 from torosnet.ui.receipt import page
 
@@ -53,13 +53,15 @@ def test_a_data_folder_keeps_its_standings(who, tmp_path, monkeypatch):
     monkeypatch.setenv("TOROSNET_HOME", str(shutil.copytree(FROZEN / who, tmp_path / who)))
     assert_same(torosnet.standings(), who)
     folder = DataDir()
-    assert_same(folder.results.table(), who)
+    assert_same(folder.tallies.table(), who)
     folder.close()
 
 
 def test_the_daily_streak_is_kept(tmp_path):
     folder = DataDir(shutil.copytree(FROZEN / "casa", tmp_path / "casa"))
-    assert practice_logs.read(folder.path, folder.key.public).streak == 2
+    ((first, last),) = PracticeWriter(folder, folder.key.public).load().streaks
+    assert last - first + 1 == 2
+    folder.close()
 
 
 @pytest.mark.system

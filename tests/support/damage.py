@@ -69,6 +69,25 @@ class Command:
         return self
 
 
+def damage_file(chance, kind, path, older):
+    """Damage it in one of the `KINDS` of way, and say where."""
+    data = bytearray(path.read_bytes())
+    at = chance.randrange(len(data))
+    if kind == "flipped bit":
+        aims = [range(*found.span()) for found in _AIMS.finditer(data)]
+        at = chance.choice(chance.choice(aims)) if aims and chance.random() < 0.5 else at
+        data[at] ^= 1 << chance.randrange(8)
+    elif kind == "zeroed page":
+        page = slice(at - at % PAGE, at - at % PAGE + PAGE)
+        data[page] = bytes(len(data[page]))
+    elif kind == "cut file":
+        del data[chance.choice([0, at - at % PAGE, at, at]) :]
+    else:
+        data = older.read_bytes() if older.exists() else None
+    path.unlink() if data is None else path.write_bytes(data)
+    return at
+
+
 class Folders:
     """Two data folders, each with two people and a bot, finished matches and two open ones.
 
@@ -129,21 +148,8 @@ class Folders:
         files = [p for p in sorted((self.live / who).rglob("*")) if p.is_file()]
         files = [p for p in files if p.stat().st_size]
         path = chance.choices(files, [8 if p.suffix[:7] == ".sqlite" else 1 for p in files])[0]
-        data = bytearray(path.read_bytes())
-        at = chance.randrange(len(data))
-        if kind == "flipped bit":
-            aims = [range(*found.span()) for found in _AIMS.finditer(data)]
-            at = chance.choice(chance.choice(aims)) if aims and chance.random() < 0.5 else at
-            data[at] ^= 1 << chance.randrange(8)
-        elif kind == "zeroed page":
-            page = slice(at - at % PAGE, at - at % PAGE + PAGE)
-            data[page] = bytes(len(data[page]))
-        elif kind == "cut file":
-            del data[chance.choice([0, at - at % PAGE, at, at]) :]
-        else:
-            older = chance.choice(self._older[:age]) / path.relative_to(self.live)
-            data = older.read_bytes() if older.exists() else None
-        path.unlink() if data is None else path.write_bytes(data)
+        older = chance.choice(self._older[:age]) / path.relative_to(self.live)
+        at = damage_file(chance, kind, path, older)
         return who, path, f"{kind} in {path.name} of {who}, at {at}, {self._older[age].name}"
 
     def restore_key(self, who):
@@ -191,8 +197,8 @@ class Case:
     def _read_the_menus_standings(self):
         try:
             with closing(DataDir(self._home, read_only=True)) as data_dir:
-                for row in [*data_dir.results.table(), *data_dir.results.table("2000")]:
-                    data_dir.results.career(row.key)
+                for row in [*data_dir.tallies.table(), *data_dir.tallies.table("2000")]:
+                    data_dir.tallies.career(row.key)
         except torosnet.TorosnetError:
             pass
         except Exception:

@@ -66,11 +66,9 @@ class Fault:
 class Wire:
     """A link from the relay to one program."""
 
-    def __init__(self):
-        self.inbox, self.is_up = deque(), True
-
-    def send(self, message):
-        self.inbox.append(message)
+    def __init__(self, evening):
+        self.inbox, self.is_up, self.number = deque(), True, len(evening.wires)
+        evening.wires.append(self)
 
     def hang_up(self):
         self.is_up = False
@@ -98,7 +96,7 @@ class Program:
 
     @property
     def state(self):
-        return self.machine.state
+        return self.machine._state
 
     def run(self):
         """Do one thing that is due, and say whether there was any."""
@@ -136,7 +134,7 @@ class Program:
         self.step()
 
     def _connect(self):
-        self.wire, referee = Wire(), self.machine.referee
+        self.wire, referee = Wire(self.evening), self.machine.referee
         for batch in match_messages.carrying(referee.beyond(())):
             self._send(batch)
         self.has_handed_in = bool(self.pairing.end) and not self._is_open
@@ -146,12 +144,13 @@ class Program:
     def _send(self, data):
         evening = self.evening
         relay = evening.relays[self.pairing.number]
-        relay.receive(self.side, self.wire, data, evening.now, is_local=True)
+        relay.receive(self.side, self.wire.number, data, evening.now, is_local=True)
         evening.follow(self.pairing)
 
     def _hang_up(self):
         wire, self.wire = self.wire, None
-        self.evening.relays[self.pairing.number].disconnected(self.side, wire, self.evening.now)
+        relay = self.evening.relays[self.pairing.number]
+        relay.disconnected(self.side, wire.number, self.evening.now)
         self.evening.follow(self.pairing)
         self.machine.disconnected()
         self.step()
@@ -246,7 +245,8 @@ class Evening:
         self.log = log.Log()
         self.lines, self.records = [self.log.sign(opened, house)], {}
         self.party = Party(opened, self.log.party_id)
-        self.organiser = Organiser(self.party, len(names), self._write)
+        self.organiser = Organiser(self.party, len(names))
+        self.wires, self.outbox = [], []
         self.now, self.offline_until, self.counts = 0.0, {}, Counter()
         self.relays, self.programs, self.ended_at = {}, {}, {}
         # The pairings that the organiser's own action has touched, and when a pause last ended.
@@ -267,6 +267,19 @@ class Evening:
         if not isinstance(pairing.end, log.Decided):
             relay = self.relays[pairing.number]
             self.organiser.follow(pairing.number, relay.progress, relay.links(self.now))
+        self.carry_out()
+
+    def carry_out(self):
+        """Store the organiser's facts, and do on the wires what the relays ask."""
+        for fact in self.organiser.facts:
+            self._write(fact)
+        for effect in self.outbox:
+            wire = self.wires[effect.link]
+            wire.inbox.append(effect.message) if isinstance(
+                effect, effects.Send
+            ) else wire.hang_up()
+        self.organiser.facts.clear()
+        self.outbox.clear()
 
     def run(self):
         party, organiser = self.party, self.organiser
@@ -277,12 +290,14 @@ class Evening:
             for pairing in list(party.open.values()):
                 self.follow(pairing)
             organiser.advance(seconds)
+            self.carry_out()
             self._check_who_is_named()
             if self.interferes and party.phase != "over":
                 self._interfere()
             if party.phase != "over" and self._is_deserted():
                 self.ruled.update(party.open)
                 organiser.end()
+            self.carry_out()
             self._play()
         return self
 
@@ -357,13 +372,12 @@ class Evening:
     def _write(self, fact):
         if isinstance(fact, log.Decided | log.Walkover):
             self.ended_at.setdefault(fact.pairing, self.now)
-            if (referee := self.relays[fact.pairing].referee).match:
-                self.records[referee.match] = record.write(referee).decode()
+            if (relay := self.relays.get(fact.pairing)) and relay.referee.match:
+                self.records[relay.referee.match] = record.write(relay.referee).decode()
         self.lines.append(self.log.sign(fact, KEYS["Casa"]))
-        self.party.apply(fact)
-        for number, pairing in self.party.open.items():
+        for number, pairing in self.party.pairings.items():
             if number not in self.relays:
-                self.relays[number] = Relay(self.party, pairing, Referee())
+                self.relays[number] = Relay(self.party, pairing, Referee(), self.outbox)
         if isinstance(fact, log.StatusChanged) and fact.idle:
             name = NAME_OF[fact.key]
             assert self.has_done(name, "stall", "vanish", "withhold", "hide", "sulk"), (

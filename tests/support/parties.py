@@ -17,7 +17,7 @@ from tests.support.terminal import Terminal
 
 def open_party(peers, *flags, who="casa", **how):
     """The party's process, and its `party_open`. It is on a port of its own, unless it resumes."""
-    is_first = not (peers.folder / who / "party.json").exists() and "on" not in how
+    is_first = not (peers.folder / who / "party.lock").exists() and "on" not in how
     party = peers.start(who, "party", *(("--port", 0) if is_first else ()), *flags, **how)
     return party, party.expect("party_open")
 
@@ -51,7 +51,7 @@ def javascript_table(receipt):
 
 
 class ScriptedPhone:
-    """It redials as the page does. `state` is the last message that it was sent."""
+    """It redials a lost link, as the page does. `state` is the last message that it was sent."""
 
     def __init__(self, url, name=None, browser=None):
         self._address = urlsplit(url)
@@ -98,9 +98,9 @@ class ScriptedPhone:
                 await self.hang_up()
                 await asyncio.sleep(0.2)
                 continue
-            if "redial" in message or "refused" in message:
+            if "refused" in message:
                 await self.hang_up()
-            if message and "redial" not in message:
+            if message:
                 self.state = message
                 return message
 

@@ -39,7 +39,7 @@ class Simulation:
         self.results = {}
         self.is_calm = chance.random() < 0.2
         self.counts = Counter(players=size)
-        self.organiser = Organiser(self.folder(), None, self.write)
+        self.organiser = Organiser(self.folder(), None)
 
     @property
     def party(self):
@@ -53,20 +53,20 @@ class Simulation:
             pairing.verdict = self.records.get(pairing.number)
         return party
 
-    def write(self, fact):
-        """A crash comes before the record, after it, or after the line."""
-        crash = (
-            self.chance.randrange(3) if self.chance.random() < 2 / (20 + len(self.facts)) else None
-        )
-        if isinstance(fact, log.Decided | log.Walkover) and crash != 0:
-            self.records[fact.pairing] = self.party.pairings[fact.pairing].verdict
-        if crash not in (0, 1):
-            self.facts.append(fact)
-        if crash is not None:
-            raise Crash
-        if isinstance(fact, log.Round):
-            self.check_round(fact)
-        self.party.apply(fact)
+    def save(self):
+        """A crash comes before a fact's record, after it, or after its line."""
+        facts, self.organiser.facts = self.organiser.facts, []
+        for fact in facts:
+            is_crashing = self.chance.random() < 2 / (20 + len(self.facts))
+            crash = self.chance.randrange(3) if is_crashing else None
+            if isinstance(fact, log.Decided | log.Walkover) and crash != 0:
+                self.records[fact.pairing] = self.party.pairings[fact.pairing].verdict
+            if isinstance(fact, log.Round):
+                self.check_round(fact)
+            if crash not in (0, 1):
+                self.facts.append(fact)
+            if crash is not None:
+                raise Crash
 
     def run(self):
         for _ in range(MOST_STEPS):
@@ -75,9 +75,10 @@ class Simulation:
                 return self.counts
             try:
                 self.step()
+                self.save()
             except Crash:
                 self.counts["crashes"] += 1
-                self.organiser = Organiser(self.folder(), None, self.write)
+                self.organiser = Organiser(self.folder(), None)
         raise AssertionError("it never ended")
 
     def step(self):
@@ -143,7 +144,7 @@ class Simulation:
         return Verdict("verified", winner, None, {}, match, players, None, (Round(1, *hands),), ())
 
     def check_round(self, fact):
-        party = self.party
+        party = self.folder()
         seated = [key for pair in fact.pairs for key in pair] + [fact.bye] * bool(fact.bye)
         assert len(set(seated)) == len(seated)
         assert all(party.members[key].status != "removed" for key in seated)

@@ -118,7 +118,7 @@ class World(dict):
         self.host.step()
         ours, theirs = self.guest.side.referee, self.host.side.referee
         if ours.match and next(iter(ours.nodes)) not in theirs:
-            self.guest.side.peer.start_over()
+            self.guest.side._peer.start_over()
         self.is_wired = True
         for name, process in self.items():
             other = OTHER[name]
@@ -169,7 +169,7 @@ class World(dict):
 
     def answer_question(self, process):
         """The same answer, however often and by whichever process it is asked."""
-        question = process.side.state.question
+        question = process.side._state.question
         if isinstance(question, events.NeedSecret):
             chance = random.Random(f"{self.seed} {process.name} {question.round}")
             process.act(actions.Secret(self.rules.draw(chance)))
@@ -180,7 +180,7 @@ class World(dict):
     def run(self, chance, trouble=0.0):
         """Play to the end, taking what can happen next in a random order."""
         for _ in range(20_000):
-            if all(process.side.state.is_done for process in self.values()):
+            if all(process.side._state.is_done for process in self.values()):
                 return self
             try:
                 self._one_thing(chance, trouble)
@@ -192,7 +192,7 @@ class World(dict):
     def _one_thing(self, chance, trouble):
         process = self[chance.choice(SIDES)]
         self.now += 0.001
-        if process.side.state.is_done and not process.inbox:
+        if process.side._state.is_done and not process.inbox:
             # Its program exits, and the other may be left waiting for a receipt.
             other = self[OTHER[process.name]]
             if not other.inbox:
@@ -206,11 +206,11 @@ class World(dict):
         elif process.inbox and process.is_linked and chance.random() < 0.8:
             is_repeated = chance.random() < trouble
             process.receive(process.inbox[0] if is_repeated else process.inbox.popleft())
-        elif process.side.state.question:
+        elif process.side._state.question:
             self.answer_question(process)
         elif not self.is_wired and process.is_linked and chance.random() < 0.5:
             self.notice_the_break(process)
-        elif not self.is_wired and not any(each.side.state.is_done for each in self.values()):
+        elif not self.is_wired and not any(each.side._state.is_done for each in self.values()):
             self.notice_the_break(self.guest)
             self.connect()
 

@@ -12,7 +12,7 @@ from torosnet.runtime.client.game_query import GameQuery
 from torosnet.runtime.options import Options
 from torosnet.store import preferences
 from torosnet.store.data_dir import DataDir
-from torosnet.store.player_name import usual_name
+from torosnet.store.local_players import usual_name
 from torosnet.ui.present import verdicts
 from torosnet.ui.present.i18n import _
 

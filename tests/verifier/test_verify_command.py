@@ -77,12 +77,12 @@ def test_verify_and_whoami_show_the_same_words(peers, tmp_path):
 
 def test_a_match_made_up_under_a_known_name_is_warned_of_and_nothing_is_remembered():
     home = DataDir()
-    home.players.played(Player("ana", "a" * 64), None)
-    before = home.players.all()
+    home.known_players.played(Player("ana", "a" * 64), None)
+    before = home.known_players.all()
     (result,) = Verification([str(vector("alternate"))]).results()
     shown = "\n".join(verify.lines(result, explain=False))
     assert "ana signs with a key unknown here" in shown and "you know ana by another key" in shown
-    assert (result.verdict.verdict, home.players.all()) == ("verified", before)
+    assert (result.verdict.verdict, home.known_players.all()) == ("verified", before)
 
 
 @pytest.mark.parametrize("language", i18n.LANGUAGES)

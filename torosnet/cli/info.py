@@ -49,7 +49,7 @@ def demo() -> int:
 def whoami(name: str | None, player: str | None, as_json: bool) -> None:
     from torosnet.core import wordlist
     from torosnet.store.data_dir import DataDir
-    from torosnet.store.player_name import damage
+    from torosnet.store.local_players import damage_to_the_name
     from torosnet.ui import output
     from torosnet.ui.present import messages
 
@@ -57,7 +57,7 @@ def whoami(name: str | None, player: str | None, as_json: bool) -> None:
     who = data_dir.local_players.named(player)
     if name is not None:
         who = data_dir.local_players.rename(who, name)
-    if player is None and (problem := damage()):
+    if player is None and (problem := damage_to_the_name()):
         output.say(messages.error(problem), file=sys.stderr)
     key_words = wordlist.key_words(key := data_dir.local_players.key_of(who).public)
     if as_json:
@@ -79,7 +79,7 @@ def players() -> None:
     from torosnet.store.data_dir import DataDir
     from torosnet.ui import output
 
-    known = DataDir(read_only=True).players.all()
+    known = DataDir(read_only=True).known_players.all()
     for each in known:
         who = {"name": each.name, "words": wordlist.key_words(each.key)}
         output.say(
@@ -99,7 +99,7 @@ def trust(name: str) -> None:
     from torosnet.ui import output
 
     with closing(DataDir()) as data_dir:
-        known = data_dir.players.trust(name)
+        known = data_dir.known_players.trust(name)
     output.say(
         _(
             "This key is now accepted for {name}: {words}",

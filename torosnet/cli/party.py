@@ -53,10 +53,8 @@ def party(**flags: Any) -> int:
 @click.argument("party", required=False, metavar=_("[PARTY | ADDRESS[:PORT]]"))
 @options.code
 @options.wait
-# --team-size is accepted only so that the error can explain itself.
-@click.option("--team-size", type=int, default=1, hidden=True)
 @options.playing
 def enter(**flags: Any) -> int:
-    from torosnet.cli.run_party import run_visit
+    from torosnet.cli.run_party import run_entrant
 
-    return run_visit(flags)
+    return run_entrant(flags)

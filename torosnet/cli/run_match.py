@@ -18,7 +18,7 @@ from torosnet.runtime.event_loop import run
 from torosnet.runtime.factory import MakeSession
 from torosnet.runtime.options import Options
 from torosnet.runtime.session import Session
-from torosnet.store import player_name, preferences
+from torosnet.store import local_players, preferences
 from torosnet.store.data_dir import DataDir
 from torosnet.ui import output, running
 from torosnet.ui.lines import json_lines, plain
@@ -106,7 +106,7 @@ def remember_name(data_dir: DataDir, options: Options, *, is_a_program: bool) ->
         # Another player's name stays a label for this match, or it would come to mean our key.
         if players.find(name) in (None, players.first):
             preferences.remember("name", name)
-    if options.name is None and (damage := player_name.damage()):
+    if options.name is None and (damage := local_players.damage_to_the_name()):
         output.say(messages.error(damage), file=sys.stderr)
 
 

@@ -20,24 +20,20 @@ from torosnet.modes.arena import entrants
 from torosnet.runtime.client.game_query import SeveralGames
 from torosnet.runtime.event_loop import run
 from torosnet.runtime.options import Options
+from torosnet.runtime.party import opening
+from torosnet.runtime.party.entrant import RemoteEntrant
 from torosnet.runtime.party.host import PartyHost
 from torosnet.runtime.party.opening import Settings, WantedBot
-from torosnet.runtime.party.visit import Visit
-from torosnet.store import party_memory
-from torosnet.ui import hosting, output, running
+from torosnet.ui import output, running
+from torosnet.ui.lines import party as party_lines
 from torosnet.ui.lines.stdin import Lines
-from torosnet.ui.party_lines import entrant, organiser
 from torosnet.ui.present import messages
 from torosnet.ui.present.i18n import _
+from torosnet.ui.web.party_pages import PartyPages
 
 
 def run_party(flags: Flags) -> int:
     as_json = flags["as_json"]
-
-    async def follow(lines: Lines, host: PartyHost) -> None:
-        with running.stopping_on_signals(host.stop):
-            await organiser.follow(host, lines, as_json=as_json)
-
     with run_match.open_data_dir(flags) as data_dir:
         options = Options(name=flags["name"], bind=flags["bind"])
         run_match.remember_name(data_dir, options, is_a_program=as_json)
@@ -53,23 +49,32 @@ def run_party(flags: Flags) -> int:
             record=flags["record"],
             is_new=flags["new"],
         )
-        hold = partial(hosting.run, data_dir, settings, flags["bind"], flags["port"])
-        host: PartyHost | None
+        make = partial(PartyHost, data_dir, settings, flags["bind"], flags["port"])
         seated = {bot.spelling for bot in bots}
-        if not flags["new"] and (last := party_memory.recall(data_dir.path)).folder:
+        if not flags["new"] and (last := opening.unfinished(data_dir)):
             seated |= {bot.spelling for bot in last.bots.values()}
         # A user's bot may print, which would spoil the full screen.
         if run_match.is_for_lines(flags) or not seated.issubset(levels.LEVELS):
-            host = run(hold(partial(follow, Lines())))
+            lines = Lines()
+            # Only a person at a terminal stays once the party is over.
+            stays = lines.is_terminal and not as_json
+            host = make(stays=stays)
+            run(_organise_in_lines(host, lines, as_json=as_json, stays=stays))
         else:
             from torosnet.ui.screen import main
 
-            host = run(main.run_party(data_dir, options, hold))
-    if host and host.party.phase == "over":
+            run(main.run_party(data_dir, options, host := make(stays=True)))
+    if host.party.phase == "over":
         return 0
     if not as_json:
         output.say(_("The party is kept. To go on with it, run: torosnet party"))
     return EXIT_CODES["unfinished"]
+
+
+async def _organise_in_lines(host: PartyHost, lines: Lines, *, as_json: bool, stays: bool) -> None:
+    with running.stopping_on_signals(host.stop):
+        async with host.running(PartyPages(host)):
+            await party_lines.organise(host, lines, as_json=as_json, stays=stays)
 
 
 def _bots(arguments: Iterable[str], *, as_json: bool) -> Iterator[WantedBot]:
@@ -105,7 +110,7 @@ def _name_of(bot: str, *, as_json: bool) -> str:
     return Path(file).stem or bot
 
 
-def run_visit(flags: Flags) -> int:
+def run_entrant(flags: Flags) -> int:
     with run_match.open_data_dir(flags) as data_dir:
         options = run_match.options_in(flags)
         new_bot = partial(load.load, flags["bot"], flags["seed"]) if flags["bot"] else None
@@ -114,28 +119,35 @@ def run_visit(flags: Flags) -> int:
         with closing(new_bot()) if new_bot else nullcontext() as bot:
             options = replace(options, bot=bot)
         make = partial(
-            Visit, data_dir, options, code=flags["code"], wait=flags["wait"], new_bot=new_bot
+            RemoteEntrant,
+            data_dir,
+            options,
+            code=flags["code"],
+            wait=flags["wait"],
+            new_bot=new_bot,
         )
         if run_match.is_for_lines(flags):
-            outcome = run(_visit_in_lines(make, flags["party"], Lines(), as_json=flags["as_json"]))
+            outcome = run(_attend_in_lines(make, flags["party"], Lines(), as_json=flags["as_json"]))
         else:
             from torosnet.ui.screen import main
 
-            outcome = run(main.run_visit(data_dir, options, make, flags["party"]))
+            outcome = run(
+                main.run_entrant(data_dir, options, partial(make, stays=True), flags["party"])
+            )
             if outcome != "over":
                 output.say(_("To come back to the party, run: torosnet enter"))
     return 0 if outcome == "over" else EXIT_CODES["unfinished"]
 
 
-async def _visit_in_lines(
-    make: Callable[[str | None], Visit], party: str | None, lines: Lines, *, as_json: bool
+async def _attend_in_lines(
+    make: Callable[[str | None], RemoteEntrant], party: str | None, lines: Lines, *, as_json: bool
 ) -> str:
-    visit = make(party)
-    read = run_match.input_for(visit.options, lines, as_json=as_json)
-    play = partial(run_match.follow_in_lines, options=visit.options, lines=lines, as_json=as_json)
+    entrant = make(party)
+    read = run_match.input_for(entrant.options, lines, as_json=as_json)
+    play = partial(run_match.follow_in_lines, options=entrant.options, lines=lines, as_json=as_json)
     try:
-        with running.stopping_on_signals(visit.stop):
-            return await entrant.follow(visit, read, play, as_json=as_json)
+        with running.stopping_on_signals(entrant.stop):
+            return await party_lines.attend(entrant, read, play, as_json=as_json)
     except SeveralGames as several:
-        address = await run_match.pick_game(several, visit.options, lines, as_json=as_json)
-        return await _visit_in_lines(make, address, lines, as_json=as_json)
+        address = await run_match.pick_game(several, entrant.options, lines, as_json=as_json)
+        return await _attend_in_lines(make, address, lines, as_json=as_json)

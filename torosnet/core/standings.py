@@ -51,6 +51,10 @@ class Tally(Struct, frozen=True, array_like=True):
     byes: int = 0
 
     @property
+    def is_proved(self) -> bool:
+        return bool(self.wins or self.draws or self.losses or self.cheated)
+
+    @property
     def all_wins(self) -> int:
         return self.wins + self.claims + self.walkovers
 
@@ -167,12 +171,6 @@ def rank_by_attempts(every: Iterable[Tally]) -> list[Standing]:
 
 def champions(table: Iterable[Standing]) -> list[Standing]:
     return [row for row in table if row.rank == 1 and row.points]
-
-
-def by_opponent(own: Iterable[Tally]) -> list[Tally]:
-    """One player's tallies, added up for each opponent."""
-    groups = groupby(sorted(own, key=lambda tally: tally.opponent), lambda tally: tally.opponent)
-    return [replace(_added(list(several)), opponent=opponent) for opponent, several in groups]
 
 
 def streaks(results: Sequence[bool]) -> tuple[int, int]:

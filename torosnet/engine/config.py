@@ -33,6 +33,8 @@ class SideConfig(Struct, frozen=True):
     is_bot: bool = False
     # This computer holds the other side's key too.
     one_computer: bool = False
+    # The side has no player until a phone gives its name.
+    is_vacant: bool = False
     # Our usual name, if a party has given us another.
     own_name: str | None = None
     # The date and time to sign in the offer or the accept. The engine itself reads no clock.

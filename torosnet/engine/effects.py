@@ -1,4 +1,4 @@
-"""What a Side asks of the world. Effects are carried out in order, and saves come first."""
+"""What a state machine asks of the world. Effects are carried out in order, writes first."""
 
 from typing import Literal
 
@@ -24,8 +24,12 @@ class Saved(Struct, frozen=True):
     standing: Progress = "open"
 
 
-class Save(Struct, frozen=True):
-    """Add these to the match, all or none. If that fails, carry out no later effect."""
+class Write(Struct, frozen=True):
+    """An effect on the disk. If it fails, no later effect is carried out."""
+
+
+class Save(Write, frozen=True):
+    """Add these to the match, all or none."""
 
     referee: Referee
     entries: tuple[Entry, ...] = ()
@@ -33,7 +37,7 @@ class Save(Struct, frozen=True):
     notes: SideNotes | None = None
 
 
-class Conclude(Struct, frozen=True):
+class Conclude(Write, frozen=True):
     """Write the record, and note how the match stands."""
 
     referee: Referee
@@ -41,32 +45,42 @@ class Conclude(Struct, frozen=True):
     standing: Progress
 
 
-class Discard(Struct, frozen=True):
+class Discard(Write, frozen=True):
     """Forget a match whose accept never reached the host."""
 
 
-class RememberOpponent(Struct, frozen=True):
+class RememberOpponent(Write, frozen=True):
     """Remember that we have played this opponent. `is_trusted` accepts a key that has changed."""
 
     opponent: Player
     is_trusted: bool = False
 
 
-class SavePractice(Struct, frozen=True):
-    """Keep this for the player with this key."""
+class SavePractice(Write, frozen=True):
+    """Add this to what is kept of the player's practice."""
 
-    key: str
     log: PracticeLog
 
 
 class Send(Struct, frozen=True):
-    """Send a message to the other end of the link."""
+    """Send a message on the link with this number. A machine that has only one link calls it 0."""
 
     message: bytes
+    link: int = 0
+    # A later message will take its place, so it is dropped if the link is behind.
+    is_optional: bool = False
 
 
 class Hangup(Struct, frozen=True):
-    """Close the link to the other side. The Side already counts it as lost."""
+    """Close a link. The machine already counts it as lost."""
+
+    link: int = 0
+
+
+class Announce(Struct, frozen=True):
+    """Tell whoever is at this computer."""
+
+    event: Struct
 
 
 class Notify(Struct, frozen=True):
@@ -76,4 +90,4 @@ class Notify(Struct, frozen=True):
     update: Update
 
 
-Effect = Save | Conclude | Discard | RememberOpponent | SavePractice | Send | Hangup | Notify
+Effect = Write | Send | Hangup | Notify | Announce

@@ -21,6 +21,7 @@ from torosnet.engine.config import SideConfig
 from torosnet.engine.effects import Conclude, Effect, Progress, Save, Saved, Send
 from torosnet.engine.hints import Hints
 from torosnet.engine.leaving import Absence, Leaving
+from torosnet.engine.machine import Lifecycle
 from torosnet.engine.signer import Signer
 from torosnet.engine.sync import Sync
 from torosnet.engine.timer import Timer
@@ -37,12 +38,22 @@ OVERDUE_TIME = 2.0
 # At a party, the match is lost when our time runs out this many times in a row.
 MOST_TIMEOUTS = 3
 
-# "syncing": we have not yet caught up with the other side. Our copy may be an old backup, so no
-#     move is asked for or signed.
-# "playing": moves are asked for, even if the link is lost later.
-# "delivering": there is a verdict, and we wait for a receipt for our last entry.
-# "done": there is nothing more to do.
-Stage = Literal["syncing", "playing", "delivering", "done"]
+Stage = Literal["opening", "syncing", "playing", "delivering", "done", "called off"]
+
+LIFECYCLE: dict[Stage, dict[str, Stage]] = {
+    # The offer has yet to be accepted.
+    "opening": {"begin": "syncing", "stop": "called off"},
+    # We have yet to catch up with the other side. Our copy may be an old backup, so no move is
+    # asked for or signed.
+    "syncing": {"catch up": "playing", "await receipt": "delivering", "stop": "done"},
+    # Moves are asked for, even if the link is lost later.
+    "playing": {"await receipt": "delivering", "stop": "done"},
+    # There is a verdict, and we wait for the other side to show that it holds our last entry.
+    "delivering": {"stop": "done"},
+    "done": {"stop": "done"},
+    # A stored match can be ended before it has been taken up. Its start is then still told.
+    "called off": {"begin": "done", "stop": "called off"},
+}
 
 
 class _ChosenGuess(Struct, frozen=True):
@@ -63,15 +74,13 @@ class MatchState:
         self.sync: Sync | None = None
         self.news: list[events.Event] = []
         self.notes = saved.notes
-        self.has_begun = False
-        self.stage: Stage = "syncing"
         self.verdict: Verdict | None = None
         self.peer_faults = 0
         self.their_hints = 0
         # While a party is paused, no time runs out for a person.
         self.is_clock_stopped = False
         self.has_party_ruled = False
-        self._config = config
+        self._config, self._lifecycle = config, Lifecycle(LIFECYCLE)
         self._side, self._other = config.side, OTHER[config.side]
         self._outbox: list[bytes] = []
         self._conclusion: Conclude | None = None
@@ -86,8 +95,16 @@ class MatchState:
         self._hints = Hints()
 
     @property
+    def stage(self) -> Stage:
+        return self._lifecycle.stage
+
+    @property
+    def has_begun(self) -> bool:
+        return self.stage not in ("opening", "called off")
+
+    @property
     def is_done(self) -> bool:
-        return self.stage == "done"
+        return self.stage in ("done", "called off")
 
     @property
     def is_linked(self) -> bool:
@@ -232,7 +249,7 @@ class MatchState:
         if self.referee.match and not self.is_done:
             is_open = not self.verdict and not self._is_closing
             self._conclude(reason, "open" if is_open else "undelivered")
-        self.stage = "done"
+        self._lifecycle.take("stop")
 
     def time_out(self, now: float) -> None:
         question = self.question
@@ -257,7 +274,7 @@ class MatchState:
             self._begin(team)
         if self.has_begun and not self.is_done:
             if self.stage == "syncing" and self.is_linked:
-                self.stage = "playing"
+                self._lifecycle.take("catch up")
             self._sign_what_is_due(now)
             self._follow_absence(now)
             self._conclude_if_over()
@@ -340,7 +357,7 @@ class MatchState:
         # A guest's match begins when the host shows that ours is the accept that it took.
         is_confirmed = len(referee) > 2 or (sync and sync.they_hold(referee.match))
         if self._side == "host" or is_confirmed:
-            self.has_begun = True
+            self._lifecycle.take("begin")
             self.news.insert(0, match_events.match_started(referee, self._side))
 
     def _follow_absence(self, now: float) -> None:
@@ -449,22 +466,24 @@ class MatchState:
             self._conclude("finished", "undelivered")
         elif referee.has_ended(self._other):
             self._is_delivered |= self._they_hold_all_we_signed()
-            if self._is_delivered or not self.verdict:
-                self._conclude("finished", "done" if self._is_delivered else "open")
-                self.stage = "done" if self._is_delivered else "delivering"
+            if self._is_delivered:
+                self._conclude("finished", "done")
+            elif not self.verdict:
+                self._conclude("finished", "open", then="await receipt")
 
     def _they_hold_all_we_signed(self) -> bool:
         ours = [head for head in self.referee.heads if self.referee.nodes[head].side == self._side]
         return all(self.sync and self.sync.they_hold(head) for head in ours)
 
-    def _conclude(self, reason: events.Ending, standing: Progress) -> None:
+    def _conclude(self, reason: events.Ending, standing: Progress, then: str = "stop") -> None:
         verdict = self.referee.verdict()
         self._conclusion = Conclude(self.referee, verdict, standing)
         if not self.verdict:
             self.news += self._events.news()
             resumable = standing == "open" and reason != "finished"
             self.news.append(match_events.match_over(verdict, reason, resumable=resumable))
-        self.verdict, self.stage = verdict, "done"
+        self.verdict = verdict
+        self._lifecycle.take(then)
 
     def _messages(self, sync: Sync) -> Iterator[bytes]:
         yield from sync.fresh_entries()

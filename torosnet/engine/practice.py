@@ -12,10 +12,10 @@ from torosnet.core.verdict import Hand, Player, Round
 from torosnet.engine.effects import Effect, SavePractice
 from torosnet.engine.hints import Hints
 from torosnet.engine.notes import SideNotes
-from torosnet.engine.practice_log import PracticeLog
+from torosnet.engine.practice_log import DailyPuzzle, PracticeLog
 from torosnet.engine.seats import Seats, SeatState
 from torosnet.engine.views import Puzzle, View
-from torosnet.errors import N_, InputError
+from torosnet.errors import N_, InputError, TorosnetError
 
 LESSON = Rules(digits=3, symbols=6)
 
@@ -97,7 +97,7 @@ class Practice:
         self._has_quit = False
         if config.day:
             self._puzzle = _Puzzle("daily", config.rules, config.day)
-            self._take_up(log.on(config.day.number))
+            self._take_up(log.puzzles.get(config.day.number, DailyPuzzle()))
         elif config.starts_with_lesson:
             self._puzzle = _Puzzle("lesson", replace(LESSON, colours=config.rules.colours))
         else:
@@ -126,7 +126,7 @@ class Practice:
         except InputError as error:
             self.refuse(seat, error)
 
-    def refuse(self, seat: int, error: InputError) -> None:
+    def refuse(self, seat: int, error: TorosnetError) -> None:
         self._seats[seat].refuse(events.Error.of(error))
 
     def quit(self) -> None:
@@ -135,7 +135,7 @@ class Practice:
     def effects(self, now: float) -> list[Effect]:
         puzzle, effects = self._puzzle, list[Effect]()
         if self._log != self._saved_log:
-            effects.append(SavePractice(self._config.key, self._log))
+            effects.append(SavePractice(self._log))
             self._saved_log = self._log
         question = events.YourTurn(1, puzzle.next_attempt, puzzle.board.history)
         news, self._news = self._news, []
@@ -152,12 +152,12 @@ class Practice:
             return ("guess", "give_up", "propose", "hint", "note", "quit")
         return ("rematch", "quit") if self._config.offers_another else ("quit",)
 
-    def _take_up(self, log: PracticeLog) -> None:
+    def _take_up(self, left: DailyPuzzle) -> None:
         """Go on with the day's puzzle as it was left, so that there is one try a day."""
-        puzzle, self._log = self._puzzle, log
-        for guess in filter(puzzle.board.rules.allows, log.guesses):
+        puzzle = self._puzzle
+        for guess in filter(puzzle.board.rules.allows, left.guesses):
             puzzle.guess(guess)
-        puzzle.gave_up, puzzle.notes = log.gave_up, SideNotes(hints=log.hints)
+        puzzle.gave_up, puzzle.notes = left.gave_up, SideNotes(hints=left.hints)
 
     def _carry_out(self, action: actions.Action, now: float) -> None:
         puzzle = self._puzzle
@@ -180,24 +180,26 @@ class Practice:
             case actions.Rematch():
                 self._puzzle = _Puzzle("free", self._config.rules)
                 self._news.append(self._start)
-            case _:
+            case actions.Quit():
                 self.quit()
+            case _:
+                raise NotImplementedError(action)
 
     def _follow_the_attempt(self) -> None:
         self._update_the_log()
-        puzzle = self._puzzle
+        puzzle, day = self._puzzle, self._config.day
         if puzzle.hand.state != "guessing":
-            self._news.append(puzzle.end(self._log.streak))
+            self._news.append(puzzle.end(self._log.streak_on(day.number) if day else 0))
         elif puzzle.kind == "lesson":
             self._news.append(puzzle.hints.take_all(puzzle.board))
 
     def _update_the_log(self) -> None:
         puzzle, state = self._puzzle, self._puzzle.hand.state
-        if puzzle.kind == "daily":
+        if puzzle.kind == "daily" and (day := self._config.day):
             guesses = tuple(attempt.guess for attempt in puzzle.board.history)
-            hints = puzzle.notes.hints
-            log = replace(self._log, guesses=guesses, hints=hints, gave_up=puzzle.gave_up)
-            self._log = log.solved() if state == "cracked" else log
+            so_far = DailyPuzzle(guesses, puzzle.notes.hints, puzzle.gave_up)
+            log = self._log.with_puzzle(day.number, so_far)
+            self._log = log.with_solved(day.number, day.number) if state == "cracked" else log
         elif puzzle.kind == "lesson" and state != "guessing":
             self._log = replace(self._log, has_had_lesson=True)
 

@@ -1,4 +1,4 @@
-"""What is kept of one player's practice: the lesson, the latest daily puzzle, and the streak."""
+"""What is kept of one player's practice: the lesson, the daily puzzles, and the streaks."""
 
 from typing import Annotated
 
@@ -8,27 +8,49 @@ from msgspec.structs import replace
 from torosnet.core.entries import Count
 from torosnet.core.rules import MAX_ATTEMPTS
 
+_PUZZLES_KEPT = 10
 
-class PracticeLog(Struct, frozen=True):
-    """Days are numbered as by `date.toordinal`. `streak` is the run that ended on `solved_on`."""
 
-    has_had_lesson: bool = False
-    streak: Count = 0
-    solved_on: Count = 0
-    day: Count = 0
+class DailyPuzzle(Struct, frozen=True):
+    """How far one day's puzzle has got."""
+
     guesses: Annotated[tuple[str, ...], Meta(max_length=MAX_ATTEMPTS)] = ()
     hints: Count = 0
     gave_up: bool = False
 
-    def on(self, day: int) -> "PracticeLog":
-        """With that day's puzzle as the latest."""
-        if day == self.day:
-            return self
-        return replace(self, day=day, guesses=(), hints=0, gave_up=False)
 
-    def solved(self) -> "PracticeLog":
-        """A day counts once, even if the clock is set back."""
-        if self.day <= self.solved_on:
-            return self
-        streak = self.streak + 1 if self.day == self.solved_on + 1 else 1
-        return replace(self, streak=streak, solved_on=self.day)
+class PracticeLog(Struct, frozen=True):
+    """Days are numbered as by `date.toordinal`. A wrong clock can give them in any order."""
+
+    has_had_lesson: bool = False
+    # The first and the last day of each run of solved puzzles.
+    streaks: tuple[tuple[Count, Count], ...] = ()
+    # The puzzles that were played most recently, by day.
+    puzzles: dict[Count, DailyPuzzle] = {}
+
+    def streak_on(self, day: int) -> int:
+        """How many days in a row were solved, up to this one."""
+        return next((day - first + 1 for first, last in self.streaks if first <= day <= last), 0)
+
+    def with_puzzle(self, day: int, puzzle: DailyPuzzle) -> "PracticeLog":
+        others = [each for each in self.puzzles.items() if each[0] != day]
+        return replace(self, puzzles=dict([*others, (day, puzzle)][-_PUZZLES_KEPT:]))
+
+    def with_solved(self, first: int, last: int) -> "PracticeLog":
+        """With these days solved too. Runs that then touch become one."""
+        apart = [run for run in self.streaks if run[1] < first - 1 or run[0] > last + 1]
+        days = [first, last, *(day for run in self.streaks if run not in apart for day in run)]
+        return replace(self, streaks=tuple(sorted([*apart, (min(days), max(days))])))
+
+    def merged(self, other: "PracticeLog") -> "PracticeLog":
+        """All that either holds. Each window has a log of its own, and must not undo another's."""
+        log = replace(self, has_had_lesson=self.has_had_lesson or other.has_had_lesson)
+        for day, puzzle in other.puzzles.items():
+            ours = self.puzzles.get(day, DailyPuzzle())
+            is_over = (ours.guesses and self.streak_on(day)) or ours.gave_up
+            is_further = len(puzzle.guesses) >= len(ours.guesses) or other.streak_on(day)
+            if puzzle != ours and is_further and not is_over:
+                log = log.with_puzzle(day, puzzle)
+        for first, last in other.streaks:
+            log = log.with_solved(first, last)
+        return log

@@ -19,56 +19,72 @@ from torosnet.engine.peer_state import PeerState
 from torosnet.engine.seats import Seats, SeatState
 from torosnet.engine.team import Team
 from torosnet.engine.views import Phase, View, showing
-from torosnet.errors import N_, InputError
+from torosnet.errors import N_, InputError, TorosnetError
 
 
 class Side:
-    """A `StateMachine` for a player: it checks each seat's actions, and gives each its view."""
+    """A player's state machine: it checks each seat's actions, and gives each its view.
+
+    Only its methods change it. The stages of its match are in `match_state.LIFECYCLE`.
+    """
 
     def __init__(self, config: SideConfig, key: SigningKey, saved: Saved | None = None) -> None:
         self.config, self.key = config, key
-        self.team = Team(config.name, config.team_size)
-        self.peer = PeerState(config, key, saved or Saved())
-        self.is_ready = self.team.is_full or bool(self.referee.match)
+        self._team = Team(config.name, config.team_size)
+        self._peer = PeerState(config, key, saved or Saved())
+        self._is_ready = bool(self.referee.match) or (self._team.is_full and not config.is_vacant)
         self._seats = Seats()
         self._has_quit = self._could_claim = False
         self._next_change: float | None = None
         self._walkover: SideName | None = None
 
     @property
-    def state(self) -> MatchState:
-        return self.peer.state
+    def is_ready(self) -> bool:
+        """Whether its players are all there, or its captain has started without them."""
+        return self._is_ready
+
+    @property
+    def is_team_full(self) -> bool:
+        return self._team.is_full
+
+    @property
+    def has_begun(self) -> bool:
+        return self._state.has_begun
+
+    @property
+    def paused_by(self) -> events.PauseReason | None:
+        return self._peer.paused_by
 
     @property
     def referee(self) -> Referee:
-        return self.state.referee
+        return self._state.referee
 
     @property
     def deadline(self) -> float | None:
-        moments = (self.state.deadline, self._next_change)
+        moments = (self._state.deadline, self._next_change)
         return min((each for each in moments if each is not None), default=None)
 
     @property
     def is_finished(self) -> bool:
-        return self._has_quit or (self.state.is_done and not self.peer.can_rematch)
+        return self._has_quit or (self._state.is_done and not self._peer.can_rematch)
 
     def hand_to(self, name: str, key: SigningKey) -> None:
-        """Make this a side of one, for this player. It must not have signed anything yet."""
-        assert not self.referee.nodes
-        self.config, self.key = replace(self.config, name=name), key
-        self.team = Team(name, 1)
-        self.peer = PeerState(self.config, key, Saved())
-        self.is_ready = True
+        """Give a vacant side its player."""
+        assert self.config.is_vacant
+        self.config, self.key = replace(self.config, name=name, is_vacant=False), key
+        self._team = Team(name, 1)
+        self._peer = PeerState(self.config, key, Saved())
+        self._is_ready = True
 
     def add_seat(self, teammate: Player | None = None) -> int:
         """Add a seat for the captain, or for a teammate if the team has room. Give its number."""
-        state = self.state
+        state = self._state
         if teammate is None:
             seat = self._seats.add("captain", self.config.name)
         else:
-            seat = self._seats.add("teammate", self.team.add(teammate))
-            self.is_ready |= self.team.is_full
-            state.news.append(events.Team(self.team.names))
+            seat = self._seats.add("teammate", self._team.add(teammate))
+            self._is_ready |= self._team.is_full
+            state.news.append(events.Team(self._team.names))
         if state.has_begun:
             started = match_events.match_started(state.referee, self.config.side)
             self._seats[seat].private_news.append(started)
@@ -79,8 +95,8 @@ class Side:
     def remove_seat(self, seat: int) -> None:
         holder = self._seats.pop(seat)
         if holder.role == "teammate":
-            self.team.remove(holder.name)
-            self.state.news.append(events.Team(self.team.names))
+            self._team.remove(holder.name)
+            self._state.news.append(events.Team(self._team.names))
 
     def act(self, seat: int, action: actions.Action, now: float) -> None:
         holder = self._seats[seat]
@@ -90,47 +106,62 @@ class Side:
         except InputError as error:
             self.refuse(seat, error)
 
-    def refuse(self, seat: int, error: InputError) -> None:
+    def refuse(self, seat: int, error: TorosnetError) -> None:
         self._seats[seat].refuse(events.Error.of(error))
 
     def connected(self, peer: Player, *, key_changed: bool = False) -> None:
-        self.peer.connected(peer, key_changed=key_changed)
+        self._peer.connected(peer, key_changed=key_changed)
 
     def disconnected(self) -> None:
-        self.peer.disconnected()
+        self._peer.disconnected()
 
     def receive(self, data: bytes, now: float) -> None:
-        self.peer.receive(data, now)
+        self._peer.receive(data, now)
 
     def quit(self) -> None:
         self._has_quit |= not self.is_finished
-        self.peer.quit()
+        self._peer.quit()
+
+    def leave(self, now: float) -> None:
+        """End the match as it stands, with no seat asking."""
+        self._state.leave(now)
+
+    def start_over(self) -> None:
+        """Forget a match that has not begun, because its host never stored our accept."""
+        self._peer.start_over()
+
+    def watched_by(self, names: tuple[str, ...]) -> None:
+        self._peer.watched_by(names)
 
     def stop_the_clock(self, *, is_stopped: bool) -> None:
-        self.state.is_clock_stopped = is_stopped
+        self._state.is_clock_stopped = is_stopped
 
     def close_for_the_party(self) -> None:
         """Close the match, which reveals our secret, because the party is ending our pairing."""
-        state = self.state
+        state = self._state
         if state.referee.match and not state.verdict:
             state.close("leave", "party")
 
     def take_ruling(self, walkover: SideName | None) -> None:
         """The party has ended our pairing, with a walkover for this side if for either."""
-        self._walkover, self.state.has_party_ruled = walkover, True
+        self._walkover, self._state.has_party_ruled = walkover, True
 
     def effects(self, now: float) -> list[Effect]:
         effects = self._advance(now)
-        if (deadline := self.state.deadline) is not None and now >= deadline:
-            self.peer.time_out(now)
+        if (deadline := self._state.deadline) is not None and now >= deadline:
+            self._peer.time_out(now)
             effects += self._advance(now)
-        if self.peer.start_rematch():
+        if self._peer.start_rematch():
             effects += self._advance(now)
         return effects
 
+    @property
+    def _state(self) -> MatchState:
+        return self._peer.state
+
     def _advance(self, now: float) -> list[Effect]:
-        peer, state = self.peer, self.state
-        roster = self.team.names[1:] if self.is_ready else None
+        peer, state = self._peer, self._state
+        roster = self._team.names[1:] if self._is_ready else None
         peer.advance(now, roster)
         if self._play_what_is_agreed():
             peer.advance(now, roster)
@@ -152,21 +183,21 @@ class Side:
 
     def _leaving(self, now: float) -> Leaving | None:
         """At a party a match must have a result, so leaving is only for taking a win."""
-        meaning = self.state.leaving(now)
+        meaning = self._state.leaving(now)
         return None if self.config.pairing and meaning != "win" else meaning
 
     def _play_what_is_agreed(self) -> bool:
-        state = self.state
+        state = self._state
         if not state.has_begun:
             return False
-        self.team.turn_to((state.referee.match, state.round_number, self._next_attempt))
-        if self.team.agreed and isinstance(state.question, events.YourTurn):
-            state.choose_guess(self.team.agreed)
+        self._team.turn_to((state.referee.match, state.round_number, self._next_attempt))
+        if self._team.agreed and isinstance(state.question, events.YourTurn):
+            state.choose_guess(self._team.agreed)
             return True
         return False
 
     def _carry_out(self, action: actions.Action, seat: SeatState, now: float) -> None:
-        state = self.state
+        state = self._state
         match action:
             case actions.Guess() | actions.Propose():
                 self._put_forward(action, seat)
@@ -174,7 +205,7 @@ class Side:
                 rules = state.referee.position.rules
                 state.choose_secret(rules.draw() if typed is None else rules.read(typed))
             case actions.TakeBack():
-                self.team.withdraw(seat.name)
+                self._team.withdraw(seat.name)
                 state.take_back()
             case actions.GiveUp():
                 state.choose_guess(None)
@@ -183,7 +214,7 @@ class Side:
             case actions.Quit():
                 self.quit()
             case actions.Chat(text, to):
-                self.peer.say(events.Chat(seat.name, self.config.side, to, tidy_text(text)), now)
+                self._peer.say(events.Chat(seat.name, self.config.side, to, tidy_text(text)), now)
             case actions.Note():
                 state.note(action)
             case actions.Hint():
@@ -191,29 +222,31 @@ class Side:
             case actions.Peek():
                 seat.private_news.append(events.SecretShown(state.secret or ""))
             case actions.Start():
-                self.is_ready = True
+                self._is_ready = True
             case actions.Rematch():
-                self.peer.ask_for_rematch()
+                self._peer.ask_for_rematch()
             case actions.Trust():
-                self.peer.trust()
+                self._peer.trust()
+            case _:
+                raise NotImplementedError(action)
 
     def _end_the_match(self, action: actions.Resign | actions.Leave, now: float) -> None:
         if isinstance(action, actions.Resign):
-            self.state.close("resign")
-        elif action.unless_resigning and self.state.leaving(now) == "resign":
+            self._state.close("resign")
+        elif action.unless_resigning and self._state.leaving(now) == "resign":
             raise InputError("not_now", N_("The match has gone on, so it was not ended."))
         else:
-            self.state.leave(now)
+            self._state.leave(now)
 
     def _put_forward(self, action: actions.Guess | actions.Propose, seat: SeatState) -> None:
         guess = self.referee.position.rules.read(action.guess)
         if action.attempt not in (None, self._next_attempt):
             raise InputError("stale_guess", N_("That attempt has already been played."))
         if isinstance(action, actions.Guess):
-            self.state.choose_guess(guess)
+            self._state.choose_guess(guess)
         else:
-            self.team.propose(seat.name, guess)
-            self.state.news.append(events.Proposal(seat.name, guess))
+            self._team.propose(seat.name, guess)
+            self._state.news.append(events.Proposal(seat.name, guess))
 
     @property
     def _next_attempt(self) -> int:
@@ -221,27 +254,27 @@ class Side:
 
     @property
     def _phase(self) -> Phase:
-        if self.state.verdict:
+        if self._state.verdict:
             return "over"
-        if self.state.has_begun:
-            return "paused" if self.peer.paused_by else "playing"
-        return "waiting" if self.is_ready else "gathering"
+        if self._state.has_begun:
+            return "paused" if self._peer.paused_by else "playing"
+        return "waiting" if self._is_ready else "gathering"
 
     def _allowed(self, seat: SeatState) -> tuple[str, ...]:
-        peer, state = self.peer, self.state
+        peer, state = self._peer, self._state
         has_asked = self.config.side in peer.wanting_rematch
         return permissions.allowed(
             seat.role,
             state,
-            can_start=not self.is_ready,
+            can_start=not self._is_ready,
             can_rematch=state.is_done and peer.can_rematch and not has_asked,
             can_trust=peer.key_changed,
-            has_proposed=self.team.proposal_of(seat.name) is not None,
+            has_proposed=self._team.proposal_of(seat.name) is not None,
             in_party=self.config.pairing is not None,
         )
 
     def _view_for(self, now: float, seat: SeatState) -> View:
-        peer, state = self.peer, self.state
+        peer, state = self._peer, self._state
         view = View(
             role=seat.role,
             name=seat.name,
@@ -251,8 +284,8 @@ class Side:
             actions=self._allowed(seat),
             rules=self.config.rules,
             tally=peer.tally,
-            team_size=self.team.size,
-            team=self.team.members,
+            team_size=self._team.size,
+            team=self._team.members,
             notes=state.notes.notes_in(state.round_number),
             chat=tuple(peer.chat.lines),
             watchers=peer.watchers,

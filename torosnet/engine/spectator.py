@@ -12,7 +12,7 @@ from torosnet.engine.seats import Seats, SeatState
 from torosnet.engine.sync import MAX_STRAYS
 from torosnet.engine.timer import MoveClock
 from torosnet.engine.views import Phase, View, showing
-from torosnet.errors import N_, InputError, PeerError
+from torosnet.errors import N_, InputError, PeerError, TorosnetError
 
 
 class SpectatorClient:
@@ -46,7 +46,7 @@ class SpectatorClient:
         else:
             self.refuse(seat, InputError("wrong_role", N_("A spectator can only watch.")))
 
-    def refuse(self, seat: int, error: InputError) -> None:
+    def refuse(self, seat: int, error: TorosnetError) -> None:
         self._seats[seat].refuse(events.Error.of(error))
 
     def connected(self, peer: Player, *, key_changed: bool = False) -> None:

@@ -15,7 +15,7 @@ from torosnet.engine.effects import Conclude, Effect, Send
 from torosnet.engine.refusals import refusal
 from torosnet.engine.seats import Question, Seats
 from torosnet.engine.views import Update, View
-from torosnet.errors import N_, InputError, PeerError
+from torosnet.errors import N_, InputError, PeerError, TorosnetError
 
 _TOLD_ANY_TIME = (
     events.Team | events.Chat | events.Watchers | events.Paused | events.Resumed | events.Error
@@ -106,7 +106,7 @@ class TeammateClient:
             unheard = N_("Your captain cannot hear you now. Try again when you are reconnected.")
             self.refuse(seat, InputError("not_connected", unheard))
 
-    def refuse(self, seat: int, error: InputError) -> None:
+    def refuse(self, seat: int, error: TorosnetError) -> None:
         self._seats[seat].refuse(events.Error.of(error))
 
     def connected(self, peer: Player, *, key_changed: bool = False) -> None:

@@ -21,17 +21,18 @@ from torosnet.errors import TorosnetError
 from torosnet.net import addresses, hello
 from torosnet.net.channel import Channel
 from torosnet.net.join_code import JoinCode
-from torosnet.runtime import bot_player, resuming
+from torosnet.runtime import bot_player, sides
 from torosnet.runtime.driver import Driver
-from torosnet.runtime.match_writer import MatchWriter
 from torosnet.runtime.options import Options
-from torosnet.runtime.server.game_server import GameServer, is_guest_of
+from torosnet.runtime.server.game_server import GameServer, is_guest_of, listen
 from torosnet.runtime.server.match_server import seat_opponent
 from torosnet.runtime.session import Session
+from torosnet.runtime.writers import MatchWriter
 from torosnet.store.data_dir import DataDir
 from torosnet.store.matches import Summary
 from torosnet.store.stored_match import StoredOptions
 from torosnet.threads import in_thread
+from torosnet.waiting import Supervisor
 
 MAX_MATCHES = 128
 # Seconds that a guest may take over a move, or stay away, unless --move-time says otherwise.
@@ -65,16 +66,15 @@ class BotServer(GameServer):
         self._data_dir, self._options, self._new_bot = data_dir, options, new_bot
         self._record = f"{options.record}/" if options.record else None
         self._advertise, self._max_matches = advertise, max_matches
-        self._drivers: dict[Driver[Side], asyncio.Task[None]] = {}
-        self._stopping = asyncio.Event()
+        self._drivers: set[Driver[Side]] = set()
+        self._supervisor, self._is_stopping = Supervisor(), False
         self._tallies: dict[str, list[standings.Tally]] = {}
         self._standings_timer: asyncio.TimerHandle | None = None
-        self._failure: TorosnetError | None = None
         # Fail now if the records, the database or the bot cannot be used, not when a guest comes.
         MatchWriter(data_dir, self._record)
         data_dir.matches.recent(1)
         new_bot().close()
-        super().__init__(key, config.name, rules, options.bind, port, None)
+        super().__init__(key, config.name, rules, options.bind, listen(options.bind, port))
         if code:
             self._game_code = JoinCode(wordlist.new_code(), self._code_withdrawn)
 
@@ -85,30 +85,26 @@ class BotServer(GameServer):
     async def run(self, show: Callable[[Update], None]) -> None:
         """Play until `stop`. `show` gets each match's start and end, the standings and errors."""
         self._show = show
-        listening = asyncio.create_task(self.keep_open(self._advertise, self._announce))
-        listening.add_done_callback(lambda _: self.stop())
-        try:
-            await self._stopping.wait()
-        finally:
-            for driver in list(self._drivers):
-                driver.quit()
-            listening.cancel()
-            await asyncio.gather(*self._drivers.values())
-            self._show_standings()
-            with suppress(asyncio.CancelledError):
-                await listening
-        if self._failure:
-            raise self._failure
+        supervisor = self._supervisor
+        listening = partial(self.keep_open, self._advertise, self._announce)
+        await supervisor.run(
+            [listening], lambda: self._is_stopping and not self._drivers, self.stop
+        )
+        self._show_standings()
+        if supervisor.failure:
+            raise supervisor.failure
 
     def stop(self) -> None:
-        self._stopping.set()
+        self._is_stopping = True
+        for driver in list(self._drivers):
+            driver.quit()
+        self._supervisor.changes.notify()
 
     def report(self, error: TorosnetError) -> None:
         self._tell(events.Error.of(error))
 
     def _code_withdrawn(self) -> None:
-        self._failure = refusal("code_withdrawn")
-        self.stop()
+        self._supervisor.fail(refusal("code_withdrawn"))
 
     def _announce(self, addresses: tuple[str, ...]) -> None:
         code = self._game_code.code if self._game_code else None
@@ -142,18 +138,17 @@ class BotServer(GameServer):
                 driver.quit()
 
     def _new_driver(self, client: hello.ClientHello) -> Driver[Side]:
-        if len(self._drivers) >= self._max_matches or self._stopping.is_set():
+        if len(self._drivers) >= self._max_matches or self._is_stopping:
             raise refusal("busy")
         try:
             writer = MatchWriter(self._data_dir, self._record, "host", StoredOptions(forever=True))
-            stored = self._stored_match_of(client)
-            saved = resuming.load(writer, stored, self._key) if stored else None
+            driver = sides.drive(self._config, self._key, writer, self._stored_match_of(client))
         except TorosnetError as error:
             self.report(error)
             raise refusal("busy") from error
-        driver = Driver(Side(self._config, self._key, saved), writer)
         session = Session(driver, partial(self._play_with_a_new_bot, driver))
-        self._drivers[driver] = asyncio.create_task(self._follow(driver, session))
+        self._drivers.add(driver)
+        self._supervisor.start(partial(self._follow, driver, session))
         return driver
 
     async def _follow(self, driver: Driver[Side], session: Session) -> None:
@@ -167,7 +162,8 @@ class BotServer(GameServer):
         except TorosnetError as error:
             self.report(error)
         finally:
-            del self._drivers[driver]
+            self._drivers.remove(driver)
+            self._supervisor.changes.notify()
 
     def _count(self, verdict: Verdict) -> None:
         if verdict.match and (tallies := standings.tallies(verdict)):

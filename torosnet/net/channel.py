@@ -23,6 +23,7 @@ from websockets.protocol import State
 from torosnet.engine import messages
 from torosnet.engine.messages import BATCH_BYTES, MAX_MESSAGE_BYTES
 from torosnet.errors import TorosnetError
+from torosnet.waiting import Changes
 
 # websockets logs every malformed connection. Players should not see that.
 _LOGGER = logging.getLogger("torosnet.net")
@@ -65,7 +66,7 @@ class Channel:
         self._outbox: deque[bytes] = deque()
         # Counts of bytes: all that were written, those before our last ping, and those delivered.
         self._written = self._pinged = self._delivered = 0
-        self._ping_due, self._progress = asyncio.Event(), asyncio.Event()
+        self._changes = Changes()
         self.remote_address = self._transport_info("peername")
         # asyncio does this only for sockets of its own. Without it, a guess that follows an answer
         # waits 40 ms for that answer's acknowledgement.
@@ -156,17 +157,12 @@ class Channel:
                 break
             self._written += len(self._outbox[0])
             broadcast([self._connection], self._outbox.popleft().decode())
-        else:
-            self._ping_due.set()
-        self._progress.set()
+        self._changes.notify()
 
     async def _until(self, condition: Callable[[], bool]) -> None:
-        while self._is_up:
-            if condition():
-                return
-            self._progress.clear()
-            await self._progress.wait()
-        raise ConnectionError("closed")
+        await self._changes.until(lambda: not self._is_up or condition())
+        if not self._is_up:
+            raise ConnectionError("closed")
 
     async def _watch(self) -> None:
         """Drop the link when it stops delivering. Time in which we did not run is not counted."""
@@ -180,15 +176,12 @@ class Channel:
             pinging.cancel()
             closed.cancel()
             self.abort()
-            self._progress.set()
+            self._changes.notify()
 
     async def _ping(self) -> None:
         with suppress(ConnectionClosed):
             while True:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(PING_EVERY):
-                        await self._ping_due.wait()
-                self._ping_due.clear()
+                await self._changes.until(self._needs_a_ping, PING_EVERY)
                 written = self._written
                 pong = asyncio.ensure_future(await self._connection.ping())
                 pong.add_done_callback(partial(self._on_pong, written))
@@ -203,19 +196,19 @@ class Channel:
     async def _close(self) -> None:
         self._silence_time = SILENCE_TIME
         self._time_left = min(self._time_left, SILENCE_TIME)
+        self._changes.notify()
         try:
             # The system throws away what is still in flight when the program exits.
             with suppress(ConnectionError):
                 async with asyncio.timeout(FLUSH_TIME):
-                    await self._until(self._has_flushed)
+                    await self._until(lambda: not self.is_busy)
             # close_timeout does not cover a write that a stalled reader blocks.
             async with asyncio.timeout(1):
                 await self._connection.close()
         except TimeoutError:
             self.abort()
 
-    def _has_flushed(self) -> bool:
-        """Whether what we sent has been delivered. If not, ping to find out when it is."""
-        if self.is_busy and self._pinged < self._written:
-            self._ping_due.set()
-        return not self.is_busy
+    def _needs_a_ping(self) -> bool:
+        """After many bytes; and when closing, to find out whether the last ones were delivered."""
+        unpinged = self._written - self._pinged
+        return unpinged >= _PING_BYTES or bool(unpinged and self._closing and self.is_busy)

@@ -13,6 +13,7 @@ from torosnet.endpoint import Endpoint
 from torosnet.errors import N_, NoGameError, TorosnetError
 from torosnet.net import addresses, dial, mdns
 from torosnet.net.hello import PARTY
+from torosnet.waiting import Changes
 
 PROBE_EVERY = 1.0
 MAX_CANDIDATES = 256
@@ -81,7 +82,7 @@ class GameBrowser:
         self._wanted = wanted
         self._browser = mdns.Browser(bind, self._heard, self._withdrawn)
         self._candidates: dict[object, _Candidate] = {}
-        self._changed = asyncio.Event()
+        self._changes, self._has_changed = Changes(), False
 
     async def __aenter__(self) -> Self:
         self._watching = asyncio.create_task(self._watch())
@@ -159,10 +160,8 @@ class GameBrowser:
 
     async def change(self, seconds: float = PROBE_EVERY) -> None:
         """Wait until there may be something new to see, or for `seconds`."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._changed.wait()
-        self._changed.clear()
+        await self._changes.until(lambda: self._has_changed, seconds)
+        self._has_changed = False
         # Raise the error of any task that failed. Otherwise its game would never be listed.
         for task in self._tasks:
             if task.done():
@@ -240,7 +239,11 @@ class GameBrowser:
     def _drop(self, name: object) -> None:
         if probing := self._candidates.pop(name).probing:
             probing.cancel()
-        self._changed.set()
+        self._note_a_change()
+
+    def _note_a_change(self) -> None:
+        self._has_changed = True
+        self._changes.notify()
 
     def _scoped(self, hosts: Iterable[str], port: int) -> list[Endpoint]:
         return [Endpoint(host, port) for host in addresses.with_scopes(hosts, self._bind)]
@@ -268,7 +271,7 @@ class GameBrowser:
                 # Only a fresh advertisement can tell a firewall from a host that has died.
                 if candidate.advert:
                     self._browser.ask_afresh()
-            self._changed.set()
+            self._note_a_change()
         finally:
             for each in probes:
                 each.cancel()

@@ -62,9 +62,9 @@ class Back(_Action, frozen=True, tag="back"):
 
 # What a player can do between matches.
 EntrantAction = Away | Back | Leave | Quit
-PartyAction = (
-    Start | Pause | Rename | HeadStart | Remove | Walkover | Allow | Deny | End | Again | Quit
-)
+OrganiserAction = Start | Pause | Rename | HeadStart | Remove | Walkover | End | Again | Quit
+# A yes or a no about a name is no fact of the party, so its machine does not take those.
+PartyAction = OrganiserAction | Allow | Deny
 
 
 def parse(value: object) -> PartyAction:

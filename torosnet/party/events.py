@@ -1,5 +1,6 @@
 """What a party's organiser is told. As JSON, the class is the value of `event`."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -10,8 +11,10 @@ from torosnet.core.verdict import Player
 from torosnet.events import Error as Error
 from torosnet.events import NameAsked as NameAsked
 from torosnet.events import NameSettled as NameSettled
+from torosnet.party import log, views
 from torosnet.party.log import Kind, Status
 from torosnet.party.progress import Cause
+from torosnet.party.state import Pairing, Party
 
 
 class _Event(Struct, frozen=True, tag_field="event"):
@@ -21,14 +24,14 @@ class _Event(Struct, frozen=True, tag_field="event"):
 class PartyOpen(_Event, frozen=True, tag="party_open"):
     """Phones open `url`, or one of the `others`. Computers enter at `addresses` and `port`."""
 
-    url: str
-    tv_url: str
-    port: int
-    addresses: tuple[str, ...]
-    code: str | None
-    others: tuple[str, ...]
-    folder: str
-    resumed: bool
+    url: str = ""
+    tv_url: str = ""
+    port: int = 0
+    addresses: tuple[str, ...] = ()
+    code: str | None = None
+    others: tuple[str, ...] = ()
+    folder: str = ""
+    resumed: bool = False
 
 
 class Entered(_Event, frozen=True, tag="entered"):
@@ -126,3 +129,53 @@ PartyEvent = (
     | PartyOver
     | Error
 )
+
+
+def of(party: Party, fact: log.Fact) -> Iterator[PartyEvent]:
+    """What is told of a fact that has just been applied. Paths are left for the driver to fill."""
+    match fact:
+        case log.Entered(key, kind=kind):
+            yield Entered(party.members[key].called, key, kind)
+        case log.Renamed(key) | log.StatusChanged(key):
+            member = party.members[key]
+            yield PlayerChanged(member.called, key, member.status, member.is_idle)
+        case log.HeadStartGiven(key, attempts):
+            yield HeadStartGiven(party.members[key].called, key, attempts)
+        case log.PhaseChanged("playing" | "paused" as phase):
+            yield PhaseChanged(phase)
+        case log.PhaseChanged("over"):
+            yield PartyOver(tuple(party.standings()), folder="")
+        case log.Paired(host):
+            yield _paired(party, host)
+        case log.Round(pairs, bye):
+            yield from (_paired(party, host) for host, _guest in pairs)
+            if bye:
+                yield Bye(party.round, party.members[bye].called, bye)
+        case log.Decided(number) | log.Walkover(number):
+            yield _result(party, party.pairings[number])
+        case log.Unplayed():
+            yield _result(party, party.ended[-1])
+
+
+def _result(party: Party, ended: Pairing) -> Result:
+    result = views.result_of(ended, party.members)
+    return Result(
+        pairing=ended.number,
+        players=_players(party, ended),
+        winner=result.winner,
+        walkover=result.is_walkover,
+        cheater=result.cheater,
+        match=ended.match,
+        record=None,
+        both_cheated=result.both_cheated,
+    )
+
+
+def _paired(party: Party, host: str) -> Paired:
+    pairing = party.open_for(host)
+    assert pairing
+    return Paired(pairing.number, pairing.round, _players(party, pairing))
+
+
+def _players(party: Party, pairing: Pairing) -> dict[SideName, Player]:
+    return {side: Player(party.members[key].called, key) for side, key in pairing.keys.items()}

@@ -1,6 +1,7 @@
 """A party's log: all that its organiser decided, as signed lines that each name the one before."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from typing import Annotated, Final, Literal
 
 import msgspec
@@ -164,6 +165,13 @@ class Log:
         self.party_id = self.party_id or self._last
         return canonical.encode(_Line(body, key.sign("party", signed))) + b"\n"
 
+    def could_take(self, line: bytes) -> bool:
+        """Whether this line is sound, and is the next."""
+        try:
+            return any(True for _fact in copy(self).read([line.decode()]))
+        except (LogDamage, UnicodeError):
+            return False
+
     def read(self, lines: Iterable[str]) -> Iterator[Fact]:
         """Each fact, up to the first `LogDamage`."""
         for text in filter(str.strip, lines):
@@ -176,8 +184,8 @@ class Log:
                     self._organiser = crypto.PublicKey(fact.key)
             except (msgspec.DecodeError, ValueError, RecursionError) as error:
                 raise LogDamage from error
-            is_signed = self._organiser and self._organiser.signed("party", signed, line.sig)
-            if not is_signed or line.body.prev != self._last:
+            organiser = self._organiser if line.body.prev == self._last else None
+            if not (organiser and organiser.signed("party", signed, line.sig)):
                 raise LogDamage
             self.party_id = self.party_id or crypto.digest("party", signed)
             yield fact

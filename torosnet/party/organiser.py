@@ -1,14 +1,14 @@
-"""The party's state machine. It is told what happens, and decides what goes into the log."""
+"""Decides what goes into a party's log: who comes in, who plays whom, and when it is over."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 
 from torosnet.core import names
 from torosnet.core.rules import SIDES
 from torosnet.engine.refusals import refusal
 from torosnet.errors import N_, InputError
-from torosnet.party import log, pairing
+from torosnet.party import events, log, pairing
 from torosnet.party.progress import Links, Progress
 from torosnet.party.state import Member, Party, against
 from torosnet.party.umpire import WAIT_TIME, Countdown, Umpire
@@ -21,12 +21,14 @@ MAX_MEMBERS = 128
 class Organiser:
     """Admits players, pairs them, and ends the party. An `Umpire` follows each pairing.
 
-    With `wanted`, play starts when that many are in. `write` must store a fact, and then apply it.
+    With `wanted`, play starts when that many are in. Each fact is applied to the party at once,
+    and waits in `facts` to be stored. What is to be told of it waits in `news`.
     """
 
-    def __init__(self, party: Party, wanted: int | None, write: Callable[[log.Fact], None]) -> None:
+    def __init__(self, party: Party, wanted: int | None) -> None:
         self.party, self.wanted = party, wanted
-        self._write = write
+        self.facts: list[log.Fact] = []
+        self.news: list[events.PartyEvent] = []
         self.present: set[str] = set()
         self._umpires: dict[int, Umpire] = {}
         # Seconds that each member has been absent, or has been gone since leaving.
@@ -93,6 +95,25 @@ class Organiser:
             raise InputError("not_playing", said, name=self.party.members[key].called)
         self._umpire(chosen.number).rule(chosen.side_of(key))
 
+    def stop_waiting_for(self, key: str) -> None:
+        if self.party.members[key].is_taking_part and self.party.phase != "over":
+            self._absent[key] = WAIT_TIME
+            self._write(log.StatusChanged(key, "left", idle=True))
+
+    def replay(self, number: int) -> bool:
+        """Begin an open pairing again, because this computer has lost its side of the match.
+
+        A match that its record has already decided is left alone. Say whether it was begun again.
+        """
+        lost = self.party.open.get(number)
+        if not lost or self._umpire(number).progress.is_proved:
+            return False
+        del self._umpires[number]
+        self._write(log.Walkover(number, None))
+        if not self.is_ending:
+            self._write(log.Paired(*lost.keys.values()))
+        return not self.is_ending
+
     def end(self) -> None:
         """Each match under way is stopped, and the party is over once they all have ended."""
         self._check_not_over()
@@ -112,7 +133,8 @@ class Organiser:
         followed = self.party.pairings[number]
         if followed.end:
             # A winner whose link was down can still reveal, and so undo a walkover.
-            if followed.is_walkover and progress.is_proved and self.party.phase != "over":
+            may_change = followed.is_walkover and not followed.is_replayed
+            if may_change and progress.is_proved and self.party.phase != "over":
                 followed.verdict = progress.verdict
                 self._write(log.Decided(number))
             return
@@ -153,6 +175,11 @@ class Organiser:
     @property
     def _taking_part(self) -> list[Member]:
         return [member for member in self.party.members.values() if member.is_taking_part]
+
+    def _write(self, fact: log.Fact) -> None:
+        self.party.apply(fact)
+        self.facts.append(fact)
+        self.news += events.of(self.party, fact)
 
     def _umpire(self, number: int) -> Umpire:
         if number not in self._umpires:

@@ -1,12 +1,12 @@
 """Passes messages between the two sides of a pairing, and referees them as a spectator would."""
 
 from functools import partial
-from typing import Protocol
 
 from torosnet.core.entries import Accept, Entry, Introduction
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, SideName
 from torosnet.engine import messages as match_messages
+from torosnet.engine.effects import Effect, Hangup, Send
 from torosnet.engine.rate_limit import RateLimit
 from torosnet.engine.sync import MAX_STRAYS
 from torosnet.engine.timer import MoveClock
@@ -21,24 +21,22 @@ RELINK_TIME = 3.0
 _ALLOWED = {"host": match_messages.FROM_HOST, "guest": match_messages.FROM_GUEST}
 
 
-class Link(Protocol):
-    def send(self, message: bytes) -> None: ...
-
-    def hang_up(self) -> None: ...
-
-
 class Relay:
     """When either side's link ends, so does the other's, and both connect again.
 
     So to each side it is an ordinary link to its opponent. Each first hands in the entries that it
     holds, and the relay needs to store nothing while the match lasts. It passes on nothing that
     would make a fair side hang up, since that side would then seem to be the one at fault.
+
+    Links are known by their numbers. What is to be done on them is added to `outbox`.
     """
 
-    def __init__(self, party: Party, pairing: Pairing, referee: Referee) -> None:
+    def __init__(
+        self, party: Party, pairing: Pairing, referee: Referee, outbox: list[Effect]
+    ) -> None:
         self.referee, self.progress = referee, progress_of(referee)
-        self._party, self._pairing = party, pairing
-        self._ready: dict[SideName, tuple[Link, messages.Ready]] = {}
+        self._party, self._pairing, self._outbox = party, pairing, outbox
+        self._ready: dict[SideName, tuple[int, messages.Ready]] = {}
         # Sides that have been linked, but have yet to start the exchange of heads.
         self._silent: set[SideName] = set()
         self._is_passed_on = False
@@ -69,11 +67,11 @@ class Relay:
         self._clock.follow(self.referee, now, is_running=is_running)
 
     def receive(
-        self, side: SideName, link: Link, data: bytes, now: float, *, is_local: bool
+        self, side: SideName, link: int, data: bytes, now: float, *, is_local: bool
     ) -> None:
         """What a side in this very process has signed is not checked again."""
         message, held = match_messages.read(data, _ALLOWED[side]), self.referee
-        is_linked, count = self.is_linked and self._ready[side][0] is link, len(held)
+        is_linked, count = self.is_linked and self._ready[side][0] == link, len(held)
         try:
             if isinstance(message, match_messages.Entries):
                 message.deliver(partial(self._take, side if is_local else None))
@@ -82,16 +80,20 @@ class Relay:
             if is_news := self.referee is not held or len(held) != count:
                 self.progress, self._is_passed_on = progress_of(self.referee), False
         if isinstance(message, match_messages.Refused):
-            link.hang_up()
+            self._outbox.append(Hangup(link))
+            self.disconnected(side, link, now)
         elif is_linked:
             self._pass_on(side, data, message, now, is_news=is_news)
             self._is_passed_on |= not self._silent
         elif message is None and (ready := messages.read(data, messages.Ready)):
-            link.hang_up() if self._pairing.end else self._add(side, link, ready, now)
+            if self._pairing.end:
+                self._outbox.append(Hangup(link))
+            else:
+                self._add(side, link, ready, now)
         self.follow_the_clock(now)
 
-    def disconnected(self, side: SideName, link: Link, now: float) -> None:
-        if side in self._ready and self._ready[side][0] is link:
+    def disconnected(self, side: SideName, link: int, now: float) -> None:
+        if side in self._ready and self._ready[side][0] == link:
             self._drop(side, now)
             self.follow_the_clock(now)
 
@@ -106,7 +108,7 @@ class Relay:
     ) -> None:
         if not (is_news or self._idle_messages[side].allows(now)):
             raise PeerError.because("too many messages that move nothing on")
-        self._ready[OTHER[side]][0].send(data)
+        self._send(OTHER[side], data)
         if not (isinstance(message, match_messages.Heads) and side in self._silent):
             return
         # Heads that name an unknown entry would keep the other side waiting for it.
@@ -115,22 +117,25 @@ class Relay:
         # The other side may have handed in a guess that it does not mean to send.
         lacking = self.referee.beyond(message.heads) if self._pairing.match else []
         for batch in match_messages.carrying(lacking):
-            self._ready[side][0].send(batch)
+            self._send(side, batch)
 
-    def _add(self, side: SideName, link: Link, ready: messages.Ready, now: float) -> None:
+    def _add(self, side: SideName, link: int, ready: messages.Ready, now: float) -> None:
         if side in self._ready:
             self._drop(side, now)
         self._ready[side] = link, ready
         if self.is_linked:
             self._silent = set(SIDES)
-            for each, _ in self._ready.values():
-                each.send(messages.write(messages.Linked(self._ready["host"][1].offer)))
+            for each in SIDES:
+                self._send(each, messages.write(messages.Linked(self._ready["host"][1].offer)))
+
+    def _send(self, side: SideName, message: bytes) -> None:
+        self._outbox.append(Send(message, self._ready[side][0]))
 
     def _drop(self, side: SideName, now: float) -> None:
         if self.is_linked:
             self._broken = side, now
         for each in SIDES if self.is_linked else (side,):
-            self._ready.pop(each)[0].hang_up()
+            self._outbox.append(Hangup(self._ready.pop(each)[0]))
         self._silent.clear()
 
     def _take(self, trusted_side: SideName | None, entry: Entry) -> None:

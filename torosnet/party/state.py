@@ -7,12 +7,12 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from torosnet.core import standings
-from torosnet.core.names import told_apart
+from torosnet.core import names, standings
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, Rules, SideName
 from torosnet.core.standings import Standing, Tally
 from torosnet.core.verdict import Verdict
+from torosnet.errors import N_, InputError
 from torosnet.party import log
 
 Phase = Literal["gathering", "playing", "paused", "over"]
@@ -54,6 +54,8 @@ class Pairing:
     stop: log.Stopped | None = None
     end: log.Decided | log.Walkover | None = None
     verdict: Verdict | None = None
+    # It counted for nobody, and its two members were paired again straight away.
+    is_replayed: bool = False
 
     @property
     def is_proved(self) -> bool:
@@ -109,6 +111,23 @@ class Party:
     def open_for(self, key: str) -> Pairing | None:
         latest = self._latest.get(key)
         return latest if latest and not latest.end else None
+
+    def key_of(self, player: str) -> str:
+        """`player` is a member's name, or one like it, or the start of their key."""
+        members = self.members.values()
+        found = (
+            [m for m in members if names.same(m.called, player)]
+            or [m for m in members if names.same(m.name, player)]
+            or [m for m in members if names.alike(m.called, player) or names.alike(m.name, player)]
+            or [m for m in members if len(player) >= 8 and m.key.startswith(player)]
+        )
+        if len(found) > 1:
+            said = N_("That could be any of these: {names}. Give one of them in full.")
+            raise InputError("unknown_player", said, names=", ".join(m.called for m in found))
+        if not found:
+            said = N_("No player here is called {name}. Give the name as the table shows it.")
+            raise InputError("unknown_player", said, name=player)
+        return found[0].key
 
     def apply(self, fact: log.Fact) -> None:
         if self.phase == "over":
@@ -207,7 +226,9 @@ class Party:
                 raise log.LogDamage
 
     def _tell_apart(self) -> None:
-        for key, called in told_apart({key: m.name for key, m in self.members.items()}).items():
+        for key, called in names.told_apart(
+            {key: m.name for key, m in self.members.items()}
+        ).items():
             self.members[key].called = called
 
     def _end(self, fact: log.Decided | log.Walkover) -> None:
@@ -224,15 +245,18 @@ class Party:
 
     def _pair(self, host: str, guest: str) -> Pairing:
         self._check_free([host, guest])
+        last = self._latest.get(host)
+        if last and last is self._latest.get(guest) and last.end == log.Walkover(last.number, None):
+            last.is_replayed = last.round == (self.round or None)
         self.met[host][guest] += 1
         self.met[guest][host] += 1
         keys = dict(zip(SIDES, (host, guest), strict=True))
-        names = {side: self.members[key].name for side, key in keys.items()}
+        called = {side: self.members[key].name for side, key in keys.items()}
         # If both have a head start, only the difference counts.
         lead = self.members[host].head_start - self.members[guest].head_start
         head_start = ("host" if lead > 0 else "guest", abs(lead)) if lead else None
         rules = replace(self.opened.rules, head_start=head_start)
-        pairing = Pairing(len(self.pairings) + 1, keys, names, rules, self.round or None)
+        pairing = Pairing(len(self.pairings) + 1, keys, called, rules, self.round or None)
         self.pairings[pairing.number] = self.open[pairing.number] = pairing
         self._latest[host] = self._latest[guest] = pairing
         return pairing

@@ -1,10 +1,11 @@
 """Works a party out again from its log and its records, wherever those are kept."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from torosnet.core import record
+from torosnet.core.crypto import SigningKey
 from torosnet.core.referee import Referee
 from torosnet.core.standings import Standing
 from torosnet.core.verdict import Finding
@@ -23,6 +24,7 @@ class StoredParty:
     party: Party | None = None
     end_of_log: log.Log = field(default_factory=log.Log)
     sound_lines: list[str] = field(default_factory=list)
+    facts: list[log.Fact] = field(default_factory=list)
     # Whether any line follows those. A crash may leave part of one, which is no loss.
     has_damage: bool = False
     # The pairings whose record is damaged, or does not give the result that the log says it gives.
@@ -38,7 +40,14 @@ class StoredParty:
 
 
 def read(text: str, find: FindRecord) -> StoredParty:
-    """Check the log, and give each pairing that has ended the verdict of its record."""
+    stored = read_log(text)
+    if stored.party:
+        judge(stored, stored.party.ended, find)
+    return stored
+
+
+def read_log(text: str) -> StoredParty:
+    """The party as far as its log is sound. No pairing has a verdict yet."""
     stored = StoredParty()
     lines = [line for line in text.split("\n") if line.strip()]
     with suppress(log.LogDamage):
@@ -48,19 +57,46 @@ def read(text: str, find: FindRecord) -> StoredParty:
             elif isinstance(fact, log.Opened):
                 stored.party = Party(fact, stored.end_of_log.party_id)
             stored.sound_lines.append(line)
+            stored.facts.append(fact)
     partial_lines = 0 if text.endswith("\n") else 1
     stored.has_damage = len(lines) - len(stored.sound_lines) > partial_lines
-    if not stored.party:
-        return stored
-    for pairing in stored.party.ended:
+    return stored
+
+
+def judge(stored: StoredParty, pairings: Iterable[Pairing], find: FindRecord) -> None:
+    """Give each of these pairings the verdict of its record, and note those that lack one."""
+    assert stored.party
+    unproved = []
+    for pairing in pairings:
         referee, damage = _merged(pairing, find)
         fits = stored.party.is_match_for(pairing, referee)
         stored.is_contradicted |= not fits and referee.match == pairing.match
         pairing.verdict = referee.verdict(damage) if fits and referee.match else None
         is_needed = isinstance(pairing.end, log.Decided) or (damage and referee.match)
         if is_needed and not pairing.is_proved:
-            stored.unproved.append(pairing)
-    return stored
+            unproved.append(pairing)
+    stored.unproved = unproved
+
+
+def with_void(stored: StoredParty, pairings: Collection[int], key: SigningKey) -> list[str]:
+    """The log's lines, signed again so that these decided pairings are walkovers for nobody."""
+    facts = stored.facts
+    ends = [
+        place
+        for place, fact in enumerate(facts)
+        if isinstance(fact, log.Decided | log.Walkover) and fact.pairing in pairings
+    ]
+    lines, left = stored.sound_lines[: ends[0]], set(pairings)
+    end_of_log = read_log("\n".join(lines)).end_of_log
+    for fact in facts[ends[0] :]:
+        if isinstance(fact, log.Decided | log.Walkover) and fact.pairing in pairings:
+            # A pairing has two ends if a record replaced its walkover.
+            if fact.pairing not in left:
+                continue
+            left.remove(fact.pairing)
+            fact = log.Walkover(fact.pairing, None)
+        lines.append(end_of_log.sign(fact, key).decode())
+    return [line.strip() for line in lines]
 
 
 def referee_of(party: Party, pairing: Pairing, find: FindRecord) -> Referee:

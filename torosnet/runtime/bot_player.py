@@ -6,7 +6,7 @@ from functools import partial
 
 from torosnet import actions, events
 from torosnet.bots.runner.bot import Bot
-from torosnet.engine.machine import StateMachine
+from torosnet.engine.machine import SeatedMachine
 from torosnet.engine.views import Update, View
 from torosnet.errors import BotError
 from torosnet.runtime.driver import Driver
@@ -34,7 +34,7 @@ def respond(
 
 
 async def play(
-    driver: Driver[StateMachine],
+    driver: Driver[SeatedMachine],
     bot: Bot,
     move_time: float | None,
     show: Callable[[events.Error], None],

@@ -10,25 +10,24 @@ from torosnet.core.crypto import SigningKey
 from torosnet.core.rules import LENGTHS, Rules, SideName, tidy
 from torosnet.endpoint import split_off_endpoint
 from torosnet.engine.config import SideConfig
-from torosnet.engine.effects import Saved
-from torosnet.engine.side import Side
 from torosnet.engine.spectator import SpectatorClient
 from torosnet.engine.teammate import TeammateClient
 from torosnet.errors import N_, InputError
 from torosnet.net import addresses
-from torosnet.runtime import local_match, resuming
+from torosnet.runtime import local_match, sides
 from torosnet.runtime.client.game_query import GameQuery
 from torosnet.runtime.client.reconnect import Connector, GuestConnector
-from torosnet.runtime.driver import Driver, Task
+from torosnet.runtime.driver import Driver
 from torosnet.runtime.local_match import PHONE as PHONE
 from torosnet.runtime.local_match import against as against
-from torosnet.runtime.match_writer import MatchWriter
 from torosnet.runtime.options import Options
 from torosnet.runtime.server.match_server import MatchServer
 from torosnet.runtime.session import Session
+from torosnet.runtime.writers import MatchWriter
 from torosnet.store.data_dir import DataDir
 from torosnet.store.matches import Summary
 from torosnet.store.stored_match import StoredOptions
+from torosnet.waiting import Task
 
 # A function of this module with its arguments filled in. If it finds several games, it is called
 # again with the address of the one that the player picks.
@@ -98,7 +97,7 @@ def resume(
     address: str | None = None,
     port: int | None = None,
 ) -> Session:
-    stored = resuming.find(data_dir, wanted, options.player)
+    stored = sides.find_stored(data_dir, wanted, options.player)
     kept = stored.stored_options
     if kept.pairing:
         raise InputError(
@@ -116,15 +115,14 @@ def resume(
 
 def leave(data_dir: DataDir, options: Options, wanted: str | None = None) -> Session:
     """A stored match, with no link, that closes as soon as it runs."""
-    stored = resuming.find(data_dir, wanted, options.player)
+    stored = sides.find_stored(data_dir, wanted, options.player)
     key = options.key or _key_of(data_dir, stored, stored.side)
     writer = MatchWriter(data_dir, options.record, stored.side, stored.stored_options)
-    saved = resuming.load(writer, stored, key, to_play=False)
-    name = saved.referee.players[stored.side].name
-    driver = Driver(Side(SideConfig(stored.side, name, unix_time=time), key, saved), writer)
+    config = SideConfig(stored.side, "", unix_time=time)
+    driver = sides.drive(config, key, writer, stored, to_play=False)
     if stored.stored_options.against:
         return local_match.leave(data_dir, driver, stored)
-    driver.machine.state.leave(now=0.0)
+    driver.machine.leave(now=0.0)
     return Session(driver)
 
 
@@ -147,14 +145,9 @@ def _on_the_network(
         team_code = kept.team_code or wordlist.new_code()
         kept = replace(kept, team_size=options.team_size, team_code=team_code)
     key, options = options.identity(data_dir)
-    saved = Saved()
     writer = MatchWriter(data_dir, options.record, side, kept)
-    if stored:
-        saved = resuming.load(writer, stored, key)
-        assert saved.referee.offer
-        name, clock = saved.referee.players[side].name, saved.referee.offer.clock
-        options = replace(options, name=name, clock=clock)
-    driver = Driver(Side(options.config(side, saved.referee.rules or rules), key, saved), writer)
+    config = options.config(side, stored.rules if stored else rules)
+    driver = sides.drive(config, key, writer, stored)
     tasks: list[Task] = []
     if side == "host" or kept.team_code:
         server = MatchServer(driver, data_dir, kept, options.bind, port)

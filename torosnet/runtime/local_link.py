@@ -6,10 +6,13 @@ from functools import partial
 
 from torosnet.core.verdict import Player
 from torosnet.engine.side import Side
-from torosnet.runtime.driver import Driver, Link, Task
+from torosnet.runtime.driver import Driver, Link
+from torosnet.waiting import Task
 
 
 class _End:
+    is_busy = False
+
     def __init__(self, inbox: asyncio.Queue[bytes], outbox: asyncio.Queue[bytes]) -> None:
         self._inbox, self._outbox = inbox, outbox
 

@@ -17,16 +17,15 @@ from torosnet.core.names import read_name
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import Player
 from torosnet.engine.config import SideConfig
-from torosnet.engine.effects import Saved
 from torosnet.engine.side import Side
 from torosnet.errors import TorosnetError
-from torosnet.runtime import bot_player, local_link, resuming
+from torosnet.runtime import bot_player, local_link, sides
 from torosnet.runtime.driver import Driver
-from torosnet.runtime.match_writer import MatchWriter
 from torosnet.runtime.newcomers import Newcomers
 from torosnet.runtime.options import Options
 from torosnet.runtime.phone_opponent import PhoneOpponent, both_sides
 from torosnet.runtime.session import Session
+from torosnet.runtime.writers import MatchWriter
 from torosnet.store import files
 from torosnet.store.data_dir import DataDir
 from torosnet.store.local_players import LocalPlayer
@@ -70,14 +69,13 @@ def leave(data_dir: DataDir, ours: Driver[Side], stored: Summary) -> Session:
     key = data_dir.local_players.key_for(them.key)
     writer = MatchWriter(data_dir, None, "host", replace(stored.stored_options, record=None))
     try:
-        saved = resuming.load(writer, stored, key, to_play=False)
+        theirs = sides.drive(SideConfig("host", them.name), key, writer, stored, to_play=False)
     except TorosnetError:
-        ours.machine.state.leave(now=0.0)
+        ours.machine.leave(now=0.0)
         return Session(ours)
-    theirs = Driver(Side(SideConfig("host", them.name), key, saved), writer)
     # With a link on its way, our side waits for the reply before it gives its verdict.
     ours.machine.connected(them)
-    ours.machine.state.leave(now=0.0)
+    ours.machine.leave(now=0.0)
     our_end, their_end = local_link.link(ours, theirs, None)
     return Session(ours, our_end, opponent=Session(theirs, their_end))
 
@@ -106,15 +104,6 @@ def _session(
     )
     our_writer = MatchWriter(data_dir, options.record, "guest", kept)
     their_writer = MatchWriter(data_dir, their_record, "host", their_kept, listed=False)
-    ours_saved, theirs_saved = Saved(), Saved()
-    if stored:
-        ours_saved = resuming.load(our_writer, stored, keys[0])
-        theirs_saved = resuming.load(their_writer, stored, keys[1])
-        # The signed entries are the truth, and the row may be damaged.
-        players, rules = ours_saved.referee.players, ours_saved.referee.position.rules
-        assert ours_saved.referee.offer
-        options = replace(options, name=players["guest"].name, clock=ours_saved.referee.offer.clock)
-        their_name = players["host"].name
     shared = {"friendly": is_a_person, "one_computer": True, "utc_time": clock.utc_time}
     our_config = replace(options.config("guest", rules), their_time=None, **shared)
     their_config = replace(SideConfig("host", their_name, rules, options.clock), **shared)
@@ -126,12 +115,15 @@ def _session(
     their_config = replace(their_config, offers_rematch=offers_rematch, is_bot=not is_a_person)
     # The questions are told to our own seat, and our own seat answers them.
     newcomers = Newcomers(data_dir, lambda event: ours.announce(event))
-    ours: Driver[Side] = Driver(Side(our_config, keys[0], ours_saved), our_writer, newcomers.answer)
-    theirs = Driver(Side(their_config, keys[1], theirs_saved), their_writer)
+    ours: Driver[Side] = sides.drive(
+        our_config, keys[0], our_writer, stored, on_answer=newcomers.answer
+    )
+    their_config = replace(their_config, is_vacant=kept.against == PHONE and not stored)
+    theirs = sides.drive(their_config, keys[1], their_writer, stored)
     phone = None
     if kept.against == PHONE:
-        us, people = Player(our_config.name, keys[0].public), data_dir.local_players
-        phone = PhoneOpponent(theirs.machine, us, newcomers, people, is_new=not stored)
+        us = Player(ours.machine.config.name, keys[0].public)
+        phone = PhoneOpponent(theirs.machine, us, newcomers, data_dir.local_players)
     our_end, *their_tasks = local_link.link(ours, theirs, phone.is_known if phone else None)
     if not is_a_person:
         bot = load.load(kept.against, options.seed, kept.bot_folder)

@@ -12,9 +12,8 @@ from torosnet.core import names
 from torosnet.core.verdict import Player
 from torosnet.engine.name_questions import NameQuestions
 from torosnet.engine.refusals import refusal
-from torosnet.errors import N_, InputError, TorosnetError
+from torosnet.errors import N_, InputError, StorageError, TorosnetError
 from torosnet.events import Claim, NameAsked, NameSettled
-from torosnet.store.browsers import Browsers
 from torosnet.store.data_dir import DataDir
 
 # Seconds between two looks for questions that have lapsed.
@@ -57,11 +56,11 @@ class Newcomers:
         self, data_dir: DataDir, announce: Callable[[NameAsked | NameSettled], None]
     ) -> None:
         self.questions = NameQuestions(announce)
-        self._players, self._browsers = data_dir.local_players, Browsers(data_dir.path)
+        self._players = data_dir.local_players
         self._timer: asyncio.TimerHandle | None = None
 
     def keys_of(self, browser: str) -> list[str]:
-        return self._browsers.keys_of(browser)
+        return self._players.keys_of_browser(browser)
 
     def used_by(self, browser: str) -> list[str]:
         """The names that this browser has played under, the latest first."""
@@ -83,6 +82,8 @@ class Newcomers:
         try:
             name = names.read_name(phone.name)
             known = self._meant_by(phone.browser, name, seated)
+            if known and not self._players.holds(known.key):
+                raise key_lost(known.name)
             check(known.key if known else None)
         except TorosnetError:
             self.questions.withdraw(phone.browser)
@@ -95,7 +96,7 @@ class Newcomers:
             self.questions.count_a_try(monotonic())
         self.questions.withdraw(phone.browser)
         player = known or Player(name, self._players.key_of(self._players.named(name)).public)
-        self._browsers.give(player.key, phone.browser)
+        self._players.give_to_browser(player.key, phone.browser)
         return player
 
     def admit_computer(self, player: Player, seated: Sequence[Seated]) -> None:
@@ -116,7 +117,10 @@ class Newcomers:
     def _meant_by(self, browser: str, name: str, seated: Sequence[Seated]) -> Player | None:
         """The browser's own player of that name comes first, and then whoever is called so here."""
         found = self._players.find(name)
-        known = Player(found.name, self._players.key_of(found).public) if found else None
+        try:
+            known = Player(found.name, self._players.key_of(found).public) if found else None
+        except StorageError as error:
+            raise key_lost(name) from error
         if known and known.key in self.keys_of(browser):
             return known
         for each in seated:
@@ -160,6 +164,14 @@ class Newcomers:
 
         if not (self._timer or self.questions.is_empty):
             self._timer = asyncio.get_running_loop().call_later(LAPSE_EVERY, lapse)
+
+
+def key_lost(name: str) -> InputError:
+    said = N_(
+        "The key of {name} is damaged or missing on the computer, so {name} cannot play. That "
+        "blames nobody. Come in under another name, or have players/ put back from a backup."
+    )
+    return InputError("key_missing", said, name=name)
 
 
 def _look_alike(name: str, in_use: Iterable[str]) -> str | None:

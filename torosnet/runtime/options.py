@@ -12,7 +12,7 @@ from torosnet.core.names import read_name
 from torosnet.core.rules import Rules, SideName, score
 from torosnet.engine.config import Scorer, SideConfig
 from torosnet.store.data_dir import DataDir
-from torosnet.store.player_name import usual_name
+from torosnet.store.local_players import usual_name
 
 # Seconds that the other side may overrun a move: its clock starts a little after ours.
 GRACE = 5.0

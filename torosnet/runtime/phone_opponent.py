@@ -13,14 +13,10 @@ from torosnet.store.local_players import LocalPlayers
 class PhoneOpponent:
     """The first phone's name chooses the player. After that, only that player has the seat."""
 
-    def __init__(
-        self, side: Side, us: Player, newcomers: Newcomers, players: LocalPlayers, *, is_new: bool
-    ) -> None:
+    def __init__(self, side: Side, us: Player, newcomers: Newcomers, players: LocalPlayers) -> None:
         self._side, self._us, self._newcomers, self._players = side, us, newcomers, players
         self.is_known = asyncio.Event()
-        if is_new:
-            side.is_ready = False
-        else:
+        if not side.config.is_vacant:
             self.is_known.set()
 
     def admit(self, phone: Phone, *, is_seat_connected: bool) -> None:

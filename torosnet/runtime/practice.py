@@ -9,10 +9,10 @@ from torosnet.engine.practice import Day, Practice, PracticeConfig
 from torosnet.engine.practice_log import PracticeLog
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.runtime.driver import Driver
-from torosnet.runtime.match_writer import MatchWriter
 from torosnet.runtime.options import Options
 from torosnet.runtime.session import Session
-from torosnet.store import practice_logs
+from torosnet.runtime.writers import PracticeWriter
+from torosnet.store import loose_files
 from torosnet.store.data_dir import DataDir
 
 
@@ -31,14 +31,18 @@ def practice(
         said = N_("The daily puzzle is the same for everyone, so it takes no other rules.")
         raise InputError("bad_rules", said)
     key, options = options.identity(data_dir)
-    try:
-        log = practice_logs.read(data_dir.path, key.public)
-    except StorageError:
-        # Only these two write to the file.
-        if daily or lesson:
-            raise
-        log = PracticeLog(has_had_lesson=True)
-    is_new = options.rematch and not log.has_had_lesson and not log.streak
+    writer = PracticeWriter(data_dir, key.public)
+    log, unread = writer.load(), loose_files.practice_file(data_dir.path, key.public)
+    if daily and log == PracticeLog() and unread.exists():
+        raise StorageError(
+            "damaged_practice",
+            N_(
+                "{path} is damaged. It holds only the daily puzzle and its streak: "
+                "put it back from a backup, or delete it to start them again."
+            ),
+            path=unread,
+        )
+    is_new = options.rematch and not log.has_had_lesson and not log.streaks
     today = date.today()
     config = PracticeConfig(
         options.player_name(),
@@ -49,4 +53,4 @@ def practice(
         offers_another=options.rematch,
         in_party=in_party,
     )
-    return Session(Driver(Practice(config, log), MatchWriter(data_dir, None)))
+    return Session(Driver(Practice(config, log), writer))

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from torosnet import actions, events
 from torosnet.engine.views import Update, View
-from torosnet.errors import N_, InputError
+from torosnet.errors import N_, InputError, TorosnetError
 
 _MOVES = frozenset({"secret", "guess", "propose", "give_up", "take_back", "hint"})
 
-Submit = Callable[[actions.Action | InputError], None]
+Submit = Callable[[actions.Action | TorosnetError], None]
 
 
 class Inbox:
@@ -95,10 +95,10 @@ class InterfaceSeat(Seat):
         """The latest `MatchOver` or `PuzzleOver`, whether or not it has been read."""
         return self._inbox.last_ending
 
-    def refuse(self, error: InputError) -> None:
+    def refuse(self, error: TorosnetError) -> None:
         """Report input that was no action, as an `Error` event, and have the question repeated."""
         self._submit(error)
 
-    def submit(self, checked: actions.Action | InputError) -> None:
+    def submit(self, checked: actions.Action | TorosnetError) -> None:
         """Pass on what another seat's `act` or `refuse` has already checked."""
         self._submit(checked)

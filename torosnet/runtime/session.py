@@ -8,16 +8,18 @@ from typing import Any
 
 from torosnet import events
 from torosnet.core.verdict import Player, Verdict
-from torosnet.engine.machine import StateMachine
+from torosnet.engine.machine import SeatedMachine
 from torosnet.engine.side import Side
 from torosnet.errors import N_, NoGameError, StorageError, TorosnetError
 from torosnet.runtime import bot_player
-from torosnet.runtime.driver import Driver, Task
+from torosnet.runtime.driver import Driver
 from torosnet.runtime.options import Options
 from torosnet.runtime.phone_opponent import PhoneOpponent
 from torosnet.runtime.seat import InterfaceSeat
 from torosnet.runtime.shared_keyboard import SharedKeyboard
+from torosnet.runtime.writers import MatchWriter
 from torosnet.store.stored_match import WebState
+from torosnet.waiting import Task
 
 
 class Session:
@@ -33,7 +35,7 @@ class Session:
 
     def __init__(
         self,
-        driver: Driver[StateMachine],
+        driver: Driver[SeatedMachine],
         *tasks: Task,
         has_bot: bool = False,
         is_advertised: bool = False,
@@ -55,7 +57,7 @@ class Session:
 
     @classmethod
     def of(
-        cls, driver: Driver[StateMachine], options: Options, *tasks: Task, **rest: Any
+        cls, driver: Driver[SeatedMachine], options: Options, *tasks: Task, **rest: Any
     ) -> "Session":
         """A session in which the options' bot, if there is one, makes the moves."""
         if bot := options.bot:
@@ -73,7 +75,7 @@ class Session:
                 keyboard = SharedKeyboard(self.seat, their_seat)
                 self.seat = keyboard.seat
                 work.append(keyboard.run())
-        self._running = asyncio.gather(self.driver.run(tasks), *work)
+        self._running = asyncio.gather(self.driver.drive(tasks), *work)
         return self.seat
 
     async def _follow_opponent(self) -> None:
@@ -120,15 +122,17 @@ class Session:
     def team_size(self) -> int:
         """How many seats the side has, if it is played from this machine; otherwise 1."""
         side = self.driver.machine
-        return side.team.size if isinstance(side, Side) else 1
+        return side.config.team_size if isinstance(side, Side) else 1
 
     @property
     def web_state(self) -> WebState:
-        return self.driver.writer.stored_options.web
+        writer = self.driver.writer
+        return writer.stored_options.web if isinstance(writer, MatchWriter) else WebState()
 
     def keep_web_state(self, state: WebState) -> None:
         try:
-            self.driver.writer.keep_web_state(state)
+            if isinstance(self.driver.writer, MatchWriter):
+                self.driver.writer.keep_web_state(state)
         except StorageError as error:
             self.report(error)
 
@@ -138,7 +142,7 @@ class Session:
         if teammate is None:
             return driver.attach_seat(side.add_seat(), plays=not self.has_bot)
         assert isinstance(side, Side)
-        if side.team.is_full:
+        if side.is_team_full:
             raise NoGameError("team_full", N_("The team is full. Try again when someone leaves."))
         return driver.attach_seat(side.add_seat(teammate))
 

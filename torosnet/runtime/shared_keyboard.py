@@ -4,7 +4,7 @@ import asyncio
 
 from torosnet import actions, events
 from torosnet.engine.views import Update
-from torosnet.errors import InputError
+from torosnet.errors import TorosnetError
 from torosnet.runtime.seat import Inbox, InterfaceSeat
 
 
@@ -45,7 +45,7 @@ class SharedKeyboard:
             self._inbox.tell(Update(events.HandOver(view.side, view.name), view))
             self._inbox.tell(Update(self._questions[waiting].event, view))
 
-    def _submit(self, action: actions.Action | InputError) -> None:
+    def _submit(self, action: actions.Action | TorosnetError) -> None:
         # Both are here, so one key agrees to a rematch for both.
         is_for_both = isinstance(action, actions.Rematch)
         for seat in (self._waiting, self._holder) if is_for_both else (self._holder,):

@@ -1,16 +1,20 @@
 """The data folder, which holds an installation's key, database and records."""
 
 import sqlite3
-from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from torosnet.core.crypto import SigningKey
 from torosnet.store import database, files, location, records
+from torosnet.store.items import Items
+from torosnet.store.known_players import KnownPlayers
 from torosnet.store.local_players import FIRST, LocalPlayer, LocalPlayers
 from torosnet.store.matches import Matches, Summary
-from torosnet.store.players import Players
-from torosnet.store.results import Results
+from torosnet.store.tallies import Tallies
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 
 class DataDir:
@@ -20,7 +24,8 @@ class DataDir:
         self.path = path or Path(location.location())
         self.records = self.path / "records"
         self.database_path = self.path / location.DATABASE
-        self.local_players = LocalPlayers(self.path, self.locked)
+        self.items = Items(self.path, lambda: self.connection, self.locked, read_only=read_only)
+        self.local_players = LocalPlayers(self.path, self.items, self.locked, read_only=read_only)
         self._read_only = read_only
 
     @cached_property
@@ -49,8 +54,8 @@ class DataDir:
         return self.matches.only(is_theirs)
 
     @cached_property
-    def results(self) -> Results:
-        return Results(self._database, self.database_path)
+    def tallies(self) -> Tallies:
+        return Tallies(self.connection, self.database_path)
 
     @cached_property
     def _local_keys(self) -> set[str]:
@@ -58,11 +63,11 @@ class DataDir:
 
     @cached_property
     def matches(self) -> Matches:
-        return Matches(self._database, self.database_path)
+        return Matches(self.connection, self.database_path)
 
     @cached_property
-    def players(self) -> Players:
-        return Players(self._database, self.database_path)
+    def known_players(self) -> KnownPlayers:
+        return KnownPlayers(self.connection, self.database_path)
 
     def record_of(self, match: str) -> Path:
         """Where the match's record goes, unless the player chose another place."""
@@ -71,28 +76,40 @@ class DataDir:
     def copies_of(self, summary: Summary) -> list[Path]:
         """The record files that may hold entries of a stored match."""
         chosen = summary.stored_options.record
-        return [self.record_of(summary.match), *([Path(chosen)] if chosen else [])]
+        return [self.record_of(summary.match), *([self.path / chosen] if chosen else [])]
 
-    def locked(self) -> AbstractContextManager[object]:
-        """Keep other processes from making the key or the database, or from writing a record."""
-        from filelock import FileLock  # Slow to load, and the menu needs no lock.
+    def to_store(self, path: Path) -> str:
+        """A path as it is stored. One within this folder is relative, so the folder can be moved.
 
+        Joining it to `self.path` gives it back.
+        """
+        whole, home = path.resolve(), self.path.resolve()
+        return whole.relative_to(home).as_posix() if whole.is_relative_to(home) else str(path)
+
+    def locked(self) -> "FileLock":
+        """Keep other processes from making a key or the database, or from writing a shared file."""
         files.make_private_folder(self.path)
-        return FileLock(self.path / "setup.lock", timeout=30)
+        return self._lock
 
     def close(self) -> None:
         """Close the database. It is opened again if it is needed."""
         opened = vars(self)
-        for name in ("matches", "players", "results"):
+        for name in ("matches", "known_players", "tallies"):
             opened.pop(name, None)
-        if connection := opened.pop("_database", None):
+        if connection := opened.pop("connection", None):
             if self._read_only:
                 connection.close()
             else:
                 database.close(connection, self.database_path)
 
     @cached_property
-    def _database(self) -> sqlite3.Connection:
+    def _lock(self) -> "FileLock":
+        from filelock import FileLock  # Slow to load, and reading needs no lock.
+
+        return FileLock(self.path / "setup.lock", timeout=30)
+
+    @cached_property
+    def connection(self) -> sqlite3.Connection:
         if self._read_only:
             return database.connect_to_read(self.database_path)
         with files.reporting(self.database_path), self.locked():

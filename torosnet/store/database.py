@@ -115,28 +115,56 @@ MIGRATIONS = (
         PRIMARY KEY (key, opponent, match)
     ) WITHOUT ROWID;
     """,
-    # `marks` holds what only a few matches add to the standings. Matches with unusual rules are
-    # scored again, to get theirs.
+    # `tallies` has a row for each side of a match that adds to the standings. It takes the place of
+    # the three tables above, and the matches for which they did not hold enough are scored again.
+    # `party_lines` and `party_records` are a second copy of each party's folder.
     """
-    DROP TABLE head_starts;
-    CREATE TABLE marks (
-        match TEXT NOT NULL,
+    CREATE TABLE tallies (
         key TEXT NOT NULL,
         opponent TEXT NOT NULL,
+        match TEXT NOT NULL,
         name TEXT NOT NULL,
         date TEXT NOT NULL,
+        wins INTEGER NOT NULL,
+        draws INTEGER NOT NULL,
+        losses INTEGER NOT NULL,
+        cheated INTEGER NOT NULL,
+        solved INTEGER NOT NULL,
+        attempts INTEGER NOT NULL,
         head_starts INTEGER NOT NULL,
         other_rules INTEGER NOT NULL,
         abandoned INTEGER NOT NULL,
         claims INTEGER NOT NULL,
         forfeits INTEGER NOT NULL,
-        PRIMARY KEY (match, key)
+        best INTEGER,
+        PRIMARY KEY (key, opponent, match)
     ) WITHOUT ROWID;
+    INSERT OR IGNORE INTO tallies
+    SELECT key, opponent, match, name, date, wins, draws, losses, cheated, solved, attempts,
+        0, 0, 0, 0, 0, best
+    FROM results;
     INSERT OR IGNORE INTO unscored SELECT id FROM matches
-    WHERE id IN (SELECT match FROM results) AND (
-        NOT instr(rules, '"digits":4') OR instr(rules, '"symbols"') OR instr(rules, '"repeats"')
-        OR instr(rules, '"head_start"')
-    );
+    WHERE (standing != 'open' AND verdict = 'unfinished')
+        OR NOT instr(rules, '"digits":4') OR instr(rules, '"symbols"') OR instr(rules, '"repeats"')
+        OR instr(rules, '"head_start"');
+    DROP TABLE results;
+    DROP TABLE totals;
+    DROP TABLE head_starts;
+
+    ALTER TABLE matches ADD COLUMN pairing TEXT;
+    UPDATE matches SET pairing = json_extract(arrangement, '$.pairing')
+    WHERE typeof(arrangement) = 'text' AND json_valid(arrangement);
+    CREATE INDEX party_matches ON matches (pairing) WHERE pairing IS NOT NULL;
+
+    CREATE TABLE items (
+        kind TEXT NOT NULL,
+        key TEXT NOT NULL,
+        line BLOB NOT NULL,
+        PRIMARY KEY (kind, key)
+    ) WITHOUT ROWID;
+    CREATE TABLE party_lines (party TEXT NOT NULL, lines TEXT NOT NULL);
+    CREATE INDEX lines_by_party ON party_lines (party);
+    CREATE TABLE party_records (match TEXT PRIMARY KEY, record TEXT NOT NULL);
     """,
 )
 
@@ -186,11 +214,11 @@ def connect(path: Path) -> sqlite3.Connection:
     with reporting(path):
         if not path.exists():
             # It is built under another name, so that a crash cannot leave half a database.
-            with files.replacing(path, mode=0o600) as draft, closing(_open(draft)) as new:
+            with files.replacing(path, mode=0o600) as draft, closing(open_with(draft)) as new:
                 migrate(new)
         # A writer would merge another database's log into the file, so check read-only first.
-        connect_to_read(path).close()
-        connection = _open(path)
+        _checked(path).close()
+        connection = open_with(path)
         connection.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
             # macOS needs this for a sync to reach the disk.
@@ -200,39 +228,30 @@ def connect(path: Path) -> sqlite3.Connection:
 
 
 def connect_to_read(path: Path) -> sqlite3.Connection:
-    """Open the database without creating anything. One that does not exist reads as empty."""
+    """Open the database without changing it. One that does not exist reads as empty.
+
+    One from an earlier release is copied into memory, and migrated there.
+    """
     with reporting(path):
         if not path.exists():
-            return migrate(_open(Path(":memory:")))
-        # SQLite takes an empty file for a new database, and deletes its log.
-        if not path.stat().st_size:
-            raise damaged(path)
-        has_log = log_of(path).exists() and log_of(path).stat().st_size > 0
-        # While a writer has it open, the log's index exists, and the file may change under us.
-        is_open = log_of(path).exists() and path.with_name(f"{path.name}-shm").exists()
-        connection = open_to_read(path, with_log=has_log or is_open)
-        try:
-            _check_version(connection, path)
-            # SQLite replays any log that it finds, even on a backup that was copied over the file.
-            if has_log and not _is_intact(connection):
-                raise damaged(path)
-        except BaseException:
-            connection.close()
-            raise
-        return connection
+            return migrate(open_with(Path(":memory:")))
+        connection = _checked(path)
+        if _version_of(connection) == len(MIGRATIONS):
+            return connection
+        with closing(connection):
+            connection.backup(copy := open_with(Path(":memory:")))
+        return migrate(copy)
 
 
-def open_to_read(path: Path, *, with_log: bool) -> sqlite3.Connection:
-    if not with_log:
-        return _open(path, "immutable=1")
-    connection = _open(path, "mode=ro")
+def open_to_read(path: Path) -> sqlite3.Connection:
+    connection = open_with(path, "mode=ro")
     try:
-        connection.execute("PRAGMA user_version")
+        _version_of(connection)
     except sqlite3.DatabaseError:
-        # The log's index is a file, which a full or read-only folder cannot take. Without locks,
-        # SQLite keeps it in memory.
+        # A reader needs an index of the log, which is a file that a full or read-only folder
+        # cannot take. When SQLite is told to use no locks, it keeps that index in memory.
         connection.close()
-        connection = _open(path, f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none")
+        connection = open_with(path, f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none")
         connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     return connection
 
@@ -248,7 +267,7 @@ def close(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def migrate(connection: sqlite3.Connection) -> sqlite3.Connection:
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    version = _version_of(connection)
     for reached, step in enumerate(MIGRATIONS[version:], version + 1):
         connection.executescript(f"BEGIN; {step} PRAGMA user_version = {reached}; COMMIT;")
     return connection
@@ -260,12 +279,35 @@ def uri_of(path: Path, options: str) -> str:
     return f"{uri}?{options}"
 
 
-def _open(path: Path, options: str | None = None) -> sqlite3.Connection:
+def open_with(path: Path, options: str | None = None) -> sqlite3.Connection:
+    """`options` are those of an SQLite URI."""
     name = uri_of(path, options) if options else path
     connection = sqlite3.connect(name, timeout=30, uri=bool(options))
     # Damaged text must spoil only its own row, not the whole query.
     connection.text_factory = lambda data: data.decode(errors="replace")
     return connection
+
+
+def _checked(path: Path) -> sqlite3.Connection:
+    """A connection for reading, if the file is a database that this release can use."""
+    # SQLite takes an empty file for a new database, and deletes its log.
+    if not path.stat().st_size:
+        raise damaged(path)
+    has_log = log_of(path).exists() and log_of(path).stat().st_size > 0
+    connection = open_to_read(path)
+    try:
+        _check_version(_version_of(connection), path)
+        # SQLite replays any log that it finds, even on a backup that was copied over the file.
+        if has_log and not _is_intact(connection):
+            raise damaged(path)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _version_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
 def _is_intact(connection: sqlite3.Connection) -> bool:
@@ -274,8 +316,7 @@ def _is_intact(connection: sqlite3.Connection) -> bool:
     return passes and not connection.execute(empty).fetchone()
 
 
-def _check_version(connection: sqlite3.Connection, path: Path) -> None:
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
+def _check_version(version: int, path: Path) -> None:
     if version < 1:
         raise damaged(path)
     if version > len(MIGRATIONS):

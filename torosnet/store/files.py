@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -66,6 +67,20 @@ def write(path: Path, data: bytes, mode: int = 0o666) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+
+
+def append(path: Path, data: bytes, mode: int = 0o666) -> None:
+    with reporting(path), open(path, "ab", opener=partial(os.open, mode=mode)) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def with_a_bit_flipped(data: bytes) -> Iterator[bytes]:
+    """Everything that the data could have been, if a disk has changed one bit of it."""
+    for place, byte in enumerate(data):
+        for bit in range(8):
+            yield data[:place] + bytes([byte ^ 1 << bit]) + data[place + 1 :]
 
 
 @contextmanager

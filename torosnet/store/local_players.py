@@ -1,11 +1,13 @@
 """The players of this computer: people, phones and bots, each with a name and a key of its own.
 
-They are files, and not rows, so that no damage to the database can cost anyone their key. The
-first player's key is `identity.key`, and its name is the remembered one. Each other player has
-`players/ID.key` and `players/ID.json`.
+Keys are files, and not rows, so that no damage to the database can cost anyone their key. The first
+player's key is `identity.key`, and its name is the remembered one. Each other player's key is
+`players/ID.key`, where ID is the start of the public key.
 """
 
-import os
+import getpass
+import hashlib
+import io
 import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
@@ -13,18 +15,16 @@ from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from torosnet.core import names
 from torosnet.core.crypto import SigningKey
-from torosnet.core.entries import Name
+from torosnet.core.entries import MAX_NAME, Name
 from torosnet.errors import N_, InputError, StorageError
-from torosnet.store import files, json_files, preferences
-from torosnet.store.player_name import usual_name
+from torosnet.store import files, preferences
+from torosnet.store.items import Items
 
 FIRST = "first"
-
-# A file's inode, size and time of change.
-_Version = tuple[int, int, int]
 
 
 class _Details(Struct, frozen=True, omit_defaults=True):
@@ -32,6 +32,8 @@ class _Details(Struct, frozen=True, omit_defaults=True):
     # For a bot, its level or its command, after "NAME=" if a party's organiser named it.
     bot: str | None = None
     hidden: bool = False
+    # The first player's public key, by which damage to `identity.key` is noticed.
+    key: str | None = None
 
 
 class LocalPlayer(Struct, frozen=True):
@@ -46,24 +48,28 @@ class LocalPlayer(Struct, frozen=True):
 class LocalPlayers:
     """Finds, makes, renames and hides them. Case and accents never make a second player."""
 
-    def __init__(self, folder: Path, locked: Callable[[], AbstractContextManager[object]]) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        items: Items,
+        locked: Callable[[], AbstractContextManager[object]],
+        *,
+        read_only: bool,
+    ) -> None:
         self._first_key, self._folder = folder / "identity.key", folder / "players"
-        self._locked = locked
-        # A party looks through the players for each phone, so an unchanged file is read only once.
-        self._already_read: dict[str, tuple[_Version | None, _Details | None]] = {}
+        self._items, self._locked, self._read_only = items, locked, read_only
 
     @property
     def first(self) -> LocalPlayer:
-        details = self._details(FIRST)
-        return LocalPlayer(FIRST, usual_name(), hidden=bool(details and details.hidden))
+        return LocalPlayer(FIRST, usual_name(), hidden=self._details(FIRST).hidden)
 
     def all(self) -> list[LocalPlayer]:
         """The first player, if it has a name or a key yet, and then the others by name."""
+        details = self._items.all("player", _Details)
         with files.reporting(self._folder):
-            versions = _versions_in(self._folder)
             ids = [path.stem for path in self._folder.glob("*.key")]
-            others = [self._player(id, versions.get(f"{id}.json")) for id in ids]
             has_first = self._first_key.exists() or preferences.recall("name")
+        others = [_player(id, details.get(id)) for id in ids]
         others.sort(key=lambda player: (names.identity(player.name), player.id))
         return [self.first, *others] if has_first else others
 
@@ -98,27 +104,24 @@ class LocalPlayers:
         copy = re.compile(rf"{re.escape(spelling)}( \d+)?")
         for key, player in self.by_key().items():
             if copy.fullmatch(player.bot or "") and names.same(last_name(key) or "", name):
-                with files.reporting(self._folder):
-                    return self._write(player.id, _Details("bot", own))
+                return self._change(player.id, bot=own)
         return self.bot(own)
 
     def key_of(self, player: LocalPlayer) -> SigningKey:
         """The first player's key is made on first use."""
-        path = self._first_key if player.id == FIRST else self._folder / f"{player.id}.key"
-        with files.reporting(path.parent):
-            if not path.exists():
-                with self._locked():
-                    if not path.exists():
-                        _write_key(path, SigningKey())
-            try:
-                with path.open("rb") as file:
-                    key = SigningKey(bytes.fromhex(files.as_text(file).read(1024)))
-            except ValueError as error:
-                raise _damaged(path) from error
-        # The id is the start of the public key, so even one changed digit shows.
-        if player.id != FIRST and not key.public.startswith(player.id):
-            raise _damaged(path)
-        return key
+        return self._key(player.id)
+
+    def key_for(self, public: str) -> SigningKey:
+        """The key of whoever has this public key, or else the first player's."""
+        with files.reporting(self._folder):
+            is_another = self._path_of(public[:16]).exists()
+        return self._key(public[:16] if is_another else FIRST, public)
+
+    def holds(self, public: str) -> bool:
+        """Whether the private key for this public key is here, and is sound."""
+        with suppress(StorageError):
+            return self.key_for(public).public == public
+        return False
 
     def by_key(self) -> dict[str, LocalPlayer]:
         """By public key. A player whose key is damaged or not yet made is left out."""
@@ -129,10 +132,14 @@ class LocalPlayers:
                     found[self.key_of(player).public] = player
         return found
 
-    def key_for(self, public: str) -> SigningKey:
-        """The key of whoever has this public key, or else the first player's."""
-        owner = next((each for each in self.all() if public.startswith(each.id)), self.first)
-        return self.key_of(owner)
+    def keys_of_browser(self, browser: str) -> list[str]:
+        """The public keys of the players that this browser may be, the latest first."""
+        owners, hashed = self._items.all("browser", str), _hashed(browser)
+        return [key for key, owner in reversed(owners.items()) if owner == hashed]
+
+    def give_to_browser(self, key: str, browser: str) -> None:
+        """Make the player this browser's, and no other's. Only a hash of its id is kept."""
+        self._items.put("browser", key, _hashed(browser))
 
     def rename(self, player: LocalPlayer, name: str) -> LocalPlayer:
         name = names.read_name(name)
@@ -146,56 +153,107 @@ class LocalPlayers:
             if player.id == FIRST:
                 preferences.remember("name", name)
                 return self.first
-            return self._write(player.id, _Details(name, player.bot, player.hidden))
+            return self._change(player.id, name=name)
 
     def hide(self, player: LocalPlayer, *, hidden: bool) -> None:
-        self._write(player.id, _Details(player.name, player.bot, hidden))
+        self._change(player.id, hidden=hidden)
 
     def _find_bot(self, spelling: str) -> LocalPlayer | None:
         return next((player for player in self.all() if player.bot == spelling), None)
 
     def _found_or_made(self, find: Callable[[], LocalPlayer | None], new: _Details) -> LocalPlayer:
-        with files.reporting(self._folder):
+        if found := find():
+            return found
+        with files.reporting(self._folder), self._locked():
             if found := find():
                 return found
-            with self._locked():
-                if found := find():
-                    return found
-                key = SigningKey()
-                # The player exists once its key does, so the details are written first.
-                player = self._write(key.public[:16], new)
-                _write_key(self._folder / f"{player.id}.key", key)
-                return player
+            key = SigningKey()
+            # The player exists once its key does, so the details are written first.
+            self._items.put("player", id := key.public[:16], new)
+            files.make_private_folder(self._folder)
+            _write_key(self._path_of(id), key)
+            return _player(id, new)
 
-    def _player(self, id: str, version: _Version | None = None) -> LocalPlayer:
-        # If its details are damaged, or its name cannot be seen, it goes by its id until renamed.
-        details = self._details(id, version) or _Details(id[:8])
-        name = details.name if names.can_be_seen(details.name) else id[:8]
-        return LocalPlayer(id, name, details.bot, details.hidden)
+    def _details(self, id: str) -> _Details:
+        return self._items.get("player", id, _Details) or _Details(id[:8])
 
-    def _details(self, id: str, version: _Version | None = None) -> _Details | None:
-        """With no `version`, the file is always read."""
-        version_read, details = self._already_read.get(id, (None, None))
-        if version is None or version != version_read:
-            try:
-                details = json_files.read(self._folder / f"{id}.json", _Details)
-            except OSError:
-                return None
-            self._already_read[id] = version, details
-        return details
+    def _change(self, id: str, **fields: object) -> LocalPlayer:
+        with files.reporting(self._folder), self._locked():
+            self._items.put("player", id, details := replace(self._details(id), **fields))
+        return _player(id, details)
 
-    def _write(self, id: str, details: _Details) -> LocalPlayer:
-        files.make_private_folder(self._folder)
-        json_files.write(self._folder / f"{id}.json", details)
-        return self._player(id)
+    def _path_of(self, id: str) -> Path:
+        return self._first_key if id == FIRST else self._folder / f"{id}.key"
+
+    def _key(self, id: str, wanted: str | None = None) -> SigningKey:
+        """A key file in which one bit has changed is put right, since its public key is known."""
+        path, known = self._path_of(id), self._details(id).key if id == FIRST else id
+        with files.reporting(path.parent):
+            if not path.exists():
+                with self._locked():
+                    if not path.exists():
+                        _write_key(path, SigningKey())
+            with path.open("rb") as file:
+                text = file.read(1024)
+        key, expected = _key_in(text), known or wanted or ""
+        if expected and not (key and key.public.startswith(expected)):
+            others = filter(None, map(_key_in, files.with_a_bit_flipped(text)))
+            if mended := next((each for each in others if each.public.startswith(expected)), None):
+                key = mended
+                if not self._read_only:
+                    with suppress(StorageError):
+                        _write_key(path, key)
+        # The first player's key may be replaced on purpose, as from another computer's backup.
+        if not key or not (id == FIRST or key.public.startswith(id)):
+            raise _damaged(path)
+        if id == FIRST and key.public != known and not self._read_only:
+            with suppress(StorageError):
+                self._change(FIRST, key=key.public)
+        return key
 
 
-def _versions_in(folder: Path) -> dict[str, _Version]:
-    """By file name. On Windows the listing holds them, so no file is opened."""
-    with suppress(OSError), os.scandir(folder) as entries:
-        found = {entry.name: entry.stat() for entry in entries if entry.name.endswith(".json")}
-        return {name: (each.st_ino, each.st_size, each.st_mtime_ns) for name, each in found.items()}
-    return {}
+def usual_name() -> str:
+    """The remembered name, or else the login name. One that cannot be seen is passed over."""
+    with suppress(KeyError, OSError):
+        for source in (partial(preferences.recall, "name"), getpass.getuser):
+            if names.can_be_seen(name := names.tidy_text(source() or "")[:MAX_NAME]):
+                return name
+    return "torosnet"
+
+
+def damage_to_the_name() -> StorageError | None:
+    """Why the remembered name is not used, if its file is damaged."""
+    try:
+        with suppress(OSError):
+            preferences.read("name")
+    except UnicodeError:
+        return StorageError(
+            "damaged_name",
+            N_(
+                "Your name in {path} is damaged, so {name} is used. "
+                "Choose it again with: torosnet whoami --name NAME"
+            ),
+            path=preferences.file_of("name"),
+            name=usual_name(),
+        )
+    return None
+
+
+def _player(id: str, details: _Details | None) -> LocalPlayer:
+    """If its details are lost, or its name cannot be seen, it goes by its id until renamed."""
+    details = details or _Details(id[:8])
+    name = details.name if names.can_be_seen(details.name) else id[:8]
+    return LocalPlayer(id, name, details.bot, details.hidden)
+
+
+def _hashed(browser: str) -> str:
+    return hashlib.sha256(browser.encode()).hexdigest()
+
+
+def _key_in(text: bytes) -> SigningKey | None:
+    with suppress(ValueError):
+        return SigningKey(bytes.fromhex(files.as_text(io.BufferedReader(io.BytesIO(text))).read()))
+    return None
 
 
 def _write_key(path: Path, key: SigningKey) -> None:

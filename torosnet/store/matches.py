@@ -42,7 +42,7 @@ class Summary(Struct, frozen=True):
 
 _COLUMNS = "id, side, started, players, rules, arrangement, standing, verdict, winner"
 # A party's matches go on only when the party does.
-_RESUMABLE = """listed AND standing = 'open' AND NOT instr(arrangement, '"pairing":"')"""
+_RESUMABLE = "listed AND standing = 'open' AND pairing IS NULL"
 
 
 def _read_summary(row: tuple[Any, ...]) -> Summary | None:
@@ -113,7 +113,7 @@ class Matches:
 
     def of_pairing(self, pairing: str) -> list[Summary]:
         """The stored sides of a party's pairing, given as in `StoredOptions`."""
-        return self._summaries("instr(arrangement, ?)", f'"pairing":"{pairing}"')
+        return self._summaries("pairing = ?", pairing)
 
     def open(self, match: str, side: SideName) -> StoredMatch:
         return StoredMatch(self._connection, self._path, match, side)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,10 +13,11 @@ from msgspec import Struct
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, SideName
 from torosnet.engine.effects import Conclude, Progress, Save
-from torosnet.errors import N_, InputError
+from torosnet.errors import N_, InputError, TorosnetError
 from torosnet.store import database, files
 from torosnet.store.data_dir import DataDir
-from torosnet.store.players import KNOWN_PLAYER_COLUMNS, Players, read_known_player
+from torosnet.store.known_players import KNOWN_PLAYER_COLUMNS, KnownPlayers, read_known_player
+from torosnet.store.parties import Parties
 from torosnet.store.salvage import Row, Salvage
 from torosnet.store.stored_match import StoredMatch, StoredOptions, read_notes
 
@@ -29,12 +31,15 @@ class Repaired(Struct):
     lost: list[str] = []
     # The ids of the open matches whose secret is gone. They can only be left.
     without_secret: list[str] = []
+    # What was found wrong with the parties' folders.
+    parties: list[TorosnetError] = []
 
 
 def repair(data_dir: DataDir) -> Repaired:
-    """Rebuild the database. The key and the records are only read, and the old files are kept."""
-    path, keys = data_dir.database_path, {data_dir.key.public, *data_dir.local_players.by_key()}
+    """Rebuild the database, and restore the parties' folders. The old database is kept."""
     data_dir.close()
+    with closing(DataDir(data_dir.path, read_only=True)) as reader:
+        path, keys = reader.database_path, set(reader.local_players.by_key())
     with database.reporting(path), data_dir.locked():
         report = Repaired(files.unused_name(data_dir.path, "damaged-{}"))
         report.kept.mkdir(0o700)
@@ -54,7 +59,20 @@ def repair(data_dir: DataDir) -> Repaired:
                 _Rebuilder(connection, data_dir, keys, salvage).fill(report)
                 connection.executescript("PRAGMA synchronous = FULL; VACUUM;")
             files.write(database.log_of(path), b"", mode=0o600)
+    with closing(DataDir(data_dir.path)) as rebuilt:
+        report.parties = list(_restore_parties(rebuilt))
     return report
+
+
+def _restore_parties(data_dir: DataDir) -> Iterator[TorosnetError]:
+    """Those in the data folder. One that has been deleted is not brought back."""
+    parties = Parties(data_dir)
+    for party, folder in parties.folders().items():
+        if folder.path.is_relative_to(data_dir.path) and folder.path.is_dir():
+            try:
+                yield from parties.restore(parties.read(party, folder), folder).notices
+            except TorosnetError as error:
+                yield error
 
 
 def _is_in_use(path: Path) -> bool:
@@ -79,16 +97,33 @@ class _Rebuilder:
 
     def fill(self, report: Repaired) -> None:
         data_dir, salvage = self._data_dir, self._salvage
-        players = Players(self._connection, data_dir.database_path)
+        players = KnownPlayers(self._connection, data_dir.database_path)
         rows = salvage.rows(f"SELECT {KNOWN_PLAYER_COLUMNS} FROM players")
         for known in filter(None, map(read_known_player, rows)):
             players.restore(known)
+        self._keep_the_second_copies()
         copies = set(data_dir.records.glob("*.jsonl"))
-        copies.update(Path(row.stored_options.record or "") for row in self._rows.values())
+        copies.update(
+            data_dir.path / (row.stored_options.record or "") for row in self._rows.values()
+        )
         matches = salvage.find_entries(filter(os.path.isfile, copies))
         stored = {m for m in sorted(matches, key=self._age) if self._store(m, report)}
         report.matches = len(stored)
         report.lost = sorted({match for match, _ in self._rows} - stored)
+
+    def _keep_the_second_copies(self) -> None:
+        """Each row is checked when it is used, so a damaged one does no harm."""
+        with self._connection as connection:
+            for table, columns in (
+                ("items", ("kind", "key", "line")),
+                ("party_lines", ("rowid", "party", "lines")),
+                ("party_records", ("match", "record")),
+            ):
+                names, slots = ", ".join(columns), ", ".join("?" * len(columns))
+                rows = self._salvage.rows(f"SELECT {names} FROM {table}")
+                connection.executemany(
+                    f"INSERT OR IGNORE INTO {table} ({names}) VALUES ({slots})", rows
+                )
 
     def _age(self, match: str) -> tuple[datetime, int]:
         rows = [self._rows[match, side] for side in SIDES if (match, side) in self._rows]

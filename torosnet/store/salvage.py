@@ -64,10 +64,11 @@ class Salvage:
 
     def rows(self, query: str) -> Iterator[tuple[Any, ...]]:
         """The readable rows: with the log, then without it, in case it is another database's."""
-        for with_log in (True, False) if self._bytes else ():
+        openers = (database.open_to_read, _open_without_the_log) if self._bytes else ()
+        for opened in openers:
             with (
                 suppress(sqlite3.Error, UnicodeDecodeError),
-                closing(database.open_to_read(self._path, with_log=with_log)) as connection,
+                closing(opened(self._path)) as connection,
             ):
                 yield from connection.execute(query)
 
@@ -139,3 +140,7 @@ class Salvage:
 
 def _parse(line: bytes) -> Entry:
     return entries.parse(msgspec.json.decode(line))
+
+
+def _open_without_the_log(path: Path) -> sqlite3.Connection:
+    return database.open_with(path, "immutable=1")

@@ -20,7 +20,7 @@ from torosnet.engine.effects import Conclude, Progress, Save, Saved
 from torosnet.engine.notes import SideNotes
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.events import Chat
-from torosnet.store import database, files, results
+from torosnet.store import database, files, tallies
 
 if TYPE_CHECKING:
     from filelock import FileLock
@@ -48,6 +48,7 @@ class StoredOptions(Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     advertise: bool = True
     spectators: bool = True
     forever: bool = False
+    # The path that the player chose for the record. One within the data folder is relative to it.
     record: _Text | None = None
     # In a match with both sides on this machine: the other side's bot, "phone" or "player".
     against: _Text | None = None
@@ -119,13 +120,15 @@ class StoredMatch:
         about = map(_as_json, (first.referee.players, rules, stored_options))
         with database.reporting(self._path), self._connection:
             self._connection.execute(
-                "INSERT INTO matches (id, side, started, players, rules, arrangement, listed) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO matches "
+                "(id, side, started, players, rules, arrangement, listed, pairing) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (
                     *self._which,
                     f"{started or datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
                     *about,
                     listed,
+                    stored_options.pairing,
                 ),
             )
             self._add(first)
@@ -147,10 +150,7 @@ class StoredMatch:
                 verdict.verdict,
                 verdict.winner,
             )
-            query = "SELECT side FROM matches WHERE id = ?"
-            own = [side for (side,) in self._connection.execute(query, (verdict.match,))]
-            for (started,) in self._run("SELECT started FROM matches WHERE number = ?"):
-                results.add(self._connection, verdict, str(started), own)
+            tallies.add(self._connection, verdict)
 
     def discard(self) -> None:
         with database.reporting(self._path), self._connection:

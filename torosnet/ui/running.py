@@ -17,9 +17,9 @@ def started(session: Session, options: Options) -> AbstractAsyncContextManager[I
     opponent = session.opponent if session.opponent and session.opponent.phone_opponent else None
     if not (options.web or opponent):
         return session.running()
-    from torosnet.ui.web.server import WebServer
+    from torosnet.ui.web.match_pages import MatchPages
 
-    return session.running(WebServer(session, options.bind, options.web, opponent).run)
+    return session.running(MatchPages(session, options.bind, options.web, opponent).run)
 
 
 def exit_status(session: Session, *, was_interrupted: bool) -> int:

@@ -79,11 +79,11 @@ def report(arguments: Sequence[str], since: str | None = None) -> Report:
 
 def score_some_earlier_matches(data_dir: DataDir) -> bool:
     """Work out some results that an older database lacks. False if none is left."""
-    scored: dict[str, Verdict | None] = dict.fromkeys(data_dir.results.unscored(_SCORED_AT_ONCE))
+    scored: dict[str, Verdict | None] = dict.fromkeys(data_dir.tallies.unscored(_SCORED_AT_ONCE))
     for match in scored:
         with suppress(InputError, StorageError):
             scored[match] = _stored_verdict(data_dir, match)
-    data_dir.results.score(scored)
+    data_dir.tallies.score(scored)
     return bool(scored)
 
 
@@ -162,8 +162,7 @@ def _table(
         party = _party(stored)
         bound = set() if stored.is_contradicted else party.signers()
         for tally in party.tallies():
-            is_proved = tally.wins or tally.draws or tally.losses or tally.cheated
-            if is_proved or tally.key in bound:
+            if tally.is_proved or tally.key in bound:
                 tallies.append(tally)
             elif tally.points and party not in found.doubted:
                 found.doubted.append(party)

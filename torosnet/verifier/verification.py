@@ -11,7 +11,7 @@ from torosnet.core.rules import SideName
 from torosnet.core.verdict import Finding, Outcome, Player, Verdict
 from torosnet.errors import N_, InputError, StorageError, TorosnetError
 from torosnet.party.stored import StoredParty
-from torosnet.store.players import Familiarity
+from torosnet.store.known_players import Familiarity
 from torosnet.verifier import files
 from torosnet.verifier.sources import Sources, data_dir_if_used
 
@@ -43,7 +43,7 @@ class KnownKeys:
             return "known"
         with suppress(StorageError):
             if self._data_dir:
-                known = self._data_dir.players.familiarity(player)
+                known = self._data_dir.known_players.familiarity(player)
                 people = self._data_dir.local_players.people() if known == "new" else ()
                 return "changed" if any(names.alike(p.name, player.name) for p in people) else known
         return "new"

@@ -16,7 +16,7 @@ from tests.ui.web.phone import join_by_phone
 from torosnet.events import WebOpen
 from torosnet.ui import output
 from torosnet.ui.web import invitation
-from torosnet.ui.web.tokens import TOKEN_ALPHABET, TOKEN_LENGTH
+from torosnet.ui.web.server import TOKEN_ALPHABET, TOKEN_LENGTH
 
 LONGEST = f"http://192.168.100.200:54321/#{TOKEN_ALPHABET[:TOKEN_LENGTH]}"
 EVENT = WebOpen(LONGEST, ("http://10.0.0.7:54321/#other",), "captain")

@@ -21,7 +21,7 @@ from torosnet.runtime import factory
 from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
 from torosnet.ui.web import connection, server, web_seat
-from torosnet.ui.web.server import WebServer
+from torosnet.ui.web.match_pages import MatchPages
 
 LOOPBACK = "127.0.0.1"
 
@@ -31,7 +31,7 @@ class Computer:
 
     def __init__(self, session, stack, ours):
         opponent = None if session.opponent.has_bot else session.opponent
-        self.seat = session.start(WebServer(session, LOOPBACK, ours, opponent).run)
+        self.seat = session.start(MatchPages(session, LOOPBACK, ours, opponent).run)
         self.session, self.driver, self._stack = session, session.driver, stack
         self.running = asyncio.create_task(self._run())
         self.offers = []

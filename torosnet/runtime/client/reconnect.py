@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from time import monotonic
-from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -14,6 +13,7 @@ from torosnet.core import wordlist
 from torosnet.core.crypto import SigningKey
 from torosnet.core.verdict import Player
 from torosnet.endpoint import Endpoint, read_endpoint
+from torosnet.engine.machine import LinkedMachine
 from torosnet.engine.refusals import refusal
 from torosnet.engine.side import Side
 from torosnet.errors import N_, InputError, NoGameError, PeerError, TorosnetError
@@ -23,7 +23,7 @@ from torosnet.net.dial import dial
 from torosnet.net.game_browser import Game, GameBrowser
 from torosnet.net.mdns import KEY_PREFIX_LENGTH, Advert
 from torosnet.runtime.client.game_query import GameQuery, SeveralGames
-from torosnet.runtime.driver import Driver, Link
+from torosnet.runtime.driver import Driver
 from torosnet.store.data_dir import DataDir
 
 # Seconds to wait after finding a game, in case a second one is advertised.
@@ -37,19 +37,6 @@ MAX_REMEMBERED = 8
 ADVICE_AFTER = 3.0
 
 
-class Client(Protocol):
-    """What a `Connector` gives its links to: a driver, or a computer at a party."""
-
-    @property
-    def is_finished(self) -> bool: ...
-
-    def announce(self, event: events.Event) -> None: ...
-
-    async def use_link(
-        self, link: Link, peer: Player, address: str | None = None, *, key_changed: bool = False
-    ) -> None: ...
-
-
 class Connector:
     """Keeps a client connected to the first server that admits it.
 
@@ -58,13 +45,13 @@ class Connector:
 
     def __init__(
         self,
-        client: Client,
+        driver: Driver[LinkedMachine],
         data_dir: DataDir,
         key: SigningKey,
         query: GameQuery,
         heads: Callable[[], Iterable[str]] = tuple,
     ) -> None:
-        self._client, self._data_dir, self._query = client, data_dir, query
+        self._driver, self._data_dir, self._query = driver, data_dir, query
         self._key, self._heads = key, heads
         self._address = query.address
         self._last: Game | None = None
@@ -84,7 +71,7 @@ class Connector:
     async def _stay_linked(self) -> None:
         wait = self._query.wait
         deadline = wait and asyncio.get_running_loop().time() + wait
-        while not self._client.is_finished:
+        while not self._driver.is_finished:
             try:
                 async with asyncio.timeout_at(None if self._is_committed else deadline):
                     channel, self._last = await self._connect()
@@ -98,9 +85,9 @@ class Connector:
                 ) from None
             self._channel = channel
             host, linked_at = Player(self._last.name, self._last.key), monotonic()
-            key_changed = self._data_dir.players.familiarity(host) == "changed"
+            key_changed = self._data_dir.known_players.familiarity(host) == "changed"
             try:
-                await self._client.use_link(
+                await self._driver.use_link(
                     channel, host, str(self._last.endpoint), key_changed=key_changed
                 )
             except PeerError as error:
@@ -182,7 +169,9 @@ class Connector:
 
     def _remembered(self) -> list[Endpoint]:
         known = [
-            each for each in self._data_dir.players.all() if self._host_key in (None, each.key)
+            each
+            for each in self._data_dir.known_players.all()
+            if self._host_key in (None, each.key)
         ]
         places = []
         for each in known:
@@ -225,7 +214,7 @@ class Connector:
     def _tell_once(self, event: events.Event) -> None:
         if event not in self._told:
             self._told.append(event)
-            self._client.announce(event)
+            self._driver.announce(event)
 
 
 class GuestConnector(Connector):
@@ -235,7 +224,7 @@ class GuestConnector(Connector):
         self, driver: Driver[Side], data_dir: DataDir, key: SigningKey, query: GameQuery
     ) -> None:
         super().__init__(driver, data_dir, key, query)
-        self._driver, self._side = driver, driver.machine
+        self._side = driver.machine
         self._resumed = self._side.referee.match
 
     async def run(self) -> None:
@@ -250,7 +239,7 @@ class GuestConnector(Connector):
     @property
     def _is_committed(self) -> bool:
         match = self._side.referee.match
-        return self._side.state.has_begun or (match is not None and match == self._resumed)
+        return self._side.has_begun or (match is not None and match == self._resumed)
 
     def _hello(self) -> hello.ClientHello:
         referee = self._side.referee
@@ -259,11 +248,11 @@ class GuestConnector(Connector):
 
     def _refused(self, error: TorosnetError) -> None:
         side = self._side
-        if side.state.has_begun:
+        if side.has_begun:
             # The match waits for its host, however long that takes.
             self._tell_once(events.Error.of(error))
         elif side.referee.match and error.code == "unknown_match" and not self._is_committed:
-            side.peer.start_over()
+            side.start_over()
             self._driver.step()
         else:
             super()._refused(error)

@@ -3,29 +3,38 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Literal, Protocol
+from functools import partial
+from typing import Literal
 
 from msgspec.structs import replace
 
-from torosnet import events
+from torosnet import actions, events
 from torosnet.bots.runner.bot import Bot
 from torosnet.core.crypto import SigningKey
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER
 from torosnet.core.verdict import Player
+from torosnet.endpoint import read_endpoint
 from torosnet.engine import messages as match_messages
-from torosnet.engine.effects import Saved
 from torosnet.engine.side import Side
-from torosnet.errors import N_, InputError, NoGameError, PeerError, StorageError, TorosnetError
+from torosnet.errors import N_, InputError, NoGameError, PeerError, StorageError
+from torosnet.net import hello
+from torosnet.net.channel import Channel
+from torosnet.net.dial import dial
 from torosnet.party import messages
+from torosnet.party.actions import EntrantAction
+from torosnet.party.entrant import EntrantMachine
+from torosnet.party.messages import ForPairing
 from torosnet.party.views import Place
-from torosnet.runtime import resuming
+from torosnet.runtime import sides
+from torosnet.runtime.client.game_query import GameQuery
+from torosnet.runtime.client.reconnect import Connector
 from torosnet.runtime.driver import Driver, Link
-from torosnet.runtime.match_writer import MatchWriter
 from torosnet.runtime.options import Options
-from torosnet.runtime.party.changes import Changes
 from torosnet.runtime.session import Session
+from torosnet.runtime.writers import MatchWriter
 from torosnet.store.data_dir import DataDir
+from torosnet.store.matches import Summary
 from torosnet.store.records import RecordPaths
 from torosnet.store.stored_match import StoredOptions, WebState
 
@@ -35,174 +44,222 @@ RELINK_AFTER = 0.3
 LAST_ENTRIES_TIME = 5.0
 # Seconds between two tries to give the party the entries of a match that is over.
 HAND_IN_EVERY = 2.0
+# Seconds that a match's result stays on show, and that the table then does.
+ENDING_TIME = 6.0
+REST_TIME = 4.0
 
 # Runs a session to its end, in whatever interface the player has.
 Play = Callable[[Session], Awaitable[object]]
-
-
-class PartyLink(Protocol):
-    """The party, as one player reaches it: over the network, or within this process."""
-
-    changes: Changes
-
-    @property
-    def place(self) -> Place | None: ...
-
-    async def connect(self) -> Link:
-        """A new link for a match. It may raise `OSError`."""
-
-    def report(self, error: TorosnetError) -> None: ...
+NewBot = Callable[[], Bot]
 
 
 class Entrant:
-    """Makes an ordinary session for each pairing. `rest` is the seconds for reading a result."""
+    """Makes an ordinary session for each pairing. A subclass says how the party is reached."""
 
     def __init__(
         self,
-        party: PartyLink,
+        machine: EntrantMachine,
         data_dir: DataDir,
         key: SigningKey,
         options: Options,
-        new_bot: Callable[[], Bot] | None = None,
-        rest: float = 0.0,
+        new_bot: NewBot | None,
     ) -> None:
-        self._party, self._data_dir, self._key = party, data_dir, key
-        self._options, self._new_bot, self._rest = replace(options, rematch=False), new_bot, rest
+        self.machine, self.driver = machine, Driver(machine)
+        self.options = options
+        # The match that is being played now.
+        self.session: Session | None = None
+        self._data_dir, self._key, self._new_bot = data_dir, key, new_bot
+        self._secret = options.secret
         self._record_paths = RecordPaths(options.record) if options.record else None
-        self._records: dict[str, str] = {}
-        self._played: set[str] = set()
+        self._records: dict[ForPairing, str] = {}
         self._web = WebState()
-        self._party_id: str | None = None
 
-    async def run(self, play: Play) -> Literal["over", "quit"]:
-        """Have `play` run each session to its end, until the party is over or the player quits."""
-        party = self._party
-        while True:
-            await party.changes.until(lambda: self._is_over or self._due or self._missed)
-            if not self._is_over and (missed := self._missed):
+    def act(self, action: EntrantAction) -> None:
+        """To stop in mid-match keeps the seat for a few minutes. Between matches, it is leaving."""
+        if self.session and isinstance(action, actions.Quit | actions.Leave):
+            self.session.stop()
+        else:
+            self.machine.act(action, self.driver.now())
+            self.driver.step()
+
+    def stop(self) -> None:
+        self.act(actions.Quit())
+
+    async def run(self, play: Play, rest: float = 0.0) -> Literal["over", "quit"]:
+        """Have `play` run each session. `rest` is the seconds between two. A failure is raised."""
+        await self.driver.drive([self._stay_linked, partial(self._play_all, play, rest)])
+        if self.driver.failure:
+            raise self.driver.failure
+        return "over" if self.machine.is_over else "quit"
+
+    async def connect(self) -> Link:
+        """A new link for a match. It may raise `OSError`."""
+        raise NotImplementedError
+
+    async def _stay_linked(self) -> None:
+        raise NotImplementedError
+
+    def _lose(self, pairing: ForPairing, error: StorageError | None) -> None:
+        """Our side of this pairing's match is too damaged to go on."""
+        if error:
+            self.driver.announce(events.Error.of(error))
+
+    async def _play_all(self, play: Play, rest: float) -> None:
+        machine, driver = self.machine, self.driver
+        while not driver.is_finished:
+            await driver.until(lambda: machine.missed or machine.is_match_due or machine.is_done)
+            if missed := machine.missed:
                 await self._close_late(missed)
-                continue
-            if self._is_over or not (place := self._due):
-                return "over"
-            try:
-                match = _Match(party, place, self._driver_for(place))
-            except StorageError as error:
-                if error.code not in ("damaged_match", "secret_lost"):
-                    raise
-                party.report(error)
-                self._played.add(_pairing_of(place))
-                continue
-            options = replace(self._options, bot=self._new_bot and self._new_bot())
-            session = Session.of(match.driver, options, match.stay_linked, match.follow_the_party)
-            # An interface may go on showing the result, and the party must not wait for that.
-            handing_in = asyncio.create_task(match.hand_in_at_the_end())
-            try:
-                await play(session)
-                session.result()
-                await asyncio.wait([handing_in], timeout=LAST_ENTRIES_TIME)
-            finally:
-                handing_in.cancel()
-            self._web = session.web_state
-            ending = session.seat.last_ending if session.seat else None
-            event = ending and ending.event
-            reason = event.reason if isinstance(event, events.MatchOver) else "quit"
-            if session.stopped.is_set() or (reason == "quit" and not match.has_ended_at_party):
-                return "quit"
-            if reason != "timeout":
-                await match.hand_in_until_it_ends()
-                self._played.add(_pairing_of(place))
-                # A secret is revealed by its match, so it serves only once.
-                self._options = replace(self._options, secret=None)
-                await party.changes.until(lambda: self._is_over, self._rest)
+            elif machine.is_done or (machine.is_match_due and not await self._play(play, rest)):
+                driver.quit()
 
-    @property
-    def _due(self) -> Place | None:
-        place = self._party.place
-        if place and place.assignment and place.status == "in":
-            return None if _pairing_of(place) in self._played else place
-        return None
-
-    @property
-    def _missed(self) -> messages.ForPairing | None:
-        """Our last pairing, if it ended by a walkover while we were not playing it."""
-        place = self._party.place
-        if not (place and place.last_result and place.last_result.is_walkover):
-            return None
-        missed = messages.ForPairing(place.party, place.last_result.pairing)
-        return None if _name_of(missed) in self._played else missed
-
-    async def _close_late(self, missed: messages.ForPairing) -> None:
-        """Close its match, and hand that in. If we had won, our reveal then proves it."""
-        self._played.add(_name_of(missed))
-        with suppress(StorageError, InputError):
-            for stored in self._data_dir.matches.of_pairing(_name_of(missed)):
-                if stored.players[stored.side].key != self._key.public:
-                    continue
-                writer = MatchWriter(self._data_dir, None, stored.side, stored.stored_options)
-                saved = resuming.load(writer, stored, self._key, to_play=False)
-                side = Side(self._options.config(stored.side, None), self._key, saved)
-                side.close_for_the_party()
-                await Session(Driver(side, writer)).play()
-                await _hand_in(self._party, missed, side.referee)
-
-    @property
-    def _is_over(self) -> bool:
-        """Another party in its place means that this one ended while we were out of reach."""
-        if not (place := self._party.place):
+    async def _play(self, play: Play, rest: float) -> bool:
+        """Play the match that is due, and say whether the player is staying."""
+        machine = self.machine
+        place, pairing = machine.place, machine.pairing
+        assert place and pairing
+        try:
+            match = _Match(self, place, self._driver_for(place, pairing))
+        except StorageError as error:
+            if error.code not in ("damaged_match", "secret_lost"):
+                raise
+            machine.has_played(pairing)
+            self._lose(pairing, error)
+            return True
+        options = replace(self.options, bot=self._new_bot and self._new_bot())
+        session = Session.of(match.driver, options, match.stay_linked, match.follow_the_party)
+        # An interface may go on showing the result, and the party must not wait for that.
+        handing_in = asyncio.create_task(match.hand_in_at_the_end())
+        try:
+            self.session = session
+            await play(session)
+            self.session = None
+            session.result()
+            await asyncio.wait([handing_in], timeout=LAST_ENTRIES_TIME)
+        finally:
+            self.session = None
+            handing_in.cancel()
+        self._web = session.web_state
+        ending = session.seat.last_ending if session.seat else None
+        event = ending and ending.event
+        reason = event.reason if isinstance(event, events.MatchOver) else "quit"
+        if session.stopped.is_set() or (reason == "quit" and not match.has_ended_at_party):
             return False
-        self._party_id = self._party_id or place.party
-        return place.phase == "over" or place.party != self._party_id
+        if reason == "fault":
+            self._lose(pairing, None)
+        if reason != "timeout":
+            await match.hand_in_until_it_ends()
+            machine.has_played(pairing)
+            # A secret is revealed by its match, so it serves only once.
+            self._secret = None
+            await self.driver.until(lambda: machine.is_over, rest)
+        return True
 
-    def _driver_for(self, place: Place) -> Driver[Side]:
+    async def _close_late(self, missed: ForPairing) -> None:
+        """Close its match, and hand that in. If we had won, our reveal then proves it."""
+        self.machine.has_played(missed)
+        with suppress(StorageError, InputError):
+            for stored in stored_sides(self._data_dir, missed, self._key.public):
+                writer = MatchWriter(self._data_dir, None, stored.side, stored.stored_options)
+                config = self.options.config(stored.side, None)
+                driver = sides.drive(config, self._key, writer, stored, to_play=False)
+                driver.machine.close_for_the_party()
+                await Session(driver).play()
+                await _hand_in(self, missed, driver.machine.referee)
+
+    def _driver_for(self, place: Place, pairing: ForPairing) -> Driver[Side]:
         """The side that was stored for this pairing, or else a new one."""
         due = place.assignment
         assert due
-        pairing, keys = _pairing_of(place), {due.side: self._key.public}
-        keys[OTHER[due.side]] = due.opponent_key
-        kept, saved = StoredOptions(pairing=pairing, web=self._web), Saved()
+        kept = StoredOptions(pairing=_name_of(pairing), web=self._web)
         writer = MatchWriter(self._data_dir, self._record_for(pairing), due.side, kept)
-        for stored in self._data_dir.matches.of_pairing(pairing):
-            if stored.side == due.side and all(stored.players[s].key == keys[s] for s in keys):
-                saved = resuming.load(writer, stored, self._key)
-                break
-        options = replace(self._options, name=due.name, clock=place.clock)
-        config = options.config(due.side, due.rules)
-        # The party's own time limit takes the place of waiting for the opponent.
-        config = replace(config, pairing=(place.party, due.pairing), their_time=None)
-        config = replace(config, own_name=due.own_name, one_computer=due.one_computer)
+        found = (
+            each
+            for each in stored_sides(self._data_dir, pairing, self._key.public)
+            if each.side == due.side and each.players[OTHER[due.side]].key == due.opponent_key
+        )
+        options = replace(self.options, name=due.name, clock=place.clock, secret=self._secret)
+        config = replace(
+            options.config(due.side, due.rules),
+            pairing=(pairing.party, pairing.pairing),
+            own_name=due.own_name,
+            one_computer=due.one_computer,
+            offers_rematch=False,
+            # The party's own time limit takes the place of waiting for the opponent.
+            their_time=None,
+        )
         if self._new_bot:
             config = replace(config, our_time=None, is_bot=True)
-        return Driver(Side(config, self._key, saved), writer)
+        return sides.drive(config, self._key, writer, next(found, None))
 
-    def _record_for(self, pairing: str) -> str | None:
+    def _record_for(self, pairing: ForPairing) -> str | None:
         paths = self._record_paths
         if not paths or paths.is_folder:
-            return self._options.record
+            return self.options.record
         if pairing not in self._records:
-            self._records[pairing] = str(paths.place_for(pairing))
+            self._records[pairing] = str(paths.place_for(_name_of(pairing)))
         return self._records[pairing]
+
+
+class RemoteEntrant(Entrant):
+    """A computer, which finds the party on the network. If it `stays`, it waits for the next."""
+
+    def __init__(
+        self,
+        data_dir: DataDir,
+        options: Options,
+        party: str | None = None,
+        *,
+        code: str | None = None,
+        wait: float | None = None,
+        new_bot: NewBot | None = None,
+        stays: bool = False,
+    ) -> None:
+        # Find out now if the database cannot be opened.
+        data_dir.matches.recent(1)
+        key, options = options.identity(data_dir)
+        super().__init__(EntrantMachine(stays=stays, wanted="in"), data_dir, key, options, new_bot)
+        self._query = GameQuery.of(options, "entrant", party, code, wait)
+        self._last_channels: list[Channel] = []
+
+    async def connect(self) -> Link:
+        endpoint, organiser = read_endpoint(self.driver.peer_address or ""), self.machine.organiser
+        assert endpoint and organiser
+        ours = hello.ClientHello(key=self._key.public, name=self._query.name, role="paired")
+        channel, _ = await dial(
+            endpoint, self._query.bind, self._key, ours, code=None, server_key=organiser.key
+        )
+        self._last_channels = [*self._last_channels[-1:], channel]
+        return channel
+
+    async def _stay_linked(self) -> None:
+        try:
+            await Connector(self.driver, self._data_dir, self._key, self._query).run()
+        finally:
+            # Our last entries may still be on their way.
+            await asyncio.gather(*(channel.close() for channel in self._last_channels))
 
 
 class _Match:
     """The tasks beside one pairing's driver."""
 
-    def __init__(self, party: PartyLink, place: Place, driver: Driver[Side]) -> None:
+    def __init__(self, entrant: Entrant, place: Place, driver: Driver[Side]) -> None:
         assert place.assignment
         self.driver, self._side = driver, driver.machine
-        self._party, self._place, self._due = party, place, place.assignment
-        self._opponent = Player(self._due.opponent_name, self._due.opponent_key)
-        self._pairing = messages.ForPairing(place.party, self._due.pairing)
+        self._entrant, self._party = entrant, entrant.machine
+        self._changes = entrant.driver.changes
+        self._opponent = Player(place.assignment.opponent_name, place.assignment.opponent_key)
+        self._pairing = ForPairing(place.party, place.assignment.pairing)
         self._link: Link | None = None
 
     @property
     def has_ended_at_party(self) -> bool:
-        place = self._party.place
-        return not (place and place.assignment and _pairing_of(place) == _pairing_of(self._place))
+        return self._party.pairing != self._pairing
 
     async def stay_linked(self) -> None:
         while not self.driver.is_finished:
             try:
-                self._link = await _connect(self._party, self._pairing, self._side.referee)
+                self._link = await _connect(self._entrant, self._pairing, self._side.referee)
                 await self._use(self._link)
             except (OSError, NoGameError, PeerError):
                 # A party that is away or has moved on says so on its other connection.
@@ -225,10 +282,10 @@ class _Match:
                 if is_stopped and self._link and not self.driver.link:
                     # The next link begins by handing our close in.
                     self._link.hang_up()
-            await self._party.changes.next()
+            await self._changes.next()
         place = self._party.place
         result = place and place.last_result
-        if result and result.pairing == self._due.pairing and result.is_walkover:
+        if result and result.pairing == self._pairing.pairing and result.is_walkover:
             said = N_("The party has ended this match, with a walkover for {name}.")
             if result.winner is None:
                 said = N_("The party has ended this match. It counts for nobody.")
@@ -240,8 +297,7 @@ class _Match:
         if not self.driver.is_finished:
             side.close_for_the_party()
             self.driver.step()
-        if self.driver.link:
-            await self._wait_for_the_end()
+        await self.driver.until(lambda: not self.driver.link, LAST_ENTRIES_TIME)
         self.driver.quit()
 
     async def hand_in_at_the_end(self) -> None:
@@ -250,12 +306,11 @@ class _Match:
         result = self._party.place and self._party.place.last_result
         is_settled = self.has_ended_at_party and not (result and result.is_walkover)
         if not (self.driver.failure or is_settled):
-            await _hand_in(self._party, self._pairing, self._side.referee)
+            await _hand_in(self._entrant, self._pairing, self._side.referee)
 
     async def hand_in_until_it_ends(self) -> None:
         """A party that was killed may have missed the last entries."""
-        while not self.has_ended_at_party:
-            await self._party.changes.next(HAND_IN_EVERY)
+        while not await self._changes.until(lambda: self.has_ended_at_party, HAND_IN_EVERY):
             await self.hand_in_at_the_end()
 
     @property
@@ -265,44 +320,40 @@ class _Match:
         assert place and place.assignment
         return place.phase == "paused", place.assignment.stop
 
-    async def _wait_for_the_end(self) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(LAST_ENTRIES_TIME):
-                await self.driver.until(lambda: not self.driver.link)
-
     async def _use(self, link: Link) -> None:
         side = self._side
         offer = next(iter(side.referee.nodes), None)
         link.send(messages.write(messages.Ready(offer)))
         async for data in link:
             if linked := messages.read(data, messages.Linked):
-                if offer not in (None, linked.offer) and not side.state.has_begun:
+                if offer not in (None, linked.offer) and not side.has_begun:
                     # The host never stored our accept, and has made a new offer.
-                    side.peer.start_over()
+                    side.start_over()
                 await self.driver.use_link(link, self._opponent)
                 return
 
 
-async def _connect(party: PartyLink, pairing: messages.ForPairing, referee: Referee) -> Link:
+def stored_sides(data_dir: DataDir, pairing: ForPairing, key: str) -> list[Summary]:
+    """What this computer has stored of the pairing, for the player with this key."""
+    found = data_dir.matches.of_pairing(_name_of(pairing))
+    return [each for each in found if each.players[each.side].key == key]
+
+
+async def _connect(entrant: Entrant, pairing: ForPairing, referee: Referee) -> Link:
     """A new link for the pairing, on which all our entries have been sent."""
-    link = await party.connect()
+    link = await entrant.connect()
     link.send(messages.write(pairing))
     for batch in match_messages.carrying(referee.beyond(())):
         link.send(batch)
     return link
 
 
-async def _hand_in(party: PartyLink, pairing: messages.ForPairing, referee: Referee) -> None:
+async def _hand_in(entrant: Entrant, pairing: ForPairing, referee: Referee) -> None:
     with suppress(OSError, NoGameError, PeerError):
         if referee.match:
-            (await _connect(party, pairing, referee)).hang_up()
+            (await _connect(entrant, pairing, referee)).hang_up()
 
 
-def _pairing_of(place: Place) -> str:
-    assert place.assignment
-    return _name_of(messages.ForPairing(place.party, place.assignment.pairing))
-
-
-def _name_of(pairing: messages.ForPairing) -> str:
+def _name_of(pairing: ForPairing) -> str:
     """As a stored match names it."""
     return f"{pairing.party}/{pairing.pairing}"

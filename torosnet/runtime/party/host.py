@@ -1,397 +1,366 @@
-"""The organiser's end of a party: it feeds the `Organiser`, and logs and announces its facts."""
+"""Runs an evening on the organiser's computer: its driver, its server, its bots and its phones."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import partial
-from time import monotonic
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from torosnet import actions as seat_actions
-from torosnet.clock import TICK, Clock
-from torosnet.core import names
-from torosnet.core.standings import Standing
+from torosnet import clock
+from torosnet.bots.runner import load
 from torosnet.core.verdict import Player
 from torosnet.engine.refusals import refusal
-from torosnet.errors import N_, InputError, PeerError, StorageError, TorosnetError
-from torosnet.events import Error
-from torosnet.party import actions, announcements, events, log, messages, stored, views
-from torosnet.party.organiser import Organiser
-from torosnet.party.relay import Relay
-from torosnet.party.state import Pairing
-from torosnet.runtime.driver import Link, Task
-from torosnet.runtime.newcomers import Newcomers, Phone, Seated
-from torosnet.runtime.party.changes import Changes
-from torosnet.runtime.party.opening import OpenParty
-from torosnet.store import party_memory
+from torosnet.errors import BotError, InputError, PeerError, StorageError, TorosnetError
+from torosnet.net import addresses
+from torosnet.party import actions, events, views
+from torosnet.party.entrant import EntrantMachine
+from torosnet.party.machine import PartyConfig, PartyMachine
+from torosnet.party.messages import ForPairing, OwnStatus
+from torosnet.party.state import Member, Pairing, Party
+from torosnet.runtime import local_link
+from torosnet.runtime.driver import Driver, Link
+from torosnet.runtime.newcomers import Newcomers, Phone, Seated, key_lost
+from torosnet.runtime.options import Options
+from torosnet.runtime.party import opening
+from torosnet.runtime.party.entrant import REST_TIME, Entrant, NewBot, stored_sides
+from torosnet.runtime.party.opening import PartyWriter, Settings
+from torosnet.runtime.party.server import PartyServer
+from torosnet.runtime.server import game_server
+from torosnet.runtime.session import Session
 from torosnet.store.data_dir import DataDir
+from torosnet.store.parties import Parties, PartyMemory
+from torosnet.waiting import Task
 
-# Seconds for the last entries and the podium to reach everyone, once the party is over.
-FAREWELL_TIME = 5.0
+# Seconds that a bot has for a move, where the party has no clock.
+BOT_MOVE_TIME = 30.0
+
+
+class Pages(Protocol):
+    """Whatever serves the page to phones and televisions."""
+
+    async def serve(self, opened: Callable[[], None]) -> None:
+        """Until cancelled. `opened` is called once phones can come in."""
+
+    def invite(self, invitation: events.PartyOpen) -> events.PartyOpen:
+        """The invitation with the page's addresses added."""
+
+    async def play(self, key: str, session: Session) -> None:
+        """Run this phone's match to its end."""
 
 
 class PartyHost:
-    """Nobody learns of a fact before it is on the disk. If the disk fails, the party stops.
+    """The organiser's end of a party, and of each that follows it. It needs no interface:
 
-    `changes` tells of facts, and of who is here. The matches change too often for that, so
-    whoever shows them looks at `view` from time to time.
+        host = PartyHost(data_dir, settings)
+        async with host.running():
+            async for event in host.news():
+                ...
+
+    Whatever can be refused is refused when it is made, and before anything is written. Unless it
+    `stays`, it stops when its party is over.
     """
 
-    def __init__(self, data_dir: DataDir, opened: OpenParty) -> None:
-        self.data_dir, self.party, self.memory = data_dir, opened.party, opened.memory
-        self.folder, self.is_resumed = opened.folder, opened.is_resumed
-        self.changes = Changes()
-        self.is_closed = self.plays_again = False
-        # With `plays_again`, those who were still here.
-        self.staying: list[str] = []
-        self._organiser = Organiser(self.party, self.memory.wanted, self._write)
+    def __init__(
+        self,
+        data_dir: DataDir,
+        settings: Settings,
+        bind: str | None = None,
+        port: int | None = None,
+        *,
+        stays: bool = False,
+    ) -> None:
+        addresses.check_bind(bind)
+        parties = Parties(data_dir)
+        with ExitStack() as held:
+            held.enter_context(parties.held())
+            # Find out now if the database cannot be opened.
+            data_dir.matches.recent(1)
+            last_port = (parties.recall() or PartyMemory()).port
+            listener = held.enter_context(game_server.listen(bind, port, last_port))
+            opened = opening.open_party(data_dir, settings)
+            self._held = held.pop_all()
+        self.data_dir, self.bind, self._opened, self._stays = data_dir, bind, opened, stays
+        memory, key = opened.writer.memory, data_dir.key
+        config = PartyConfig(key, memory.wanted, memory.last_champions, clock.utc_time)
+        self._machine = PartyMachine(config, opened.party, opened.end_of_log, opened.records)
+        self.writer: PartyWriter = opened.writer
+        self._driver = Driver(self._machine, self.writer)
+        self._driver.listeners.append(self._hear)
+        self.changes = self._driver.changes
         self.newcomers = Newcomers(data_dir, self.announce)
-        self._end_of_log = opened.end_of_log
+        self._server = PartyServer(self, key, memory.code, bind, listener)
+        self._pages: Pages | None = None
+        self._entrants: dict[str, Entrant] = {}
+        self._invitation: events.PartyOpen | None = None
         self._events: asyncio.Queue[events.PartyEvent | None] = asyncio.Queue()
-        self._relays: dict[int, Relay] = {}
-        self._links: set[Link] = set()
-        # For each pairing, the hold-up that has been announced.
-        self._announced: dict[int, object] = {}
-        # What the organiser asked for while the party was ending.
-        self._after_the_end: actions.PartyAction | None = None
-        self._table: list[Standing] | None = None
-        self._view: views.PartyView | None = None
-        self._stopped = asyncio.Event()
-        self._failure: Exception | None = None
-        # The members who have been given the final table.
-        self.have_seen_the_end: set[str] = set()
-        self._opened = opened
-        self._opening: events.PartyOpen | None = None
 
     @property
-    def is_stopping(self) -> bool:
-        return self._stopped.is_set()
-
-    @property
-    def present(self) -> set[str]:
-        return self._organiser.present
-
-    @property
-    def table(self) -> list[Standing]:
-        if self._table is None:
-            self._table = self.party.standings()
-        return self._table
+    def party(self) -> Party:
+        return self._machine.party
 
     @property
     def view(self) -> views.PartyView:
-        """At most a tick old."""
-        if self._view is None:
-            live = tuple(map(self._live, self.party.open.values()))
-            wanted, champions = self.memory.wanted, self.memory.last_champions
-            self._view = views.view_of(
-                self.party, self.table, self.present, live, wanted, champions
-            )
-        return self._view
+        return self._machine.view
 
-    def place_of(self, key: str) -> views.Place | None:
-        return views.place_of(self.party, key)
+    @property
+    def is_stopping(self) -> bool:
+        return self._machine.stage in ("closing", "closed")
+
+    @property
+    def is_closed(self) -> bool:
+        return self._driver.is_finished
+
+    @asynccontextmanager
+    async def running(self, pages: Pages | None = None) -> AsyncIterator[None]:
+        """Leaving the block stops the party, which is kept unless it is over."""
+        self._pages = pages
+        running = asyncio.create_task(self._driver.drive([self._open]))
+        running.add_done_callback(lambda _: self._events.put_nowait(None))
+        try:
+            # The first change is that the party has been taken up.
+            await self.changes.next()
+            yield
+        finally:
+            self.stop()
+            with self._held:
+                await running
+        if self._driver.failure:
+            raise self._driver.failure
 
     async def news(self) -> AsyncIterator[events.PartyEvent]:
-        """Each event, until the party is closed. The first is its opening."""
-        await self.changes.until(lambda: self._opening or self.is_closed)
-        if self._opening:
-            yield self._opening
+        """Each event, until the evening is closed. The first is the invitation."""
+        await self._driver.until(lambda: self._invitation)
+        if self._invitation:
+            yield self._invitation
         while event := await self._events.get():
             yield event
+
+    def act(self, action: actions.PartyAction) -> None:
+        """Carry out what the organiser asks. An `InputError` says why it cannot be done."""
+        if isinstance(action, seat_actions.Allow | seat_actions.Deny):
+            self.newcomers.answer(action)
+        elif not self.is_closed:
+            self._machine.act(action)
+            self._driver.step()
+
+    def stop(self) -> None:
+        self._driver.quit()
+
+    def start(self, task: Task) -> None:
+        """Run a task for as long as the evening lasts. If it fails, the party stops."""
+        self._driver.start(task)
 
     def announce(self, event: events.PartyEvent) -> None:
         self._events.put_nowait(event)
 
-    def open_with(self, event: events.PartyOpen) -> None:
-        """It is announced again if this computer moves to another address."""
-        if self._opening:
-            self.announce(event)
-        self._opening = event
-        self.changes.notify()
-
     def report(self, error: TorosnetError) -> None:
-        self.announce(Error.of(error))
-
-    def remember(self, **fields: object) -> None:
-        self.memory = replace(self.memory, **fields)
-        party_memory.remember(self.data_dir.path, self.memory)
-
-    def stop(self) -> None:
-        self._stopped.set()
-        self.changes.notify()
-
-    def fail(self, error: Exception) -> None:
-        self._failure = self._failure or error
-        self.stop()
-
-    def begin(self) -> None:
-        """Enter the added bots and the carried players, and take up any match under way."""
-        if self._opened.trouble:
-            self.report(self._opened.trouble)
-        for each in self._opened.entering:
-            self._enter(each.key, each.name, each.kind)
-        for pairing in list(self.party.open.values()):
-            self._follow(pairing)
-        if self.party.phase == "over" and self.is_resumed:
-            self._announce_the_end()
-
-    async def run(self, tasks: Sequence[Task]) -> None:
-        """Run until `stop`. The tasks are cancelled then, and have a moment to say goodbye."""
-        running = [asyncio.create_task(self._guarded(task)) for task in [self._keep_time, *tasks]]
-        try:
-            await self._stopped.wait()
-            if self.party.phase == "over" and not self._failure:
-                await self._wait_for_everyone()
-                champions = tuple(row.name for row in self.view.rows if row.rank == 1)
-                self.remember(folder=None, last_champions=champions or self.memory.last_champions)
-        finally:
-            self.is_closed = True
-            self.changes.notify()
-            for link in self._links:
-                link.hang_up()
-            for task in running:
-                task.cancel()
-            await asyncio.gather(*running, return_exceptions=True)
-            self._events.put_nowait(None)
-        if self._failure:
-            raise self._failure
+        self.announce(events.Error.of(error))
 
     def admit_phone(self, phone: Phone) -> str | None:
         """Its key, or None if it must give a name. A browser is one player, whatever it sends."""
-        members = self.party.members
+        members, players = self.party.members, self.data_dir.local_players
         own = (members[key] for key in self.newcomers.keys_of(phone.browser) if key in members)
-        if member := next((each for each in own if each.kind == "phone"), None):
+        member = next((each for each in own if each.kind == "phone"), None)
+        if member and (member.key in self._entrants or players.holds(member.key)):
             player: Player | None = Player(member.name, member.key)
         elif self.party.phase == "over":
             raise refusal("party_over")
+        elif member and phone.name is None:
+            raise key_lost(member.called)
         else:
-            check = partial(self._check_may_enter, kind="phone")
+            check = partial(self._machine.check_may_enter, kind="phone")
             player = self.newcomers.admit_phone(phone, self._seated, check)
         if player:
-            self.arrive(player.key, player.name, "phone")
+            self._machine.arrive(player.key, player.name, "phone")
+            self._seat(self.party.members[player.key])
+            self._driver.step()
         return player.key if player else None
 
     def admit_computer(self, player: Player) -> None:
         if player.key not in self.party.members:
-            self._check_may_enter(player.key, "computer")
+            self._machine.check_may_enter(player.key, "computer")
             self.newcomers.admit_computer(player, self._seated)
-        self.arrive(player.key, player.name, "computer")
-
-    def arrive(self, key: str, name: str, kind: log.Kind) -> None:
-        self._check_may_enter(key, kind)
-        self._enter(key, name, kind)
-        self.present.add(key)
-        self._advance()
+        self._machine.arrive(player.key, player.name, "computer")
 
     def depart(self, key: str) -> None:
-        self.present.discard(key)
-        self._advance()
+        self._machine.depart(key)
+        self._driver.step()
 
-    def set_status(self, key: str, status: messages.OwnStatus) -> None:
-        self._organiser.set_status(key, status)
-        self._advance()
+    def set_status(self, key: str, status: OwnStatus) -> None:
+        self._machine.set_status(key, status)
+        self._driver.step()
 
-    def act(self, action: actions.PartyAction) -> None:
-        """Carry out what the organiser asks. An `InputError` says why it cannot be done."""
-        organiser = self._organiser
-        match action:
-            case seat_actions.Start():
-                organiser.start()
-            case actions.Pause():
-                organiser.pause()
-            case actions.Rename(player, name):
-                organiser.rename(self._key_of(player), names.read_name(name))
-            case actions.HeadStart(player, attempts):
-                organiser.give_head_start(self._key_of(player), attempts)
-            case actions.Remove(player):
-                organiser.set_status(self._key_of(player), "removed")
-            case actions.Walkover(player):
-                organiser.award_walkover(self._key_of(player))
-            case seat_actions.Allow() | seat_actions.Deny():
-                self.newcomers.answer(action)
-            case actions.End():
-                organiser.end()
-            case actions.Again() | seat_actions.Quit() if organiser.is_ending and self.party.open:
-                self._after_the_end = action
-            case actions.Again() if self.party.phase != "over":
-                raise InputError("not_now", N_("End this party before you begin another."))
-            case actions.Again():
-                members = self.party.members.values()
-                self.staying = [
-                    m.key for m in members if m.is_taking_part and m.key in self.present
-                ]
-                self.plays_again = True
-                self.stop()
-            case _:
-                self.stop()
-        self._advance()
+    def saw_the_end(self, key: str) -> None:
+        self._machine.saw_the_end(key)
 
-    async def serve_match(self, key: str, link: Link, *, is_local: bool = False) -> None:
-        """Pass on what a member sends for their pairing, until the link ends."""
-        self._links.add(link)
-        incoming = aiter(link)
+    def replay(self, pairing: ForPairing) -> None:
+        if pairing.party == self.party.id:
+            self._machine.replay(pairing.pairing)
+            self._driver.step()
+
+    async def serve_entrant(self, key: str, link: Link, *, is_local: bool) -> None:
+        await self._serve(self._machine.connect_entrant(key, is_local=is_local), link)
+
+    async def serve_match(self, key: str, link: Link, *, is_local: bool) -> None:
+        await self._serve(self._machine.connect_match(key, is_local=is_local), link)
+
+    async def _serve(self, number: int, link: Link) -> None:
+        machine = self._machine
+        receive, lost = partial(machine.receive, number), partial(machine.disconnected, number)
+        await self._driver.listen(number, link, receive, lost)
+
+    async def _open(self) -> None:
+        self._take_up()
+        listening = partial(self._server.keep_open, True, self._invite)
+        if self._pages:
+            await self._pages.serve(lambda: self.start(listening))
+        else:
+            await listening()
+
+    def _take_up(self) -> None:
+        """Seat the bots and the phones, and begin again any match that this computer has lost."""
+        machine = self._machine
+        for notice in self._opened.notices:
+            self.report(notice)
+        for bot in self._opened.bots:
+            try:
+                machine.arrive(bot.key, bot.name, "bot")
+            except TorosnetError as refused:
+                self.report(refused)
+        for member in list(self.party.members.values()):
+            self._seat(member)
+        for pairing in list(self.party.open.values()):
+            if pairing.match and not all(
+                self._holds(pairing, key) for key in pairing.keys.values()
+            ):
+                machine.replay(pairing.number)
+        self._driver.step()
+
+    def _holds(self, pairing: Pairing, key: str) -> bool:
+        """Whether this member's side of the match is still here, if it is played from here."""
+        with suppress(StorageError):
+            found = stored_sides(self.data_dir, ForPairing(self.party.id, pairing.number), key)
+            return key not in self._entrants or any(each.match == pairing.match for each in found)
+        return False
+
+    def _invite(self, ours: tuple[str, ...]) -> None:
+        """This is called again if the computer moves to another address."""
+        self.writer.remember(port=self._server.port)
+        invitation = events.PartyOpen(
+            port=self._server.port,
+            addresses=ours,
+            code=self.writer.memory.code,
+            resumed=self._opened.is_resumed and self.party is self._opened.party,
+        )
+        invitation = self.writer.locate(
+            self._pages.invite(invitation) if self._pages else invitation
+        )
+        if self._invitation:
+            self.announce(invitation)
+        self._invitation = invitation
+        if not self._stays:
+            self._machine.stop_when_over()
+        self.changes.notify()
+
+    def _hear(self, event: events.PartyEvent) -> None:
+        if not isinstance(event, events.PartyOpen):
+            self.announce(event)
+        elif self._invitation:
+            self._invite(self._invitation.addresses)
+
+    def _seat(self, member: Member) -> None:
+        """Have a phone or a bot play from this computer, unless it already does."""
+        key, bot = member.key, self.writer.memory.bots.get(member.key)
+        if key in self._entrants or member.kind == "computer" or member.status == "removed":
+            return
+        if not self.data_dir.local_players.holds(key):
+            self.report(key_lost(member.called))
+            self._machine.stop_waiting_for(key)
+        elif member.kind == "phone":
+            self._entrants[key] = _LocalEntrant(self, key)
+            self.start(partial(self._play_for_a_phone, key))
+        elif bot:
+            self._machine.arrive(key, member.name, "bot")
+            with suppress(TorosnetError):
+                self._machine.set_status(key, "in")
+            new_bot = partial(load.load, bot.spelling, None, bot.folder)
+            self._entrants[key] = _LocalEntrant(self, key, new_bot)
+            self.start(partial(self._play_for_a_bot, key, member.name))
+        else:
+            self._machine.stop_waiting_for(key)
+
+    async def _play_for_a_phone(self, key: str) -> None:
+        play = partial(self._pages.play, key) if self._pages else Session.play
+        await self._entrants[key].run(play, REST_TIME)
+        # The page has no button to quit. If a phone asks to anyway, its match is opened again.
+        await asyncio.sleep(1)
+        del self._entrants[key]
+        if member := self.party.members.get(key):
+            self._seat(member)
+
+    async def _play_for_a_bot(self, key: str, name: str) -> None:
+        """A bot that cannot be loaded leaves the party, and costs nobody else anything."""
+
+        def tell(error: events.Error) -> None:
+            self.announce(replace(error, details=error.details | {"player": name}))
+
+        async def play(session: Session) -> None:
+            async with session.running() as seat:
+                async for update in seat.updates():
+                    if isinstance(update.event, events.Error) and update.event.code != "walkover":
+                        tell(update.event)
+
         try:
-            first = await anext(incoming, None)
-            if not (first and (wanted := messages.read(first, messages.ForPairing))):
-                return
-            pairing = self.party.pairings.get(wanted.pairing)
-            is_theirs = pairing and wanted.party == self.party.id and key in pairing.keys.values()
-            # After a walkover, a side may still hand in entries that prove another result.
-            if pairing and is_theirs and (not pairing.end or pairing.is_walkover):
-                relay, side = self._relay_of(pairing), pairing.side_of(key)
-                try:
-                    async for data in incoming:
-                        relay.receive(side, link, data, monotonic(), is_local=is_local)
-                        self._follow(pairing)
-                finally:
-                    relay.disconnected(side, link, monotonic())
-                    self._follow(pairing)
-        except PeerError:
-            if not is_local:
-                raise
-        finally:
-            self._links.discard(link)
-            link.hang_up()
+            await self._entrants[key].run(play)
+        except (BotError, InputError) as error:
+            tell(events.Error.of(error))
+        self.set_status(key, "left")
 
     @property
     def _seated(self) -> list[Seated]:
-        opened, members = self.party.opened, self.party.members
+        opened, members, is_present = (
+            self.party.opened,
+            self.party.members,
+            self._machine.is_present,
+        )
         seated = [
-            Seated(key, m.name, "connected" if key in self.present else "absent", m.kind == "phone")
+            Seated(key, m.name, "connected" if is_present(key) else "absent", m.kind == "phone")
             for key, m in members.items()
         ]
         if opened.key not in members:
             seated.append(Seated(opened.key, opened.name, "organiser"))
         return seated
 
-    def _check_may_enter(self, key: str | None, kind: log.Kind) -> None:
-        member = self.party.members.get(key or "")
-        if member and member.kind != kind:
-            raise refusal("already_in")
-        self._organiser.check_room_for(key)
-        if not member and self.party.phase == "over":
-            raise refusal("party_over")
 
-    def _enter(self, key: str, name: str, kind: log.Kind) -> None:
-        is_new = key not in self.party.members and self.party.phase != "over"
-        self._organiser.enter(key, name, kind)
-        if is_new and (attempts := self._opened.head_starts.get(key)):
-            self._organiser.give_head_start(key, attempts)
+class _LocalEntrant(Entrant):
+    """A phone or a bot. It reaches the party as a computer does, but within this process."""
 
-    def _key_of(self, player: str) -> str:
-        """The member who is shown so, or has this name or one like it, or whose key starts so."""
-        members = self.party.members.values()
-        found = (
-            [m for m in members if names.same(m.called, player)]
-            or [m for m in members if names.same(m.name, player)]
-            or [m for m in members if names.alike(m.called, player) or names.alike(m.name, player)]
-            or [m for m in members if len(player) >= 8 and m.key.startswith(player)]
-        )
-        if len(found) > 1:
-            said = N_("That could be any of these: {names}. Give one of them in full.")
-            raise InputError("unknown_player", said, names=", ".join(m.called for m in found))
-        if not found:
-            said = N_("No player here is called {name}. Give the name as the table shows it.")
-            raise InputError("unknown_player", said, name=player)
-        return found[0].key
+    def __init__(self, host: PartyHost, key: str, new_bot: NewBot | None = None) -> None:
+        signing_key = host.data_dir.local_players.key_for(key)
+        move_time = (host.party.opened.clock or BOT_MOVE_TIME) if new_bot else None
+        options = Options(key=signing_key, move_time=move_time)
+        super().__init__(EntrantMachine(stays=True), host.data_dir, signing_key, options, new_bot)
+        self._host = host
 
-    def _relay_of(self, pairing: Pairing) -> Relay:
-        if pairing.number not in self._relays:
-            referee = stored.referee_of(self.party, pairing, self.folder.find_record)
-            self._relays[pairing.number] = Relay(self.party, pairing, referee)
-        return self._relays[pairing.number]
+    async def connect(self) -> Link:
+        if self._host.is_closed:
+            raise ConnectionError("closed")
+        ours, theirs = local_link.ends()
+        self._host.start(partial(self._have_served, theirs))
+        return ours
 
-    def _live(self, pairing: Pairing) -> views.LiveMatch:
-        relay, number = self._relay_of(pairing), pairing.number
-        halves = views.halves(self.party, pairing, relay.referee)
-        countdown = self._organiser.countdown(number)
-        seconds_left = relay.seconds_left(monotonic())
-        return views.LiveMatch(number, halves, relay.is_linked, seconds_left, countdown)
+    async def _have_served(self, link: Link) -> None:
+        with suppress(PeerError):
+            await self._host.serve_match(self._key.public, link, is_local=True)
 
-    def _follow(self, pairing: Pairing) -> None:
-        if isinstance(pairing.end, log.Decided):
-            return
-        relay, before = self._relay_of(pairing), pairing.end
-        self._organiser.follow(pairing.number, relay.progress, relay.links(monotonic()))
-        if pairing.end is not before:
-            self._advance()
+    async def _stay_linked(self) -> None:
+        ours, theirs = local_link.ends()
+        self._host.start(partial(self._host.serve_entrant, self._key.public, theirs, is_local=True))
+        opened = self._host.party.opened
+        await self.driver.use_link(ours, Player(opened.name, opened.key))
 
-    def _advance(self) -> None:
-        if not self.is_closed:
-            self._organiser.advance()
-        self._view = None
-        self.changes.notify()
-
-    async def _keep_time(self) -> None:
-        clock, before = Clock(is_watched=True), 0.0
-        while True:
-            await asyncio.sleep(TICK)
-            now = clock.now()
-            for pairing in list(self.party.open.values()):
-                self._relay_of(pairing).follow_the_clock(monotonic())
-                self._follow(pairing)
-            self._organiser.advance(now - before)
-            before, self._view = now, None
-            self._announce_hold_ups()
-            if self._after_the_end and self.party.phase == "over":
-                action, self._after_the_end = self._after_the_end, None
-                self.act(action)
-
-    def _announce_hold_ups(self) -> None:
-        announced, self._announced = self._announced, {}
-        for number, pairing in self.party.open.items():
-            if not (countdown := self._organiser.countdown(number)):
-                continue
-            self._announced[number] = countdown.side, countdown.cause
-            if self._announced[number] != announced.get(number):
-                member = self.party.members[pairing.keys[countdown.side]]
-                cause, seconds = countdown.cause, countdown.seconds_left
-                self.announce(events.HeldUp(number, member.called, member.key, cause, seconds))
-
-    def _write(self, fact: log.Fact) -> None:
-        if self._failure:
-            raise self._failure
-        try:
-            if isinstance(fact, log.Decided | log.Walkover):
-                relay = self._relays.get(fact.pairing)
-                if relay and relay.referee.match and self.party.pairings[fact.pairing].match:
-                    self.folder.write_record(relay.referee)
-            self.folder.append([self._end_of_log.sign(fact, self.data_dir.key)])
-        except StorageError as error:
-            self.fail(error)
-            raise
-        self.party.apply(fact)
-        if isinstance(fact, log.Decided):
-            self._relays.pop(fact.pairing, None)
-        if not isinstance(fact, log.Begun | log.Paired | log.StatusChanged | log.Stopped):
-            self._table = None
-        self._view = None
-        for event in announcements.of(self.party, fact, self._record_of):
-            self.announce(event)
-        if self.party.phase == "over":
-            self._announce_the_end()
-        self.changes.notify()
-
-    def _record_of(self, match: str) -> str:
-        return str(self.folder.record_path(match))
-
-    def _announce_the_end(self) -> None:
-        self.announce(events.PartyOver(tuple(self.table), str(self.folder.path)))
-
-    async def _wait_for_everyone(self) -> None:
-        members = self.party.members.values()
-        # A computer that misses the end would look for the party for ever, so even an absent one is
-        # waited for.
-        awaited = {m.key for m in members if m.kind == "computer" and m.is_taking_part}
-        awaited |= {m.key for m in members if m.kind == "phone" and m.key in self.present}
-        with suppress(TimeoutError):
-            async with asyncio.timeout(FAREWELL_TIME):
-                while self._links or not awaited <= self.have_seen_the_end:
-                    await self.changes.next(0.05)
-
-    async def _guarded(self, task: Task) -> None:
-        try:
-            await task()
-        except Exception as error:
-            self.fail(error)
+    def _lose(self, pairing: ForPairing, error: StorageError | None) -> None:
+        self._host.replay(pairing)

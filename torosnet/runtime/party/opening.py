@@ -1,27 +1,38 @@
-"""Finds the party that was left unfinished, or else begins a new one."""
+"""Finds the party that was left unfinished, or else begins a new one; and writes it to the disk."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from torosnet import clock
+from torosnet.bots import levels
 from torosnet.bots.runner import load
 from torosnet.core import crypto, names, wordlist
+from torosnet.core.referee import Referee
 from torosnet.core.rules import Rules
-from torosnet.errors import N_, InputError, StorageError
-from torosnet.party import log
+from torosnet.engine.effects import Write
+from torosnet.errors import N_, InputError, StorageError, TorosnetError
+from torosnet.party import events, log, stored
+from torosnet.party.machine import BeginParty, CloseParty, SaveLines
 from torosnet.party.organiser import MAX_PLAYERS
 from torosnet.party.state import Party
-from torosnet.party.stored import StoredParty
-from torosnet.store import files, location, party_memory, records
+from torosnet.runtime.writers import Event, Writer
+from torosnet.store import location
 from torosnet.store.data_dir import DataDir
+from torosnet.store.parties import AddedBot, Parties, PartyMemory
 from torosnet.store.party_folder import PartyFolder
-from torosnet.store.party_memory import AddedBot, PartyMemory
+
+_SETTINGS_LOST = N_(
+    "This party's settings were lost, so it has new addresses, and computers now need its new "
+    "code. Phones must scan again. Add any bot of your own again with --add-bot."
+)
+_MOVED = N_("This data folder is a copy, so the party goes on in {path}, and not in {original}.")
 
 
 class WantedBot(Struct, frozen=True):
@@ -44,77 +55,94 @@ class Settings(Struct, frozen=True, kw_only=True):
     code: bool = False
     record: str | None = None
     is_new: bool = False
-    # The phones and bots that come straight from the last party. Its code is kept too.
-    carried: tuple[log.Entered, ...] | None = None
-    # The head starts of the last party, by key.
-    head_starts: dict[str, int] = {}
+
+
+class PartyWriter(Writer):
+    """Writes the lines and records of the party in `folder`, and then those of the next."""
+
+    has_saved = True
+
+    def __init__(self, data_dir: DataDir, memory: PartyMemory) -> None:
+        self.memory = memory
+        self.folder: PartyFolder
+        self._data_dir, self._parties = data_dir, Parties(data_dir)
+
+    def remember(self, **fields: object) -> None:
+        self.memory = replace(self.memory, **fields)
+        self._parties.remember(self.memory)
+
+    def write(self, effect: Write, peer_address: str | None = None) -> None:
+        match effect:
+            case SaveLines(party, lines, ended):
+                self._parties.add(party, self.folder, lines, ended)
+            case BeginParty(party, first_line, wanted):
+                folder = self._parties.free_folder(self.memory.record, party.opened.time[:10])
+                self._parties.add(party.id, folder, first_line)
+                self.go_on_with(party, folder, wanted=wanted)
+            case CloseParty(champions):
+                self.remember(folder=None, last_champions=champions)
+            case _:
+                raise NotImplementedError(effect)
+
+    def go_on_with(self, party: Party, folder: PartyFolder, **fields: object) -> None:
+        self.folder, data_dir = folder, self._data_dir
+        where = {"folder": data_dir.to_store(folder.path), "home": str(data_dir.path.resolve())}
+        self.remember(party=party.id, **where, **fields)
+
+    def locate(self, event: Event) -> Event:
+        if isinstance(event, events.PartyOpen | events.PartyOver):
+            return replace(event, folder=str(self.folder.path))
+        if isinstance(event, events.Result) and event.match:
+            return replace(event, record=str(self.folder.record_path(event.match)))
+        return event
 
 
 @dataclass
 class OpenParty:
-    """A party whose log is ready to be added to."""
+    """A party whose log is ready to be added to, and what must be said before play goes on."""
 
-    folder: PartyFolder
     party: Party
     end_of_log: log.Log
-    memory: PartyMemory
+    writer: PartyWriter
     is_resumed: bool
-    trouble: StorageError | None = None
-    # The added bots, and the players who are carried over from the last party.
-    entering: list[log.Entered] = field(default_factory=list)
-    # By key, for each player as they enter.
-    head_starts: dict[str, int] = field(default_factory=dict)
+    bots: list[log.Entered]
+    # Those that pairings with no `decide` already have, by the pairing's number.
+    records: dict[int, Referee] = field(default_factory=dict)
+    notices: list[TorosnetError] = field(default_factory=list)
 
 
-def has_unfinished(data_dir: DataDir) -> bool:
-    folder = party_memory.recall(data_dir.path).folder
-    return folder is not None and PartyFolder(Path(folder)).has_party
+def unfinished(data_dir: DataDir) -> PartyMemory | None:
+    """What is remembered of the party that was left unfinished, if there is one."""
+    memory = Parties(data_dir).recall() or _worked_out(data_dir)
+    return memory if memory.folder else None
 
 
 def open_party(data_dir: DataDir, settings: Settings) -> OpenParty:
-    """Whatever can be refused is refused before anything is written."""
     if settings.rules.head_start:
         said = N_(
             "At a party a head start belongs to a player. Once they are in, choose them on the "
             "screen, or type: /headstart NAME 2"
         )
         raise InputError("bad_rules", said)
-    memory = party_memory.recall(data_dir.path)
-    record = settings.record and str(Path(location.with_home(settings.record)).resolve())
-    is_remembered = record in (None, memory.record) and memory.folder is not None
-    path = memory.folder if is_remembered else record
-    folder = PartyFolder(Path(path)) if path and not settings.is_new else None
-    stored = folder.load() if folder and folder.has_party else StoredParty()
-    party = stored.party
-    bots = _bots(data_dir, settings, party)
-    is_ours = party is not None and party.opened.key == data_dir.key.public
-    if folder and party and is_ours and (is_remembered or party.phase != "over"):
-        _check_same_game(party, settings)
-        trouble = folder.keep_sound_lines(stored)
-        opened = OpenParty(
-            folder, party, stored.end_of_log, memory, is_resumed=True, trouble=trouble
-        )
-    else:
-        opened = _begin(data_dir, settings, record, memory)
-    goes_on = (opened.is_resumed and is_remembered) or settings.carried is not None
-    kept = memory if goes_on else PartyMemory()
-    opened.memory = replace(
-        memory,
-        folder=str(opened.folder.path),
-        record=record or kept.record,
-        code=kept.code or (wordlist.new_code() if settings.code else None),
-        wanted=settings.wanted or kept.wanted,
-        bots=kept.bots | {entered.key: bot for entered, bot in bots.items()},
+    parties = Parties(data_dir)
+    last = parties.recall() or _worked_out(data_dir)
+    record = settings.record and data_dir.to_store(
+        Path(location.with_home(settings.record)).resolve()
     )
-    party_memory.remember(data_dir.path, opened.memory)
-    opened.entering = [*bots, *(settings.carried or ())]
-    opened.head_starts = settings.head_starts
-    return opened
+    code = wordlist.new_code() if settings.code else None
+    asked = replace(last, party=None, folder=None, record=record, code=code, wanted=None, bots={})
+    if settings.is_new:
+        memory = asked
+    elif last.folder and record in (None, last.record):
+        memory = replace(last, code=last.code or code)
+    else:
+        memory = _in_the_chosen_folder(data_dir, asked)
+    memory = replace(memory, wanted=settings.wanted or memory.wanted)
+    return (_resume if memory.folder else _begin)(data_dir, settings, memory)
 
 
-def _begin(
-    data_dir: DataDir, settings: Settings, record: str | None, memory: PartyMemory
-) -> OpenParty:
+def _begin(data_dir: DataDir, settings: Settings, memory: PartyMemory) -> OpenParty:
+    bots = _bots(data_dir, settings, None)
     first = log.Opened(
         nonce=crypto.random_hex(),
         name=names.read_name(settings.name),
@@ -125,15 +153,78 @@ def _begin(
         swiss_rounds=settings.swiss_rounds,
         v=log.VERSION,
     )
-    path = record or str(data_dir.path / "parties" / first.time[:10])
-    # A folder holds one party, so the next goes into DIR-2, then DIR-3.
-    folders = (PartyFolder(Path(path if n == 1 else f"{path}-{n}")) for n in count(1))
-    folder = next(each for each in folders if not each.has_party)
-    records.RecordPaths(f"{folder.path}/").check()
     end_of_log = log.Log()
-    files.write(folder.log_path, end_of_log.sign(first, data_dir.key))
+    first_line = end_of_log.sign(first, data_dir.key)
     party = Party(first, end_of_log.party_id)
-    return OpenParty(folder, party, end_of_log, memory, is_resumed=False)
+    writer = PartyWriter(data_dir, replace(memory, bots={e.key: bot for e, bot in bots.items()}))
+    writer.write(BeginParty(party, first_line, memory.wanted))
+    return OpenParty(party, end_of_log, writer, is_resumed=False, bots=[*bots])
+
+
+def _resume(data_dir: DataDir, settings: Settings, memory: PartyMemory) -> OpenParty:
+    assert memory.folder
+    parties, notices = Parties(data_dir), list[TorosnetError]()
+    folder, original = PartyFolder(data_dir.path / memory.folder), None
+    found = parties.read(memory.party, folder)
+    assert found.party
+    _check_same_game(found.party, settings)
+    bots = _bots(data_dir, settings, found.party)
+    if _belongs_to_another(data_dir, memory, folder):
+        folder, original = parties.free_folder(None, folder.path.name), folder
+        memory = replace(memory, record=None)
+        notices.append(InputError("party_moved", _MOVED, path=folder.path, original=original.path))
+    if not parties.recall():
+        notices.append(StorageError("damaged_party", _SETTINGS_LOST))
+    restored = parties.restore(found, folder, original)
+    party = restored.stored.party
+    assert party
+    writer = PartyWriter(data_dir, memory)
+    writer.go_on_with(party, folder, bots=memory.bots | {e.key: bot for e, bot in bots.items()})
+    records = {
+        number: stored.referee_of(party, pairing, folder.find_record)
+        for number, pairing in party.pairings.items()
+        if pairing.match and not isinstance(pairing.end, log.Decided)
+    }
+    end_of_log = restored.stored.end_of_log
+    return OpenParty(party, end_of_log, writer, True, [*bots], records, restored.notices + notices)
+
+
+def _belongs_to_another(data_dir: DataDir, memory: PartyMemory, folder: PartyFolder) -> bool:
+    """Whether a folder outside the data folder is also that of the data folder that ours copies."""
+    home = Path(memory.home or data_dir.path)
+    is_a_copy = home.is_dir() and not home.samefile(data_dir.path)
+    return is_a_copy and not folder.path.is_relative_to(data_dir.path)
+
+
+def _in_the_chosen_folder(data_dir: DataDir, asked: PartyMemory) -> PartyMemory:
+    """If --record names a folder that holds an unfinished party of ours, that one goes on."""
+    folder = PartyFolder(data_dir.path / (asked.record or ""))
+    if asked.record and (party := _unfinished_in(data_dir, folder)):
+        return replace(asked, party=party.id, folder=asked.record)
+    return asked
+
+
+def _worked_out(data_dir: DataDir) -> PartyMemory:
+    """With nothing remembered, the newest party goes on. It may have had a code, so it gets one."""
+    folder = Parties(data_dir).newest_folder()
+    if not (folder and (party := _unfinished_in(data_dir, folder))):
+        return PartyMemory()
+    path, bots = data_dir.to_store(folder.path), dict(_levels_in(data_dir, party))
+    return PartyMemory(party=party.id, folder=path, code=wordlist.new_code(), bots=bots)
+
+
+def _unfinished_in(data_dir: DataDir, folder: PartyFolder) -> Party | None:
+    party = stored.read_log(folder.log_text()).party if folder.has_party else None
+    is_ours = party is not None and data_dir.local_players.holds(party.opened.key)
+    return party if party and is_ours and party.phase != "over" else None
+
+
+def _levels_in(data_dir: DataDir, party: Party) -> Iterator[tuple[str, AddedBot]]:
+    """The party's bots that are built in, by key. A user's own would also need its folder."""
+    for key, player in data_dir.local_players.by_key().items():
+        found = re.fullmatch(r"(?:.*=)?(\w+)(?: \d+)?", player.bot or "")
+        if key in party.members and found and found[1] in levels.LEVELS:
+            yield key, AddedBot(found[1])
 
 
 def _check_same_game(party: Party, settings: Settings) -> None:

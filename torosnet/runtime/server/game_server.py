@@ -2,8 +2,10 @@
 
 import asyncio
 import secrets
+import socket
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from time import monotonic
 
 import msgspec
@@ -20,6 +22,7 @@ from torosnet.net import addresses, hello, mdns
 from torosnet.net.accept import listening
 from torosnet.net.channel import FLUSH_TIME, Channel
 from torosnet.net.join_code import JoinCode
+from torosnet.waiting import Changes
 
 # Seconds between two checks for a change of address.
 LOOK_EVERY = 1.5
@@ -36,10 +39,9 @@ class GameServer(ABC):
         name: str,
         rules: Rules | None,
         bind: str | None,
-        port: int | None,
-        preferred_port: int | None,
+        listener: socket.socket,
     ) -> None:
-        self._socket = addresses.listen(bind, port, preferred_port or DEFAULT_PORT)
+        self._socket = listener
         self.port: int = self._socket.getsockname()[1]
         self._key, self._name, self._bind = key, name, bind
         self._rules = rules
@@ -47,6 +49,7 @@ class GameServer(ABC):
         self._game_code: JoinCode | None = None
         self._team_code: JoinCode | None = None
         self._clients: set[Channel] = set()
+        self._changes = Changes()
         self._open_until = 0.0
         self._notices = notice_rate()
 
@@ -100,6 +103,7 @@ class GameServer(ABC):
             self._clients.remove(channel)
             if client.role != "opponent" and channel.was_interrupted:
                 self._open_until = monotonic() + RETURN_TIME
+            self._changes.notify()
 
     async def keep_open(self, advertise: bool, opened: Callable[[tuple[str, ...]], None]) -> None:
         """Listen until cancelled. `opened` gets our addresses, again if the best one changes."""
@@ -120,12 +124,11 @@ class GameServer(ABC):
 
     async def _wait_for_clients(self) -> None:
         """Let them take the last entries. A connection ends by itself if it stops delivering."""
-        deadline = monotonic() + FLUSH_TIME
         try:
-            while monotonic() < deadline:
-                if not self._clients and monotonic() >= self._open_until:
-                    break
-                await asyncio.sleep(0.01)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(FLUSH_TIME):
+                    while self._clients or monotonic() < self._open_until:
+                        await self._changes.next(None if self._clients else RETURN_TIME / 10)
         finally:
             for channel in self._clients:
                 channel.abort()
@@ -144,6 +147,11 @@ class GameServer(ABC):
             if join_code:
                 text[field] = wordlist.channel(join_code.code)
         return {field: str(value) for field, value in text.items()}
+
+
+def listen(bind: str | None, port: int | None, last_port: int | None = None) -> socket.socket:
+    """With no `port`, the one that was used last is tried first, or else the usual one."""
+    return addresses.listen(bind, port, last_port or DEFAULT_PORT)
 
 
 def is_guest_of(referee: Referee, client: hello.ClientHello) -> bool:

@@ -11,7 +11,7 @@ from torosnet.net.accept import WELCOME
 from torosnet.net.channel import Channel
 from torosnet.net.join_code import JoinCode
 from torosnet.runtime.driver import Driver
-from torosnet.runtime.server.game_server import GameServer, is_guest_of
+from torosnet.runtime.server.game_server import GameServer, is_guest_of, listen
 from torosnet.runtime.server.spectators import SpectatorFeed
 from torosnet.runtime.server.teammates import TeammateServer
 from torosnet.store.data_dir import DataDir
@@ -32,7 +32,9 @@ class MatchServer(GameServer):
         self._driver, self._side = driver, driver.machine
         self._data_dir, self._options = data_dir, options
         config = self._side.config
-        super().__init__(self._side.key, config.name, config.rules, bind, port, options.port)
+        super().__init__(
+            self._side.key, config.name, config.rules, bind, listen(bind, port, options.port)
+        )
         self._teammates, self._spectators = TeammateServer(driver), SpectatorFeed(driver)
         if options.code and config.side == "host":
             self._game_code = JoinCode(options.code, self._game_code_withdrawn)
@@ -113,7 +115,7 @@ async def seat_opponent(
     driver: Driver[Side], data_dir: DataDir, client: hello.ClientHello, channel: Channel
 ) -> None:
     guest = Player(client.name, client.key)
-    key_changed = data_dir.players.familiarity(guest) == "changed"
+    key_changed = data_dir.known_players.familiarity(guest) == "changed"
     channel.send(WELCOME)
     # We remember this address, and try it if we later look for a game that this player hosts.
     address = channel.remote_host and str(Endpoint(channel.remote_host, DEFAULT_PORT))

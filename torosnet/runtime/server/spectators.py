@@ -52,7 +52,7 @@ class SpectatorFeed:
         def publish() -> None:
             self._will_publish = False
             if not self._driver.is_finished:
-                self._driver.machine.peer.watched_by(tuple(self._names))
+                self._driver.machine.watched_by(tuple(self._names))
                 self._driver.step()
 
         if not self._will_publish:
@@ -62,14 +62,14 @@ class SpectatorFeed:
     async def _feed(self, channel: Channel, heads: tuple[str, ...]) -> None:
         """We keep only a count of the entries sent, so a slow spectator costs no memory."""
         driver, followed, sent = self._driver, Referee(), 0
-        peer, pause_told = driver.machine.peer, None
+        side, pause_told = driver.machine, None
 
         def is_in_another_match() -> bool:
             return driver.machine.referee is not followed and bool(driver.machine.referee.match)
 
         def has_news() -> bool:
             is_behind = sent < len(followed) or is_in_another_match()
-            return not driver.failure and (is_behind or peer.paused_by != pause_told)
+            return not driver.failure and (is_behind or side.paused_by != pause_told)
 
         with suppress(ConnectionError):
             while has_news() or not driver.is_finished:
@@ -83,8 +83,8 @@ class SpectatorFeed:
                 sent = len(followed)
                 for batch in messages.carrying(unsent):
                     await channel.send_in_turn(batch)
-                if peer.paused_by != pause_told:
-                    pause_told = peer.paused_by
+                if side.paused_by != pause_told:
+                    pause_told = side.paused_by
                     if not driver.is_finished:
                         channel.send(messages.write(messages.Pause(pause_told)))
                 await asyncio.sleep(0 if driver.is_finished else FEED_EVERY)

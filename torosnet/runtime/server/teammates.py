@@ -40,7 +40,7 @@ class TeammateServer:
             old_channel.send_refusal(refusal("replaced"))
             old_channel.hang_up()
             driver.remove_seat(old_seat)
-        if driver.machine.team.is_full:
+        if driver.machine.is_team_full:
             raise refusal("team_full")
         channel.send(WELCOME)
         seat = driver.attach_seat(driver.machine.add_seat(player))

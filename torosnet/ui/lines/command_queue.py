@@ -1,14 +1,13 @@
 """Passes commands from standard input to a seat. One that comes early waits for its turn."""
 
-import asyncio
 from collections import deque
 from collections.abc import Callable
 
 from torosnet import actions
-from torosnet.errors import InputError
 from torosnet.runtime.seat import InterfaceSeat
-from torosnet.ui.lines.stdin import MAX_LINE, Lines
+from torosnet.ui.lines.stdin import Lines
 from torosnet.ui.present import situation
+from torosnet.waiting import Changes
 
 # A bare number is a secret, a guess or a proposal: whichever is asked for when its turn comes.
 Command = actions.Action | str
@@ -23,7 +22,7 @@ class CommandQueue:
 
     def __init__(self, seat: InterfaceSeat, lines: Lines) -> None:
         self._seat, self._lines = seat, lines
-        self._released = asyncio.Event()
+        self.changes = Changes()
         self._secrets: deque[Command] = deque()
         self._chat: deque[Command] = deque()
         self._moves: deque[Command] = deque()
@@ -31,24 +30,14 @@ class CommandQueue:
         self._has_ended = False
 
     async def read(self, parse: Callable[[str], Command | None]) -> None:
-        while (line := await self._lines.next()) is not None:
-            try:
-                if len(line) > MAX_LINE:
-                    raise actions.too_long()
-                if (command := parse(line)) is not None:
-                    await self._take(command)
-            except InputError as error:
-                self._seat.refuse(error)
-            await self.until(self._has_room)
-            await asyncio.sleep(0)
+        async def take(line: str) -> None:
+            if (command := parse(line)) is not None:
+                await self._take(command)
+            await self.changes.until(self._has_room)
+
+        await self._lines.each(take, self._seat.refuse)
         self._has_ended = True
         await self.release()
-
-    async def until(self, condition: Callable[[], object]) -> None:
-        """Wait for an update after which the condition holds."""
-        while not condition():
-            self._released.clear()
-            await self._released.wait()
 
     def forget_moves(self) -> None:
         self._moves.clear()
@@ -59,7 +48,7 @@ class CommandQueue:
             while queue and (action := self._if_due(queue[0], is_fresh=False)):
                 queue.popleft()
                 await self._act(action)
-        self._released.set()
+        self.changes.notify()
         if self._has_ended and self._is_move_needed():
             await self._seat.act(actions.Quit())
 

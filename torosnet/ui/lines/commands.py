@@ -1,45 +1,177 @@
-"""What a person can type in plain lines, in either language."""
+"""Every command that a person can type in plain lines, in either language. Help is made from it."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Generic, Literal, TypeVar
+
+from msgspec import Struct
 
 from torosnet import actions
 from torosnet.engine.views import View
 from torosnet.errors import N_, InputError
+from torosnet.party import actions as party
 from torosnet.ui.present import i18n, situation
-from torosnet.ui.present.controls import BUTTONS
 from torosnet.ui.present.i18n import _
+
+Meaning = TypeVar("Meaning", covariant=True)
+# What a command shows, if it does nothing.
+Show = Literal["help", "board", "key", "review", "table"]
 
 _MARKS: dict[str, actions.Mark] = {"x": "no", "?": "maybe", "v": "yes", ".": "none"}
 MARK_SIGNS = {mark: sign for sign, mark in _MARKS.items()}
-
-BOARD = ("/board", "/tablero")
-HELP = ("/help", "/ayuda", "?")
-KEY = ("/key", "/clave")
-REVIEW = ("/review", "/repaso")
 YES = ("y", "yes", "s", "si", "sí")
 
 
-def action(line: str) -> actions.Action:
-    """The action in a line that starts with a slash."""
-    word, _space, rest = line.strip().removeprefix("/").partition(" ")
-    word = word.casefold()
-    for name, button in BUTTONS.items():
-        if word in button.commands:
-            return actions.parse({"do": name})
-    match word, rest.split():
-        case "say" | "decir", _:
-            return actions.Chat(rest)
-        case "team" | "equipo", _:
-            return actions.Chat(rest, "team")
-        case "play" | "jugar", _:
-            return actions.Guess(rest)
-        case "allow" | "permitir", [_, *_]:
-            return actions.Allow(rest.strip())
-        case "deny" | "denegar", [_, *_]:
-            return actions.Deny(rest.strip())
-        case "note" | "nota", [digit, place, sign] if (
+class Command(Struct, Generic[Meaning], frozen=True):
+    """`read` is given the rest of the line. One with no `help` is not listed."""
+
+    english: str
+    spanish: str
+    read: Callable[[str], Meaning]
+    help: str = ""
+    arguments: str = ""
+    # Whether it is listed in this view of a match.
+    is_for: Callable[[View], object] = lambda view: True
+
+
+def _is(meaning: Meaning) -> Callable[[str], Meaning]:  # type: ignore[misc]
+    return lambda rest: meaning
+
+
+def _named(make: Callable[[str], Meaning], rest: str) -> Meaning:
+    if not rest:
+        raise InputError("bad_command", N_("Type a player's name after the command."))
+    return make(rest)
+
+
+def _note(rest: str) -> actions.Note:
+    match rest.split():
+        case [digit, place, sign] if (
             len(digit + place) == 2 and (digit + place).isdecimal() and sign in _MARKS
         ):
             return actions.Note(int(digit), int(place), _MARKS[sign])
+    raise InputError("bad_command", N_("Type a digit, a place and a mark: /note 7 2 x"))
+
+
+def _rename(rest: str) -> party.Rename:
+    player, _equals, name = rest.partition("=")
+    return party.Rename(player.strip(), name)
+
+
+def _head_start(rest: str) -> party.HeadStart:
+    player, _space, attempts = rest.rpartition(" ")
+    if not (attempts.isdecimal() and len(attempts) <= 3):
+        raise InputError("bad_command", N_("Type a name and a number: /headstart NAME 2"))
+    return party.HeadStart(player.strip(" ="), int(attempts))
+
+
+def _is_a_match(view: View) -> bool:
+    return not view.puzzle
+
+
+def _in_a_match(
+    english: str, spanish: str, action: actions.Action, help: str
+) -> Command[actions.Action]:
+    """A puzzle lists only the actions that it allows."""
+    return Command(
+        english,
+        spanish,
+        _is(action),
+        help,
+        is_for=lambda v: not v.puzzle or action.name in v.actions,
+    )
+
+
+_NAME, _TEXT = N_("NAME"), N_("TEXT")
+_HELP = Command[Show]("help", "ayuda", _is("help"))
+_TABLE = Command[Show]("table", "tabla", _is("table"), N_("show the matches and the table"))
+_allow, _deny = partial(_named, actions.Allow), partial(_named, actions.Deny)
+
+# fmt: off
+AT_A_MATCH: tuple[Command[actions.Action | Show], ...] = (
+    Command("team", "equipo", lambda text: actions.Chat(text, "team"),
+            N_("chat with your team alone"), _TEXT, situation.has_team),
+    Command("play", "jugar", actions.Guess,
+            N_("as the captain, play a guess without waiting for agreement"), "1234",
+            situation.has_team),
+    Command("start", "empezar", _is(actions.Start()),
+            N_("as the captain, start without the whole team"), is_for=situation.has_team),
+    Command("board", "tablero", _is("board"), N_("show both boards and your notes")),
+    Command("note", "nota", _note,
+            N_("pencil in digit 7 at place 2: x no, ? maybe, v yes, . rub out"), "7 2 x"),
+    Command("say", "decir", actions.Chat,
+            N_("chat with everyone, your opponent included"), _TEXT, _is_a_match),
+    Command("key", "clave", _is("key"),
+            N_("show “My key”, to read it to your opponent"), is_for=_is_a_match),
+    _in_a_match("hint", "pista", actions.Hint(), N_("get a hint; ask again for more of it")),
+    _in_a_match("rematch", "revancha", actions.Rematch(), N_("play again, once the match is over")),
+    _in_a_match("quit", "salir", actions.Quit(), N_("stop for now, and keep the match for later")),
+    _in_a_match("undo", "deshacer", actions.TakeBack(),
+                N_("take back a guess that has not been sent")),
+    _in_a_match("secret", "secreto", actions.Peek(), N_("show your own secret")),
+    _in_a_match("giveup", "rendirse", actions.GiveUp(), N_("stop guessing in this round")),
+    _in_a_match("resign", "abandonar", actions.Resign(), N_("end the match, and lose it")),
+    _in_a_match("leave", "dejar", actions.Leave(),
+                N_("end the match; if your opponent is there and playing, that is resigning")),
+    _in_a_match("trust", "confiar", actions.Trust(), N_("accept your opponent's new key")),
+    Command("review", "repaso", _is("review")),
+    Command("allow", "permitir", _allow),
+    Command("deny", "denegar", _deny),
+    _HELP,
+)
+
+BETWEEN_MATCHES: tuple[Command[party.EntrantAction | Show], ...] = (
+    _TABLE,
+    Command("away", "descanso", _is(party.Away()), N_("take a break")),
+    Command("back", "volver", _is(party.Back()), N_("end your break")),
+    Command("quit", "salir", _is(actions.Quit()), N_("leave the party; you can come back")),
+    _HELP,
+)
+
+FOR_THE_ORGANISER: tuple[Command[party.PartyAction | Show], ...] = (
+    Command("start", "empezar", _is(actions.Start()), N_("start, or go on after a pause")),
+    Command("pause", "pausa", _is(party.Pause()),
+            N_("stop every clock, and begin no more matches")),
+    _TABLE,
+    Command("rename", "renombrar", _rename,
+            N_("change a player's name at this party"), N_("OLD = NEW")),
+    Command("headstart", "ventaja", _head_start,
+            N_("take 2 attempts off this player's count; 0 for none"), N_("NAME 2")),
+    Command("walkover", "adjudicar", partial(_named, party.Walkover),
+            N_("end this player's match, and give it to them"), _NAME),
+    Command("remove", "quitar", partial(_named, party.Remove),
+            N_("take a player out for good"), _NAME),
+    Command("allow", "permitir", _allow,
+            N_("say yes to whoever asks for this name, even after a no"), _NAME),
+    Command("deny", "denegar", _deny, N_("say no to whoever asks for this name"), _NAME),
+    Command("end", "terminar", _is(party.End()), N_("end the party as it stands")),
+    Command("again", "otra", _is(party.Again()), N_("once the party is over, begin another")),
+    Command("quit", "salir", _is(actions.Quit()),
+            N_("stop for now; `torosnet party` goes on with it")),
+    _HELP,
+)
+# fmt: on
+
+
+def read(line: str, among: Iterable[Command[Meaning]]) -> Meaning:
+    """What a command means. Its slash may be left out, and `?` asks for help."""
+    word, _space, rest = line.strip().removeprefix("/").partition(" ")
+    word = "help" if word == "?" else word.casefold()
+    for command in among:
+        if word in (command.english, command.spanish):
+            return command.read(rest.strip())
     raise InputError("unknown_command", N_("That is no command. Type /help to see them."))
+
+
+def help_lines(among: Iterable[Command[object]], view: View | None = None) -> list[str]:
+    listed = [each for each in among if each.help and (view is None or each.is_for(view))]
+    words = [each.spanish if i18n.current() == "es" else each.english for each in listed]
+    usages = [
+        f"/{word} {_(each.arguments)}" if each.arguments else f"/{word}"
+        for word, each in zip(words, listed, strict=True)
+    ]
+    width = max(map(len, usages)) + 2
+    return [f"{usage:<{width}}{_(each.help)}" for usage, each in zip(usages, listed, strict=True)]
 
 
 def not_a_number(view: View) -> InputError:
@@ -48,26 +180,3 @@ def not_a_number(view: View) -> InputError:
     alone = N_("Type a number. To chat, type /say and your words.")
     in_a_team = N_("Type a number. To chat with your team alone, type /team and your words.")
     return InputError("not_digits", in_a_team if situation.has_team(view) else alone)
-
-
-def help_lines(view: View) -> list[str]:
-    has_team = situation.has_team(view)
-    for_teams = [
-        _("/team TEXT   chat with your team alone"),
-        _("/play 1234   as the captain, play a guess without waiting for agreement"),
-    ]
-    lines = [
-        *(for_teams if has_team else ()),
-        _("/board       show both boards and your notes"),
-        _("/note 7 2 x  pencil in digit 7 at place 2: x no, ? maybe, v yes, . rub out"),
-    ]
-    if not view.puzzle:
-        lines.append(_("/say TEXT    chat with everyone, your opponent included"))
-        lines.append(_("/key         show “My key”, to read it to your opponent"))
-    for name, button in BUTTONS.items():
-        is_listed = (name in view.actions) if view.puzzle else (has_team or name != "start")
-        if is_listed:
-            english, spanish = button.commands
-            command = spanish if i18n.current() == "es" else english
-            lines.append(f"/{command:<12}{_(button.help)}")
-    return lines

@@ -2,9 +2,11 @@
 
 import asyncio
 import sys
+from collections.abc import Iterable
 
 from torosnet import actions, events
 from torosnet.engine.views import Update, View
+from torosnet.errors import N_, InputError
 from torosnet.runtime.seat import InterfaceSeat
 from torosnet.ui import display
 from torosnet.ui.lines import commands, transcript
@@ -67,7 +69,7 @@ class _Dialogue:
         if not self._is_terminal:
             # Until a game is joined, a piped line may be the answer to "which game?".
             seat = self._seat
-            await self._queue.until(
+            await self._queue.changes.until(
                 lambda: seat.view.match or seat.view.team_size > 1 or self._is_name_asked
             )
         await self._queue.read(self._command)
@@ -141,19 +143,11 @@ class _Dialogue:
         view, word = self._seat.view, line.strip().casefold()
         self._end_prompt(was_answered=True)
         asyncio.get_running_loop().call_soon(self._ask_if_idle)
-        if word in commands.HELP:
-            say(*commands.help_lines(view))
-        elif word in commands.BOARD:
-            say(*transcript.both_boards(view), *transcript.notes(view))
-            self._has_shown_private |= bool(view.notes)
-        elif word in commands.KEY and situation.has_key(view):
-            say(situation.own_key(view))
-        elif word in commands.REVIEW and view.phase == "over":
-            from torosnet.ui.reports import review
-
-            say(*review.lines(view))
-        elif word.startswith("/"):
-            return commands.action(line)
+        if word.startswith("/") or word == "?":
+            meaning = commands.read(line, commands.AT_A_MATCH)
+            if not isinstance(meaning, str):
+                return meaning
+            say(*self._lines_for(meaning, view))
         elif "rematch" in view.actions:
             return actions.Rematch() if word in commands.YES else actions.Quit()
         elif word and not any(map(str.isdigit, word)):
@@ -161,6 +155,20 @@ class _Dialogue:
         elif word or "secret" in view.actions or not self._is_terminal:
             return line
         return None
+
+    def _lines_for(self, shown: commands.Show, view: View) -> Iterable[str]:
+        if shown == "help":
+            return commands.help_lines(commands.AT_A_MATCH, view)
+        if shown == "board":
+            self._has_shown_private |= bool(view.notes)
+            return [*transcript.both_boards(view), *transcript.notes(view)]
+        if shown == "key" and situation.has_key(view):
+            return [situation.own_key(view)]
+        if shown == "review" and view.phase == "over":
+            from torosnet.ui.reports import review
+
+            return review.lines(view)
+        raise InputError("not_now", N_("There is nothing of that to show now."))
 
     def _ask_if_idle(self) -> None:
         if not (self._seat.has_unread or self._seat.is_closed):

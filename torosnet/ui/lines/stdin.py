@@ -5,11 +5,13 @@ import os
 import sys
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from threading import Semaphore, Thread
 
+from torosnet.actions import too_long
+from torosnet.errors import TorosnetError
 from torosnet.store import files
 from torosnet.ui.display import is_terminal
 
@@ -49,6 +51,20 @@ class Lines:
             self._lines.put_nowait(None)
         self._room.release()
         return line
+
+    async def each(
+        self, take: Callable[[str], Awaitable[object]], refuse: Callable[[TorosnetError], None]
+    ) -> None:
+        """Give each line to `take`, until the input ends. What it cannot take is refused."""
+        while (line := await self.next()) is not None:
+            try:
+                if len(line) > MAX_LINE:
+                    raise too_long()
+                await take(line)
+            except TorosnetError as error:
+                refuse(error)
+            # Lines that are already waiting would otherwise keep every other task from running.
+            await asyncio.sleep(0)
 
     def put_back(self, lines: Sequence[str]) -> None:
         """Have these lines read again, before any other."""

@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from torosnet.core.rules import OTHER
 from torosnet.engine.views import View
-from torosnet.errors import N_
 from torosnet.ui.present import situation
 from torosnet.ui.present.draft import Draft
 from torosnet.ui.present.i18n import _
@@ -26,14 +25,6 @@ class Control(Struct, frozen=True, omit_defaults=True):
     place: Literal["main", "menu", "draft", "advice"] = "menu"
     question: str | None = None
     fields: dict[str, bool] = {}
-
-
-class Button(Struct, frozen=True):
-    """An action with no fields: its typed commands, in English and Spanish, and its control."""
-
-    commands: tuple[str, str]
-    help: str
-    control: Callable[[View], Control | None]
 
 
 def _give_up(view: View) -> Control:
@@ -95,65 +86,35 @@ def _quit(view: View) -> Control:
     return Control("quit", label, question=warning if is_at_risk else None)
 
 
-BUTTONS = {
-    "hint": Button(
-        ("hint", "pista"),
-        N_("get a hint; ask again for more of it"),
-        lambda view: Control("hint", _("Hint"), "advice"),
+def _resign(view: View) -> Control:
+    question = _("Resign? The match ends, and {name} wins.", name=situation.opponent(view))
+    return Control("resign", _("Resign the whole match"), question=question)
+
+
+def _trust(view: View) -> Control:
+    return Control("trust", _("Accept the new key"), question=" ".join(situation.key_warning(view)))
+
+
+# The control for each action that has no fields.
+BUTTONS: dict[str, Callable[[View], Control | None]] = {
+    "hint": lambda view: Control("hint", _("Hint"), "advice"),
+    "start": lambda view: Control("start", _("Start without them"), "main"),
+    "rematch": lambda view: Control(
+        "rematch", _("Another puzzle") if view.puzzle else _("Rematch"), "main"
     ),
-    "start": Button(
-        ("start", "empezar"),
-        N_("as the captain, start without the whole team"),
-        lambda view: Control("start", _("Start without them"), "main"),
-    ),
-    "rematch": Button(
-        ("rematch", "revancha"),
-        N_("play again, once the match is over"),
-        lambda view: Control(
-            "rematch", _("Another puzzle") if view.puzzle else _("Rematch"), "main"
-        ),
-    ),
-    "quit": Button(("quit", "salir"), N_("stop for now, and keep the match for later"), _quit),
-    "take_back": Button(
-        ("undo", "deshacer"),
-        N_("take back a guess that has not been sent"),
-        lambda view: Control("take_back", _("Take back my guess")),
-    ),
-    "peek": Button(
-        ("secret", "secreto"),
-        N_("show your own secret"),
-        lambda view: Control("peek", _("See my secret")),
-    ),
-    "give_up": Button(("giveup", "rendirse"), N_("stop guessing in this round"), _give_up),
-    "resign": Button(
-        ("resign", "abandonar"),
-        N_("end the match, and lose it"),
-        lambda view: Control(
-            "resign",
-            _("Resign the whole match"),
-            question=_("Resign? The match ends, and {name} wins.", name=situation.opponent(view)),
-        ),
-    ),
-    "leave": Button(
-        ("leave", "dejar"),
-        N_("end the match; if your opponent is there and playing, that is resigning"),
-        _leave,
-    ),
-    "trust": Button(
-        ("trust", "confiar"),
-        N_("accept your opponent's new key"),
-        lambda view: Control(
-            "trust",
-            _("Accept the new key"),
-            question=" ".join(situation.key_warning(view)),
-        ),
-    ),
+    "quit": _quit,
+    "take_back": lambda view: Control("take_back", _("Take back my guess")),
+    "peek": lambda view: Control("peek", _("See my secret")),
+    "give_up": _give_up,
+    "resign": _resign,
+    "leave": _leave,
+    "trust": _trust,
 }
 
 
 def controls(view: View, draft: Draft) -> list[Control]:
     """A control for each action that the seat may take, except for the chat and the notes."""
-    buttons = (button.control(view) for name, button in BUTTONS.items() if name in view.actions)
+    buttons = (button(view) for name, button in BUTTONS.items() if name in view.actions)
     return [*_for_the_draft(view, draft), *filter(None, buttons)]
 
 

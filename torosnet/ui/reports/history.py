@@ -10,7 +10,7 @@ from torosnet.errors import N_, TorosnetError
 from torosnet.store.data_dir import DataDir
 from torosnet.store.matches import Summary
 from torosnet.store.repair import Repaired
-from torosnet.ui.present import verdicts
+from torosnet.ui.present import messages, verdicts
 from torosnet.ui.present.i18n import _, ngettext
 
 
@@ -83,4 +83,5 @@ def repaired(report: Repaired) -> Iterator[str]:
             "Your secret in the match {match} is lost. End it with: torosnet leave {match}",
             match=match[:8],
         )
+    yield from map(messages.error, report.parties)
     yield _("The old database is kept in {path}", path=report.kept)

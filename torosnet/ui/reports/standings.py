@@ -7,7 +7,7 @@ from torosnet.core.entries import MAX_NAME
 from torosnet.core.names import told_apart
 from torosnet.core.standings import Standing
 from torosnet.errors import N_
-from torosnet.store.results import Career
+from torosnet.store.tallies import Career
 from torosnet.ui.present import messages, party, ties, verdicts
 from torosnet.ui.present.i18n import _, as_text, ngettext
 from torosnet.ui.reports import text_layout

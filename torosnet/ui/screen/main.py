@@ -19,10 +19,9 @@ from torosnet.ui.screen.textual_patches import patched_streams
 
 if TYPE_CHECKING:
     from torosnet.runtime.factory import MakeSession
+    from torosnet.runtime.party.entrant import Entrant
     from torosnet.runtime.party.host import PartyHost
-    from torosnet.runtime.party.visit import Visit
     from torosnet.runtime.session import Session
-    from torosnet.ui.screen.menu.party_runner import Hold
 
 
 async def run(data_dir: DataDir, options: Options, make: "MakeSession | None" = None) -> int:
@@ -42,27 +41,23 @@ def playing(make: "MakeSession") -> First:
     return lambda app: MatchRunner(app, app.state).play(make, session)
 
 
-async def run_party(data_dir: DataDir, options: Options, hold: "Hold") -> "PartyHost | None":
-    """Give the last party that was held."""
+async def run_party(data_dir: DataDir, options: Options, host: "PartyHost") -> None:
     from torosnet.ui.screen.menu import party_runner
 
     state = AppState(data_dir, options)
-    held: list[PartyHost] = []
-    await _run(state, lambda app: party_runner.organise(app, state, hold, held.append))
-    return held[-1] if held else None
+    await _run(state, lambda app: party_runner.organise(app, state, host))
 
 
-async def run_visit(
-    data_dir: DataDir, options: Options, make: "Callable[[str | None], Visit]", party: str | None
+async def run_entrant(
+    data_dir: DataDir, options: Options, make: "Callable[[str | None], Entrant]", party: str | None
 ) -> str:
     """Give "over" if the party was over when the player left."""
     from torosnet.ui.screen.menu import party_runner
 
     state = AppState(data_dir, options)
-    visits: list[Visit] = []
-    await _run(state, lambda app: party_runner.attend(app, state, make, party, visits.append))
-    place = visits[-1].client.place if visits else None
-    return "over" if place and place.phase == "over" else "quit"
+    entrants: list[Entrant] = []
+    await _run(state, lambda app: party_runner.attend(app, state, make, party, entrants.append))
+    return "over" if entrants and entrants[-1].machine.is_over else "quit"
 
 
 async def _run(state: AppState, first: First | None) -> TorosApp:

@@ -1,7 +1,6 @@
 """The dialog that shows a proof: a QR code for a third person, and a file to keep."""
 
 import asyncio
-from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import ClassVar
 
@@ -17,7 +16,7 @@ from torosnet.ui.receipt import page
 from torosnet.ui.screen.widgets.basic import TextBlock, stacked, text
 from torosnet.ui.screen.widgets.dialogs import Dialog
 from torosnet.ui.web import invitation
-from torosnet.ui.web.site import Site
+from torosnet.ui.web.server import WebServer
 
 
 class ProofDialog(Dialog[None]):
@@ -46,10 +45,9 @@ class ProofDialog(Dialog[None]):
             saved = await asyncio.to_thread(self._save)
         except TorosnetError as error:
             saved = messages.error(error)
-        async with AsyncExitStack() as stack:
-            site = Site(self._bind, None, {})
-            await site.open(stack, lambda hello, channel: None, lambda error: None, is_named=False)
-            url = site.url_of(site.proof_of(self._source).path)
+        server = WebServer(self._bind, None, {}, lambda error: None)
+        async with server.serving(is_named=False):
+            url = server.url_of(server.proof_of(self._source).path)
             self._code.write(stacked(map(text, invitation.qr(url))))
             about = _("Anyone on this Wi-Fi can scan this, and check it on their own phone.")
             self._about.write(text(about))

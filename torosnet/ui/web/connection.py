@@ -1,43 +1,36 @@
-"""One connection of the page: drafts and inputs come up, and the page's state goes down."""
+"""One connection of the page, which lasts for as long as its phone stays: through every match."""
 
 import asyncio
-from collections import deque
-from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from time import monotonic
-from typing import Annotated
+from typing import Annotated, Protocol, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
 from torosnet.core.verdict import Verdict
 from torosnet.engine.rate_limit import RateLimit
-from torosnet.engine.views import Update, View
-from torosnet.errors import N_, TorosnetError
-from torosnet.events import Error, SecretShown
+from torosnet.engine.views import View
+from torosnet.errors import N_, NoGameError, TorosnetError
 from torosnet.net.channel import Channel
 from torosnet.party.messages import OwnStatus
 from torosnet.runtime.newcomers import Phone
 from torosnet.ui.present import i18n, messages
-from torosnet.ui.present.i18n import _
-from torosnet.ui.present.notices import Notice, notices
-from torosnet.ui.present.presenter import Presenter
-from torosnet.ui.web import page_state
-from torosnet.ui.web.inputs import FINAL, Input, Inputs
-from torosnet.ui.web.invitation import Proof
-from torosnet.ui.web.site import bad_token
+from torosnet.ui.web.inputs import Input
+from torosnet.ui.web.page_state import PageMessage, Refused, Review
+from torosnet.waiting import Changes
 
 # A script cannot see pings, so the page needs messages to know that its link is alive.
 HEARTBEAT = b"{}"
 HEARTBEAT_EVERY = 2.0
-CLOCK_EVERY = 0.5
 READ_TIME = 15.0
 # States are sent in batches, so that drawing them does not slow a match between bots.
 DRAW_EVERY = 0.02
-NOTICES_KEPT = 20
 ROUNDS_REVIEWED = 5
 # A phone is told this in place of an error that names a file.
 FAILED_ON_THE_COMPUTER = N_("Something failed on the computer. See its screen.")
+
+Kind = TypeVar("Kind", bound=Struct)
 
 
 class Hello(Struct, frozen=True):
@@ -54,12 +47,6 @@ class Hello(Struct, frozen=True):
         if not self.browser:
             raise bad_token()
         return Phone(self.browser, self.name, self.insists)
-
-
-def read_hello(data: bytes) -> Hello | None:
-    with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
-        return msgspec.json.decode(data, type=Hello)
-    return None
 
 
 class Typing(Struct, frozen=True):
@@ -83,84 +70,54 @@ class Message(Struct, frozen=True):
     practise: bool = False
 
 
+class Screen(Protocol):
+    """What a connection shows: a seat at a match, a phone at a party, or a television."""
+
+    @property
+    def rate(self) -> RateLimit:
+        """How fast the page may send. It outlasts any one connection."""
+
+    @property
+    def redraw_every(self) -> float | None:
+        """Seconds, if the state can change without anyone calling `redraw`."""
+
+    def state(self, connection: "Connection") -> PageMessage:
+        """In the page's language, which is the current one during this call."""
+
+    async def hear(self, connection: "Connection", message: Message | None) -> None:
+        """None is a message that could not be read."""
+
+    def disconnected(self, connection: "Connection") -> None: ...
+
+
 class Connection:
     """Only the latest state is ever sent, so a slow phone costs no memory and delays nobody."""
 
-    def __init__(self, channel: Channel, language: str, proof_of: Callable[[str], Proof]) -> None:
-        self.is_gone = asyncio.Event()
-        self._channel, self.proof_of = channel, proof_of
+    def __init__(self, channel: Channel, language: str) -> None:
         self.language = language if language in i18n.LANGUAGES else i18n.current()
-        self._notices: deque[Notice] = deque(maxlen=NOTICES_KEPT)
-        self._secret: str | None = None
-        self._typing = Typing()
-        # The inputs whose final receipt this connection is still owed.
-        self._owed: set[str] = set()
-        self._is_behind = asyncio.Event()
-        self._is_dismissed = False
+        self._channel, self._changes = channel, Changes()
+        self._is_behind = True
+        self._is_dismissed = self._is_gone = False
         self._reviewing: dict[str | None, asyncio.Task[None]] = {}
 
-    async def messages(self, rate: RateLimit) -> AsyncIterator[Message]:
+    async def serve(self, screen: Screen) -> None:
         """Until the connection ends, or sends too much."""
-        async for data in self._channel:
-            if self._is_dismissed or not rate.allows(monotonic()):
-                break
-            try:
-                message = msgspec.json.decode(data, type=Message)
-            except (msgspec.DecodeError, UnicodeError, RecursionError):
-                with i18n.speaking(self.language):
-                    self._add(Notice("error", _("That was not understood. Reload this page.")))
-                continue
-            self._typing = message.draft or self._typing
-            if message.input:
-                self._owed.add(message.input.id)
-            yield message
-            self.redraw()
-
-    async def keep_drawn(self, presenter: Presenter, inputs: Inputs) -> None:
-        """Send the state whenever it changes, for as long as the page reads it."""
-        self.redraw()
-        with suppress(ConnectionError, TimeoutError):
-            while True:
-                has_clock = presenter.seconds_left is not None
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(CLOCK_EVERY if has_clock else HEARTBEAT_EVERY):
-                        await self._is_behind.wait()
-                is_due = has_clock or self._is_behind.is_set()
-                message = self._state(presenter, inputs) if is_due else HEARTBEAT
-                async with asyncio.timeout(READ_TIME):
-                    await self._channel.send_in_turn(message)
-                await asyncio.sleep(DRAW_EVERY)
-        self.hang_up()
-
-    async def keep_showing(self, state: Callable[[], object], every: float) -> None:
-        """Like `keep_drawn`, for a state that is no match's. It is looked at `every` so often."""
-        shown, sent_at = b"", 0.0
-        with suppress(ConnectionError, TimeoutError):
-            while True:
-                self._is_behind.clear()
-                with i18n.speaking(self.language):
-                    message = msgspec.json.encode(state())
-                if message != shown or monotonic() - sent_at >= HEARTBEAT_EVERY:
-                    async with asyncio.timeout(READ_TIME):
-                        await self._channel.send_in_turn(HEARTBEAT if message == shown else message)
-                    shown, sent_at = message, monotonic()
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(every):
-                        await self._is_behind.wait()
-        self.hang_up()
+        drawing = asyncio.create_task(self._keep_drawn(screen))
+        try:
+            async for data in self._channel:
+                if self._is_dismissed or not screen.rate.allows(monotonic()):
+                    break
+                await screen.hear(self, read(data, Message))
+                self.redraw()
+        finally:
+            drawing.cancel()
+            self._is_gone = True
+            self._changes.notify()
+            screen.disconnected(self)
 
     def redraw(self) -> None:
-        self._is_behind.set()
-
-    def tell(self, update: Update, before: View) -> None:
-        event = update.event
-        if isinstance(event, SecretShown):
-            self._secret = event.secret
-        with i18n.speaking(self.language):
-            if isinstance(event, Error) and "path" in event.details:
-                self._add(Notice("error", _(FAILED_ON_THE_COMPUTER)))
-            else:
-                self._add(*notices(update, before))
+        self._is_behind = True
+        self._changes.notify()
 
     def send_review(self, played: Verdict | View) -> None:
         """Once it is worked out. Asking again meanwhile changes nothing."""
@@ -168,58 +125,68 @@ class Connection:
         async def send() -> None:
             with i18n.speaking(self.language):
                 sections = await asyncio.to_thread(_review_of, played)
-            if not self._is_dismissed:
-                self._channel.send(msgspec.json.encode({"review": sections, "match": played.match}))
+            self._send(Review(sections, played.match))
 
         if played.match not in self._reviewing:
             self._reviewing[played.match] = task = asyncio.create_task(send())
             task.add_done_callback(lambda _: self._reviewing.pop(played.match))
 
-    def tell_refusal(self, error: TorosnetError) -> None:
-        with i18n.speaking(self.language):
-            self._add(Notice("error", messages.error(error)))
-
     def turn_away(self, refusal: TorosnetError) -> None:
         with i18n.speaking(self.language):
-            self.dismiss({"refused": refusal.code, "message": messages.error(refusal)})
+            self.dismiss(Refused(refusal.code, messages.error(refusal)))
 
-    def dismiss(self, last_message: object) -> None:
-        if not self._is_dismissed:
-            self._channel.send(msgspec.json.encode(last_message))
+    def dismiss(self, last_message: PageMessage) -> None:
+        self._send(last_message)
         self.hang_up()
 
     def hang_up(self) -> None:
         self._is_dismissed = True
         self._channel.hang_up()
 
-    def _add(self, *news: Notice) -> None:
-        self._notices.extend(news)
-        self.redraw()
+    async def close(self, seconds: float) -> None:
+        """Give the page this long to take the last state and hang up."""
+        await self._changes.until(lambda: self._is_gone, seconds)
+        self.hang_up()
 
-    def _state(self, presenter: Presenter, inputs: Inputs) -> bytes:
-        draft, typing = presenter.draft, self._typing
-        typed = typing.digits if typing.purpose == draft.purpose else ""
-        draft.clear()
-        draft.type(typed)
-        draft.shows_what_if = typing.shows_what_if
-        receipts = {id: inputs.receipts[id] for id in self._owed if id in inputs.receipts}
-        with i18n.speaking(self.language):
-            if draft.objection:
-                self._add(Notice("objection", messages.error(draft.objection), is_shown=False))
-            state = page_state.of(
-                presenter,
-                run=inputs.run,
-                receipts=receipts,
-                typed=typed,
-                notices=list(self._notices),
-                secret=self._secret,
-                proof=self.proof_of(presenter.record) if presenter.record else None,
-            )
-        self._owed = {id for id, receipt in receipts.items() if receipt not in FINAL}
-        self._secret = None
-        self._notices.clear()
-        self._is_behind.clear()
-        return msgspec.json.encode(state)
+    def _send(self, message: PageMessage) -> None:
+        if not self._is_dismissed:
+            self._channel.send(msgspec.json.encode(message))
+
+    async def _keep_drawn(self, screen: Screen) -> None:
+        """Send the state whenever it changes, for as long as the page reads it."""
+        shown, sent_at = b"", 0.0
+        with suppress(ConnectionError, TimeoutError):
+            while True:
+                was_behind, self._is_behind, state = self._is_behind, False, shown
+                if was_behind or screen.redraw_every:
+                    with i18n.speaking(self.language):
+                        state = msgspec.json.encode(screen.state(self))
+                is_news = was_behind or state != shown
+                if self._is_dismissed:
+                    break
+                if is_news or monotonic() - sent_at >= HEARTBEAT_EVERY:
+                    async with asyncio.timeout(READ_TIME):
+                        await self._channel.send_in_turn(state if is_news else HEARTBEAT)
+                    shown, sent_at = state, monotonic()
+                await asyncio.sleep(DRAW_EVERY)
+                seconds = screen.redraw_every or HEARTBEAT_EVERY
+                await self._changes.until(lambda: self._is_behind, seconds)
+        self.hang_up()
+
+
+def read(data: bytes, kind: type[Kind]) -> Kind | None:
+    with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+        return msgspec.json.decode(data, type=kind)
+    return None
+
+
+def bad_token() -> NoGameError:
+    said = N_("This address is old or incomplete. Scan the code on the computer again.")
+    return NoGameError("bad_token", said)
+
+
+def replaced() -> NoGameError:
+    return NoGameError("replaced", N_("This seat was opened on another phone, or in another tab."))
 
 
 def _review_of(played: Verdict | View) -> object:

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
+from functools import cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -23,12 +24,17 @@ _NEGATIVE = str.maketrans(_HALVES, _HALVES[::-1])
 _BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m{}\x1b[0m"
 
 
-class Proof(Struct, frozen=True):
-    """The path of a receipt, and the QR code of its address, as `outline` gives it."""
+class QrCode(Struct, frozen=True):
+    """For the page: its width in modules, with its quiet zone, and its dark ones as an SVG path."""
 
-    path: str
     size: int
     outline: str
+
+
+class Proof(QrCode, frozen=True):
+    """The QR code of a receipt's address, and that address's path."""
+
+    path: str
 
 
 def qr(url: str) -> list[str]:
@@ -42,11 +48,11 @@ def qr(url: str) -> list[str]:
     ]
 
 
-def outline(url: str) -> tuple[int, str]:
-    """The code's width in modules, with its quiet zone, and its dark modules as an SVG path."""
+@cache
+def outline(url: str) -> QrCode:
     rows = list(segno.make_qr(url, error="L").matrix_iter(border=QUIET_ZONE))
     dark = (f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, on in enumerate(row) if on)
-    return len(rows), "".join(dark)
+    return QrCode(len(rows), "".join(dark))
 
 
 def sentences(event: WebOpen | PartyOpen) -> list[str]:

@@ -1,9 +1,9 @@
-"""All that the page is told: what the presenter gives, as one message.
+"""All that the page is told: what the presenter gives, as typed messages.
 
 So the page needs no rule, and nothing reaches it that is not named here.
 """
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from torosnet.actions import Mark
 from torosnet.engine.views import Role, View
@@ -12,10 +12,11 @@ from torosnet.ui.present.boards import BoardView
 from torosnet.ui.present.controls import Control
 from torosnet.ui.present.i18n import _
 from torosnet.ui.present.notices import Notice
+from torosnet.ui.present.party import Own
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.present.status import Advice, Status
 from torosnet.ui.web.inputs import Receipt, Step
-from torosnet.ui.web.invitation import Proof
+from torosnet.ui.web.invitation import Proof, QrCode
 
 EARLIER_ROUNDS_SHOWN = 10
 _RESUME = "torosnet resume --web"
@@ -83,6 +84,39 @@ class PageState(Struct, frozen=True, kw_only=True):
     proof: Proof | None
     verdict: str | None
     can_review: bool
+
+
+class Lobby(Struct, frozen=True):
+    """A phone between its matches. `party` is the `Overview`, encoded once for everyone."""
+
+    party: Raw
+    own: Own
+    key: str
+    proof: Proof | None
+    last_match: str | None
+    can_practise: bool
+
+
+class Television(Struct, frozen=True):
+    party: Raw
+    invitation: QrCode
+
+
+class Review(Struct, frozen=True):
+    review: object
+    match: str | None
+
+
+class Refused(Struct, frozen=True, omit_defaults=True):
+    """The last message of a connection. If a name is needed, `names` are the browser's own."""
+
+    refused: str
+    message: str
+    names: list[str] | None = None
+    remark: str | None = None
+
+
+PageMessage = PageState | Lobby | Television | Review | Refused
 
 
 def of(

@@ -1,148 +1,118 @@
-"""Offers a session's seats to phones, and gives each phone the seat that its token names."""
+"""The one web server: it serves the page and the receipts, and lets each phone in by its token."""
 
-import asyncio
-import sys
-from collections.abc import Awaitable, Iterator
-from contextlib import AsyncExitStack
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from ipaddress import ip_address
 
-from torosnet import events
+from torosnet.endpoint import Endpoint, needs_scope
 from torosnet.errors import InputError, StorageError, TorosnetError
+from torosnet.net import addresses, http
 from torosnet.net.channel import Channel
-from torosnet.runtime.session import Session
-from torosnet.store.stored_match import WebState
-from torosnet.ui import output
-from torosnet.ui.present.i18n import _
-from torosnet.ui.web.connection import FAILED_ON_THE_COMPUTER, Connection, read_hello
-from torosnet.ui.web.site import Site, bad_token
-from torosnet.ui.web.tokens import is_same_token
-from torosnet.ui.web.web_seat import OpponentWebSeat, TeammateWebSeat, WebSeat
+from torosnet.net.limited_listener import Report
+from torosnet.ui.web import invitation, static_files
+from torosnet.ui.web.connection import (
+    FAILED_ON_THE_COMPUTER,
+    Connection,
+    Hello,
+    Screen,
+    bad_token,
+    read,
+)
+from torosnet.ui.web.invitation import Proof
+from torosnet.ui.web.receipts import Receipts
 
-# Seconds after the end of a match: for a phone that is awake to show it, and for one that sleeps.
-AWAKE_TIME = 1.0
-WAKING_TIME = 30
+PREFERRED_PORT = 4272
+# A token is the random part of an address, which only those who are shown the address know. It has
+# 100 bits, in characters that are not mistaken for each other when typed.
+TOKEN_ALPHABET = "abcdefghijkmnpqrstuvwxyz23456789"
+TOKEN_LENGTH = 20
+# The random part of the `.local` name is stored among the tokens, under this name.
+_LOCAL_NAME = "local name"
+
+# Gives the screen for a new connection. To refuse, it raises an error, or dismisses the connection.
+Admit = Callable[[Connection, Hello], Screen | None]
 
 
 class WebServer:
-    """Serves the page, and a seat for each phone: our own side's if `ours`, and an `opponent`'s."""
+    """Its `port` and `tokens` are kept from one run to the next by whoever owns it."""
 
     def __init__(
-        self, session: Session, bind: str | None, ours: bool, opponent: Session | None
+        self, bind: str | None, port: int | None, tokens: Mapping[str, str], report: Report
     ) -> None:
-        self._session, self._ours, self._opponent = session, ours, opponent
-        self._seats: list[WebSeat] = []
-        kept = session.web_state
-        self._site = Site(bind, kept.port, dict(kept.tokens))
-        self._names = dict(kept.names)
-        self._urls: dict[str, str] = {}
+        self.tokens, self._bind, self._report = dict(tokens), bind, report
+        self._socket = addresses.listen(bind, None, port or PREFERRED_PORT)
+        self.port: int = self._socket.getsockname()[1]
+        self._local_name: str | None = None
+        self._offers: dict[str, Admit] = {}
+        self._receipts = Receipts()
+        self._proofs: dict[str, Proof] = {}
 
-    async def run(self) -> None:
-        """Serve until this task is cancelled, and then until the phones have had the result."""
-        assert self._session.seat
-        # As for `torosnet leave`, whose phone can only come to see the result.
-        is_over_already = self._session.seat.view.verdict is not None
-        self._seats = list(self._seats_on_offer())
-        for seat in self._seats:
-            seat.token = self._site.tokens.setdefault(seat.key, seat.token)
-            seat.name = self._names.get(seat.key)
-            seat.open()
-        if is_over_already:
-            self._invite()
-        ended = asyncio.Event()
-        # A task of its own, so that the end of the session does not cut it short.
-        serving = asyncio.create_task(self._serve(ended, is_over_already))
-        try:
-            await asyncio.shield(serving)
-        finally:
-            ended.set()
-            await serving
+    def offer(self, name: str, admit: Admit, length: int = TOKEN_LENGTH) -> None:
+        """Give `admit` each connection with the token of this name, which is made if need be."""
+        self.tokens.setdefault(name, new_token(length))
+        self._offers[name] = admit
 
-    async def _serve(self, ended: asyncio.Event, is_over_already: bool) -> None:
+    @asynccontextmanager
+    async def serving(self, *, is_named: bool) -> AsyncIterator[None]:
+        """Some browsers open no websocket to a bare address, so it can have a `.local` name too."""
         async with AsyncExitStack() as stack:
-            session = self._session
-            is_hosting = session.seat and session.seat.view.side == "host"
-            is_named = session.is_advertised or not is_hosting
-            await self._site.open(stack, self._admit, session.report, is_named=is_named)
-            if not is_over_already:
-                self._keep()
-                self._invite()
-            try:
-                await ended.wait()
-                used = [seat for seat in self._seats if seat.name]
-                await self._wait_for(self._seats[:1] if is_over_already else used)
-            finally:
-                await asyncio.gather(*(seat.close() for seat in self._seats))
+            if is_named and not ip_address(self._hosts[0]).is_loopback:
+                from torosnet.net.local_name import LocalName
 
-    def _seats_on_offer(self) -> Iterator[WebSeat]:
-        session = self._session
-        assert session.seat
-        if self._ours:
-            yield WebSeat(session, session.seat.view.role, "own", self._on_joined)
-            for number in range(1, session.team_size):
-                yield TeammateWebSeat(session, "teammate", f"phone {number}", self._on_joined)
-        if self._opponent:
-            yield OpponentWebSeat(self._opponent, "opponent", "opponent", self._on_joined)
+                label = self.tokens.setdefault(_LOCAL_NAME, new_token(5))
+                local = LocalName(f"toros-{label}", self.port, self._bind)
+                if await stack.enter_async_context(local.advertised()):
+                    self._local_name = local.name
+            files, make, name = static_files.load(), self._receipts.make, self._local_name
+            async with http.serving(self._socket, files, make, self._admit, self._report, name):
+                yield
 
-    def _invite(self) -> None:
-        for seat in self._seats:
-            self._urls[seat.key], others = self._site.urls(seat.token)
-            self._session.announce(events.WebOpen(self._urls[seat.key], others, seat.kind))
+    def urls(self, name: str) -> tuple[str, tuple[str, ...]]:
+        """The best address for the token of this name, and the others."""
+        best, *others = self._hosts
+        hosts = [best, *filter(None, [self._local_name]), *others]
+        token = self.tokens[name]
+        first, *rest = (f"http://{Endpoint(host, self.port)}/#{token}" for host in hosts)
+        return first, tuple(rest)
 
-    def _keep(self) -> None:
-        if self._session.seat and not self._session.seat.is_closed:
-            site = self._site
-            self._session.keep_web_state(WebState(site.port, {**site.tokens}, {**self._names}))
+    def url_of(self, path: str) -> str:
+        return f"http://{Endpoint(self._hosts[0], self.port)}{path}"
 
-    def _on_joined(self, seat: WebSeat) -> None:
-        self._names[seat.key] = seat.name or ""
-        self._keep()
-        self._session.announce(events.WebJoined(self._urls[seat.key], seat.kind))
+    def proof_of(self, source: str) -> Proof:
+        """Serve the receipt of a record, or of a party's folder, that will not change again."""
+        if source not in self._proofs:
+            self._receipts.add(path := f"/{new_token(12)}.html", source)
+            code = invitation.outline(self.url_of(path))
+            self._proofs[source] = Proof(code.size, code.outline, path)
+        return self._proofs[source]
 
-    async def _wait_for(self, seats: list[WebSeat]) -> None:
-        """Give these seats' phones a while to show the result, unless someone here has stopped."""
-        last = self._session.seat and self._session.seat.last_ending
-        if not last or (isinstance(last.event, events.MatchOver) and last.event.reason == "quit"):
-            return
-        if last.view.puzzle and "rematch" in last.view.actions:
-            # Practice that offers another puzzle ends only because someone stops it.
-            return
-        seen = asyncio.create_task(_all_have_seen_end(seats))
-        either = [seen, asyncio.create_task(self._session.stopped.wait())]
-        try:
-            done, _left = await asyncio.wait(
-                either, timeout=AWAKE_TIME, return_when=asyncio.FIRST_COMPLETED
-            )
-            if not done:
-                # The session's own seat has closed, so this cannot be an event.
-                waiting = _(
-                    "Waiting up to {seconds} s for a phone to show the result. Ctrl-C stops now.",
-                    seconds=WAKING_TIME,
-                )
-                output.say(waiting, file=sys.stderr)
-                await asyncio.wait(either, timeout=WAKING_TIME, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in either:
-                task.cancel()
+    @property
+    def _hosts(self) -> list[str]:
+        # No browser opens a link-local IPv6 address.
+        usable = [host for host in addresses.reachable_at(self._bind) if not needs_scope(host)]
+        return usable or ["127.0.0.1"]
 
     def _admit(self, first: bytes, channel: Channel) -> Awaitable[None] | None:
-        if not (hello := read_hello(first)):
+        if not (hello := read(first, Hello)):
             return None
-        connection = Connection(channel, hello.language, self._site.proof_of)
+        connection = Connection(channel, hello.language)
         try:
-            return self._seat_for(hello.token).connect(connection, hello)
+            if screen := self._offer_for(hello.token)(connection, hello):
+                return connection.serve(screen)
         except StorageError as error:
-            self._session.announce(events.Error.of(error))
+            self._report(error)
             connection.turn_away(InputError("bad_name", FAILED_ON_THE_COMPUTER))
         except TorosnetError as refusal:
             connection.turn_away(refusal)
         return None
 
-    def _seat_for(self, token: str) -> WebSeat:
-        for seat in self._seats:
-            if is_same_token(token, seat.token):
-                return seat
+    def _offer_for(self, token: str) -> Admit:
+        for name, admit in self._offers.items():
+            if secrets.compare_digest(token.encode(), self.tokens[name].encode()):
+                return admit
         raise bad_token()
 
 
-async def _all_have_seen_end(seats: list[WebSeat]) -> None:
-    for seat in seats:
-        await seat.has_seen_end.wait()
+def new_token(length: int = TOKEN_LENGTH) -> str:
+    return "".join(secrets.choice(TOKEN_ALPHABET) for _ in range(length))

@@ -1,83 +1,148 @@
 """A seat on offer to phones. It outlasts any one connection, and has one phone at a time."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections import deque
 from contextlib import suppress
 from typing import Literal
 
 from torosnet.core.names import read_name
 from torosnet.core.verdict import Player
 from torosnet.engine.rate_limit import RateLimit
-from torosnet.engine.views import Update
-from torosnet.errors import N_, InputError, NoGameError
+from torosnet.engine.views import Update, View
+from torosnet.errors import N_, InputError
+from torosnet.events import Error, SecretShown
 from torosnet.runtime.seat import InterfaceSeat
 from torosnet.runtime.session import Session
+from torosnet.ui.present import i18n, messages
+from torosnet.ui.present.i18n import _
+from torosnet.ui.present.notices import Notice, notices
 from torosnet.ui.present.presenter import Presenter
-from torosnet.ui.web.connection import Connection, Hello
-from torosnet.ui.web.inputs import RETRY_CHAT_AFTER, Inputs
-from torosnet.ui.web.tokens import new_token
+from torosnet.ui.web import page_state
+from torosnet.ui.web.connection import (
+    FAILED_ON_THE_COMPUTER,
+    Connection,
+    Hello,
+    Message,
+    Typing,
+    replaced,
+)
+from torosnet.ui.web.inputs import FINAL, RETRY_CHAT_AFTER, Inputs
+from torosnet.ui.web.page_state import PageState
+from torosnet.ui.web.server import WebServer
 
 Kind = Literal["captain", "teammate", "spectator", "opponent"]
 
 # A teammate who reloads is still present, or the others' proposal would be played without them.
 KEPT_FOR = 10.0
 FAREWELL_TIME = 1.0
-
-
-def replaced() -> NoGameError:
-    return NoGameError("replaced", N_("This seat was opened on another phone, or in another tab."))
+CLOCK_EVERY = 0.5
+NOTICES_KEPT = 20
 
 
 class WebSeat:
-    """`key` tells it from the session's other seats, in this run and the next.
+    """A `Screen`. `key` tells it from the session's other seats, in this run and the next.
 
-    `name` is that of whoever has used it, if anyone has. `on_joined` is called when a phone first
-    connects.
+    `name` is that of whoever has used it, if anyone has.
     """
 
-    def __init__(
-        self, session: Session, kind: Kind, key: str, on_joined: Callable[["WebSeat"], None]
-    ) -> None:
+    _typing: Typing
+    _secret: str | None
+    # The inputs whose final receipt the connection is still owed.
+    _owed: set[str]
+
+    def __init__(self, session: Session, kind: Kind, key: str, server: WebServer) -> None:
         self.kind, self.key = kind, key
-        self.token = new_token()
         self.name: str | None = None
+        self.rate = RateLimit(burst=200, per_second=20)
         # Set while a phone has shown the result of the latest match.
         self.has_seen_end = asyncio.Event()
-        self._session, self._on_joined = session, on_joined
-        self._has_joined = False
+        self._session, self._server = session, server
         self._seat: InterfaceSeat | None = None
         self._presenter: Presenter
         self._inputs = Inputs(self._tell_refusal)
-        self._connection: Connection | None = None
         self._tasks: list[asyncio.Task[None]] = []
         self._leaving: asyncio.TimerHandle | None = None
-        self._rate = RateLimit(burst=200, per_second=20)
+        self._connect(None)
+
+    @property
+    def redraw_every(self) -> float | None:
+        return None if self._presenter.seconds_left is None else CLOCK_EVERY
 
     def open(self) -> None:
         """Follow the match from now on, so that a phone that comes late has missed nothing."""
         self._follow(self._session.add_seat())
 
-    def connect(self, connection: Connection, hello: Hello | None) -> Awaitable[None]:
-        """Give the seat to this connection, in place of any other, and serve it."""
+    def connect(self, connection: Connection, hello: Hello | None) -> None:
+        """Give the seat to this connection, in place of any other."""
         seat = self._seat_for(hello)
         if self._connection:
             self._connection.turn_away(replaced())
         if self._leaving:
             self._leaving.cancel()
-        self._connection = connection
-        if not self._has_joined:
-            self._has_joined, self.name = True, self.name or seat.view.name
-            self._on_joined(self)
-        return self._serve(connection, seat)
+        self._connect(connection)
+        self.name = self.name or seat.view.name
+
+    def disconnected(self, connection: Connection) -> None:
+        if self._connection is connection:
+            self._connect(None)
+            self._on_disconnected()
+
+    async def hear(self, connection: Connection, message: Message | None) -> None:
+        assert self._seat
+        if message is None:
+            with i18n.speaking(connection.language):
+                self._notices.append(
+                    Notice("error", _("That was not understood. Reload this page."))
+                )
+            return
+        self._typing = message.draft or self._typing
+        if message.input:
+            self._owed.add(message.input.id)
+            self._inputs.add(message.input)
+            await self._inputs.deliver(self._seat)
+        view = self._seat.view
+        if view.phase == "over" and message.review == view.match:
+            connection.send_review(view)
+        if view.phase == "over" and message.saw_end_of == view.match:
+            self.has_seen_end.set()
+
+    def state(self, connection: Connection) -> PageState:
+        presenter, inputs, typing = self._presenter, self._inputs, self._typing
+        draft = presenter.draft
+        typed = typing.digits if typing.purpose == draft.purpose else ""
+        draft.clear()
+        draft.type(typed)
+        draft.shows_what_if = typing.shows_what_if
+        if draft.objection:
+            self._notices.append(
+                Notice("objection", messages.error(draft.objection), is_shown=False)
+            )
+        receipts = {id: inputs.receipts[id] for id in self._owed if id in inputs.receipts}
+        state = page_state.of(
+            presenter,
+            run=inputs.run,
+            receipts=receipts,
+            typed=typed,
+            notices=list(self._notices),
+            secret=self._secret,
+            proof=self._server.proof_of(presenter.record) if presenter.record else None,
+        )
+        self._owed = {id for id, receipt in receipts.items() if receipt not in FINAL}
+        self._secret = None
+        self._notices.clear()
+        return state
 
     async def close(self) -> None:
         """Wait, though not for long, until the page has the last state and hangs up."""
-        if connection := self._connection:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(FAREWELL_TIME):
-                    await connection.is_gone.wait()
-            connection.hang_up()
+        if self._connection:
+            await self._connection.close(FAREWELL_TIME)
         self.stop_following()
+
+    def _connect(self, connection: Connection | None) -> None:
+        """All of this is for one connection only."""
+        self._connection, self._typing = connection, Typing()
+        self._notices: deque[Notice] = deque(maxlen=NOTICES_KEPT)
+        self._secret, self._owed = None, set()
 
     def _seat_for(self, hello: Hello | None) -> InterfaceSeat:
         assert self._seat
@@ -100,24 +165,6 @@ class WebSeat:
         if self._leaving:
             self._leaving.cancel()
 
-    async def _serve(self, connection: Connection, seat: InterfaceSeat) -> None:
-        drawing = asyncio.create_task(connection.keep_drawn(self._presenter, self._inputs))
-        try:
-            async for message in connection.messages(self._rate):
-                if message.input:
-                    self._inputs.add(message.input)
-                    await self._inputs.deliver(seat)
-                if seat.view.phase == "over" and message.review == seat.view.match:
-                    connection.send_review(seat.view)
-                if seat.view.phase == "over" and message.saw_end_of == seat.view.match:
-                    self.has_seen_end.set()
-        finally:
-            drawing.cancel()
-            connection.is_gone.set()
-            if self._connection is connection:
-                self._connection = None
-                self._on_disconnected()
-
     async def _listen(self, seat: InterfaceSeat) -> None:
         presenter = self._presenter
         # The terminal says why a session failed. That may name files, which a phone is not told.
@@ -127,8 +174,8 @@ class WebSeat:
                 presenter.hear(update)
                 if presenter.view.phase != "over":
                     self.has_seen_end.clear()
-                if not self._inputs.hear(update) and self._connection:
-                    self._connection.tell(update, before)
+                if not self._inputs.hear(update):
+                    self._tell(update, before)
                 if not seat.has_unread:
                     await self._inputs.deliver(seat)
         self._inputs.close(seat.view)
@@ -142,9 +189,24 @@ class WebSeat:
             if self._inputs.is_waiting_to_retry:
                 await self._inputs.deliver(seat)
 
+    def _tell(self, update: Update, before: View) -> None:
+        if not (connection := self._connection):
+            return
+        event = update.event
+        if isinstance(event, SecretShown):
+            self._secret = event.secret
+        with i18n.speaking(connection.language):
+            if isinstance(event, Error) and "path" in event.details:
+                self._notices.append(Notice("error", _(FAILED_ON_THE_COMPUTER)))
+            else:
+                self._notices += notices(update, before)
+        connection.redraw()
+
     def _tell_refusal(self, error: InputError) -> None:
-        if self._connection:
-            self._connection.tell_refusal(error)
+        if connection := self._connection:
+            with i18n.speaking(connection.language):
+                self._notices.append(Notice("error", messages.error(error)))
+            connection.redraw()
 
 
 class OpponentWebSeat(WebSeat):

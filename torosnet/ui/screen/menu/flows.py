@@ -82,14 +82,14 @@ class Flows:
 
     async def _throw_a_party(self) -> None:
         from torosnet.runtime.party import opening
-        from torosnet.ui import hosting
+        from torosnet.runtime.party.host import PartyHost
         from torosnet.ui.screen.menu import party_runner
 
         name = self._options.identity(self._data_dir)[1].player_name()
         settings = opening.Settings(name=name)
         choices = [(_("Go on with the last party"), False), (_("Begin another…"), True)]
         is_new: bool | None = True
-        if opening.has_unfinished(self._data_dir):
+        if opening.unfinished(self._data_dir):
             is_new = await self._ask(Choose(_("The last party is unfinished"), choices))
         if is_new is None:
             return
@@ -99,14 +99,14 @@ class Flows:
             bot = chosen.pop("bot")
             bots = (opening.WantedBot(bot, messages.local_opponent(bot)),) if bot else ()
             settings = replace(settings, bots=bots, is_new=True, **chosen)
-        hold = partial(hosting.run, self._data_dir, settings, self._options.bind, None)
-        await party_runner.organise(self._app, self._state, hold)
+        host = PartyHost(self._data_dir, settings, self._options.bind, stays=True)
+        await party_runner.organise(self._app, self._state, host)
 
     async def _enter(self, party: str | None, code: str | None) -> None:
-        from torosnet.runtime.party.visit import Visit
+        from torosnet.runtime.party.entrant import RemoteEntrant
         from torosnet.ui.screen.menu import party_runner
 
-        make = partial(Visit, self._data_dir, self._alone, code=code)
+        make = partial(RemoteEntrant, self._data_dir, self._alone, code=code, stays=True)
         await party_runner.attend(self._app, self._state, make, party)
 
     async def _play_the_machine(self) -> None:

@@ -1,13 +1,13 @@
 """Runs a party, or a stay at one, on the full screen."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from textual.app import App
 
 from torosnet.runtime.client.game_query import SeveralGames
+from torosnet.runtime.party.entrant import ENDING_TIME, REST_TIME, Entrant
 from torosnet.runtime.party.host import PartyHost
-from torosnet.runtime.party.visit import Visit
 from torosnet.runtime.session import Session
 from torosnet.ui import running
 from torosnet.ui.screen.game.screen import GameScreen
@@ -15,46 +15,31 @@ from torosnet.ui.screen.menu.match_runner import pick_game, pop_to
 from torosnet.ui.screen.menu.state import AppState
 from torosnet.ui.screen.party.lobby import LobbyScreen
 from torosnet.ui.screen.party.organiser import OrganiserScreen
-
-# `hosting.run`, with all but its interface filled in.
-Hold = Callable[[Callable[[PartyHost], Awaitable[None]]], Awaitable[PartyHost]]
-
-# Seconds that a match's result stays on show, and then the table.
-ENDING_TIME = 6.0
-REST_TIME = 4.0
+from torosnet.ui.web.party_pages import PartyPages
 
 
-async def organise(
-    app: App[None],
-    state: AppState,
-    hold: Hold,
-    opened: Callable[[PartyHost], None] = lambda host: None,
-) -> None:
+async def organise(app: App[None], state: AppState, host: PartyHost) -> None:
     state.party = asyncio.current_task()
-
-    async def follow(host: PartyHost) -> None:
-        opened(host)
+    async with host.running(PartyPages(host)):
         depth, screen = len(app.screen_stack), OrganiserScreen(host, state.proof_of)
         await app.push_screen(screen)
         await screen.follow()
         await pop_to(app, depth)
 
-    await hold(follow)
-
 
 async def attend(
     app: App[None],
     state: AppState,
-    make: Callable[[str | None], Visit],
+    make: Callable[[str | None], Entrant],
     party: str | None,
-    opened: Callable[[Visit], None] = lambda visit: None,
+    opened: Callable[[Entrant], None] = lambda entrant: None,
 ) -> None:
     state.party = asyncio.current_task()
-    opened(visit := make(party))
+    opened(entrant := make(party))
     depth = len(app.screen_stack)
 
     async def play(session: Session) -> None:
-        async with running.started(session, visit.options) as seat:
+        async with running.started(session, entrant.options) as seat:
             screen = GameScreen(seat, None, state.proof_of)
             await app.push_screen(screen)
             following = asyncio.create_task(screen.follow())
@@ -68,9 +53,9 @@ async def attend(
                 following.cancel()
         await pop_to(app, depth + 1)
 
-    await app.push_screen(LobbyScreen(visit))
+    await app.push_screen(LobbyScreen(entrant))
     try:
-        await visit.run(play, rest=REST_TIME, stays=True)
+        await entrant.run(play, REST_TIME)
     except SeveralGames as several:
         await pop_to(app, depth)
         if address := await pick_game(app, several):

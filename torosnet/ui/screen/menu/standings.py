@@ -12,7 +12,7 @@ from textual.widgets.option_list import Option
 from torosnet import dates
 from torosnet.core.standings import champions
 from torosnet.store.data_dir import DataDir
-from torosnet.store.results import Results
+from torosnet.store.tallies import Tallies
 from torosnet.ui.present.i18n import _, ngettext
 from torosnet.ui.reports import standings
 from torosnet.ui.screen.widgets.basic import FAINT, Menu, TextBlock, stacked, text
@@ -22,14 +22,14 @@ from torosnet.verifier.standings import score_some_earlier_matches
 NAME_WIDTH = 16
 
 
-async def results_of(data_dir: DataDir) -> Results:
+async def results_of(data_dir: DataDir) -> Tallies:
     """Matches that have no stored result are verified first, in batches so that keys still work."""
     while score_some_earlier_matches(data_dir):  # noqa: ASYNC110
         await asyncio.sleep(0)
-    return data_dir.results
+    return data_dir.tallies
 
 
-def leader(results: Results) -> str | None:
+def leader(results: Tallies) -> str | None:
     rows = results.table()
     if not (best := champions(rows)):
         return None
@@ -52,7 +52,7 @@ class StandingsPage(Dialog[None]):
         Binding("right,tab", "turn(1)", priority=True),
     ]
 
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Tallies) -> None:
         super().__init__(_("Standings"))
         today = date.today()
         self._periods = [

@@ -6,7 +6,7 @@ from textual.binding import BindingType
 
 from torosnet import events
 from torosnet.party.actions import Away, Back
-from torosnet.runtime.party.visit import Visit
+from torosnet.runtime.party.entrant import Entrant
 from torosnet.ui.present import party
 from torosnet.ui.present.i18n import _
 from torosnet.ui.screen.party.screen import PartyScreen
@@ -18,14 +18,14 @@ class LobbyScreen(PartyScreen):
 
     BINDINGS: ClassVar[list[BindingType]] = [("b", "take_a_break"), ("q", "leave")]
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, entrant: Entrant) -> None:
         super().__init__()
-        self._visit, self._client = visit, visit.client
+        self._entrant, self._machine = entrant, entrant.machine
         self._trouble = ""
-        self._client.on_news = self._hear
+        entrant.driver.listeners.append(self._hear)
 
     def draw(self) -> None:
-        view, place = self._client.view, self._client.place
+        view, place = self._machine.view, self._machine.place
         if view:
             self.draw_overview(party.overview(view))
         elif not place:
@@ -34,7 +34,7 @@ class LobbyScreen(PartyScreen):
         keys = {"q": _("leave")}
         if place:
             own = party.own(place)
-            is_lost = not self._client.is_connected and place.phase != "over"
+            is_lost = not self._machine.is_connected and place.phase != "over"
             status = party.unreachable() if is_lost else own.status
             self.news.write(stacked([text(own.last_result), text(status, "bold $accent")]))
             if own.choices:
@@ -42,11 +42,11 @@ class LobbyScreen(PartyScreen):
         self.query_one(KeyBar).show(keys)
 
     def action_take_a_break(self) -> None:
-        if place := self._client.place:
-            self._visit.act(Away() if place.status == "in" else Back())
+        if place := self._machine.place:
+            self._entrant.act(Away() if place.status == "in" else Back())
 
     def action_leave(self) -> None:
-        self._visit.stop()
+        self._entrant.stop()
 
     def _hear(self, event: events.Event) -> None:
         self._trouble = party.trouble(event)

@@ -18,10 +18,12 @@ from torosnet.ui.present.i18n import _, ngettext
 from torosnet.ui.screen.game.invitation import Invitation
 from torosnet.ui.screen.party.screen import PartyScreen
 from torosnet.ui.screen.widgets.basic import FAINT, KeyBar, Menu, TextBlock, key_hint, stacked, text
-from torosnet.ui.screen.widgets.dialogs import Ask, Choose, Dialog
+from torosnet.ui.screen.widgets.dialogs import Ask, Choose, Dialog, Notice
 from torosnet.ui.web import invitation
 
 _LONGEST_HEAD_START = 6
+# Damage may have changed the table, so it is not said in a line that the next event replaces.
+_MUST_BE_READ = ("damaged_party", "party_restored", "party_moved", "key_missing")
 
 
 class OrganiserScreen(PartyScreen):
@@ -58,8 +60,9 @@ class OrganiserScreen(PartyScreen):
             if isinstance(event, events.PartyOpen):
                 self._opening = event
                 self._code.write(stacked(map(text, invitation.qr(event.url))))
-                if event.resumed:
-                    self._latest = _("This is the party that was left unfinished.")
+                self._latest = _("This is the party that was left unfinished.") * event.resumed
+            elif isinstance(event, events.Error) and event.code in _MUST_BE_READ:
+                self.app.push_screen(Notice(_("The party"), [*map(text, party.news(event))]))
             elif isinstance(event, events.NameAsked):
                 self.app.bell()
             elif isinstance(event, events.NameSettled):
@@ -74,7 +77,7 @@ class OrganiserScreen(PartyScreen):
         self.set_class(is_gathering, "inviting").set_class(not is_gathering, "playing")
         directions = list(party.directions(self._opening)) if self._opening else []
         if shown.phase == "over":
-            directions = [party.how_to_check(str(self._host.folder.path))]
+            directions = [party.how_to_check(str(self._host.writer.folder.path))]
         lines = [*(text(line, FAINT) for line in directions), text(self._latest)]
         lines = lines[-3:] if self._latest else lines[:3]
         if about_names := self._lines_about_names():
@@ -111,7 +114,7 @@ class OrganiserScreen(PartyScreen):
 
     def action_proof(self) -> None:
         if self._host.party.phase == "over":
-            self.app.push_screen(self._proof_of(str(self._host.folder.path)))
+            self.app.push_screen(self._proof_of(str(self._host.writer.folder.path)))
 
     def action_allow(self) -> None:
         self._act(seat_actions.Allow(self._asked) if self._asked else None)

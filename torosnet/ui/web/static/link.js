@@ -46,7 +46,6 @@ class Link {
     this.heardAt = Date.now();
     this.expectMore();
     if (message.refused) this.onRefusal(message);
-    else if (message.redial) this.dial();
     else if (message.review) this.onReview(message.review, message.match);
     else if (message.party) this.onParty(message);
     else if (message.role) this.onState(message);

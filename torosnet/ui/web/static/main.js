@@ -38,7 +38,8 @@ function onState(state) {
   const before = page.state;
   // A name is given once. At the next party the page asks before it enters.
   if (state.in_party) delete link.hello.name;
-  if (!page.isLinked) {
+  // Each match of a party is a new run, on the same connection.
+  if (!page.isLinked || before.run !== state.run) {
     told = {};
     outbox.sent.clear();
   }

@@ -1,10 +1,15 @@
-"""Finds a stored match, and loads it only if it can safely go on."""
+"""Makes a side and its driver: for a new match, or for a stored one that can safely go on."""
+
+from msgspec.structs import replace
 
 from torosnet.core.crypto import SigningKey
+from torosnet.engine.config import SideConfig
 from torosnet.engine.effects import Saved
+from torosnet.engine.side import Side
 from torosnet.engine.signer import Signer
 from torosnet.errors import N_, InputError, TorosnetError
-from torosnet.runtime.match_writer import MatchWriter
+from torosnet.runtime.driver import Driver, OnAnswer
+from torosnet.runtime.writers import MatchWriter
 from torosnet.store.data_dir import DataDir
 from torosnet.store.matches import Summary
 
@@ -13,7 +18,32 @@ _OTHER_KEY = N_(
 )
 
 
-def find(data_dir: DataDir, wanted: str | None, player: str | None) -> Summary:
+def drive(
+    config: SideConfig,
+    key: SigningKey,
+    writer: MatchWriter,
+    stored: Summary | None = None,
+    *,
+    to_play: bool = True,
+    on_answer: OnAnswer | None = None,
+) -> Driver[Side]:
+    """A `stored` match is locked and loaded. Only one that is `to_play` needs its secret."""
+    saved = Saved()
+    if stored:
+        saved = _load(writer, stored, key, to_play=to_play)
+        # The signed entries are the truth, and the match's row may be damaged.
+        referee = saved.referee
+        assert referee.offer
+        config = replace(
+            config,
+            name=referee.players[config.side].name,
+            rules=referee.rules if config.side == "host" else None,
+            clock=referee.offer.clock,
+        )
+    return Driver(Side(config, key, saved), writer, on_answer)
+
+
+def find_stored(data_dir: DataDir, wanted: str | None, player: str | None) -> Summary:
     """The match asked for, or else the latest open one, from a side that nobody is playing.
 
     With no `player`, it may be anyone's.
@@ -35,8 +65,7 @@ def find(data_dir: DataDir, wanted: str | None, player: str | None) -> Summary:
     return next((each for each in sides if matches.open(each.match, each.side).is_free), sides[0])
 
 
-def load(writer: MatchWriter, stored: Summary, key: SigningKey, *, to_play: bool = True) -> Saved:
-    """Lock and load the writer's side. Only a match that is `to_play` needs its secret."""
+def _load(writer: MatchWriter, stored: Summary, key: SigningKey, *, to_play: bool) -> Saved:
     assert writer.side
     try:
         saved = writer.load(stored)

@@ -37,7 +37,7 @@ def read_known_player(row: tuple[Any, ...]) -> KnownPlayer | None:
         return None
 
 
-class Players:
+class KnownPlayers:
     """The known players. A name's first key is trusted, so that a change of key is noticed.
 
     Rows are matched by their names. The `label` column only keeps one key's names apart.

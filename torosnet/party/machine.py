@@ -1,0 +1,489 @@
+"""The party's state machine: its links, its organiser's actions, and all that it shows.
+
+It passes each match's messages to that match's `Relay`, and leaves every decision about the log to
+the `Organiser`. After one party is over, it can begin another with the same links.
+"""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Literal, assert_never
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from torosnet import actions as seat_actions
+from torosnet.core import crypto, names
+from torosnet.core.crypto import SigningKey
+from torosnet.core.referee import Referee
+from torosnet.core.standings import Standing
+from torosnet.engine import messages as match_messages
+from torosnet.engine.effects import Announce, Effect, Hangup, Send, Write
+from torosnet.engine.machine import Lifecycle
+from torosnet.engine.rate_limit import RateLimit
+from torosnet.engine.refusals import refusal
+from torosnet.errors import N_, InputError, PeerError
+from torosnet.party import actions, events, log, messages, views
+from torosnet.party.organiser import Organiser
+from torosnet.party.relay import Relay
+from torosnet.party.state import Pairing, Party
+
+# Seconds between two looks at what the passing of time has changed.
+TICK = 0.2
+# Seconds for the last entries and the podium to reach everyone, once the party is over.
+FAREWELL_TIME = 5.0
+# Seconds between two views for a computer that is waiting.
+SHOW_EVERY = 1.0
+# A view must fit in one message.
+MOST_ROWS = 80
+
+Stage = Literal["open", "ending", "over", "closing", "closed"]
+
+LIFECYCLE: dict[Stage, dict[str, Stage]] = {
+    # Players come in and are paired. The log says whether play has started, or is paused.
+    "open": {"end": "ending", "finish": "over", "stop": "closed"},
+    # The organiser has ended the party, and the matches under way are being closed.
+    "ending": {"end": "ending", "finish": "over", "stop": "closed"},
+    # The podium is on show.
+    "over": {"stop": "closing"},
+    # Everyone has a few seconds to get the last entries and the podium.
+    "closing": {"stop": "closing", "close": "closed", "begin again": "open"},
+    "closed": {"stop": "closed"},
+}
+
+_REPLAYED = N_(
+    "The match of {host} against {guest} was lost through damage on this computer, so they play "
+    "it again. That blames nobody."
+)
+
+
+class PartyConfig(Struct, frozen=True):
+    """With `wanted`, play starts when that many are in."""
+
+    key: SigningKey
+    wanted: int | None = None
+    last_champions: tuple[str, ...] = ()
+    utc_time: Callable[[], str] = str
+
+
+class SaveLines(Write, frozen=True):
+    """Add these to the party's log, after writing the records of the matches that they end."""
+
+    party: str
+    lines: bytes
+    ended: tuple[Referee, ...] = ()
+
+
+class BeginParty(Write, frozen=True):
+    """Give this party a folder. The lines that follow are its own."""
+
+    party: Party
+    first_line: bytes
+    wanted: int | None
+
+
+class CloseParty(Write, frozen=True):
+    """Its end has been shown, so the next run begins another party."""
+
+    champions: tuple[str, ...]
+
+
+@dataclass
+class _EntrantLink:
+    """A member's link for the whole party, and what has been sent on it."""
+
+    key: str
+    is_local: bool
+    place: views.Place | None = None
+    view: views.PartyView | None = None
+    shown_at: float = -SHOW_EVERY
+    rate: RateLimit = field(default_factory=lambda: RateLimit(burst=10, per_second=0.5))
+
+
+@dataclass
+class _MatchLink:
+    """A member's link for one pairing, which its first message names."""
+
+    key: str
+    is_local: bool
+    pairing: Pairing | None = None
+
+
+class PartyMachine:
+    """`records` are those that the pairings with no `decide` already have, by their numbers."""
+
+    _relays: dict[int, Relay]
+    _after_the_end: Literal["close", "begin again"] | None
+    _table: list[Standing] | None
+    _view: views.PartyView | None
+
+    def __init__(
+        self,
+        config: PartyConfig,
+        party: Party,
+        end_of_log: log.Log,
+        records: Mapping[int, Referee] | None = None,
+    ) -> None:
+        self._config, self._lifecycle = config, Lifecycle(LIFECYCLE)
+        self._last_champions = config.last_champions
+        self._links: dict[int, _EntrantLink | _MatchLink] = {}
+        self._link_numbers = count(1)
+        self._writes: list[Effect] = []
+        self._outbox: list[Effect] = []
+        self._now = self._ticked_at = self._closing_since = 0.0
+        # The head starts of the last party, which each player gets again on coming in.
+        self._head_starts: dict[str, int] = {}
+        self._take_up(party, end_of_log, config.wanted)
+        self._relays = {
+            number: Relay(party, party.pairings[number], referee, self._outbox)
+            for number, referee in (records or {}).items()
+        }
+        if party.phase == "over":
+            self._organiser.news += events.of(party, log.PhaseChanged("over"))
+
+    @property
+    def party(self) -> Party:
+        return self._organiser.party
+
+    @property
+    def stage(self) -> Stage:
+        return self._lifecycle.stage
+
+    @property
+    def is_finished(self) -> bool:
+        return self.stage == "closed"
+
+    @property
+    def deadline(self) -> float | None:
+        return None if self.is_finished else self._ticked_at + TICK
+
+    @property
+    def view(self) -> views.PartyView:
+        """The same object until something changes. Its matches are at most a tick old."""
+        if self._view is None:
+            organiser, party = self._organiser, self.party
+            self._table = party.standings() if self._table is None else self._table
+            live = tuple(map(self._live, party.open.values()))
+            self._view = views.view_of(
+                party, self._table, organiser.present, live, organiser.wanted, self._last_champions
+            )
+        return self._view
+
+    def is_present(self, key: str) -> bool:
+        return key in self._organiser.present
+
+    def check_may_enter(self, key: str | None, kind: log.Kind) -> None:
+        """Raise the refusal for the player with this key, or for a new one."""
+        member = self.party.members.get(key or "")
+        if member and member.kind != kind:
+            raise refusal("already_in")
+        self._organiser.check_room_for(key)
+        if not member and self.party.phase == "over":
+            raise refusal("party_over")
+
+    def arrive(self, key: str, name: str, kind: log.Kind) -> None:
+        self.check_may_enter(key, kind)
+        if key not in self.party.members:
+            self._organiser.enter(key, name, kind)
+            if attempts := self._head_starts.get(key):
+                self._organiser.give_head_start(key, attempts)
+        self._organiser.present.add(key)
+        self._has_changed = True
+
+    def depart(self, key: str) -> None:
+        self._organiser.present.discard(key)
+        self._has_changed = True
+
+    def set_status(self, key: str, status: messages.OwnStatus) -> None:
+        self._organiser.set_status(key, status)
+
+    def stop_waiting_for(self, key: str) -> None:
+        """This member cannot play, through no fault of their own."""
+        self._organiser.stop_waiting_for(key)
+
+    def replay(self, number: int) -> None:
+        """This computer has lost a side of this pairing's match."""
+        if self._organiser.replay(number):
+            members, keys = self.party.members, self.party.pairings[number].keys
+            called = {str(side): members[key].called for side, key in keys.items()}
+            self._organiser.news.append(
+                events.Error.of(InputError("damaged_party", _REPLAYED, **called))
+            )
+
+    def saw_the_end(self, key: str) -> None:
+        self._have_seen_the_end.add(key)
+
+    def act(self, action: actions.OrganiserAction) -> None:
+        """Carry out what the organiser asks. An `InputError` says why it cannot be done."""
+        organiser = self._organiser
+        match action:
+            case seat_actions.Start():
+                organiser.start()
+            case actions.Pause():
+                organiser.pause()
+            case actions.Rename(player, name):
+                organiser.rename(self.party.key_of(player), names.read_name(name))
+            case actions.HeadStart(player, attempts):
+                organiser.give_head_start(self.party.key_of(player), attempts)
+            case actions.Remove(player):
+                organiser.set_status(self.party.key_of(player), "removed")
+            case actions.Walkover(player):
+                organiser.award_walkover(self.party.key_of(player))
+            case actions.End():
+                organiser.end()
+                self._lifecycle.take("end")
+            case actions.Again() if self.stage == "open":
+                raise InputError("not_now", N_("End this party before you begin another."))
+            case seat_actions.Quit() if self.stage == "open":
+                self.quit()
+            case actions.Again():
+                self._after_the_end = "begin again"
+            case seat_actions.Quit():
+                self._after_the_end = "close"
+            case _:
+                assert_never(action)
+        self._has_changed = True
+
+    def stop_when_over(self) -> None:
+        """Unless the organiser asks for another party in time."""
+        self._after_the_end = self._after_the_end or "close"
+
+    def quit(self) -> None:
+        self._after_the_end = "close"
+        self._stop()
+
+    def connect_entrant(self, key: str, *, is_local: bool) -> int:
+        """Take a member's link for the whole party, in place of any other. Give its number."""
+        for number, link in list(self._links.items()):
+            if isinstance(link, _EntrantLink) and link.key == key:
+                self._turn_away(number, "replaced")
+        self._links[number := next(self._link_numbers)] = _EntrantLink(key, is_local)
+        self._has_changed = True
+        return number
+
+    def connect_match(self, key: str, *, is_local: bool) -> int:
+        """Take a member's link for one of their pairings, and give its number."""
+        self._links[number := next(self._link_numbers)] = _MatchLink(key, is_local)
+        return number
+
+    def receive(self, number: int, data: bytes, now: float) -> None:
+        """A `PeerError` or a refusal is raised if the link must end."""
+        self._now, link = now, self._links[number]
+        if isinstance(link, _EntrantLink):
+            if not link.rate.allows(now):
+                raise PeerError.because("too many messages")
+            if wanted := messages.read(data, messages.StatusWanted):
+                self.set_status(link.key, wanted.status)
+        elif link.pairing is None:
+            link.pairing = self._pairing_for(link.key, messages.read(data, messages.ForPairing))
+            if link.pairing is None:
+                self._outbox.append(Hangup(number))
+        else:
+            side = link.pairing.side_of(link.key)
+            self._relay_of(link.pairing).receive(side, number, data, now, is_local=link.is_local)
+            self._follow(link.pairing)
+
+    def disconnected(self, number: int) -> None:
+        link = self._links.pop(number, None)
+        if isinstance(link, _EntrantLink):
+            if not link.is_local:
+                self.depart(link.key)
+        elif link and link.pairing:
+            self._relay_of(link.pairing).disconnected(
+                link.pairing.side_of(link.key), number, self._now
+            )
+            self._follow(link.pairing)
+
+    def effects(self, now: float) -> list[Effect]:
+        self._now, organiser = now, self._organiser
+        is_a_tick = self.deadline is not None and now >= self.deadline
+        if is_a_tick:
+            self._tick()
+        elif (self._has_changed or organiser.facts) and not self.is_finished:
+            organiser.advance()
+        # A tick may have begun another party.
+        organiser = self._organiser
+        has_changed, self._has_changed = self._has_changed or bool(organiser.facts), False
+        self._save_the_facts()
+        if self.party.phase == "over" and self._lifecycle.allows("finish"):
+            self._lifecycle.take("finish")
+        if self.stage == "over" and self._after_the_end:
+            self._stop()
+        if has_changed or is_a_tick:
+            self._view = None
+            self._tell_the_entrants(has_changed=has_changed)
+        effects = [*self._writes, *self._outbox, *map(Announce, organiser.news)]
+        for effect in self._outbox:
+            if isinstance(effect, Hangup):
+                self._links.pop(effect.link, None)
+        for sent in (self._writes, self._outbox, organiser.news):
+            sent.clear()
+        return effects
+
+    def _take_up(self, party: Party, end_of_log: log.Log, wanted: int | None) -> None:
+        self._organiser, self._end_of_log = Organiser(party, wanted), end_of_log
+        self._relays = {}
+        self._after_the_end = None
+        self._have_seen_the_end: set[str] = set()
+        # For each pairing, the hold-up that has been announced.
+        self._announced: dict[int, object] = {}
+        self._table = self._view = None
+        # Whether the members, or who is here, have changed since the entrants were last told.
+        self._has_changed = True
+
+    def _stop(self) -> None:
+        if self.stage == "over":
+            self._closing_since = self._now
+        self._lifecycle.take("stop")
+
+    def _tick(self) -> None:
+        seconds, self._ticked_at = self._now - self._ticked_at, self._now
+        if self.stage == "closing":
+            if (
+                self._now >= self._closing_since + FAREWELL_TIME
+                or self._has_everyone_seen_the_end()
+            ):
+                self._close()
+            return
+        for pairing in list(self.party.open.values()):
+            self._relay_of(pairing).follow_the_clock(self._now)
+            self._follow(pairing)
+        self._organiser.advance(seconds)
+        self._announce_hold_ups()
+
+    def _has_everyone_seen_the_end(self) -> bool:
+        # A computer that misses the end would look for the party for ever, so even an absent one
+        # is waited for.
+        awaited = {
+            key
+            for key, member in self.party.members.items()
+            if (member.kind == "computer" and member.is_taking_part)
+            or (member.kind == "phone" and self.is_present(key))
+        }
+        is_in_a_match = any(isinstance(link, _MatchLink) for link in self._links.values())
+        return awaited <= self._have_seen_the_end and not is_in_a_match
+
+    def _close(self) -> None:
+        champions = tuple(row.name for row in self.view.rows if row.rank == 1)
+        self._last_champions = champions or self._last_champions
+        self._writes.append(CloseParty(self._last_champions))
+        assert self._after_the_end
+        self._lifecycle.take(self._after_the_end)
+        if not self.is_finished:
+            self._begin_again()
+
+    def _begin_again(self) -> None:
+        """The same game, which starts when those who are still here are in."""
+        last = self.party
+        staying = [m for m in last.members.values() if m.is_taking_part and self.is_present(m.key)]
+        self._head_starts = {key: member.head_start for key, member in last.members.items()}
+        # A computer comes into the next party by connecting again, if its player wants to.
+        for number, link in self._links.items():
+            if isinstance(link, _MatchLink) or not link.is_local:
+                self._outbox.append(Hangup(number))
+        time, end_of_log = self._config.utc_time(), log.Log()
+        opened = replace(last.opened, nonce=crypto.random_hex(), time=time, v=log.VERSION)
+        first_line = end_of_log.sign(opened, self._config.key)
+        self._take_up(Party(opened, end_of_log.party_id), end_of_log, max(len(staying), 2))
+        self._writes.append(BeginParty(self.party, first_line, self._organiser.wanted))
+        self._organiser.news.append(events.PartyOpen())
+        for member in staying:
+            if member.kind != "computer":
+                self.arrive(member.key, member.own_name, member.kind)
+                if member.name != member.own_name:
+                    with suppress(InputError):
+                        self._organiser.rename(member.key, member.name)
+        self._organiser.advance()
+
+    def _save_the_facts(self) -> None:
+        if not (facts := self._organiser.facts):
+            return
+        ends = [fact.pairing for fact in facts if isinstance(fact, log.Decided | log.Walkover)]
+        begun = (
+            n for n in dict.fromkeys(ends) if n in self._relays and self.party.pairings[n].match
+        )
+        ended = tuple(filter(lambda each: each.match, (self._relays[n].referee for n in begun)))
+        lines = b"".join(self._end_of_log.sign(fact, self._config.key) for fact in facts)
+        self._writes.append(SaveLines(self.party.id, lines, ended))
+        if not all(
+            isinstance(f, log.Begun | log.Paired | log.StatusChanged | log.Stopped) for f in facts
+        ):
+            self._table = None
+        facts.clear()
+        # A decided pairing's entries are needed only until its two sides have hung up.
+        in_use = {
+            link.pairing.number
+            for link in self._links.values()
+            if isinstance(link, _MatchLink) and link.pairing
+        }
+        for number in self._relays.keys() - in_use:
+            if isinstance(self.party.pairings[number].end, log.Decided):
+                del self._relays[number]
+
+    def _tell_the_entrants(self, *, has_changed: bool) -> None:
+        """A place is sent at once. A view goes to a computer only between its matches."""
+        is_over = self.party.phase == "over"
+        for number, link in list(self._links.items()):
+            if isinstance(link, _MatchLink):
+                continue
+            place = views.place_of(self.party, link.key) if has_changed else link.place
+            if not place:
+                continue
+            if not link.is_local:
+                if place.status == "removed":
+                    self._turn_away(number, "removed")
+                    self.depart(link.key)
+                    continue
+                is_due = place != link.place or self._now - link.shown_at >= SHOW_EVERY
+                if (is_over or (is_due and not place.assignment)) and self.view != link.view:
+                    link.view, link.shown_at = self.view, self._now
+                    shown = messages.Shown(replace(link.view, rows=link.view.rows[:MOST_ROWS]))
+                    self._outbox.append(Send(messages.write(shown), number, not is_over))
+                if is_over:
+                    self.saw_the_end(link.key)
+            if place != link.place:
+                link.place = place
+                self._outbox.append(Send(messages.write(messages.Placed(place)), number))
+
+    def _turn_away(self, number: int, reason: str) -> None:
+        refused = match_messages.write(match_messages.Refused.of(refusal(reason)))
+        self._outbox += [Send(refused, number), Hangup(number)]
+        del self._links[number]
+
+    def _pairing_for(self, key: str, wanted: messages.ForPairing | None) -> Pairing | None:
+        is_ours = wanted and wanted.party == self.party.id
+        pairing = self.party.pairings.get(wanted.pairing) if wanted and is_ours else None
+        # After a walkover, a side may still hand in entries that prove another result.
+        if pairing and key in pairing.keys.values() and (not pairing.end or pairing.is_walkover):
+            return pairing
+        return None
+
+    def _relay_of(self, pairing: Pairing) -> Relay:
+        if pairing.number not in self._relays:
+            self._relays[pairing.number] = Relay(self.party, pairing, Referee(), self._outbox)
+        return self._relays[pairing.number]
+
+    def _follow(self, pairing: Pairing) -> None:
+        if not isinstance(pairing.end, log.Decided) and not self.is_finished:
+            relay = self._relay_of(pairing)
+            self._organiser.follow(pairing.number, relay.progress, relay.links(self._now))
+
+    def _live(self, pairing: Pairing) -> views.LiveMatch:
+        relay, number = self._relay_of(pairing), pairing.number
+        halves = views.halves(self.party, pairing, relay.referee)
+        countdown = self._organiser.countdown(number)
+        seconds_left = relay.seconds_left(self._now)
+        return views.LiveMatch(number, halves, relay.is_linked, seconds_left, countdown)
+
+    def _announce_hold_ups(self) -> None:
+        announced, self._announced = self._announced, {}
+        for number, pairing in self.party.open.items():
+            if not (countdown := self._organiser.countdown(number)):
+                continue
+            self._announced[number] = countdown.side, countdown.cause
+            if self._announced[number] != announced.get(number):
+                member = self.party.members[pairing.keys[countdown.side]]
+                cause, seconds = countdown.cause, countdown.seconds_left
+                held_up = events.HeldUp(number, member.called, member.key, cause, seconds)
+                self._organiser.news.append(held_up)

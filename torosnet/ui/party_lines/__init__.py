@@ -1,1 +1,0 @@
-"""A party on standard input and output: for its organiser, and for a player."""

@@ -1,0 +1,280 @@
+"""A party's page: one address for all the phones, and one for the television."""
+
+import asyncio
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from torosnet.core.names import shown
+from torosnet.core.verdict import Verdict
+from torosnet.engine.rate_limit import RateLimit
+from torosnet.engine.refusals import refusal
+from torosnet.errors import N_, NoGameError, TorosnetError
+from torosnet.party.events import PartyOpen
+from torosnet.party.views import PartyView, place_of
+from torosnet.runtime.options import Options
+from torosnet.runtime.party.entrant import ENDING_TIME
+from torosnet.runtime.party.host import PartyHost
+from torosnet.runtime.practice import practice
+from torosnet.runtime.session import Session
+from torosnet.ui.present import i18n, party, situation
+from torosnet.ui.present.i18n import _
+from torosnet.ui.web import invitation
+from torosnet.ui.web.connection import Connection, Hello, Message, Screen, replaced
+from torosnet.ui.web.invitation import QrCode
+from torosnet.ui.web.page_state import Lobby, PageMessage, Refused, Television
+from torosnet.ui.web.server import WebServer
+from torosnet.ui.web.web_seat import WebSeat
+
+# Seconds between two updates of a phone's lobby, and of a television.
+LOBBY_EVERY = 1.0
+TELEVISION_EVERY = 0.3
+MAX_TELEVISIONS = 16
+# Seconds that a phone still counts as here, so that a reload does not show as an absence.
+KEPT_FOR = 3.0
+# A television's address is typed with a remote control, so it is short: 40 bits.
+_TELEVISION_TOKEN_LENGTH = 8
+_WHAT_IS_YOUR_NAME = N_("What is your name?")
+
+
+class PartyPages:
+    """Who a phone is follows from its browser's id, and never from what it sends afterwards."""
+
+    def __init__(self, host: PartyHost) -> None:
+        memory = host.writer.memory
+        self.host = host
+        self.server = WebServer(host.bind, memory.web_port, memory.tokens, host.report)
+        self.server.offer("phones", self._admit_phone)
+        self.server.offer("television", self._admit_television, _TELEVISION_TOKEN_LENGTH)
+        # The address in the television's QR code.
+        self.url = ""
+        self.televisions: set[Connection] = set()
+        self._phones: dict[str, _Phone] = {}
+        self._view: PartyView | None = None
+        self._overviews: dict[str, msgspec.Raw] = {}
+
+    async def serve(self, opened: Callable[[], None]) -> None:
+        async with self.server.serving(is_named=True):
+            self.host.writer.remember(web_port=self.server.port, tokens={**self.server.tokens})
+            self.url = self.server.urls("phones")[0]
+            opened()
+            try:
+                await asyncio.Event().wait()
+            finally:
+                for television in self.televisions:
+                    with i18n.speaking(television.language):
+                        television.dismiss(_Television(self).state(television))
+
+    def invite(self, invitation: PartyOpen) -> PartyOpen:
+        self.url, others = self.server.urls("phones")
+        tv_url = self.server.urls("television")[0]
+        return replace(invitation, url=self.url, tv_url=tv_url, others=others)
+
+    async def play(self, key: str, session: Session) -> None:
+        await self._phone_of(key).play(session)
+
+    def overview(self) -> msgspec.Raw:
+        """In the current language. It is worked out once for all the phones."""
+        if self._view is not self.host.view:
+            self._view, self._overviews = self.host.view, {}
+        if (language := i18n.current()) not in self._overviews:
+            self._overviews[language] = msgspec.Raw(msgspec.json.encode(party.overview(self._view)))
+        return self._overviews[language]
+
+    def _admit_phone(self, connection: Connection, hello: Hello) -> Screen | None:
+        if self.host.is_closed:
+            return None
+        if key := self.host.admit_phone(hello.phone):
+            return self._phone_of(key).connect(connection)
+        names = self.host.newcomers.used_by(hello.phone.browser)
+        with i18n.speaking(connection.language):
+            greeting = _("Hello again, {name}!", name=names[0]) if names else _(_WHAT_IS_YOUR_NAME)
+            champion = party.last_champion(self.host.view.last_champions)
+        connection.dismiss(Refused("name_needed", greeting, names[:4], champion))
+        return None
+
+    def _admit_television(self, connection: Connection, hello: Hello) -> Screen:
+        if len(self.televisions) >= MAX_TELEVISIONS:
+            raise refusal("busy")
+        self.televisions.add(connection)
+        return _Television(self)
+
+    def _phone_of(self, key: str) -> "_Phone":
+        if key not in self._phones:
+            self._phones[key] = _Phone(self, key)
+        return self._phones[key]
+
+
+class _Television:
+    """Whatever it sends is ignored."""
+
+    redraw_every = TELEVISION_EVERY
+
+    def __init__(self, pages: PartyPages) -> None:
+        self.rate, self._pages = RateLimit(burst=10, per_second=1), pages
+
+    def state(self, connection: Connection) -> Television:
+        """Once the party is over, its QR code is that of the evening's receipt."""
+        pages, code = self._pages, invitation.outline(self._pages.url)
+        if pages.host.party.phase == "over":
+            proof = pages.server.proof_of(str(pages.host.writer.folder.path))
+            code = QrCode(proof.size, proof.outline)
+        return Television(pages.overview(), code)
+
+    async def hear(self, connection: Connection, message: Message | None) -> None:
+        pass
+
+    def disconnected(self, connection: Connection) -> None:
+        self._pages.televisions.discard(connection)
+
+
+class _Phone:
+    """One player's screen: their seat while they have a match or a puzzle, and else the lobby."""
+
+    def __init__(self, pages: PartyPages, key: str) -> None:
+        self._pages, self._host, self._key = pages, pages.host, key
+        self._connection: Connection | None = None
+        self._seat: WebSeat | None = None
+        self._practice: Session | None = None
+        self._departure: asyncio.TimerHandle | None = None
+        self._lobby_rate = RateLimit(burst=30, per_second=1)
+
+    @property
+    def rate(self) -> RateLimit:
+        return self._seat.rate if self._seat else self._lobby_rate
+
+    @property
+    def redraw_every(self) -> float | None:
+        return self._seat.redraw_every if self._seat else LOBBY_EVERY
+
+    def connect(self, connection: Connection) -> "_Phone":
+        """Give the player to this connection, in place of any other."""
+        if self._connection:
+            self._connection.turn_away(replaced())
+        if self._departure:
+            self._departure.cancel()
+        self._connection = connection
+        if self._seat:
+            self._seat.connect(connection, None)
+        return self
+
+    def disconnected(self, connection: Connection) -> None:
+        if self._seat:
+            self._seat.disconnected(connection)
+        if self._connection is connection:
+            later = asyncio.get_running_loop().call_later
+            self._connection, self._departure = None, later(KEPT_FOR, self._host.depart, self._key)
+
+    def state(self, connection: Connection) -> PageMessage:
+        if self._seat:
+            return self._seat.state(connection)
+        place = place_of(self._host.party, self._key)
+        if not place:
+            # Another party has begun without this player, who may come in like anyone else.
+            connection.dismiss(refused := Refused("name_needed", _(_WHAT_IS_YOUR_NAME)))
+            return refused
+        if place.status == "removed":
+            connection.turn_away(refusal("removed"))
+        if place.phase == "over":
+            self._host.saw_the_end(self._key)
+        source, verdict = self._latest_to_prove(), self._last_verdict
+        return Lobby(
+            party=self._pages.overview(),
+            own=party.own(place),
+            key=situation.my_key(self._key),
+            proof=self._pages.server.proof_of(str(source)) if source else None,
+            last_match=verdict.match if verdict else None,
+            can_practise=self._can_practise,
+        )
+
+    async def hear(self, connection: Connection, message: Message | None) -> None:
+        if self._seat:
+            await self._seat.hear(connection, message)
+        elif message and message.status:
+            try:
+                self._host.set_status(self._key, message.status)
+            except NoGameError as error:
+                connection.turn_away(error)
+        elif message and message.review and self._last_verdict:
+            connection.send_review(self._last_verdict)
+        elif message and message.practise and self._can_practise:
+            self._practise()
+
+    async def play(self, session: Session) -> None:
+        """Run a match or a puzzle to its end, whether the phone is there or not."""
+        if self._practice and self._practice is not session:
+            self._practice.stop()
+        seat = WebSeat(session, "captain", self._key, self._pages.server)
+        try:
+            async with session.running() as own:
+                seat.open()
+                self._show(seat)
+                # Nobody reads the session's own seat, but its updates must not pile up.
+                async for _update in own.updates():
+                    pass
+            if own.view.verdict and self._connection:
+                host = self._host
+                await host.changes.until(lambda: host.is_stopping, ENDING_TIME * 3 / 4)
+                await asyncio.sleep(ENDING_TIME / 4)
+        finally:
+            seat.stop_following()
+            if self._seat is seat:
+                self._show(None)
+
+    @property
+    def _last_verdict(self) -> Verdict | None:
+        ended = self._host.party.last_ended.get(self._key)
+        return ended.verdict if ended else None
+
+    @property
+    def _can_practise(self) -> bool:
+        is_a_member = self._key in self._host.party.members
+        return is_a_member and not (
+            self._seat or self._practice or self._host.party.phase == "over"
+        )
+
+    def _practise(self) -> None:
+        """Until the player has had enough, their next match begins, or the party is over."""
+        host = self._host
+
+        async def until_the_party_is_over(session: Session) -> None:
+            await host.changes.until(
+                lambda: host.party.phase == "over" or session.driver.is_finished
+            )
+            session.stop()
+
+        async def run(session: Session) -> None:
+            host.start(lambda: until_the_party_is_over(session))
+            try:
+                await self.play(session)
+            finally:
+                self._practice = None
+
+        try:
+            key = host.data_dir.local_players.key_for(self._key)
+            options = Options(name=shown(host.party.members[self._key].name), key=key, rematch=True)
+            session = practice(host.data_dir, options, host.party.opened.rules, in_party=True)
+        except TorosnetError as error:
+            host.report(error)
+        else:
+            self._practice = session
+            host.start(lambda: run(session))
+
+    def _latest_to_prove(self) -> Path | None:
+        """The evening, once it is over. Until then, our last match."""
+        folder, ended = self._host.writer.folder, self._host.party.last_ended.get(self._key)
+        if self._host.party.phase == "over":
+            return folder.path
+        return folder.record_path(ended.match) if ended and ended.match else None
+
+    def _show(self, seat: WebSeat | None) -> None:
+        left, self._seat = self._seat, seat
+        if connection := self._connection:
+            if left:
+                left.disconnected(connection)
+            if seat:
+                seat.connect(connection, None)
+            if not self._host.is_closed:
+                connection.redraw()
