@@ -309,20 +309,20 @@ async def test_neither_end_holds_small_messages_back(sessions):
 
 async def test_a_disk_that_fails_as_a_guest_arrives_stops_the_host_with_the_cause(sessions):
     host = await sessions.host()
-    sessions.data_dir("ana")._database.execute("DROP TABLE players")
+    sessions.data_dir("ana").connection.execute("DROP TABLE players")
     sessions.join(host.address)
     assert await host.refusal() == "damaged_database"
 
 
 async def test_an_unforeseen_error_in_a_visit_is_shown_and_the_match_goes_on(sessions):
     host, guest = await sessions.under_way()
-    receive = host.driver.machine.receive
+    receive = host.driver.machine._peer.receive
 
     def fail_once(data, now):
-        host.driver.machine.receive = receive
+        host.driver.machine._peer.receive = receive
         raise KeyError("unforeseen")
 
-    host.driver.machine.receive = fail_once
+    host.driver.machine._peer.receive = fail_once
     await guest.guess("1234")
     assert "unforeseen" in (await host.expect(events.Error, code="connection_failed")).message
     await guest.expect(events.Answer, guess="1234")

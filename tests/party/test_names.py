@@ -111,6 +111,7 @@ async def test_the_name_of_a_computer_or_a_bot_needs_a_yes(data_dir):
     assert "Papá" in asked(host, "a", "Papá")
     host.act(Allow("Papá"))
     phone = enter(host, "a", "Papá")
+    host.depart(host.party.key_of("Robi"))
     host.act(Start())
     (match,) = party.overview(host.view).matches
     assert len({side.name for side in match.sides}) == 2

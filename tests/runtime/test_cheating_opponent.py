@@ -71,7 +71,7 @@ async def test_a_cheat_is_caught(sessions, kind, scorer, tamper):
     host = await sessions.host(rules=Rules(rounds=2), bot="medium")
     cheat = sessions.join(host.address, bot="medium", secret="9305", scorer=scorer())
     if tamper:
-        tamper(cheat.driver.machine.state.signer)
+        tamper(cheat.driver.machine._state.signer)
     ended = await host.expect(events.MatchOver)
     assert (ended.cheater, ended.winner, ended.findings[0].kind) == ("guest", "host", kind)
     assert (await host.verdict()).exit_code == torosnet.verify(ended.record).exit_code == 1

@@ -59,7 +59,7 @@ async def test_two_terminals_share_one_folder_and_each_resumes_its_own_side(sess
 async def test_a_folder_restored_from_a_backup_catches_up(sessions, tmp_path):
     host, guest = await sessions.under_way()
     with closing(sqlite3.connect(tmp_path / "backup")) as backup:
-        sessions.data_dir("eva")._database.backup(backup)
+        sessions.data_dir("eva").connection.backup(backup)
     await guest.guess("1234")
     await host.guess("5678")
     await guest.expect(events.YourTurn)
@@ -76,7 +76,7 @@ async def test_a_folder_restored_from_a_backup_catches_up(sessions, tmp_path):
 
 async def test_a_disk_that_takes_no_more_gives_a_clear_error_sends_nothing_and_resumes(sessions):
     host, guest = await sessions.under_way()
-    database = sessions.data_dir("eva")._database
+    database = sessions.data_dir("eva").connection
     database.execute("PRAGMA query_only = ON")
     await guest.guess("1234")
     with pytest.raises(StorageError, match="Check that the disk has room") as failure:

@@ -51,11 +51,11 @@ async def test_an_error_in_saving_the_bots_side_is_reported(sessions, good_saves
     options = sessions.options("ana", bot="medium")
     session = factory.against(sessions.data_dir("ana"), options, Rules(), "easy")
     writer = session.opponent.driver.writer
-    saves = iter([writer.save] * good_saves)
+    saves = iter([writer._save] * good_saves)
 
     def fail(_):
         raise StorageError("damaged", "The disk is damaged.")
 
-    writer.save = lambda save: next(saves, fail)(save)
+    writer._save = lambda save: next(saves, fail)(save)
     with pytest.raises(StorageError, match="The disk is damaged"):
         await session.play()

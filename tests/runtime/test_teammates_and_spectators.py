@@ -286,7 +286,7 @@ async def test_a_spectator_is_shown_no_entry_that_could_not_be_saved(sessions):
     host, guest = await sessions.under_way()
     channel = await sessions.dial(host.address, "sol", "spectator")
     heard = [await channel.receive()]
-    sessions.data_dir("ana")._database.execute("PRAGMA query_only = ON")
+    sessions.data_dir("ana").connection.execute("PRAGMA query_only = ON")
     await guest.guess("1234")
     assert await host.refusal() == "storage"
     assert len(host.driver.machine.referee) == 6

@@ -88,8 +88,11 @@ def test_a_kill_at_any_statement_loses_nothing(tmp_path, share):
 DYING_AMONG_FILES = DYING.replace(
     "score_some_earlier_matches(DataDir(Path(sys.argv[1])))",
     """
-changes = ("os.rename", "os.remove")
-sys.addaudithook(lambda event, _: event in changes and next(statements) == int(sys.argv[2]) and os._exit(9))
+def hook(event, _):
+    if event in ("os.rename", "os.remove") and next(statements) == int(sys.argv[2]):
+        os._exit(9)
+
+sys.addaudithook(hook)
 DataDir(Path(sys.argv[1])).local_players.all()
 """,
 )

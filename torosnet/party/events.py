@@ -24,14 +24,14 @@ class _Event(Struct, frozen=True, tag_field="event"):
 class PartyOpen(_Event, frozen=True, tag="party_open"):
     """Phones open `url`, or one of the `others`. Computers enter at `addresses` and `port`."""
 
-    url: str = ""
-    tv_url: str = ""
-    port: int = 0
-    addresses: tuple[str, ...] = ()
-    code: str | None = None
-    others: tuple[str, ...] = ()
-    folder: str = ""
-    resumed: bool = False
+    url: str
+    tv_url: str
+    port: int
+    addresses: tuple[str, ...]
+    code: str | None
+    others: tuple[str, ...]
+    folder: str
+    resumed: bool
 
 
 class Entered(_Event, frozen=True, tag="entered"):

@@ -76,7 +76,7 @@ class SaveLines(Write, frozen=True):
 
 
 class BeginParty(Write, frozen=True):
-    """Give this party a folder. The lines that follow are its own."""
+    """Give this party a folder. The lines that follow are its own. It is also announced."""
 
     party: Party
     first_line: bytes
@@ -386,8 +386,8 @@ class PartyMachine:
         opened = replace(last.opened, nonce=crypto.random_hex(), time=time, v=log.VERSION)
         first_line = end_of_log.sign(opened, self._config.key)
         self._take_up(Party(opened, end_of_log.party_id), end_of_log, max(len(staying), 2))
-        self._writes.append(BeginParty(self.party, first_line, self._organiser.wanted))
-        self._organiser.news.append(events.PartyOpen())
+        begun = BeginParty(self.party, first_line, self._organiser.wanted)
+        self._writes += [begun, Announce(begun)]
         for member in staying:
             if member.kind != "computer":
                 self.arrive(member.key, member.own_name, member.kind)

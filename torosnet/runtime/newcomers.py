@@ -117,10 +117,7 @@ class Newcomers:
     def _meant_by(self, browser: str, name: str, seated: Sequence[Seated]) -> Player | None:
         """The browser's own player of that name comes first, and then whoever is called so here."""
         found = self._players.find(name)
-        try:
-            known = Player(found.name, self._players.key_of(found).public) if found else None
-        except StorageError as error:
-            raise key_lost(name) from error
+        known = Player(found.name, self._players.key_of(found).public) if found else None
         if known and known.key in self.keys_of(browser):
             return known
         for each in seated:

@@ -139,7 +139,7 @@ async def test_a_lost_link_is_said_and_a_guess_typed_meanwhile_is_played_after_i
     ana, eva = await screens.match()
     ana.enter("9035")
     await ana.sees("Your turn.")
-    eva.driver.machine.peer.quit = lambda: None
+    eva.driver.machine._peer.quit = lambda: None
     await eva.stop()
     await ana.sees("Not connected. Nothing is lost", "○ paused")
     ana.enter("1234")

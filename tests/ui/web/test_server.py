@@ -320,7 +320,7 @@ async def test_a_flood_is_cut_off_and_the_seat_is_kept(computer, flood):
 async def test_a_teammate_gives_a_name_and_leaves_after_a_while(computer, monkeypatch):
     monkeypatch.setattr(web_seat, "KEPT_FOR", 0)
     here = await computer(offers=3, team_size=3)
-    team = here.driver.machine.team
+    team = here.driver.machine._team
     assert [offer.seat for offer in here.offers] == ["captain", "teammate", "teammate"]
     assert (await state(await here.phone(1)))["refused"] == "name_needed"
     assert (await state(await here.phone(1, name=" ")))["refused"] == "bad_name"
@@ -349,7 +349,7 @@ async def test_a_phone_is_not_told_where_files_are(computer):
     link = await here.phone()
     await state(link, can("secret"))
     trouble = StorageError("storage", "Cannot use {path}.", path="/home/ana/matches")
-    here.driver.machine.state.news.append(events.Error.of(trouble))
+    here.driver.machine._state.news.append(events.Error.of(trouble))
     here.driver.step()
     here.driver.fail(trouble)
     told = "".join(messages := await rest_of(link))

@@ -17,7 +17,7 @@ from torosnet.errors import BotError, InputError, PeerError, StorageError, Toros
 from torosnet.net import addresses
 from torosnet.party import actions, events, views
 from torosnet.party.entrant import EntrantMachine
-from torosnet.party.machine import PartyConfig, PartyMachine
+from torosnet.party.machine import BeginParty, PartyConfig, PartyMachine
 from torosnet.party.messages import ForPairing, OwnStatus
 from torosnet.party.state import Member, Pairing, Party
 from torosnet.runtime import local_link
@@ -250,14 +250,16 @@ class PartyHost:
         """This is called again if the computer moves to another address."""
         self.writer.remember(port=self._server.port)
         invitation = events.PartyOpen(
+            url="",
+            tv_url="",
+            others=(),
+            folder=str(self.writer.folder.path),
             port=self._server.port,
             addresses=ours,
             code=self.writer.memory.code,
             resumed=self._opened.is_resumed and self.party is self._opened.party,
         )
-        invitation = self.writer.locate(
-            self._pages.invite(invitation) if self._pages else invitation
-        )
+        invitation = self._pages.invite(invitation) if self._pages else invitation
         if self._invitation:
             self.announce(invitation)
         self._invitation = invitation
@@ -265,8 +267,8 @@ class PartyHost:
             self._machine.stop_when_over()
         self.changes.notify()
 
-    def _hear(self, event: events.PartyEvent) -> None:
-        if not isinstance(event, events.PartyOpen):
+    def _hear(self, event: events.PartyEvent | BeginParty) -> None:
+        if not isinstance(event, BeginParty):
             self.announce(event)
         elif self._invitation:
             self._invite(self._invitation.addresses)

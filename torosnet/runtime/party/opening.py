@@ -90,7 +90,7 @@ class PartyWriter(Writer):
         self.remember(party=party.id, **where, **fields)
 
     def locate(self, event: Event) -> Event:
-        if isinstance(event, events.PartyOpen | events.PartyOver):
+        if isinstance(event, events.PartyOver):
             return replace(event, folder=str(self.folder.path))
         if isinstance(event, events.Result) and event.match:
             return replace(event, record=str(self.folder.record_path(event.match)))
