@@ -101,7 +101,7 @@ async def exchange(folder, attempts, port=None):
             await play(link, guesses=True)
             print(time.perf_counter() - start)
     else:
-        from torosnet.net.tls import server_context
+        from torosnet.net.handshake import server_context
 
         async with serve(
             lambda link: play(link, False), "127.0.0.1", 0, ssl=server_context()[0]

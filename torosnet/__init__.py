@@ -9,10 +9,8 @@ from importlib import import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from torosnet import actions, events
-    from torosnet.api.bots import bot
-    from torosnet.api.listing import Game
-    from torosnet.api.offline import duel, standings, verify
-    from torosnet.api.online import games, host, join, play
+    from torosnet.api.offline import bot, duel, standings, verify
+    from torosnet.api.online import Game, games, host, join, play
     from torosnet.api.tournaments import arena
     from torosnet.bots.levels import Strategy
     from torosnet.core.board import Board

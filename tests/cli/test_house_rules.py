@@ -120,7 +120,6 @@ def test_at_a_party_the_organiser_gives_a_player_a_head_start(peers):
         ("play --digits 6 --symbols 5", "5 symbols cannot fill 6 places"),
         ("play --head-start eva:2", "guest:2"),
         ("party --bind 127.0.0.1 --head-start guest:2", "/headstart"),
-        ("arena easy hard --head-start guest:2", "no head start"),
         ("practice --daily --repeats", "the same for everyone"),
         ("hint 1123=1T0V", "add --repeats"),
         ("hint --symbols 4 0123=1T0V", "no secret gives that answer"),

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from tests.support.bot_games import after
 from torosnet import Rules
-from torosnet.coach.hint import read_board, suspects
+from torosnet.coach.paper_advice import read_board, suspects
 from torosnet.core.board import Board
 from torosnet.core.rules import Attempt
 from torosnet.errors import InputError
-from torosnet.ui.reports.hint import lines
+from torosnet.ui.reports.paper_advice import lines
 
 
 def read(typed, digits=None, leading_zero=True):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.lan import needs_root
 from tests.support.windows import linux_only
-from torosnet.net import adapters
+from torosnet.net import addresses
 
 pytestmark = pytest.mark.system
 
@@ -73,7 +73,7 @@ def test_the_way_for_windows_and_macos_knows_a_real_tunnel(lan):
 )
 def test_on_windows_and_macos_the_driver_tells_an_imitation_of_ethernet(description, kind):
     addresses = [ifaddr.IP("192.168.1.2", 24, "not listed")]
-    assert adapters.kind_elsewhere(ifaddr.Adapter("{id}", description, addresses)) == kind
+    assert addresses.kind_elsewhere(ifaddr.Adapter("{id}", description, addresses)) == kind
 
 
 @linux_only("reads Linux's description of adapters")
@@ -84,5 +84,5 @@ def test_a_bridge_leads_home_if_there_is_hardware_under_it(tmp_path, monkeypatch
         (tmp_path / folder).mkdir(parents=True)
     for upper, lower in (("bond0", "eth0"), ("br-lan", member)):
         (tmp_path / upper / f"lower_{lower}").symlink_to(tmp_path / lower)
-    monkeypatch.setattr(adapters, "_SYSFS", tmp_path)
-    assert adapters.kind_of(ifaddr.Adapter("br-lan", "br-lan", [])) == kind
+    monkeypatch.setattr(addresses, "_SYSFS", tmp_path)
+    assert addresses.kind_of(ifaddr.Adapter("br-lan", "br-lan", [])) == kind

@@ -17,7 +17,7 @@ from torosnet.endpoint import Endpoint, read_endpoint
 from torosnet.errors import InputError
 from torosnet.net import addresses, dial, mdns
 from torosnet.net.game_browser import GameBrowser
-from torosnet.runtime.client import reconnect
+from torosnet.runtime import client
 
 
 def unique(text=""):
@@ -78,7 +78,7 @@ async def test_any_name_of_forty_characters_works_twice_on_one_network(sessions)
 
 @pytest.mark.slow
 async def test_twins_are_a_question_and_a_code_settles_it(sessions, monkeypatch):
-    monkeypatch.setattr(reconnect, "SETTLE_TIME", 2)
+    monkeypatch.setattr(client, "SETTLE_TIME", 2)
     codes = iter(["1-toro-azul-luna", "2-vaca-rojo-sol"])
     monkeypatch.setattr("torosnet.core.wordlist.new_code", lambda: next(codes))
     name = unique("Íñigo")
@@ -118,7 +118,7 @@ async def test_a_slow_game_with_a_free_seat_is_not_reported_as_taken(sessions, m
     name = unique()
     await sessions.under_way(name=name, advertise=True)
     slow = await sessions.host("bea", name=name, advertise=True)
-    delay_probes(monkeypatch, slow.address, reconnect.TAKEN_AFTER + 1)
+    delay_probes(monkeypatch, slow.address, client.TAKEN_AFTER + 1)
     assert (await sessions.join(name, "sol").expect(events.MatchStarted)).match == slow.view.match
 
 
@@ -193,7 +193,7 @@ async def test_the_address_that_worked_last_time_is_tried_when_mdns_finds_nothin
 
 
 async def test_a_joiner_that_finds_nothing_gives_advice_and_keeps_looking(sessions, monkeypatch):
-    monkeypatch.setattr(reconnect, "ADVICE_AFTER", 0.1)
+    monkeypatch.setattr(client, "ADVICE_AFTER", 0.1)
     guest = sessions.join(name := unique(), secret="9305")
     await guest.expect(events.Looking)
     await sessions.finish(await sessions.host(name=name, advertise=True, secret="4271"), guest)
@@ -205,7 +205,7 @@ async def test_a_joiner_that_finds_nothing_gives_advice_and_keeps_looking(sessio
 async def test_a_joiner_whose_host_vanishes_before_the_start_goes_back_to_looking(
     sessions, monkeypatch, vanishes_at
 ):
-    monkeypatch.setattr(reconnect, "ADVICE_AFTER", 0.1)
+    monkeypatch.setattr(client, "ADVICE_AFTER", 0.1)
     first = await sessions.host("bea", name=(name := unique()), advertise=True)
     side, receive = first.driver.machine, first.driver.machine.receive
     if vanishes_at == "connected":

@@ -20,7 +20,7 @@ from torosnet.core import canonical
 from torosnet.endpoint import Endpoint
 from torosnet.engine import messages
 from torosnet.errors import NoGameError, PeerError, TorosnetError
-from torosnet.net import dial, hello, limited_listener, tls
+from torosnet.net import dial, handshake, hello, limited_listener
 from torosnet.net.channel import Channel
 from torosnet.net.dial import probe
 from torosnet.net.join_code import MAX_WRONG_CODES
@@ -32,7 +32,7 @@ HELLO = canonical.decode(messages.write(hello.ClientHello(key="1" * 64, name="x"
 
 def raw(address, **options):
     options = {
-        "ssl": tls.client_context(),
+        "ssl": handshake.client_context(),
         "subprotocols": [hello.SUBPROTOCOL],
         "proxy": None,
     } | options
@@ -114,11 +114,13 @@ async def test_a_relay_with_its_own_certificate_is_refused(sessions):
         writer.close()
 
     async def relay(reader, writer):
-        far = await asyncio.open_connection(*host.address.split(":"), ssl=tls.client_context())
+        far = await asyncio.open_connection(
+            *host.address.split(":"), ssl=handshake.client_context()
+        )
         await asyncio.gather(pump(reader, far[1]), pump(far[0], writer))
 
     async with await asyncio.start_server(
-        relay, "127.0.0.1", 0, ssl=tls.server_context()[0]
+        relay, "127.0.0.1", 0, ssl=handshake.server_context()[0]
     ) as server:
         port = server.sockets[0].getsockname()[1]
         assert await sessions.join(f"127.0.0.1:{port}").refusal() == "bad_proof"
@@ -268,7 +270,9 @@ async def test_a_connection_that_ends_as_it_opens_is_an_ordinary_failure_of_the_
     """After packet loss, the end of a connection can arrive together with its beginning."""
 
     def upgrade_and_leave(listening):
-        with tls.server_context()[0].wrap_socket(listening.accept()[0], server_side=True) as stream:
+        with handshake.server_context()[0].wrap_socket(
+            listening.accept()[0], server_side=True
+        ) as stream:
             server = ServerProtocol(subprotocols=[hello.SUBPROTOCOL])
             server.receive_data(stream.recv(4096))
             server.send_response(server.accept(server.events_received()[0]))
@@ -334,7 +338,7 @@ async def test_a_server_that_redirects_twice_over_is_no_game():
         writer.write(b"HTTP/1.1 302 Found\r\nLocation: /a\r\nLocation: /b\r\n\r\n")
         writer.close()
 
-    context = tls.server_context()[0]
+    context = handshake.server_context()[0]
     async with await asyncio.start_server(redirect, "127.0.0.1", 0, ssl=context) as server:
         with pytest.raises(ConnectionError):
             await probe(Endpoint(*server.sockets[0].getsockname()), None)

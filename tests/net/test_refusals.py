@@ -14,11 +14,11 @@ from tests.support.sessions import LOOPBACK
 from torosnet import events
 from torosnet.core.crypto import SigningKey
 from torosnet.engine import messages
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal
 from torosnet.errors import MAX_DETAIL, PeerError, TorosnetError
 from torosnet.net import accept, hello
 from torosnet.net.game_browser import GameBrowser
-from torosnet.runtime.client import reconnect
+from torosnet.runtime import client
 
 
 def without(field):
@@ -158,11 +158,11 @@ def test_a_field_name_of_the_peers_choosing_is_untrusted_too():
 @pytest.mark.slow
 async def test_a_game_in_play_that_answers_first_is_not_reported(sessions, monkeypatch, by_name):
     """Its advertisement is the only one for the joiner's first look."""
-    monkeypatch.setattr(reconnect, "TAKEN_AFTER", 30)
-    monkeypatch.setattr(reconnect, "SETTLE_TIME", 0)
+    monkeypatch.setattr(client, "TAKEN_AFTER", 30)
+    monkeypatch.setattr(client, "SETTLE_TIME", 0)
     playing, _ = await sessions.under_way(name="casa")
     waiting = [await sessions.host(who, name="casa") for who in ("bea", "leo")]
-    places = [reconnect.read_endpoint(host.address) for host in (playing, *waiting)]
+    places = [client.read_endpoint(host.address) for host in (playing, *waiting)]
     async with GameBrowser(LOOPBACK, None) as browser, asyncio.timeout(PATIENCE):
         browser.try_at(places)
         while len(games := browser.games) < 3:

@@ -16,7 +16,7 @@ from torosnet import actions, events
 from torosnet.core.rules import Rules
 from torosnet.engine import messages, sync
 from torosnet.net import channel, http
-from torosnet.runtime.server import game_server, teammates
+from torosnet.runtime import game_server, match_server
 
 pytestmark = pytest.mark.slow
 
@@ -114,7 +114,7 @@ async def test_a_transfer_that_is_cut_as_the_host_exits_goes_on_from_there(
 
 
 async def test_a_teammate_who_is_far_behind_at_the_end_skips_to_the_verdict(sessions, monkeypatch):
-    monkeypatch.setattr(teammates, "BACKLOG_TIME", 0)
+    monkeypatch.setattr(match_server, "BACKLOG_TIME", 0)
     host = await sessions.host(rules=Rules(rounds=30), team_size=2)
     opened = await host.expect(events.TeamOpen)
     async with proxy_to(opened.port, pause=0.02) as proxy:

@@ -10,9 +10,8 @@ from tests.support.party_simulation import Simulation
 from torosnet.core.rules import Rules
 from torosnet.party import log, pairing
 from torosnet.party.organiser import WAIT_TIME, Organiser
-from torosnet.party.progress import Links, Progress
+from torosnet.party.stalling import RULING_TIME, Links, Progress
 from torosnet.party.state import Party
-from torosnet.party.umpire import RULING_TIME
 
 
 def under_way(names, swiss_rounds=None, id="id"):

@@ -14,7 +14,7 @@ from torosnet.engine.views import Member, Update
 from torosnet.errors import NoGameError, PeerError
 from torosnet.net.channel import Channel
 from torosnet.runtime import factory
-from torosnet.runtime.server.spectators import SpectatorFeed
+from torosnet.runtime.match_server import SpectatorFeed
 
 AN_ACTION = messages.write(messages.SeatAction({"do": "propose", "guess": "1234"}))
 
@@ -73,7 +73,7 @@ async def test_a_teammate_that_sends_entries_is_refused(sessions):
 async def test_one_that_stops_reading_is_dropped_and_the_players_do_not_wait(
     sessions, role, monkeypatch
 ):
-    monkeypatch.setattr("torosnet.runtime.server.game_server.RETURN_TIME", 0)
+    monkeypatch.setattr("torosnet.runtime.game_server.RETURN_TIME", 0)
     host = await sessions.host(rules=Rules(rounds=2), secret="4271", team_size=2)
     code = (await host.expect(events.TeamOpen)).code
     await host.seat.act(actions.Start())

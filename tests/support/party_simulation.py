@@ -13,7 +13,7 @@ from torosnet.core.verdict import Hand, Player, Round, Verdict
 from torosnet.errors import TorosnetError
 from torosnet.party import log
 from torosnet.party.organiser import WAIT_TIME, Organiser
-from torosnet.party.progress import Links, Progress
+from torosnet.party.stalling import Links, Progress
 from torosnet.party.state import Party
 
 MOST_STEPS = 5000
@@ -61,7 +61,7 @@ class Simulation:
             crash = self.chance.randrange(3) if is_crashing else None
             if isinstance(fact, log.Decided | log.Walkover) and crash != 0:
                 self.records[fact.pairing] = self.party.pairings[fact.pairing].verdict
-            if isinstance(fact, log.Round):
+            if isinstance(fact, log.SwissRound):
                 self.check_round(fact)
             if crash not in (0, 1):
                 self.facts.append(fact)

@@ -41,7 +41,7 @@ class Process:
         referee = Referee()
         for entry in self.disk:
             referee.add(entry, trusted=True)
-        saved = effects.Saved(referee, dict(self.openings), standing=self.standing)
+        saved = effects.SavedMatch(referee, dict(self.openings), standing=self.standing)
         self.side = Side(self.config, KEYS[self.name], saved)
         self.seat = self.side.add_seat()
         self.inbox, self.is_linked = deque(), False

@@ -7,8 +7,8 @@ from torosnet.core.rules import Rules
 from torosnet.core.verdict import Player
 from torosnet.engine.team import Team
 from torosnet.errors import InputError
-from torosnet.modes.arena.entrants import Entrant, with_distinct_names
-from torosnet.runtime.client.game_query import GameQuery
+from torosnet.modes.arena.entrants import ArenaBot, with_distinct_names
+from torosnet.runtime.client import GameQuery
 from torosnet.runtime.options import Options
 from torosnet.store import preferences
 from torosnet.store.data_dir import DataDir
@@ -33,7 +33,7 @@ def test_look_alikes_are_told_apart_in_a_match_a_team_and_the_arena():
     assert called("Pablo", "PabIo") == ["Pablo (host)", "PabIo (guest)"]
     assert called("🐄", "🐂") == ["🐄", "🐂"]
     assert Team("Pablo", 2).add(Player("PabIo", "1" * 64)) == "PabIo 2"
-    bots = with_distinct_names(Entrant(name, "easy") for name in ("José", "jose", "🐄", "🐂"))
+    bots = with_distinct_names(ArenaBot(name, "easy") for name in ("José", "jose", "🐄", "🐂"))
     assert [bot.name for bot in bots] == ["José", "jose (2)", "🐄", "🐂"]
 
 
@@ -45,7 +45,7 @@ def test_a_name_that_cannot_be_seen_is_refused_in_the_options(tmp_path, field):
 
 def test_the_arena_refuses_a_typed_name_that_cannot_be_seen():
     with pytest.raises(InputError, match="cannot be seen"):
-        with_distinct_names([Entrant("\u200b", "easy")])
+        with_distinct_names([ArenaBot("\u200b", "easy")])
 
 
 def test_a_stored_name_that_cannot_be_seen_stops_nobody_from_playing(monkeypatch):

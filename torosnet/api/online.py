@@ -8,20 +8,47 @@ from concurrent import futures
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from typing import Any, TypeVar
 
-from torosnet.api.bots import as_bot
-from torosnet.api.listing import Game, listed
+from msgspec import Struct
+
+from torosnet.api.offline import as_bot
 from torosnet.bots.levels import Strategy
 from torosnet.core.entries import MAX_CLOCK
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import Verdict
+from torosnet.endpoint import Endpoint
 from torosnet.errors import N_, InputError
-from torosnet.net import addresses, diagnostics
+from torosnet.net import addresses, diagnostics, game_browser
 from torosnet.runtime import event_loop, factory
 from torosnet.runtime.options import Options
 from torosnet.runtime.seat import Seat
 from torosnet.runtime.session import Session
 from torosnet.store.data_dir import DataDir
 from torosnet.threads import in_thread
+
+
+class Game(Struct, frozen=True):
+    """A game on offer or in play.
+
+    The first of `addresses` is the one that answered. `code` says whether joining needs a code.
+    """
+
+    name: str
+    addresses: tuple[str, ...]
+    port: int
+    state: str
+    rules: Rules | None
+    code: bool
+
+    @property
+    def address(self) -> str:
+        """ADDRESS:PORT, for `join` and `play`."""
+        return str(Endpoint(self.addresses[0], self.port))
+
+
+def listed(game: game_browser.Game) -> Game:
+    addresses = tuple(dict.fromkeys([game.endpoint.host, *game.addresses]))
+    return Game(game.name, addresses, game.endpoint.port, game.state, game.rules, game.needs_code)
+
 
 FilePath = str | os.PathLike[str]
 Result = TypeVar("Result")

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Literal
 
-from torosnet.api.bots import ProgramStrategy
+from torosnet.api.offline import ProgramStrategy
 from torosnet.bots.levels import Strategy
 from torosnet.core.rules import Rules
 from torosnet.errors import N_, InputError
 from torosnet.modes.arena import entrants, ranking, saving
-from torosnet.modes.arena.entrants import Entrant
+from torosnet.modes.arena.entrants import ArenaBot
 from torosnet.modes.arena.tournament import MOVE_TIME, ROUNDS, Tournament
 from torosnet.store.records import RecordPaths
 
@@ -53,21 +53,21 @@ def arena(
     return ranking.rank(tournament)
 
 
-def _entrants(given: object, name: str | None = None) -> Iterator[Entrant]:
+def _entrants(given: object, name: str | None = None) -> Iterator[ArenaBot]:
     if isinstance(given, ProgramStrategy):
         given = given.spec
     if isinstance(given, str | os.PathLike) and name is not None:
-        yield Entrant(name, str(given))
+        yield ArenaBot(name, str(given))
     elif isinstance(given, str | os.PathLike):
         for found in entrants.read(str(given)):
-            if isinstance(found, Entrant):
+            if isinstance(found, ArenaBot):
                 yield found
             else:
                 logging.getLogger("torosnet").warning("%s", found)
     elif callable(given):
         # A built-in level is a `partial` of a private function.
         called = getattr(getattr(given, "func", given), "__name__", type(given).__name__).strip("_")
-        yield Entrant(name or called, called, function=given)
+        yield ArenaBot(name or called, called, function=given)
     elif isinstance(given, Mapping):
         for key, each in given.items():
             yield from _entrants(each, str(key))

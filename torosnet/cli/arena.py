@@ -51,8 +51,6 @@ from torosnet.ui.present.i18n import _
 )
 @options.digits
 @options.alphabet
-# --head-start is accepted only so that the error can explain itself.
-@click.option("--head-start", type=options.side_and_attempts, hidden=True)
 @options.max_attempts
 @click.option(
     "--move-time",
@@ -71,8 +69,8 @@ def arena(bots: tuple[str, ...], outputs: tuple[str, ...], as_json: bool, **flag
     from torosnet.store.records import RecordPaths
     from torosnet.ui import output
     from torosnet.ui.present import messages
+    from torosnet.ui.reports import arena, progress, table_files
     from torosnet.ui.reports import arena as shown
-    from torosnet.ui.reports import arena_files, progress, table_files
 
     if flags["every_secret"] and flags["rounds"]:
         raise click.UsageError(_("Give --all or --rounds, not both."))
@@ -80,7 +78,7 @@ def arena(bots: tuple[str, ...], outputs: tuple[str, ...], as_json: bool, **flag
     skipped = [messages.error(each) for each in found if isinstance(each, TorosnetError)]
     output.say(*skipped, file=sys.stderr)
     tournament = Tournament(
-        (each for each in found if isinstance(each, entrants.Entrant)),
+        (each for each in found if isinstance(each, entrants.ArenaBot)),
         options.rules_in(flags | {"rounds": 1}),
         None if flags["every_secret"] else flags["rounds"] or ROUNDS,
         flags["seed"],
@@ -103,7 +101,7 @@ def arena(bots: tuple[str, ...], outputs: tuple[str, ...], as_json: bool, **flag
         output.say(*shown.lines(tournament, rows))
     if tournament.is_finished:
         for path, writer in writers.items():
-            files.write(path, writer(arena_files.table(tournament, rows, skipped)))
+            files.write(path, writer(arena.table(tournament, rows, skipped)))
     elif writers or flags["records"]:
         output.say(_("An unfinished tournament writes no table and no records."), file=sys.stderr)
     if tournament.is_finished and flags["records"]:

@@ -48,10 +48,10 @@ def review(source: str, only: int | None, bits: bool) -> int:
 )
 @options.alphabet
 def hint(clues: tuple[str, ...], digits: int | None, **flags: Any) -> int:
-    from torosnet.coach.hint import read_board
+    from torosnet.coach.paper_advice import read_board
     from torosnet.ui import output
-    from torosnet.ui.reports import hint
+    from torosnet.ui.reports import paper_advice
 
     board = read_board(clues, digits, lambda length: options.rules_in(flags | {"digits": length}))
-    output.say(*hint.lines(board))
+    output.say(*paper_advice.lines(board))
     return 0 if board.count else _NOTHING_FITS

@@ -2,12 +2,12 @@
 
 import click
 
-from torosnet.cli import arena, coach, info, network, options, party, play, records
+from torosnet.cli import arena, coach, info, options, play, records
 from torosnet.ui.present.i18n import _
 
 GROUPS = {
-    _("Start here"): (play.host, play.join, party.party),
-    _("More ways to play"): (play.practice, play.play, party.enter, play.team, play.watch),
+    _("Start here"): (play.host, play.join, play.party),
+    _("More ways to play"): (play.practice, play.play, play.enter, play.team, play.watch),
     _("Unfinished matches"): (play.resume, records.leave),
     _("Results and proof"): (
         records.history,
@@ -18,7 +18,7 @@ GROUPS = {
     ),
     _("The game and its bots"): (info.rules, info.demo, coach.hint, arena.arena),
     _("Players and keys"): (info.whoami, info.players, info.trust),
-    _("Trouble"): (network.list_games, network.doctor, records.repair),
+    _("Trouble"): (info.list_games, info.doctor, records.repair),
 }
 COMMANDS = [command for group in GROUPS.values() for command in group]
 

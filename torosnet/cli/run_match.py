@@ -13,7 +13,7 @@ from torosnet.bots.runner import load
 from torosnet.cli.options import is_at_a_terminal, rules_in
 from torosnet.engine.views import Update
 from torosnet.errors import N_, InputError, TorosnetError
-from torosnet.runtime.client.game_query import SeveralGames
+from torosnet.runtime.client import SeveralGames
 from torosnet.runtime.event_loop import run
 from torosnet.runtime.factory import MakeSession
 from torosnet.runtime.options import Options
@@ -25,7 +25,7 @@ from torosnet.ui.lines import json_lines, plain
 from torosnet.ui.lines.stdin import Lines
 from torosnet.ui.present import messages
 from torosnet.ui.present.i18n import _
-from torosnet.ui.reports import game_lines
+from torosnet.ui.reports import network
 
 Flags = dict[str, Any]
 
@@ -141,7 +141,7 @@ async def pick_game(several: SeveralGames, options: Options, lines: Lines, *, as
     numbered = {str(number): game for number, game in enumerate(several.games, 1)}
     output.say(
         _("There are several games:"),
-        *(f"{number:>4}   {game_lines.line_for(game)}" for number, game in numbered.items()),
+        *(f"{number:>4}   {network.line_for(game)}" for number, game in numbered.items()),
     )
     while True:
         output.say(_("Which one? Type its number."))

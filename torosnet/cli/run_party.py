@@ -17,7 +17,7 @@ from torosnet.core import names
 from torosnet.core.verdict import EXIT_CODES
 from torosnet.errors import BotError
 from torosnet.modes.arena import entrants
-from torosnet.runtime.client.game_query import SeveralGames
+from torosnet.runtime.client import SeveralGames
 from torosnet.runtime.event_loop import run
 from torosnet.runtime.options import Options
 from torosnet.runtime.party import opening
@@ -80,7 +80,7 @@ async def _organise_in_lines(host: PartyHost, lines: Lines, *, as_json: bool, st
 def _bots(arguments: Iterable[str], *, as_json: bool) -> Iterator[WantedBot]:
     """Each bot with its name. The arguments are those of the arena."""
     for typed, found in ((one, each) for one in arguments for each in entrants.read(one)):
-        if not isinstance(found, entrants.Entrant):
+        if not isinstance(found, entrants.ArenaBot):
             output.say(messages.error(found), file=sys.stderr)
         elif found.is_from_folder and (cause := _why_it_does_not_load(found.bot)):
             said = _("{name} did not load. {cause}", name=found.name, cause=cause)

@@ -86,7 +86,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     turns: Turns = _always_written("alternate")
     max_attempts: int = _always_written(50)
     leading_zero: bool = _always_written(True)
-    # JSON has these only when they are used, so that older programs can read the usual game.
+    # The protocol writes the five rules above always, and these only when they are used.
     repeats: bool = False
     symbols: int = len(DIGITS)
     head_start: tuple[SideName, int] | None = None

@@ -12,16 +12,16 @@ from torosnet.engine.practice_log import PracticeLog
 from torosnet.engine.views import Update
 
 # "undelivered" is over for us, but the other side has not shown that it holds our last entry.
-Progress = Literal["open", "undelivered", "done"]
+Completion = Literal["open", "undelivered", "done"]
 
 
-class Saved(Struct, frozen=True):
+class SavedMatch(Struct, frozen=True):
     """All that a store gives back to take a match up again. Openings are keyed by commitment."""
 
     referee: Referee = field(default_factory=Referee)
     openings: dict[str, Opening] = {}
     notes: SideNotes = SideNotes()
-    standing: Progress = "open"
+    standing: Completion = "open"
 
 
 class Write(Struct, frozen=True):
@@ -42,7 +42,7 @@ class Conclude(Write, frozen=True):
 
     referee: Referee
     verdict: Verdict
-    standing: Progress
+    standing: Completion
 
 
 class Discard(Write, frozen=True):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from torosnet.core.board import Board
 from torosnet.core.deduction import Fact, deduce
 from torosnet.core.rules import Attempt
-from torosnet.engine.rate_limit import RateLimit
+from torosnet.engine.timing import RateLimit
 from torosnet.errors import N_, InputError
 from torosnet.events import Hint
 

@@ -18,13 +18,13 @@ from torosnet.core.rules import OTHER
 from torosnet.core.verdict import Verdict
 from torosnet.engine import leaving, match_events
 from torosnet.engine.config import SideConfig
-from torosnet.engine.effects import Conclude, Effect, Progress, Save, Saved, Send
+from torosnet.engine.effects import Completion, Conclude, Effect, Save, SavedMatch, Send
 from torosnet.engine.hints import Hints
 from torosnet.engine.leaving import Absence, Leaving
 from torosnet.engine.machine import Lifecycle
 from torosnet.engine.signer import Signer
 from torosnet.engine.sync import Sync
-from torosnet.engine.timer import Timer
+from torosnet.engine.timing import Timer
 from torosnet.errors import N_, InputError, StorageError
 
 # Seconds to wait for what needs no person.
@@ -68,7 +68,7 @@ class _ChosenGuess(Struct, frozen=True):
 class MatchState:
     """Our side's part in one match. `news` gathers the events that the seats are yet to hear."""
 
-    def __init__(self, config: SideConfig, key: SigningKey, saved: Saved) -> None:
+    def __init__(self, config: SideConfig, key: SigningKey, saved: SavedMatch) -> None:
         self.signer = Signer(config.side, key, saved)
         self.referee = self.signer.referee
         self.sync: Sync | None = None
@@ -475,7 +475,7 @@ class MatchState:
         ours = [head for head in self.referee.heads if self.referee.nodes[head].side == self._side]
         return all(self.sync and self.sync.they_hold(head) for head in ours)
 
-    def _conclude(self, reason: events.Ending, standing: Progress, then: str = "stop") -> None:
+    def _conclude(self, reason: events.Ending, standing: Completion, then: str = "stop") -> None:
         verdict = self.referee.verdict()
         self._conclusion = Conclude(self.referee, verdict, standing)
         if not self.verdict:

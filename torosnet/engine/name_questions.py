@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from torosnet.core import names
-from torosnet.engine.rate_limit import RateLimit
+from torosnet.engine.timing import RateLimit
 from torosnet.errors import N_, InputError
 from torosnet.events import NameAsked, NameSettled
 
@@ -16,14 +16,14 @@ OPEN_FOR = 10.0
 ANSWERED_FOR = 120.0
 
 # "behind" means that someone else's question about such a name must be settled first.
-Standing = Literal["open", "allowed", "denied", "behind"]
+QuestionState = Literal["open", "allowed", "denied", "behind"]
 
 
 @dataclass
 class _Question:
     asked: NameAsked
     heard_at: float
-    standing: Standing = "open"
+    standing: QuestionState = "open"
     is_no_delivered: bool = False
     # A no is final once someone else has asked for the name, so that their yes cannot go astray.
     is_final: bool = False
@@ -45,11 +45,11 @@ class NameQuestions:
     def is_empty(self) -> bool:
         return not self._questions
 
-    def having(self, standing: Standing) -> list[NameAsked]:
+    def having(self, standing: QuestionState) -> list[NameAsked]:
         """Those that can still be answered, the oldest first."""
         return [each.asked for each in self._answerable() if each.standing == standing]
 
-    def ask(self, asker: str, asked: NameAsked, now: float, *, insists: bool) -> Standing:
+    def ask(self, asker: str, asked: NameAsked, now: float, *, insists: bool) -> QuestionState:
         """Ask, or go on asking. One who `insists` after being told no asks afresh."""
         self.lapse(now)
         question = self._questions.get(asker)
@@ -101,7 +101,7 @@ class NameQuestions:
     def _answerable(self) -> list[_Question]:
         return [question for question in self._questions.values() if not question.is_final]
 
-    def _repeat(self, question: _Question, asked: NameAsked, now: float) -> Standing:
+    def _repeat(self, question: _Question, asked: NameAsked, now: float) -> QuestionState:
         has_changed = (question.asked.claims, question.asked.like) != (asked.claims, asked.like)
         question.asked, question.heard_at = asked, now
         question.is_no_delivered = question.standing == "denied"

@@ -7,20 +7,20 @@ from torosnet.core.crypto import SigningKey
 from torosnet.core.rules import OTHER, SIDES, SideName
 from torosnet.core.verdict import Player
 from torosnet.engine import messages
-from torosnet.engine.chat import ChatLog
 from torosnet.engine.config import SideConfig
-from torosnet.engine.effects import Discard, Effect, Hangup, RememberOpponent, Saved, Send
+from torosnet.engine.effects import Discard, Effect, Hangup, RememberOpponent, SavedMatch, Send
 from torosnet.engine.match_state import MatchState
-from torosnet.engine.rate_limit import RateLimit
-from torosnet.engine.refusals import notice_rate, refusal
+from torosnet.engine.messages import notice_rate, refusal
 from torosnet.engine.sync import Sync
+from torosnet.engine.team import ChatLog
+from torosnet.engine.timing import RateLimit
 from torosnet.errors import N_, InputError, PeerError
 
 
 class PeerState:
     """Reads the other side's messages. `state` is the match in play, which a rematch replaces."""
 
-    def __init__(self, config: SideConfig, key: SigningKey, saved: Saved) -> None:
+    def __init__(self, config: SideConfig, key: SigningKey, saved: SavedMatch) -> None:
         self.state = MatchState(config, key, saved)
         self.chat = ChatLog(saved.notes.chat)
         self.watchers: tuple[str, ...] = ()
@@ -72,7 +72,7 @@ class PeerState:
         """Give up a match that has not begun: go back to looking, or call the rematch off."""
         if self.state.referee.match:
             self._pending.append(Discard())
-        self.state = self._previous or MatchState(self._config, self._key, Saved())
+        self.state = self._previous or MatchState(self._config, self._key, SavedMatch())
         self.state.sync = None
 
     def watched_by(self, names: tuple[str, ...]) -> None:
@@ -115,7 +115,7 @@ class PeerState:
         if len(self.wanting_rematch) < len(SIDES) or not sync:
             return False
         self._earlier_wins, self._previous, self.wanting_rematch = self.tally, self.state, ()
-        self.state = MatchState(replace(self._config, first_secret=None), self._key, Saved())
+        self.state = MatchState(replace(self._config, first_secret=None), self._key, SavedMatch())
         self.connected(sync.peer)
         return True
 

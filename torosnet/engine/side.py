@@ -12,7 +12,7 @@ from torosnet.core.rules import SideName
 from torosnet.core.verdict import Player
 from torosnet.engine import match_events, permissions
 from torosnet.engine.config import SideConfig
-from torosnet.engine.effects import Effect, Saved
+from torosnet.engine.effects import Effect, SavedMatch
 from torosnet.engine.leaving import Leaving
 from torosnet.engine.match_state import MOST_TIMEOUTS, MatchState
 from torosnet.engine.peer_state import PeerState
@@ -28,10 +28,12 @@ class Side:
     Only its methods change it. The stages of its match are in `match_state.LIFECYCLE`.
     """
 
-    def __init__(self, config: SideConfig, key: SigningKey, saved: Saved | None = None) -> None:
+    def __init__(
+        self, config: SideConfig, key: SigningKey, saved: SavedMatch | None = None
+    ) -> None:
         self.config, self.key = config, key
         self._team = Team(config.name, config.team_size)
-        self._peer = PeerState(config, key, saved or Saved())
+        self._peer = PeerState(config, key, saved or SavedMatch())
         self._is_ready = bool(self.referee.match) or (self._team.is_full and not config.is_vacant)
         self._seats = Seats()
         self._has_quit = self._could_claim = False
@@ -73,7 +75,7 @@ class Side:
         assert self.config.is_vacant
         self.config, self.key = replace(self.config, name=name, is_vacant=False), key
         self._team = Team(name, 1)
-        self._peer = PeerState(self.config, key, Saved())
+        self._peer = PeerState(self.config, key, SavedMatch())
         self._is_ready = True
 
     def add_seat(self, teammate: Player | None = None) -> int:

@@ -8,7 +8,7 @@ from torosnet.core.entries import Entry, Opening, StatedWhy
 from torosnet.core.position import Foul, Turn
 from torosnet.core.rules import Rules, SideName
 from torosnet.engine.config import Scorer
-from torosnet.engine.effects import Save, Saved
+from torosnet.engine.effects import Save, SavedMatch
 from torosnet.errors import N_, StorageError
 
 Ext = dict[str, object]
@@ -17,7 +17,7 @@ Ext = dict[str, object]
 class Signer:
     """Signs our entries, and holds our secrets. It decides nothing: `MatchState` says when."""
 
-    def __init__(self, side: SideName, key: crypto.SigningKey, saved: Saved) -> None:
+    def __init__(self, side: SideName, key: crypto.SigningKey, saved: SavedMatch) -> None:
         self.side = side
         self.referee = saved.referee
         self.unsent: list[Entry] = []

@@ -7,10 +7,10 @@ from torosnet.core.rules import SIDES
 from torosnet.core.verdict import Player, Verdict
 from torosnet.engine import match_events, messages
 from torosnet.engine.effects import Conclude, Effect
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal
 from torosnet.engine.seats import Seats, SeatState
 from torosnet.engine.sync import MAX_STRAYS
-from torosnet.engine.timer import MoveClock
+from torosnet.engine.timing import MoveClock
 from torosnet.engine.views import Phase, View, showing
 from torosnet.errors import N_, InputError, PeerError, TorosnetError
 

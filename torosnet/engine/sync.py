@@ -66,7 +66,7 @@ class Sync:
         if is_answer_due and not self._has_answered:
             self._has_answered = True
             self._signer.unsent.clear()
-            held = (*self._their_heads, *(self._theirs.recent or ()))
+            held = (*self._their_heads, *self._theirs.recent)
             yield from messages.carrying(self._referee.beyond(held))
 
     def fresh_entries(self) -> Iterator[bytes]:

@@ -12,7 +12,7 @@ from torosnet.core.rules import SIDES
 from torosnet.core.verdict import Player, Verdict
 from torosnet.engine import match_events, messages
 from torosnet.engine.effects import Conclude, Effect, Send
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal
 from torosnet.engine.seats import Question, Seats
 from torosnet.engine.views import Update, View
 from torosnet.errors import N_, InputError, PeerError, TorosnetError

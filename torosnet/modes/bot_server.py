@@ -14,7 +14,7 @@ from torosnet.bots.runner.bot import Bot
 from torosnet.core import standings, wordlist
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import Verdict
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal
 from torosnet.engine.side import Side
 from torosnet.engine.views import Update, View
 from torosnet.errors import TorosnetError
@@ -23,13 +23,13 @@ from torosnet.net.channel import Channel
 from torosnet.net.join_code import JoinCode
 from torosnet.runtime import bot_player, sides
 from torosnet.runtime.driver import Driver
+from torosnet.runtime.game_server import GameServer, is_guest_of, listen
+from torosnet.runtime.match_server import seat_opponent
 from torosnet.runtime.options import Options
-from torosnet.runtime.server.game_server import GameServer, is_guest_of, listen
-from torosnet.runtime.server.match_server import seat_opponent
 from torosnet.runtime.session import Session
 from torosnet.runtime.writers import MatchWriter
 from torosnet.store.data_dir import DataDir
-from torosnet.store.matches import Summary
+from torosnet.store.matches import MatchSummary
 from torosnet.store.stored_match import StoredOptions
 from torosnet.threads import in_thread
 from torosnet.waiting import Supervisor
@@ -120,7 +120,7 @@ class BotServer(GameServer):
     def _is_returning(self, client: hello.ClientHello) -> bool:
         return bool(self._driver_of(client) or self._stored_match_of(client))
 
-    def _stored_match_of(self, client: hello.ClientHello) -> Summary | None:
+    def _stored_match_of(self, client: hello.ClientHello) -> MatchSummary | None:
         with suppress(TorosnetError):
             for stored in self._data_dir.matches.find(client.match) if client.match else ():
                 if stored.stored_options.forever and stored.players["guest"].key == client.key:

@@ -8,7 +8,7 @@ from typing import Protocol
 from torosnet.core.crypto import SigningKey
 from torosnet.engine import messages
 from torosnet.errors import NoGameError, PeerError, TorosnetError
-from torosnet.net import hello, tls
+from torosnet.net import handshake, hello
 from torosnet.net.channel import Channel
 from torosnet.net.handshake import HANDSHAKE_TIME, Handshake
 from torosnet.net.join_code import JoinCode
@@ -38,7 +38,7 @@ def listening(
 ) -> AbstractAsyncContextManager[None]:
     """Accept clients on the socket for as long as the `async with` block lasts."""
     listener = LimitedListener(sock)
-    context, certificate = tls.server_context()
+    context, certificate = handshake.server_context()
 
     async def run_handshake(channel: Channel) -> hello.ClientHello | None:
         theirs = await channel.receive()

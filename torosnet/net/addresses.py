@@ -1,17 +1,88 @@
-"""This machine's addresses, and listening on them."""
+"""This machine's adapters and addresses, and listening on them."""
 
+import os
+import re
 import socket
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from pathlib import Path
+from typing import Literal
 
 import ifaddr
 from msgspec import Struct
 
 from torosnet.endpoint import DEFAULT_PORT, needs_scope
 from torosnet.errors import N_, InputError
-from torosnet.net import adapters
+
+# "virtual" leads to a VPN, containers or virtual machines. "unknown" may lead anywhere: a
+# container's own adapter is one.
+Kind = Literal["hardware", "unknown", "virtual"]
+
+_SYSFS = Path("/sys/class/net")
+_ETHERNET = "1"
+_POINT_TO_POINT, _NO_ARP = 0x10, 0x80
+# Windows gives the driver's description, and macOS and the BSDs name an adapter after its driver.
+_VIRTUAL_DRIVER = re.compile(
+    r"virtual|vpn|tunnel|^(tap|bridge|feth|vmnet|vboxnet|zerotier)", re.IGNORECASE
+)
+
+
+def kind_of(adapter: ifaddr.Adapter) -> Kind:
+    return _kind_on_linux(_folder(adapter)) if sys.platform == "linux" else kind_elsewhere(adapter)
+
+
+def is_unplugged(adapter: ifaddr.Adapter) -> bool:
+    """Only Linux keeps the address and the route of an adapter that has lost its link."""
+    return _read(_folder(adapter) / "carrier") == "0"
+
+
+def kind_elsewhere(adapter: ifaddr.Adapter) -> Kind:
+    """Outside Linux: a tunnel has no hardware address, or else is known by its driver's name."""
+    import psutil
+
+    # On Windows, psutil's name for an adapter is the one that ifaddr gives to its addresses.
+    listed = psutil.net_if_addrs().get(adapter.ips[0].nice_name, ())
+    has_hardware_address = any(
+        each.family == psutil.AF_LINK and each.address.strip("0:-") for each in listed
+    )
+    is_tunnel = listed and (not has_hardware_address or any(each.ptp for each in listed))
+    return "virtual" if is_tunnel or _VIRTUAL_DRIVER.search(adapter.nice_name) else "unknown"
+
+
+def _kind_on_linux(folder: Path) -> Kind:
+    flags = int(_read(folder / "flags") or "0", 16)
+    is_ethernet = _read(folder / "type") in (_ETHERNET, None)
+    is_tun_or_tap = os.path.exists(folder / "tun_flags")
+    if not is_ethernet or is_tun_or_tap or flags & (_POINT_TO_POINT | _NO_ARP):
+        return "virtual"
+    if _has_hardware(folder):
+        return "hardware"
+    return "virtual" if os.path.exists(folder / "bridge") else "unknown"
+
+
+def _has_hardware(folder: Path) -> bool:
+    """Whether it is a device, or a bridge, bond or VLAN on top of one."""
+    try:
+        names = [each.name for each in folder.iterdir()]
+    except OSError:
+        return False
+    below = (folder / name for name in names if name.startswith("lower_"))
+    return "device" in names or any(map(_has_hardware, below))
+
+
+def _folder(adapter: ifaddr.Adapter) -> Path:
+    # An address with a label is listed as "eth0:label".
+    return _SYSFS / adapter.nice_name.partition(":")[0]
+
+
+def _read(path: Path) -> str | None:
+    try:
+        return path.read_text().strip()
+    except OSError:
+        return None
+
 
 # Reserved for documentation, so only the default route leads there.
 _ANYWHERE = "203.0.113.1"
@@ -24,7 +95,7 @@ class Interface(Struct, frozen=True):
     index: int
     ip: IPv4Address | IPv6Address
     prefix: int
-    kind: adapters.Kind = "unknown"
+    kind: Kind = "unknown"
     is_unplugged: bool = False
 
     @property
@@ -122,9 +193,9 @@ def _listening(bind: str | None, port: int) -> socket.socket:
 
 def _interfaces_of(adapter: ifaddr.Adapter) -> list[Interface]:
     name, index = adapter.nice_name, adapter.index or 0
-    kind, is_unplugged = adapters.kind_of(adapter), adapters.is_unplugged(adapter)
+    kind, has_no_link = kind_of(adapter), is_unplugged(adapter)
     return [
-        Interface(name, index, _ip_of(each), each.network_prefix, kind, is_unplugged)
+        Interface(name, index, _ip_of(each), each.network_prefix, kind, has_no_link)
         for each in adapter.ips
     ]
 

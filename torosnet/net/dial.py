@@ -13,9 +13,9 @@ from websockets.typing import Subprotocol
 from torosnet.core.crypto import SigningKey
 from torosnet.endpoint import Endpoint, is_ip
 from torosnet.engine import messages
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal
 from torosnet.errors import TorosnetError
-from torosnet.net import hello, tls
+from torosnet.net import handshake, hello
 from torosnet.net.channel import SETTINGS, Channel
 from torosnet.net.handshake import HANDSHAKE_TIME, Handshake
 from torosnet.threads import in_thread
@@ -115,7 +115,7 @@ async def _websocket(sock: socket.socket) -> ClientConnection:
         return await connect(
             "wss://torosnet/",
             sock=sock,
-            ssl=tls.client_context(),
+            ssl=handshake.client_context(),
             subprotocols=[Subprotocol(hello.SUBPROTOCOL)],
             user_agent_header=None,
             open_timeout=None,

@@ -1,20 +1,69 @@
-"""The handshake: each end proves its key, and the join code if there is one.
+"""A secure link: TLS, and then each end proves its key, and the join code if there is one.
 
-Each end signs both hellos and the hash of the TLS certificate. An attacker in the middle has a
-certificate of its own, so the two ends would sign different things.
+The TLS certificate is a throwaway that nobody trusts. Each end signs both hellos and its hash. An
+attacker in the middle has a certificate of its own, so the two ends would sign different things.
 """
 
 import hmac
+import secrets
+import ssl
+import tempfile
+from datetime import UTC, datetime
+from functools import cache
 from hashlib import sha256
+from pathlib import Path
 from typing import Literal
 
 from torosnet.core import crypto
-from torosnet.engine.messages import write
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal, write
 from torosnet.errors import PeerError
 from torosnet.net import hello
 from torosnet.net.channel import Channel
 from torosnet.net.join_code import JoinCode
+
+
+@cache
+def client_context() -> ssl.SSLContext:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+    context.check_hostname = False
+    context.verify_mode = ssl.CERT_NONE
+    return context
+
+
+def server_context() -> tuple[ssl.SSLContext, bytes]:
+    """A context with a new certificate, and that certificate in DER."""
+    # Slow to import, and a guest never needs them.
+    from cryptography import x509
+    from cryptography.hazmat.primitives import hashes, serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "torosnet")])
+    certificate = x509.CertificateBuilder(
+        issuer_name=name,
+        subject_name=name,
+        public_key=key.public_key(),
+        serial_number=x509.random_serial_number(),
+        not_valid_before=datetime(2000, 1, 1, tzinfo=UTC),
+        not_valid_after=datetime(9999, 12, 31, tzinfo=UTC),
+    ).sign(key, hashes.SHA256())
+    # ssl loads a key only from a file, so the file is encrypted and gone at once.
+    password = secrets.token_hex().encode()
+    pem = certificate.public_bytes(serialization.Encoding.PEM) + key.private_bytes(
+        serialization.Encoding.PEM,
+        serialization.PrivateFormat.PKCS8,
+        serialization.BestAvailableEncryption(password),
+    )
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+    context.num_tickets = 0
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "throwaway.pem")
+        path.write_bytes(pem)
+        context.load_cert_chain(path, password=password)
+    return context, certificate.public_bytes(serialization.Encoding.DER)
+
 
 HANDSHAKE_TIME = 10.0
 
@@ -71,11 +120,11 @@ class Handshake:
             ) from error
 
     def _prove(self, end: End, key: crypto.SigningKey) -> None:
-        self._channel.send(write(hello.Proof(key.sign(end, self._transcript), self._mac(end))))
+        self._channel.send(write(hello.KeyProof(key.sign(end, self._transcript), self._mac(end))))
 
     async def _is_code_confirmed(self, end: End, key: str) -> bool:
         """Read the other end's proof. A bad signature is refused, with or without a code."""
-        proof = hello.read(await self._channel.receive(), hello.Proof)
+        proof = hello.read(await self._channel.receive(), hello.KeyProof)
         try:
             is_signed = crypto.PublicKey(key).signed(end, self._transcript, proof.sig)
         except ValueError:

@@ -9,7 +9,7 @@ from torosnet.core import crypto
 from torosnet.core.entries import VERSION, Hex32, Name, Signature
 from torosnet.core.rules import Rules
 from torosnet.engine import messages
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal
 from torosnet.errors import PeerError
 
 SUBPROTOCOL = "torosnet.v1"
@@ -73,7 +73,7 @@ class Pake(_Message, frozen=True, tag="pake"):
     message: Annotated[str, Meta(pattern="^[0-9a-f]{66}$", max_length=66)]
 
 
-class Proof(_Message, frozen=True, tag="proof"):
+class KeyProof(_Message, frozen=True, tag="proof"):
     sig: Signature
     mac: Hex32 | None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal
 
 MAX_WRONG_CODES = 10
 

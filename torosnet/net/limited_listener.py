@@ -30,6 +30,9 @@ class LimitedListener(socket.socket):
     """When it is full, a new connection replaces the oldest pending one of the busiest address.
 
     If it filled up within `burst_time` seconds, new connections wait for room until that is over.
+
+    asyncio has no hook before a TLS handshake, so this relies on its selector loop calling the
+    socket's own `accept`. The tests of strangers in `tests/net/test_handshake.py` hold it to that.
     """
 
     def __init__(self, listening: socket.socket, burst_time: float = 0.0) -> None:

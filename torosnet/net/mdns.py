@@ -7,8 +7,8 @@ import asyncio
 import logging
 import secrets
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from ipaddress import ip_address
 from typing import Any
 
@@ -286,3 +286,48 @@ class Browser(RecordUpdateListener):
                     # We make our own pointer, since zeroconf lengthens the TTL of the cached one.
                     self._known[game] = DNSPointer(SERVICE, _POINTER, _INTERNET, TTL, name)
                 self._heard(Advert(game, found, info.port, text))
+
+
+_SERVICE = "_http._tcp.local."
+_CHECK_EVERY = 2.0
+
+
+class LocalName(Advertiser):
+    """A `.local` name for this machine's web page. Many systems do not advertise their own name.
+
+    `label` must be random, since nothing checks that another machine does not have it.
+    """
+
+    def __init__(self, label: str, port: int, bind: str | None) -> None:
+        super().__init__(label, port, bind)
+        self._label = label
+        self.name = f"{label}.local"
+
+    @asynccontextmanager
+    async def advertised(self) -> AsyncIterator[bool]:
+        """Answer to the name during the block. Gives False if multicast DNS could not start."""
+        following = None
+        try:
+            await self.show({})
+            following = asyncio.create_task(self._follow_network())
+            yield bool(self._zeroconfs)
+        finally:
+            if following:
+                following.cancel()
+            await self.withdraw()
+
+    async def _follow_network(self) -> None:
+        while True:
+            await asyncio.sleep(_CHECK_EVERY)
+            await self.show({})
+
+    def _info(self) -> AsyncServiceInfo:
+        return AsyncServiceInfo(
+            _SERVICE,
+            f"{self._label}.{_SERVICE}",
+            self._port,
+            server=f"{self.name}.",
+            parsed_addresses=list(addresses.reachable_at(self._bind)[:MAX_ADDRESSES]),
+            host_ttl=TTL,
+            other_ttl=TTL,
+        )

@@ -13,7 +13,7 @@ from torosnet.events import NameAsked as NameAsked
 from torosnet.events import NameSettled as NameSettled
 from torosnet.party import log, views
 from torosnet.party.log import Kind, Status
-from torosnet.party.progress import Cause
+from torosnet.party.stalling import Cause
 from torosnet.party.state import Pairing, Party
 
 
@@ -147,7 +147,7 @@ def of(party: Party, fact: log.Fact) -> Iterator[PartyEvent]:
             yield PartyOver(tuple(party.standings()), folder="")
         case log.Paired(host):
             yield _paired(party, host)
-        case log.Round(pairs, bye):
+        case log.SwissRound(pairs, bye):
             yield from (_paired(party, host) for host, _guest in pairs)
             if bye:
                 yield Bye(party.round, party.members[bye].called, bye)

@@ -71,7 +71,7 @@ class PhaseChanged(_Fact, frozen=True, tag="phase"):
     phase: Literal["playing", "paused", "over"]
 
 
-class Round(_Fact, frozen=True, tag="round"):
+class SwissRound(_Fact, frozen=True, tag="round"):
     """A Swiss round, on one line so that a crash cannot leave half of it. Hosts come first."""
 
     pairs: tuple[tuple[Hex32, Hex32], ...]
@@ -126,7 +126,7 @@ Fact = (
     | StatusChanged
     | HeadStartGiven
     | PhaseChanged
-    | Round
+    | SwissRound
     | Paired
     | Unplayed
     | Begun

@@ -21,8 +21,8 @@ from torosnet.core.standings import Standing
 from torosnet.engine import messages as match_messages
 from torosnet.engine.effects import Announce, Effect, Hangup, Send, Write
 from torosnet.engine.machine import Lifecycle
-from torosnet.engine.rate_limit import RateLimit
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal
+from torosnet.engine.timing import RateLimit
 from torosnet.errors import N_, InputError, PeerError
 from torosnet.party import actions, events, log, messages, views
 from torosnet.party.organiser import Organiser

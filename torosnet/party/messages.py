@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from torosnet.core.entries import Count, Hex32
 from torosnet.engine import messages
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal
 from torosnet.errors import PeerError
 from torosnet.party.views import PartyView, Place
 

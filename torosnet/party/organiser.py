@@ -6,12 +6,11 @@ from itertools import combinations
 
 from torosnet.core import names
 from torosnet.core.rules import SIDES
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal
 from torosnet.errors import N_, InputError
 from torosnet.party import events, log, pairing
-from torosnet.party.progress import Links, Progress
-from torosnet.party.state import Member, Party, against
-from torosnet.party.umpire import WAIT_TIME, Countdown, Umpire
+from torosnet.party.stalling import WAIT_TIME, Countdown, Links, Progress, Umpire
+from torosnet.party.state import Party, PartyMember, against
 
 MAX_PLAYERS = 64
 # This includes those who have left, so that coming and going cannot fill the log.
@@ -173,7 +172,7 @@ class Organiser:
             self._write(log.PhaseChanged("over"))
 
     @property
-    def _taking_part(self) -> list[Member]:
+    def _taking_part(self) -> list[PartyMember]:
         return [member for member in self.party.members.values() if member.is_taking_part]
 
     def _write(self, fact: log.Fact) -> None:
@@ -249,7 +248,7 @@ class Organiser:
         points = Counter({row.key: row.points for row in party.standings()})
         field = {key: points[key] for key in pairing.drawn([*ready, *gone], party.id)}
         pairs, bye = pairing.swiss(field, party.met, party.byes, rounds_left, barred=gone)
-        self._write(log.Round(tuple(pairs), bye))
+        self._write(log.SwissRound(tuple(pairs), bye))
         for umpire in list(map(self._umpire, party.open)):
             if missing := [side for side, key in umpire.pairing.keys.items() if key in gone]:
                 umpire.rule(against(missing))
@@ -292,7 +291,9 @@ class Organiser:
         if party.opened.swiss_rounds:
             stayed = [key for key in party.members if all(presence(key))]
             if len(stayed) == 1 and party.round:
-                yield from [log.Round((), stayed[0])] * (party.opened.swiss_rounds - party.round)
+                yield from [log.SwissRound((), stayed[0])] * (
+                    party.opened.swiss_rounds - party.round
+                )
             return
         for pair in combinations(party.members, 2):
             absent, winner = sorted(pair, key=presence)

@@ -7,12 +7,11 @@ from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, SideName
 from torosnet.engine import messages as match_messages
 from torosnet.engine.effects import Effect, Hangup, Send
-from torosnet.engine.rate_limit import RateLimit
 from torosnet.engine.sync import MAX_STRAYS
-from torosnet.engine.timer import MoveClock
+from torosnet.engine.timing import MoveClock, RateLimit
 from torosnet.errors import PeerError
 from torosnet.party import messages
-from torosnet.party.progress import Links, progress_of
+from torosnet.party.stalling import Links, progress_of
 from torosnet.party.state import Pairing, Party
 
 # Seconds that a side has to come back, when it was the other's link that ended.

@@ -19,7 +19,7 @@ Phase = Literal["gathering", "playing", "paused", "over"]
 
 
 @dataclass
-class Member:
+class PartyMember:
     """A player who has entered the party. `number` counts from 1, in the order of entering."""
 
     number: int
@@ -94,7 +94,7 @@ class Party:
     def __init__(self, opened: log.Opened, party_id: str) -> None:
         self.opened, self.id = opened, party_id
         self.phase: Phase = "gathering"
-        self.members: dict[str, Member] = {}
+        self.members: dict[str, PartyMember] = {}
         self.pairings: dict[int, Pairing] = {}
         # The pairings that have yet to end, by number; and those that have, in that order.
         self.open: dict[int, Pairing] = {}
@@ -191,7 +191,9 @@ class Party:
     def _apply(self, fact: log.Fact) -> None:
         match fact:
             case log.Entered(key, name, kind) if key not in self.members:
-                self.members[key] = Member(len(self.members) + 1, key, name, kind, own_name=name)
+                self.members[key] = PartyMember(
+                    len(self.members) + 1, key, name, kind, own_name=name
+                )
                 self.met[key] = Counter()
                 self._tell_apart()
             case log.Renamed(key, name):
@@ -205,7 +207,7 @@ class Party:
                 self.phase = phase
             case log.Paired(host, guest):
                 self._pair(host, guest)
-            case log.Round(pairs, bye):
+            case log.SwissRound(pairs, bye):
                 seated = [key for pair in pairs for key in pair]
                 self._check_free([*seated, bye] if bye else seated)
                 self.round, self.sitting_out = self.round + 1, bye

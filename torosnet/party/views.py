@@ -11,15 +11,15 @@ from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, Attempt, Rules, SideName
 from torosnet.core.standings import Standing
 from torosnet.party import log
-from torosnet.party.state import Member, Pairing, Party, Phase
-from torosnet.party.umpire import Countdown
+from torosnet.party.stalling import Countdown
+from torosnet.party.state import Pairing, Party, PartyMember, Phase
 
 _RESULTS_SHOWN = 5
 
 Presence = Literal["playing", "waiting", "absent", "away", "left", "removed"]
 
 
-class Row(Struct, frozen=True, omit_defaults=True):
+class MemberRow(Struct, frozen=True, omit_defaults=True):
     """A member's line in the table. `member` counts from 1, in the order of entering."""
 
     member: Count
@@ -62,7 +62,7 @@ class LiveMatch(Struct, frozen=True):
     countdown: Countdown | None = None
 
 
-class Result(Struct, frozen=True):
+class PairingResult(Struct, frozen=True):
     """How a pairing ended."""
 
     pairing: Count
@@ -82,10 +82,10 @@ class PartyView(Struct, frozen=True):
     swiss_rounds: Count | None
     # How many players it waits for, if it starts by itself.
     wanted: Count | None
-    rows: tuple[Row, ...]
+    rows: tuple[MemberRow, ...]
     live: tuple[LiveMatch, ...]
     # The latest first.
-    results: tuple[Result, ...]
+    results: tuple[PairingResult, ...]
     # Who is waiting for whom.
     next: tuple[tuple[str, str], ...]
     last_champions: tuple[str, ...]
@@ -119,7 +119,7 @@ class Place(Struct, frozen=True):
     name: Name
     status: log.Status
     assignment: Assignment | None
-    last_result: Result | None
+    last_result: PairingResult | None
     is_idle: bool = False
 
 
@@ -151,11 +151,11 @@ def place_of(party: Party, key: str) -> Place | None:
     )
 
 
-def result_of(pairing: Pairing, members: Mapping[str, Member]) -> Result:
+def result_of(pairing: Pairing, members: Mapping[str, PartyMember]) -> PairingResult:
     names = {side: members[key].called for side, key in pairing.keys.items()}
     cheater = pairing.verdict.cheater if pairing.verdict else None
     both = pairing.verdict is not None and len(pairing.verdict.cheats) > 1
-    return Result(pairing.number, names, pairing.winner, pairing.is_walkover, cheater, both)
+    return PairingResult(pairing.number, names, pairing.winner, pairing.is_walkover, cheater, both)
 
 
 def view_of(
@@ -204,19 +204,19 @@ def halves(party: Party, pairing: Pairing, referee: Referee) -> tuple[Half, Half
     return half(SIDES[0]), half(SIDES[1])
 
 
-def _rows(party: Party, table: list[Standing], present: Collection[str]) -> Iterator[Row]:
+def _rows(party: Party, table: list[Standing], present: Collection[str]) -> Iterator[MemberRow]:
     ranked = {row.key: row for row in table} if any(row.points for row in table) else {}
     for key in dict.fromkeys([*ranked, *party.members]):
         member, row = party.members[key], ranked.get(key)
         # A name that the organiser removed at the door is not put back on the television.
         if member.status == "removed" and not (party.met[key] or key in party.byes):
             continue
-        who = Row(member.number, member.called, _presence(party, member, present))
+        who = MemberRow(member.number, member.called, _presence(party, member, present))
         who = replace(who, head_start=member.head_start, is_idle=member.is_idle)
         yield _with_results(who, row) if row else who
 
 
-def _with_results(who: Row, row: Standing) -> Row:
+def _with_results(who: MemberRow, row: Standing) -> MemberRow:
     return replace(
         who,
         rank=row.rank,
@@ -231,7 +231,7 @@ def _with_results(who: Row, row: Standing) -> Row:
     )
 
 
-def _presence(party: Party, member: Member, present: Collection[str]) -> Presence:
+def _presence(party: Party, member: PartyMember, present: Collection[str]) -> Presence:
     if member.status != "in":
         return member.status
     if member.key not in present:

@@ -15,17 +15,16 @@ from torosnet.engine.teammate import TeammateClient
 from torosnet.errors import N_, InputError
 from torosnet.net import addresses
 from torosnet.runtime import local_match, sides
-from torosnet.runtime.client.game_query import GameQuery
-from torosnet.runtime.client.reconnect import Connector, GuestConnector
+from torosnet.runtime.client import Connector, GameQuery, GuestConnector
 from torosnet.runtime.driver import Driver
 from torosnet.runtime.local_match import PHONE as PHONE
 from torosnet.runtime.local_match import against as against
+from torosnet.runtime.match_server import MatchServer
 from torosnet.runtime.options import Options
-from torosnet.runtime.server.match_server import MatchServer
 from torosnet.runtime.session import Session
 from torosnet.runtime.writers import MatchWriter
 from torosnet.store.data_dir import DataDir
-from torosnet.store.matches import Summary
+from torosnet.store.matches import MatchSummary
 from torosnet.store.stored_match import StoredOptions
 from torosnet.waiting import Task
 
@@ -133,7 +132,7 @@ def _on_the_network(
     kept: StoredOptions,
     *,
     rules: Rules | None = None,
-    stored: Summary | None = None,
+    stored: MatchSummary | None = None,
     game: str | None = None,
     wait: float | None = None,
     port: int | None = None,
@@ -171,5 +170,5 @@ def _as_a_client(
     return Session.of(driver, options, connector.run)
 
 
-def _key_of(data_dir: DataDir, stored: Summary, side: SideName) -> SigningKey:
+def _key_of(data_dir: DataDir, stored: MatchSummary, side: SideName) -> SigningKey:
     return data_dir.local_players.key_for(stored.players[side].key)

@@ -21,15 +21,14 @@ from torosnet.engine.side import Side
 from torosnet.errors import TorosnetError
 from torosnet.runtime import bot_player, local_link, sides
 from torosnet.runtime.driver import Driver
-from torosnet.runtime.newcomers import Newcomers
+from torosnet.runtime.newcomers import Newcomers, PhoneOpponent, both_sides
 from torosnet.runtime.options import Options
-from torosnet.runtime.phone_opponent import PhoneOpponent, both_sides
 from torosnet.runtime.session import Session
 from torosnet.runtime.writers import MatchWriter
 from torosnet.store import files
 from torosnet.store.data_dir import DataDir
 from torosnet.store.local_players import LocalPlayer
-from torosnet.store.matches import Summary
+from torosnet.store.matches import MatchSummary
 from torosnet.store.stored_match import StoredOptions
 
 PHONE, PLAYER = "phone", "player"
@@ -57,13 +56,13 @@ def against(
     return _session(data_dir, options, kept, keys, read_name(name), rules)
 
 
-def resume(data_dir: DataDir, options: Options, stored: Summary) -> Session:
+def resume(data_dir: DataDir, options: Options, stored: MatchSummary) -> Session:
     assert options.key
     keys = (options.key, data_dir.local_players.key_for(stored.players["host"].key))
     return _session(data_dir, options, stored.stored_options, keys, "", stored.rules, stored)
 
 
-def leave(data_dir: DataDir, ours: Driver[Side], stored: Summary) -> Session:
+def leave(data_dir: DataDir, ours: Driver[Side], stored: MatchSummary) -> Session:
     """The other side is on this machine, so it learns at once that we have left, and replies."""
     them = stored.players["host"]
     key = data_dir.local_players.key_for(them.key)
@@ -94,7 +93,7 @@ def _session(
     keys: tuple[SigningKey, SigningKey],
     their_name: str,
     rules: Rules,
-    stored: Summary | None = None,
+    stored: MatchSummary | None = None,
 ) -> Session:
     assert kept.against
     is_shared, is_a_person = kept.against == PLAYER, kept.against in (PHONE, PLAYER)

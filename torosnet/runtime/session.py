@@ -13,10 +13,9 @@ from torosnet.engine.side import Side
 from torosnet.errors import N_, NoGameError, StorageError, TorosnetError
 from torosnet.runtime import bot_player
 from torosnet.runtime.driver import Driver
+from torosnet.runtime.newcomers import PhoneOpponent
 from torosnet.runtime.options import Options
-from torosnet.runtime.phone_opponent import PhoneOpponent
-from torosnet.runtime.seat import InterfaceSeat
-from torosnet.runtime.shared_keyboard import SharedKeyboard
+from torosnet.runtime.seat import InterfaceSeat, SharedKeyboard
 from torosnet.runtime.writers import MatchWriter
 from torosnet.store.stored_match import WebState
 from torosnet.waiting import Task

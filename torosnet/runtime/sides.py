@@ -4,14 +4,14 @@ from msgspec.structs import replace
 
 from torosnet.core.crypto import SigningKey
 from torosnet.engine.config import SideConfig
-from torosnet.engine.effects import Saved
+from torosnet.engine.effects import SavedMatch
 from torosnet.engine.side import Side
 from torosnet.engine.signer import Signer
 from torosnet.errors import N_, InputError, TorosnetError
 from torosnet.runtime.driver import Driver, OnAnswer
 from torosnet.runtime.writers import MatchWriter
 from torosnet.store.data_dir import DataDir
-from torosnet.store.matches import Summary
+from torosnet.store.matches import MatchSummary
 
 _OTHER_KEY = N_(
     "That match was played with another key. Put back identity.key or players/ from a backup."
@@ -22,13 +22,13 @@ def drive(
     config: SideConfig,
     key: SigningKey,
     writer: MatchWriter,
-    stored: Summary | None = None,
+    stored: MatchSummary | None = None,
     *,
     to_play: bool = True,
     on_answer: OnAnswer | None = None,
 ) -> Driver[Side]:
     """A `stored` match is locked and loaded. Only one that is `to_play` needs its secret."""
-    saved = Saved()
+    saved = SavedMatch()
     if stored:
         saved = _load(writer, stored, key, to_play=to_play)
         # The signed entries are the truth, and the match's row may be damaged.
@@ -43,7 +43,7 @@ def drive(
     return Driver(Side(config, key, saved), writer, on_answer)
 
 
-def find_stored(data_dir: DataDir, wanted: str | None, player: str | None) -> Summary:
+def find_stored(data_dir: DataDir, wanted: str | None, player: str | None) -> MatchSummary:
     """The match asked for, or else the latest open one, from a side that nobody is playing.
 
     With no `player`, it may be anyone's.
@@ -65,7 +65,9 @@ def find_stored(data_dir: DataDir, wanted: str | None, player: str | None) -> Su
     return next((each for each in sides if matches.open(each.match, each.side).is_free), sides[0])
 
 
-def _load(writer: MatchWriter, stored: Summary, key: SigningKey, *, to_play: bool) -> Saved:
+def _load(
+    writer: MatchWriter, stored: MatchSummary, key: SigningKey, *, to_play: bool
+) -> SavedMatch:
     assert writer.side
     try:
         saved = writer.load(stored)

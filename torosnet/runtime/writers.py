@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from torosnet.core.rules import SideName
 from torosnet.engine import effects
-from torosnet.engine.effects import Conclude, Save, Saved
+from torosnet.engine.effects import Conclude, Save, SavedMatch
 from torosnet.engine.practice_log import PracticeLog
 from torosnet.errors import StorageError
 from torosnet.events import MatchOver
 from torosnet.store import files, records
 from torosnet.store.data_dir import DataDir
-from torosnet.store.matches import Summary
+from torosnet.store.matches import MatchSummary
 from torosnet.store.stored_match import StoredMatch, StoredOptions, WebState
 
 Event = TypeVar("Event", bound=Struct)
@@ -79,7 +79,7 @@ class MatchWriter(Writer):
         self._stored: StoredMatch | None = None
         self._written = 0
 
-    def load(self, stored: Summary) -> Saved:
+    def load(self, stored: MatchSummary) -> SavedMatch:
         """Hold a stored match, and give back all that the database and its records have of it."""
         self._turn_to(stored.match)
         assert self._stored

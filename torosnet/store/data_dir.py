@@ -10,7 +10,7 @@ from torosnet.store import database, files, location, records
 from torosnet.store.items import Items
 from torosnet.store.known_players import KnownPlayers
 from torosnet.store.local_players import FIRST, LocalPlayer, LocalPlayers
-from torosnet.store.matches import Matches, Summary
+from torosnet.store.matches import Matches, MatchSummary
 from torosnet.store.tallies import Tallies
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class DataDir:
         """The first player also has any match whose key is no longer here."""
         owners = self.local_players.by_key()
 
-        def is_theirs(summary: Summary) -> bool:
+        def is_theirs(summary: MatchSummary) -> bool:
             # A match with both sides on this machine is listed once, for both of them.
             is_local = summary.stored_options.against is not None
             keys = [
@@ -73,7 +73,7 @@ class DataDir:
         """Where the match's record goes, unless the player chose another place."""
         return self.records / records.file_name(match)
 
-    def copies_of(self, summary: Summary) -> list[Path]:
+    def copies_of(self, summary: MatchSummary) -> list[Path]:
         """The record files that may hold entries of a stored match."""
         chosen = summary.stored_options.record
         return [self.record_of(summary.match), *([self.path / chosen] if chosen else [])]

@@ -15,7 +15,7 @@ from msgspec import Meta, Struct
 from torosnet.core.entries import Hex32
 from torosnet.core.rules import Rules, SideName
 from torosnet.core.verdict import Outcome, Player
-from torosnet.engine.effects import Progress
+from torosnet.engine.effects import Completion
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.store import database
 from torosnet.store.stored_match import StoredMatch, StoredOptions, damaged_match
@@ -26,7 +26,7 @@ LAST = ("last", "último", "última", "ultimo", "ultima")
 Timestamp = Annotated[datetime, Meta(tz=True)]
 
 
-class Summary(Struct, frozen=True):
+class MatchSummary(Struct, frozen=True):
     """A match's row in the database. The signed entries, not this row, decide how play goes on."""
 
     match: Hex32
@@ -35,7 +35,7 @@ class Summary(Struct, frozen=True):
     players: Annotated[dict[SideName, Player], Meta(min_length=2)]
     rules: Rules
     stored_options: StoredOptions
-    standing: Progress
+    standing: Completion
     verdict: Outcome
     winner: SideName | None
 
@@ -45,13 +45,13 @@ _COLUMNS = "id, side, started, players, rules, arrangement, standing, verdict, w
 _RESUMABLE = "listed AND standing = 'open' AND pairing IS NULL"
 
 
-def _read_summary(row: tuple[Any, ...]) -> Summary | None:
+def _read_summary(row: tuple[Any, ...]) -> MatchSummary | None:
     """The summary in a row of `_COLUMNS`, or None if the row is damaged."""
-    fields = dict(zip(Summary.__struct_fields__, row, strict=True))
+    fields = dict(zip(MatchSummary.__struct_fields__, row, strict=True))
     try:
         for name in ("players", "rules", "stored_options"):
             fields[name] = msgspec.json.decode(fields[name])
-        return msgspec.convert(fields, Summary)
+        return msgspec.convert(fields, MatchSummary)
     except (msgspec.DecodeError, TypeError, UnicodeError):
         return None
 
@@ -63,11 +63,11 @@ class Matches:
         self,
         connection: sqlite3.Connection,
         path: Path,
-        is_wanted: Callable[[Summary], bool] = lambda summary: True,
+        is_wanted: Callable[[MatchSummary], bool] = lambda summary: True,
     ) -> None:
         self._connection, self._path, self._is_wanted = connection, path, is_wanted
 
-    def only(self, is_wanted: Callable[[Summary], bool]) -> "Matches":
+    def only(self, is_wanted: Callable[[MatchSummary], bool]) -> "Matches":
         """The same queries, on some of the matches."""
         return Matches(self._connection, self._path, is_wanted)
 
@@ -77,15 +77,15 @@ class Matches:
         *,
         only_open: bool = False,
         on_damage: Callable[[StorageError], None] = lambda error: None,
-    ) -> list[Summary]:
+    ) -> list[MatchSummary]:
         """The newest first. A damaged match is left out, and reported to `on_damage`."""
         condition = _RESUMABLE if only_open else "listed"
         rows = self._rows(condition, limit=limit)
         for damage in (row for row in rows if isinstance(row, StorageError)):
             on_damage(damage)
-        return [row for row in rows if isinstance(row, Summary)]
+        return [row for row in rows if isinstance(row, MatchSummary)]
 
-    def find(self, wanted: str) -> list[Summary]:
+    def find(self, wanted: str) -> list[MatchSummary]:
         """The stored sides of one match, given a word in `LAST` or the start of its id."""
         prefix = wanted.strip().lower()
         found = []
@@ -107,22 +107,24 @@ class Matches:
             )
         return found
 
-    def latest_open(self) -> list[Summary]:
+    def latest_open(self) -> list[MatchSummary]:
         """The stored sides of the newest open match, if there is one."""
         return self._sides_of_latest(_RESUMABLE)
 
-    def of_pairing(self, pairing: str) -> list[Summary]:
+    def of_pairing(self, pairing: str) -> list[MatchSummary]:
         """The stored sides of a party's pairing, given as in `StoredOptions`."""
         return self._summaries("pairing = ?", pairing)
 
     def open(self, match: str, side: SideName) -> StoredMatch:
         return StoredMatch(self._connection, self._path, match, side)
 
-    def _sides_of_latest(self, condition: str) -> list[Summary]:
+    def _sides_of_latest(self, condition: str) -> list[MatchSummary]:
         latest = self._summaries(condition, limit=1)
         return latest and self._summaries(f"{condition} AND id = ?", latest[0].match)
 
-    def _summaries(self, condition: str, *values: str, limit: int | None = None) -> list[Summary]:
+    def _summaries(
+        self, condition: str, *values: str, limit: int | None = None
+    ) -> list[MatchSummary]:
         found = []
         for row in self._rows(condition, *values, limit=limit):
             if isinstance(row, StorageError):
@@ -132,7 +134,7 @@ class Matches:
 
     def _rows(
         self, condition: str, *values: str, limit: int | None
-    ) -> list[Summary | StorageError]:
+    ) -> list[MatchSummary | StorageError]:
         """The newest first. A damaged row is given as its error, since it may be a wanted one."""
         query = f"SELECT {_COLUMNS} FROM matches WHERE {condition} ORDER BY number DESC"
         with (
@@ -141,6 +143,6 @@ class Matches:
         ):
             read = (_read_summary(row) or damaged_match(str(row[0])) for row in rows)
             wanted = (
-                each for each in read if not isinstance(each, Summary) or self._is_wanted(each)
+                each for each in read if not isinstance(each, MatchSummary) or self._is_wanted(each)
             )
             return list(islice(wanted, limit))

@@ -12,13 +12,13 @@ from msgspec import Struct
 
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, SideName
-from torosnet.engine.effects import Conclude, Progress, Save
+from torosnet.engine.effects import Completion, Conclude, Save
 from torosnet.errors import N_, InputError, TorosnetError
 from torosnet.store import database, files
 from torosnet.store.data_dir import DataDir
 from torosnet.store.known_players import KNOWN_PLAYER_COLUMNS, KnownPlayers, read_known_player
 from torosnet.store.parties import Parties
-from torosnet.store.salvage import Row, Salvage
+from torosnet.store.salvage import MatchRow, Salvage
 from torosnet.store.stored_match import StoredMatch, StoredOptions, read_notes
 
 
@@ -129,7 +129,7 @@ class _Rebuilder:
         rows = [self._rows[match, side] for side in SIDES if (match, side) in self._rows]
         return min((row.started, row.number) for row in rows or [self._row(match, "host")])
 
-    def _row(self, match: str, side: SideName) -> Row:
+    def _row(self, match: str, side: SideName) -> MatchRow:
         if row := self._rows.get((match, side)):
             return row
         # Both sides of a match against a bot or a phone have the same options.
@@ -142,7 +142,7 @@ class _Rebuilder:
             else datetime.now(UTC)
         )
         # The match may have had a code, so without its row nobody is let in to watch.
-        return Row(match, side, started, StoredOptions(spectators=False), "done")
+        return MatchRow(match, side, started, StoredOptions(spectators=False), "done")
 
     def _store(self, match: str, report: Repaired) -> bool:
         """Store the sides of a match that were played here, and say whether there are any."""
@@ -172,7 +172,7 @@ class _Rebuilder:
         return bool(sides)
 
 
-def _standing(referee: Referee, side: SideName, row: Row) -> Progress:
+def _standing(referee: Referee, side: SideName, row: MatchRow) -> Completion:
     if not referee.has_ended(side):
         return "open"
     is_done = row.standing == "done" and all(map(referee.has_ended, SIDES))

@@ -23,7 +23,7 @@ from torosnet.core.entries import Damage, Entry, Hex32, Opening
 from torosnet.core.position import Foul
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SideName
-from torosnet.engine.effects import Progress
+from torosnet.engine.effects import Completion
 from torosnet.errors import InputError
 from torosnet.store import database, records
 from torosnet.store.matches import Timestamp
@@ -38,14 +38,14 @@ _ROW = re.compile(
 )
 
 
-class Row(Struct, frozen=True, array_like=True):
+class MatchRow(Struct, frozen=True, array_like=True):
     """The parts of a match's row that its entries do not give."""
 
     match: Hex32
     side: SideName
     started: Timestamp
     stored_options: StoredOptions
-    standing: Progress
+    standing: Completion
     number: int = 0
     notes: Any = None
 
@@ -72,7 +72,7 @@ class Salvage:
             ):
                 yield from connection.execute(query)
 
-    def match_rows(self) -> Iterator[Row]:
+    def match_rows(self) -> Iterator[MatchRow]:
         """The rows of the matches table: those that SQLite reads, then those found by search."""
         columns = "id, side, started, arrangement, standing, number, pencil"
         searched = (
@@ -83,7 +83,7 @@ class Salvage:
         ):
             with suppress(msgspec.DecodeError, TypeError):
                 yield msgspec.convert(
-                    [match, side, started, msgspec.json.decode(options), *rest], Row
+                    [match, side, started, msgspec.json.decode(options), *rest], MatchRow
                 )
 
     def find_entries(self, record_files: Iterable[Path]) -> list[str]:

@@ -16,7 +16,7 @@ from torosnet.core import entries
 from torosnet.core.entries import MAX_TEAM
 from torosnet.core.referee import Referee
 from torosnet.core.rules import SideName
-from torosnet.engine.effects import Conclude, Progress, Save, Saved
+from torosnet.engine.effects import Completion, Conclude, Save, SavedMatch
 from torosnet.engine.notes import SideNotes
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.events import Chat
@@ -158,7 +158,7 @@ class StoredMatch:
         # SQLite may give it to another match.
         del self._number
 
-    def load(self) -> Saved:
+    def load(self) -> SavedMatch:
         with database.reporting(self._path):
             lines = self._run("SELECT line FROM entries WHERE match = ? ORDER BY place")
             openings = self._run("SELECT commitment, secret, salt FROM openings WHERE match = ?")
@@ -176,14 +176,14 @@ class StoredMatch:
         if (
             referee.match != self._which[0]
             or has_lost_entries
-            or standing not in get_args(Progress)
+            or standing not in get_args(Completion)
         ):
             raise damaged_match(self._which[0])
         # The signer checks a secret against its commitment before it uses it.
         secrets = {
             sealed: entries.Opening(str(secret), str(salt)) for sealed, secret, salt in openings
         }
-        return Saved(referee, secrets, read_notes(notes, referee), standing)
+        return SavedMatch(referee, secrets, read_notes(notes, referee), standing)
 
     @cached_property
     def _number(self) -> int | None:

@@ -1,7 +1,7 @@
 """What a party's overview explains."""
 
 from torosnet.core.rules import Rules
-from torosnet.party.views import PartyView, Row
+from torosnet.party.views import MemberRow, PartyView
 from torosnet.ui.present.party import overview
 
 
@@ -10,19 +10,21 @@ def shown(phase, *rows):
 
 
 def test_a_tie_that_attempts_broke_is_explained():
-    ana = Row(1, "Ana", "waiting", rank=1, points=2)
-    assert "fewer attempts" in shown("over", ana, Row(2, "Eva", "waiting", 2, 2)).footnote
-    assert shown("over", ana, Row(2, "Eva", "waiting", 1, 2)).footnote == ""
-    assert shown("over", ana, Row(2, "Eva", "waiting", 2, 0)).footnote == ""
+    ana = MemberRow(1, "Ana", "waiting", rank=1, points=2)
+    assert "fewer attempts" in shown("over", ana, MemberRow(2, "Eva", "waiting", 2, 2)).footnote
+    assert shown("over", ana, MemberRow(2, "Eva", "waiting", 1, 2)).footnote == ""
+    assert shown("over", ana, MemberRow(2, "Eva", "waiting", 2, 0)).footnote == ""
 
 
 def test_a_head_start_is_marked_with_its_size():
-    party = shown("gathering", Row(1, "Ana", "waiting", head_start=2), Row(2, "Eva", "waiting"))
+    party = shown(
+        "gathering", MemberRow(1, "Ana", "waiting", head_start=2), MemberRow(2, "Eva", "waiting")
+    )
     assert [row.name for row in party.table] == ["Ana +2", "Eva"]
     assert party.footnote == "+ marks a head start, in attempts."
 
 
 def test_a_party_with_no_match_under_way_says_what_it_waits_for():
-    party = shown("playing", Row(1, "Ana", "waiting"), Row(2, "Eva", "absent"))
+    party = shown("playing", MemberRow(1, "Ana", "waiting"), MemberRow(2, "Eva", "absent"))
     assert party.status == "Waiting for someone to come back."
     assert party.next == ["If nobody comes back within five minutes, the party ends."]

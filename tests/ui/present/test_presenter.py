@@ -11,8 +11,8 @@ from torosnet.core.verdict import Player
 from torosnet.engine.views import Update, View
 from torosnet.modes.demo import lying_once
 from torosnet.ui.present import controls, conversation, situation
+from torosnet.ui.present.conversation import notices
 from torosnet.ui.present.notes import NoteGrid
-from torosnet.ui.present.notices import notices
 from torosnet.ui.present.presenter import Presenter
 
 

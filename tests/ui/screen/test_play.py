@@ -11,7 +11,7 @@ from torosnet import actions, events, verify
 from torosnet.core.rules import Attempt, Rules, score
 from torosnet.runtime import factory
 from torosnet.ui.present.i18n import _
-from torosnet.ui.screen.game import peek, screen
+from torosnet.ui.screen.game import dialogs, screen
 
 
 @pytest.mark.system
@@ -121,7 +121,7 @@ async def test_the_secret_is_masked_until_asked_for(screens, monkeypatch):
     await ana.sees("Your secret ••••")
     ana.press("s")
     await ana.sees("Your secret 9035")
-    monkeypatch.setattr(peek, "SECONDS", 0.01)
+    monkeypatch.setattr(dialogs, "SECONDS", 0.01)
     ana.press("s", "s")
     await ana.sees("Your secret ••••")
 

@@ -5,7 +5,7 @@ from tests.ui.screen.screens import Screens
 from tests.ui.web.phone import join_by_phone
 from torosnet.core.rules import Rules
 from torosnet.runtime import factory
-from torosnet.ui.screen.game.invitation import Invitation
+from torosnet.ui.screen.game.dialogs import Invitation
 
 
 async def test_each_code_goes_away_once_its_phone_has_joined(sessions, monkeypatch):

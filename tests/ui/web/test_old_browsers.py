@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.ui.web import node_packages
-from torosnet.ui.web import static_files
+from torosnet.ui.web import page_files
 
 # An older browser ignores these, and loses only a nicety.
 OPTIONAL = {"accent-color", "scrollbar-width", "scrollbar-width: none"}
@@ -34,7 +34,7 @@ def newer_than_76(script, style):
 
 
 def test_the_page_needs_nothing_newer():
-    files = static_files.load()
+    files = page_files.load()
     script, style = (files[path].content.decode() for path in ("/page.js", "/style.css"))
     assert newer_than_76(script, style) - OPTIONAL - OLD_OUTSIDE_FLEX - OURS == set()
 
@@ -49,4 +49,4 @@ def test_the_check_finds_what_is_newer():
 
 
 def test_every_script_is_served():
-    assert {path.name for path in static_files.FOLDER.glob("*.js")} == set(static_files.SCRIPTS)
+    assert {path.name for path in page_files.FOLDER.glob("*.js")} == set(page_files.SCRIPTS)

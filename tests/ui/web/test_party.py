@@ -83,7 +83,7 @@ def test_a_phone_waits_for_the_organisers_yes(peers, scan):
 def view_of(count, phase):
     names = [f"{NAMES[n % len(NAMES)]} {n // len(NAMES) or ''}".strip() for n in range(count)]
     rows = [
-        views.Row(
+        views.MemberRow(
             n + 1, name, "absent" if n == 4 else "playing", n + 1, 2 * (count - n), n % 5 == 1
         )
         for n, name in enumerate(names)
@@ -94,9 +94,9 @@ def view_of(count, phase):
         for n, name in enumerate(names)
     ]
     live = [views.LiveMatch(n, halves[n : n + 2], True, 25) for n in range(0, count - 1, 2)]
-    result = views.Result(1, {"host": names[0], "guest": names[1]}, "host", False, None)
+    result = views.PairingResult(1, {"host": names[0], "guest": names[1]}, "host", False, None)
     if phase == "gathering":
-        rows = [views.Row(row.member, row.name, "waiting") for row in rows]
+        rows = [views.MemberRow(row.member, row.name, "waiting") for row in rows]
     return views.PartyView(
         *("Marta", phase, Rules(digits=6), 30, 0, None, None, rows),
         *(live if phase == "playing" else (), (result,) * 3 * (phase != "gathering"), (), ("Teo",)),

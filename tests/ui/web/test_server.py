@@ -267,16 +267,16 @@ async def test_a_guess_is_good_only_for_its_own_attempt(computer):
         ("c", "5678", "returned"),
     ]:
         await ana.send(entered(first, guess | {"guess": typed}, id=id))
-        told = await state(ana, lambda told, id=id: id in told["receipts"])
-        assert told["receipts"][id] == receipt
+        told = await state(ana, lambda told, id=id: id in told["deliveries"])
+        assert told["deliveries"][id] == receipt
         assert [row["guess"] for row in told["boards"][0]["rows"]] == ["1234"]
 
 
 async def test_a_button_pressed_before_a_restart_is_not_pressed_again(computer):
     link = await (await computer(secret="9087")).phone()
     await link.send(entered(await state(link, is_asked), {"do": "quit"}, id="a", run="earlier"))
-    told = await state(link, lambda told: told["receipts"])
-    assert (told["receipts"], told["ending"]) == ({"a": "done"}, None)
+    told = await state(link, lambda told: told["deliveries"])
+    assert (told["deliveries"], told["ending"]) == ({"a": "done"}, None)
 
 
 @pytest.mark.slow

@@ -1,16 +1,130 @@
-"""Bots of every kind behind one interface, with a limit on their time."""
+"""Bots of every kind behind one interface: their time limit, their faults and their output."""
 
 import logging
+import signal
 from concurrent import futures
+from threading import Lock
 
 from torosnet import clock, events
 from torosnet.bots import levels
-from torosnet.bots.runner import faults
 from torosnet.core.board import Board
 from torosnet.core.rules import Rules, SideName
 from torosnet.core.verdict import Player
-from torosnet.errors import BotError, InputError
+from torosnet.errors import N_, BotError, InputError
 from torosnet.threads import in_thread
+
+
+def too_slow(seconds: float) -> BotError:
+    return BotError(
+        "bot_timeout",
+        N_(
+            "The bot took over {seconds} s, so it gives up this round. "
+            "A program must flush its output. To allow more time, use --move-time, or at a party "
+            "--clock."
+        ),
+        seconds=f"{seconds:g}",
+    )
+
+
+def exited(status: int | None) -> BotError:
+    """The error for a program that closed its output. A negative status is a signal."""
+    if status is None or status >= 0:
+        return BotError(
+            "bot_crashed",
+            N_(
+                "The bot ended without a guess (exit status {status}), so it gives up this round. "
+                "It must keep reading its input, and answer each your_turn."
+            ),
+            status="?" if status is None else status,
+        )
+    return BotError(
+        "bot_crashed",
+        N_(
+            "The bot crashed or was killed ({signal}), so it gives up this round. "
+            "Run it by itself to find the fault."
+        ),
+        signal=next((each.name for each in signal.Signals if each == -status), -status),
+    )
+
+
+def crashed(cause: str) -> BotError:
+    return BotError(
+        "bot_crashed", N_("The bot failed, so it gives up this round: {cause}"), cause=cause[:300]
+    )
+
+
+def illegal(guess: str, cause: InputError) -> BotError:
+    said = {
+        "repeated_digit": N_(
+            "The bot guessed {guess}, which repeats a digit, so it gives up this round."
+        ),
+        "not_digits": N_(
+            "The bot guessed {guess}, which holds a sign that is no digit of this match, "
+            "so it gives up this round."
+        ),
+        "leading_zero": N_(
+            "The bot guessed {guess}, but this match allows no leading zero, "
+            "so it gives up this round."
+        ),
+    }
+    wrong_form = N_(
+        "The bot guessed {guess}, which is not a number of this match's length, "
+        "so it gives up this round."
+    )
+    return BotError("bot_illegal", said.get(cause.code, wrong_form), guess=repr(guess)[:100])
+
+
+def not_a_string(guess: object) -> BotError:
+    return BotError(
+        "bot_illegal",
+        N_(
+            "The bot guessed {guess}, so it gives up this round. "
+            'A guess is a string, such as "0123".'
+        ),
+        guess=repr(guess)[:100],
+    )
+
+
+def not_a_command(line: str) -> BotError:
+    return BotError(
+        "bot_illegal",
+        N_(
+            "The bot wrote {line}, so it gives up this round. Write only lines such as "
+            '{"do":"guess","guess":"0123"}, and print anything else to standard error.'
+        ),
+        line=line[:100],
+    )
+
+
+# Bytes kept from the start of the output, and as many from its end.
+_KEPT = 256 * 1024
+
+
+class OutputLog:
+    """A log that any thread may add to. If it grows too long, its middle is left out."""
+
+    def __init__(self) -> None:
+        self._start, self._end = bytearray(), bytearray()
+        self._size = 0
+        self._lock = Lock()
+
+    def add(self, data: bytes) -> None:
+        with self._lock:
+            room = _KEPT - len(self._start)
+            self._start += data[:room]
+            self._end += data[room:]
+            del self._end[:-_KEPT]
+            self._size += len(data)
+
+    def add_fault(self, round: int, fault: BotError) -> None:
+        self.add(f"[round {round}] {fault}\n".encode(errors="replace"))
+
+    def contents(self) -> bytes:
+        with self._lock:
+            missing = self._size - len(self._start) - len(self._end)
+            gap = f"\n[{missing} bytes left out]\n".encode() if missing else b""
+            return bytes(self._start + gap + self._end)
+
 
 MOVE_TIME = 30.0
 
@@ -32,7 +146,7 @@ class Bot:
         try:
             return board.rules.read(guess)
         except InputError as error:
-            raise faults.illegal(guess, error) from error
+            raise illegal(guess, error) from error
 
     def close(self) -> None:
         """Stop the bot's process, if it has one, even in the middle of a move."""
@@ -55,11 +169,11 @@ class FunctionBot(Bot):
     def _think(self, board: Board, seconds: float) -> str | None:
         thinking = in_thread(lambda: self._strategy(board))
         if not any(futures.wait([thinking], wait).done for wait in clock.waits(seconds)):
-            raise faults.too_slow(seconds)
+            raise too_slow(seconds)
         if error := thinking.exception():
-            raise faults.crashed(repr(error)) from error
+            raise crashed(repr(error)) from error
         if not isinstance(guess := thinking.result(), str):
-            raise faults.not_a_string(guess)
+            raise not_a_string(guess)
         return guess
 
 

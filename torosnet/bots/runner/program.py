@@ -19,9 +19,8 @@ import msgspec
 from msgspec.structs import replace
 
 from torosnet import clock, events
-from torosnet.bots.runner import faults
-from torosnet.bots.runner.bot import Bot
-from torosnet.bots.runner.output_log import OutputLog
+from torosnet.bots.runner import bot
+from torosnet.bots.runner.bot import Bot, OutputLog
 from torosnet.bots.runner.process_group import ProcessGroup
 from torosnet.core.board import Board
 from torosnet.engine.messages import MAX_MESSAGE_BYTES
@@ -74,7 +73,7 @@ class _Process:
             if not line:
                 with suppress(subprocess.TimeoutExpired):
                     self._popen.wait(EXIT_TIME)
-                raise faults.exited(self._popen.returncode)
+                raise bot.exited(self._popen.returncode)
             if not line.isspace():
                 yield _command_in(line)
 
@@ -116,7 +115,7 @@ def _command_in(line: bytes) -> dict[str, Any]:
     with suppress(ValueError, RecursionError):
         if isinstance(command := json.loads(line), dict):
             return command
-    raise faults.not_a_command(line.decode(errors="replace").strip())
+    raise bot.not_a_command(line.decode(errors="replace").strip())
 
 
 class ProgramBot(Bot):
@@ -164,14 +163,14 @@ class ProgramBot(Bot):
                     case {"do": "give_up"}:
                         return None
                     case {"do": "fail", "cause": str(cause)}:
-                        raise faults.crashed(cause)
+                        raise bot.crashed(cause)
                     case {"do": "secret" | "chat"}:
                         continue
                     case {"do": "guess", "guess": guess}:
-                        raise faults.not_a_string(guess)
+                        raise bot.not_a_string(guess)
                     case _:
-                        raise faults.not_a_command(json.dumps(command))
-            raise faults.too_slow(seconds)
+                        raise bot.not_a_command(json.dumps(command))
+            raise bot.too_slow(seconds)
         except BotError:
             # Stop it, or a late reply would be taken for its next move.
             self._stop()

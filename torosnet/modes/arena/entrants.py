@@ -9,13 +9,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from torosnet.bots import levels
-from torosnet.bots.runner import bot_files
+from torosnet.bots.runner import load
 from torosnet.core import names
 from torosnet.errors import N_, InputError
 from torosnet.store import records
 
 
-class Entrant(Struct, frozen=True):
+class ArenaBot(Struct, frozen=True):
     """A bot in the arena. `bot` is a BOT argument, or the name of the `function` that plays."""
 
     name: str
@@ -25,25 +25,25 @@ class Entrant(Struct, frozen=True):
     function: levels.Strategy | None = None
 
 
-def read(argument: str) -> Iterator[Entrant | InputError]:
+def read(argument: str) -> Iterator[ArenaBot | InputError]:
     """The entrants that one argument names, and an error for each file that is skipped."""
     path = os.path.expanduser(argument)
     name, equals, bot = argument.partition("=")
     if levels.level_named(argument) or argument.startswith("exec:"):
-        yield Entrant(argument, argument)
+        yield ArenaBot(argument, argument)
     elif os.path.isdir(path):
         yield from _in_folder(Path(path))
     elif os.path.isfile(path):
-        yield Entrant(Path(path).stem, argument)
+        yield ArenaBot(Path(path).stem, argument)
     elif equals and name.strip() and not os.path.isfile(path.rpartition(":")[0]):
-        yield Entrant(name, bot)
+        yield ArenaBot(name, bot)
     else:
-        yield Entrant(argument, argument)
+        yield ArenaBot(argument, argument)
 
 
-def with_distinct_names(entrants: Iterable[Entrant]) -> tuple[Entrant, ...]:
+def with_distinct_names(entrants: Iterable[ArenaBot]) -> tuple[ArenaBot, ...]:
     """A name that looks like one that is taken gets a number: `medium`, `medium (2)`."""
-    named: dict[str, Entrant] = {}
+    named: dict[str, ArenaBot] = {}
     for entrant in entrants:
         name = names.tidy_text(entrant.name) or "?"
         # A file's name is not typed, and costs its bot nothing. The arena's names may be long.
@@ -54,7 +54,7 @@ def with_distinct_names(entrants: Iterable[Entrant]) -> tuple[Entrant, ...]:
     return tuple(named.values())
 
 
-def _in_folder(folder: Path) -> Iterator[Entrant | InputError]:
+def _in_folder(folder: Path) -> Iterator[ArenaBot | InputError]:
     try:
         paths = sorted(path for path in folder.iterdir() if path.name != "__pycache__")
     except OSError as error:
@@ -71,7 +71,7 @@ def _in_folder(folder: Path) -> Iterator[Entrant | InputError]:
         name = path.stem if stems[path.stem.casefold()] == 1 else path.name
         # Without a folder in front, a file called "easy" would be taken for the level.
         bot = str(path) if path.parent.parts else os.curdir + os.sep + path.name
-        yield Entrant(name, bot, is_from_folder=True)
+        yield ArenaBot(name, bot, is_from_folder=True)
 
 
 def _why_skipped(path: Path) -> str | None:
@@ -79,7 +79,7 @@ def _why_skipped(path: Path) -> str | None:
         return N_("Skipped {file}: it is a folder.")
     if path.name.startswith(".") or path.name.endswith("~"):
         return N_("Skipped {file}: it is a hidden file or a backup.")
-    if bot_files.is_bot(path):
+    if load.is_bot(path):
         return None
     if path.suffix.lower() == ".py":
         return N_("Skipped {file}: it has no function play.")

@@ -9,13 +9,12 @@ from msgspec.structs import replace
 from torosnet import events
 from torosnet.bots import levels
 from torosnet.bots.runner import load
-from torosnet.bots.runner.bot import Bot, FunctionBot, solo_match_started
-from torosnet.bots.runner.output_log import OutputLog
+from torosnet.bots.runner.bot import Bot, FunctionBot, OutputLog, solo_match_started
 from torosnet.bots.runner.program import LOAD_TIME, ProcessOptions
 from torosnet.core.board import Board
 from torosnet.core.rules import MAX_ROUNDS, Rules, SideName, score
 from torosnet.errors import BotError
-from torosnet.modes.arena.entrants import Entrant
+from torosnet.modes.arena.entrants import ArenaBot
 
 FAULTS_TO_RETIRE = 5
 # A bot from a folder may take this long to load, or else as long as one move.
@@ -24,7 +23,7 @@ _FOLDER_LOAD_TIME = 20.0
 _LEVEL_MOVE_TIME = 3600.0
 
 
-class Settings(Struct, frozen=True):
+class SoloSettings(Struct, frozen=True):
     """What is the same for every bot. `bot_seed` does not reveal the seed of the secrets."""
 
     rules: Rules
@@ -55,7 +54,7 @@ class Solo:
     The bot hears the events of an ordinary match, against a host that never guesses.
     """
 
-    def __init__(self, entrant: Entrant, settings: Settings, stopping: Event) -> None:
+    def __init__(self, entrant: ArenaBot, settings: SoloSettings, stopping: Event) -> None:
         self.entrant = entrant
         self.plays: list[Play] = []
         self.log = OutputLog()

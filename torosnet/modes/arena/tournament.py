@@ -18,8 +18,8 @@ from torosnet.bots import levels
 from torosnet.core.board import Board
 from torosnet.core.rules import Rules
 from torosnet.errors import N_, InputError
-from torosnet.modes.arena.entrants import Entrant, with_distinct_names
-from torosnet.modes.arena.solo import Settings, Solo
+from torosnet.modes.arena.entrants import ArenaBot, with_distinct_names
+from torosnet.modes.arena.solo import Solo, SoloSettings
 from torosnet.threads import cores, in_thread
 
 ROUNDS = 200
@@ -32,7 +32,7 @@ _TIME_SLICE = 0.5
 _MAX_STARTED = 32
 
 
-class Progress(Struct, frozen=True):
+class ArenaProgress(Struct, frozen=True):
     """Rounds played and to play, over all bots, and the names of those that are playing now."""
 
     done: int
@@ -45,7 +45,7 @@ class Tournament:
 
     def __init__(
         self,
-        entrants: Iterable[Entrant],
+        entrants: Iterable[ArenaBot],
         rules: Rules,
         rounds: int | None = ROUNDS,
         seed: int | None = None,
@@ -59,7 +59,7 @@ class Tournament:
         random.Random(f"secrets {self.seed}").shuffle(secrets)
         # All bots get one seed, so two copies of a bot play alike.
         bot_seed = random.Random(f"bots {self.seed}").getrandbits(48)
-        self.settings = Settings(rules, secrets[:rounds], bot_seed, move_time)
+        self.settings = SoloSettings(rules, secrets[:rounds], bot_seed, move_time)
         self._stopping = Event()
         self._playing: set[Solo] = set()
         self.solos = [
@@ -82,7 +82,9 @@ class Tournament:
                 Solo(solo.entrant, self.settings, self._stopping).load().close()
 
     def play(
-        self, jobs: int | None = None, report: Callable[[Progress], None] = lambda progress: None
+        self,
+        jobs: int | None = None,
+        report: Callable[[ArenaProgress], None] = lambda progress: None,
     ) -> None:
         """Play to the end, or until an exception such as `KeyboardInterrupt`. No bot outlives it.
 
@@ -116,8 +118,8 @@ class Tournament:
             if following := _next_of(waiting) if solo.is_finished else solo:
                 ready.append(following)
 
-    def _progress(self) -> Progress:
-        return Progress(
+    def _progress(self) -> ArenaProgress:
+        return ArenaProgress(
             done=sum(len(solo.plays) for solo in self.solos),
             total=len(self.solos) * len(self.settings.secrets),
             playing=[solo.entrant.name for solo in self.solos if solo in self._playing],

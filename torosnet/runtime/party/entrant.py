@@ -27,14 +27,13 @@ from torosnet.party.entrant import EntrantMachine
 from torosnet.party.messages import ForPairing
 from torosnet.party.views import Place
 from torosnet.runtime import sides
-from torosnet.runtime.client.game_query import GameQuery
-from torosnet.runtime.client.reconnect import Connector
+from torosnet.runtime.client import Connector, GameQuery
 from torosnet.runtime.driver import Driver, Link
 from torosnet.runtime.options import Options
 from torosnet.runtime.session import Session
 from torosnet.runtime.writers import MatchWriter
 from torosnet.store.data_dir import DataDir
-from torosnet.store.matches import Summary
+from torosnet.store.matches import MatchSummary
 from torosnet.store.records import RecordPaths
 from torosnet.store.stored_match import StoredOptions, WebState
 
@@ -333,7 +332,7 @@ class _Match:
                 return
 
 
-def stored_sides(data_dir: DataDir, pairing: ForPairing, key: str) -> list[Summary]:
+def stored_sides(data_dir: DataDir, pairing: ForPairing, key: str) -> list[MatchSummary]:
     """What this computer has stored of the pairing, for the player with this key."""
     found = data_dir.matches.of_pairing(_name_of(pairing))
     return [each for each in found if each.players[each.side].key == key]

@@ -12,15 +12,15 @@ from torosnet import actions as seat_actions
 from torosnet import clock
 from torosnet.bots.runner import load
 from torosnet.core.verdict import Player
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal
 from torosnet.errors import BotError, InputError, PeerError, StorageError, TorosnetError
 from torosnet.net import addresses
 from torosnet.party import actions, events, views
 from torosnet.party.entrant import EntrantMachine
 from torosnet.party.machine import BeginParty, PartyConfig, PartyMachine
 from torosnet.party.messages import ForPairing, OwnStatus
-from torosnet.party.state import Member, Pairing, Party
-from torosnet.runtime import local_link
+from torosnet.party.state import Pairing, Party, PartyMember
+from torosnet.runtime import game_server, local_link
 from torosnet.runtime.driver import Driver, Link
 from torosnet.runtime.newcomers import Newcomers, Phone, Seated, key_lost
 from torosnet.runtime.options import Options
@@ -28,7 +28,6 @@ from torosnet.runtime.party import opening
 from torosnet.runtime.party.entrant import REST_TIME, Entrant, NewBot, stored_sides
 from torosnet.runtime.party.opening import PartyWriter, Settings
 from torosnet.runtime.party.server import PartyServer
-from torosnet.runtime.server import game_server
 from torosnet.runtime.session import Session
 from torosnet.store.data_dir import DataDir
 from torosnet.store.parties import Parties, PartyMemory
@@ -273,7 +272,7 @@ class PartyHost:
         elif self._invitation:
             self._invite(self._invitation.addresses)
 
-    def _seat(self, member: Member) -> None:
+    def _seat(self, member: PartyMember) -> None:
         """Have a phone or a bot play from this computer, unless it already does."""
         key, bot = member.key, self.writer.memory.bots.get(member.key)
         if key in self._entrants or member.kind == "computer" or member.status == "removed":

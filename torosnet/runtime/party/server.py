@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from torosnet.core.crypto import SigningKey
 from torosnet.core.verdict import Player
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal
 from torosnet.errors import TorosnetError
 from torosnet.net import hello
 from torosnet.net.accept import WELCOME
@@ -15,7 +15,7 @@ from torosnet.net.channel import Channel
 from torosnet.net.join_code import JoinCode
 from torosnet.party.state import Party
 from torosnet.runtime.driver import Link
-from torosnet.runtime.server.game_server import GameServer
+from torosnet.runtime.game_server import GameServer
 
 
 class Host(Protocol):

@@ -9,7 +9,7 @@ from torosnet.ui.present import situation
 from torosnet.ui.present.i18n import _
 
 
-class Row(Struct, frozen=True, omit_defaults=True):
+class BoardRow(Struct, frozen=True, omit_defaults=True):
     """One attempt. `supposed` is the answer that it would have had, were the draft the secret."""
 
     number: int
@@ -29,7 +29,7 @@ class BoardView(Struct, frozen=True):
     title: str
     secret_label: str
     secret: str | None
-    rows: list[Row]
+    rows: list[BoardRow]
     # A guess that awaits its turn, the link or its answer.
     pending: str | None
     # How the side finished the round, if it has.
@@ -80,13 +80,13 @@ def _board(view: View, round: Round, side: SideName, what_if: str | None) -> Boa
     )
 
 
-def _row(number: int, attempt: Attempt, lie: Finding | None, what_if: str | None) -> Row:
+def _row(number: int, attempt: Attempt, lie: Finding | None, what_if: str | None) -> BoardRow:
     told = None
     if lie:
         told = _("Lie: it was {answer}", answer=lie.true) if lie.true else _("Impossible")
     supposed = score(what_if, attempt.guess).answer if what_if else None
     fits = supposed == attempt.answer
-    return Row(
+    return BoardRow(
         number, attempt.guess, attempt.answer, attempt.bulls, attempt.cows, told, supposed, fits
     )
 

@@ -1,9 +1,12 @@
-"""What people say to each other: the chat, and the guesses that a team proposes."""
+"""What people say to each other, and the passing remarks on what has just happened."""
+
+from collections.abc import Iterator
 
 from msgspec import Struct
 
-from torosnet.engine.views import View
-from torosnet.ui.present import notices, situation
+from torosnet import events
+from torosnet.engine.views import Update, View
+from torosnet.ui.present import messages, situation
 from torosnet.ui.present.i18n import _, as_name, as_text
 
 
@@ -28,7 +31,7 @@ def chat(view: View) -> list[ChatLine]:
             if line.to == "team"
             else as_name(line.sender),
             as_text(line.text),
-            notices.is_own_chat(line, view),
+            is_own_chat(line, view),
             line.to == "team",
         )
         for line in view.chat
@@ -39,3 +42,40 @@ def proposals(view: View) -> list[Proposal]:
     """A lone player has none: their guess is on the board, as its pending row."""
     team = view.team if situation.is_conferring(view) else ()
     return [Proposal(as_name(each.name), each.proposal) for each in team if each.proposal]
+
+
+_SHOWN = events.Error | events.Chat | events.Watchers | events.HintTaken
+# The boards and the status show these, so they are only for a screen reader.
+_SPOKEN = (
+    events.Hint
+    | events.Answer
+    | events.GaveUp
+    | events.Proposal
+    | events.Resumed
+    | events.RoundOver
+)
+
+
+class Notice(Struct, frozen=True):
+    """`event` names what it tells of. One that is not shown is still read aloud."""
+
+    event: str
+    text: str
+    is_shown: bool = True
+
+
+def notices(update: Update, before: View) -> Iterator[Notice]:
+    """`before` is the view that the seat had until this update."""
+    event, view = update.event, update.view
+    if isinstance(event, _SHOWN | _SPOKEN) and not is_own_chat(event, view):
+        yield Notice(event.name, " ".join(messages.news(event, view)), isinstance(event, _SHOWN))
+    were, are = ([each.name for each in one.team] for one in (before, view))
+    if were and are:
+        for name in (name for name in were if name not in are):
+            yield Notice("team", _("{name} is no longer connected.", name=name))
+        for name in (name for name in are if name not in were):
+            yield Notice("team", _("{name} has joined your team.", name=name))
+
+
+def is_own_chat(event: events.Event, view: View) -> bool:
+    return isinstance(event, events.Chat) and (event.side, event.sender) == (view.side, view.name)

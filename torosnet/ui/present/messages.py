@@ -6,14 +6,40 @@ from torosnet import events
 from torosnet.core.rules import Attempt, Rules, SideName, score
 from torosnet.endpoint import Endpoint, worth_typing
 from torosnet.engine.views import View
-from torosnet.errors import TorosnetError
-from torosnet.ui.present import hints, pegs, puzzles, rule_words, situation, system_errors, verdicts
+from torosnet.errors import N_, TorosnetError
+from torosnet.ui.present import hint_words, pegs, puzzles, rule_words, situation, verdicts
 from torosnet.ui.present.i18n import _, as_name, as_text, ngettext
+
+KNOWN = (
+    N_("No such file or directory"),
+    N_("Permission denied"),
+    N_("Operation not permitted"),
+    N_("Is a directory"),
+    N_("Not a directory"),
+    N_("File exists"),
+    N_("File name too long"),
+    N_("File too large"),
+    N_("Too many open files"),
+    N_("Too many levels of symbolic links"),
+    N_("No space left on device"),
+    N_("Disk quota exceeded"),
+    N_("Read-only file system"),
+    N_("Input/output error"),
+    N_("Bad file descriptor"),
+    N_("Invalid or incomplete multibyte or wide character"),
+    N_("Address already in use"),
+    N_("Cannot assign requested address"),
+    N_("database or disk is full"),
+    N_("database is locked"),
+    N_("disk I/O error"),
+    N_("unable to open database file"),
+    N_("attempt to write a readonly database"),
+)
 
 
 def error(problem: TorosnetError | events.Error) -> str:
     details = {
-        name: _(value) if name == "cause" and value in system_errors.KNOWN else value
+        name: _(value) if name == "cause" and value in KNOWN else value
         for name, value in problem.details.items()
     }
     return as_text(_(problem.template, **details))
@@ -189,7 +215,7 @@ def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
             yield puzzles.title(event.kind, event.date)
             yield puzzles.task(event.rules)
         case events.Hint():
-            yield hints.text(event, view)
+            yield hint_words.text(event, view)
         case events.HintTaken(side, count):
             yield _("{name} takes a hint ({count} so far).", name=called[side], count=count)
         case events.GaveUp():

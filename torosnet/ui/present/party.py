@@ -8,8 +8,8 @@ from msgspec import Struct
 from torosnet.core.rules import OTHER, SIDES, Rules
 from torosnet.endpoint import worth_typing
 from torosnet.party import events
-from torosnet.party.progress import Cause
-from torosnet.party.views import LiveMatch, PartyView, Place, Result, Row
+from torosnet.party.stalling import Cause
+from torosnet.party.views import LiveMatch, MemberRow, PairingResult, PartyView, Place
 from torosnet.ui.present import messages, pegs, rule_words, ties
 from torosnet.ui.present.i18n import _, as_text, ngettext
 
@@ -29,7 +29,7 @@ class TableRow(Struct, frozen=True):
     tie: str = ""
 
 
-class Side(Struct, frozen=True):
+class LivePlayer(Struct, frozen=True):
     """`latest` are the last few of its `attempts`: each a number, a guess and an answer."""
 
     name: str
@@ -39,7 +39,7 @@ class Side(Struct, frozen=True):
 
 
 class Match(Struct, frozen=True):
-    sides: list[Side]
+    sides: list[LivePlayer]
     remark: str
 
 
@@ -167,7 +167,7 @@ def awarded_footnote() -> str:
     return _("* Includes walkovers or byes. Those are the organiser's word, and are not proved.")
 
 
-def result(ended: Result) -> str:
+def result(ended: PairingResult) -> str:
     one, other = ended.names["host"], ended.names["guest"]
     if ended.both_cheated:
         return _("{one} and {other} both cheated, so nobody wins.", one=one, other=other)
@@ -222,7 +222,7 @@ def news(event: events.PartyEvent) -> Iterator[str]:
             yield held_up(name, cause, seconds)
         case events.Result(number, players, winner, is_walkover, cheater, both_cheated=both):
             names = {side: player.name for side, player in players.items()}
-            yield result(Result(number, names, winner, is_walkover, cheater, both))
+            yield result(PairingResult(number, names, winner, is_walkover, cheater, both))
         case events.Error(details={"player": name}):
             yield f"{as_text(name)}: {messages.error(event)}"
         case events.Error():
@@ -306,11 +306,11 @@ def _is_stalled(view: PartyView) -> bool:
     return view.phase == "playing" and not view.live
 
 
-def _has_head_start(row: Row) -> bool:
+def _has_head_start(row: MemberRow) -> bool:
     return bool(row.head_start or row.head_starts)
 
 
-def _table_row(row: Row, *, is_final: bool) -> TableRow:
+def _table_row(row: MemberRow, *, is_final: bool) -> TableRow:
     remark = {
         "away": _("on a break"),
         "left": _("not playing") if row.is_idle else _("left"),
@@ -331,7 +331,7 @@ def _table_row(row: Row, *, is_final: bool) -> TableRow:
 
 def _match(live: LiveMatch, rules: Rules) -> Match:
     sides = [
-        Side(
+        LivePlayer(
             as_text(half.name),
             half.attempts,
             [

@@ -11,8 +11,8 @@ from torosnet import events
 from torosnet.engine.views import Update, View
 from torosnet.ui.present import boards, controls, ending, header, messages, situation, status
 from torosnet.ui.present.draft import Draft
+from torosnet.ui.present.ending import PastRounds
 from torosnet.ui.present.i18n import _
-from torosnet.ui.present.past_rounds import PastRounds
 from torosnet.ui.present.status import Advice, Status
 
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from torosnet.core.rules import OTHER, misfits
 from torosnet.engine.views import View
-from torosnet.ui.present import hints, messages, pegs, puzzles, rule_words, situation
+from torosnet.ui.present import hint_words, messages, pegs, puzzles, rule_words, situation
 from torosnet.ui.present.draft import Draft
 from torosnet.ui.present.i18n import _, ngettext
 
@@ -55,7 +55,7 @@ def advice(view: View, draft: Draft) -> Advice:
     if view.phase == "paused":
         return Advice(_while_paused(view))
     if view.hint and not draft.what_if:
-        return Advice(hints.text(view.hint, view), "hint")
+        return Advice(hint_words.text(view.hint, view), "hint")
     if view.is_clock_stopped and not draft.what_if:
         return Advice(_("The party is paused, so no time runs out. You can play on."))
     if view.is_overdue and view.in_party:

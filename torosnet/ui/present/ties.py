@@ -22,7 +22,7 @@ MEANINGS = {
 }
 
 
-class Row(Protocol):
+class TiedRow(Protocol):
     @property
     def rank(self) -> int | None: ...
     @property
@@ -33,12 +33,12 @@ class Row(Protocol):
     def opponents(self) -> int | None: ...
 
 
-def figures(row: Row) -> str:
+def figures(row: TiedRow) -> str:
     counts = {name: getattr(row, name) for name in FIGURES}
     return ", ".join(_(FIGURES[name], count=n) for name, n in counts.items() if n is not None)
 
 
-def explained(rows: Sequence[Row]) -> Iterator[str]:
+def explained(rows: Sequence[TiedRow]) -> Iterator[str]:
     used = [name for name in FIGURES if any(getattr(row, name) is not None for row in rows)]
     places = {(row.points, row.rank) for row in rows if row.rank}
     # Only the table of a party with a log of version 1 parts a tie with neither figure.

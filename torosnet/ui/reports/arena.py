@@ -1,4 +1,4 @@
-"""The arena in a terminal: its progress, its table, and what went wrong for each bot."""
+"""The arena in a terminal and in a file: its progress, its table, and what went wrong."""
 
 import sys
 from collections import Counter
@@ -11,12 +11,12 @@ from msgspec.structs import asdict
 from torosnet.core.names import shortened
 from torosnet.modes.arena.ranking import ArenaRow
 from torosnet.modes.arena.solo import FAULTS_TO_RETIRE
-from torosnet.modes.arena.tournament import Progress, Tournament
+from torosnet.modes.arena.tournament import ArenaProgress, Tournament
 from torosnet.ui import output
 from torosnet.ui.present import messages, rule_words
 from torosnet.ui.present.i18n import _, as_text, ngettext
 from torosnet.ui.reports import progress
-from torosnet.ui.reports.table_files import shown
+from torosnet.ui.reports.table_files import Cell, CrossTable, Histograms, Table, shown
 from torosnet.ui.reports.text_layout import bar, columns, paragraph
 
 _NAME_WIDTH = 18
@@ -29,11 +29,11 @@ _FIRST_PAUSE, _LAST_PAUSE = 3, 60
 
 
 @contextmanager
-def showing_progress() -> Iterator[Callable[[Progress], None]]:
+def showing_progress() -> Iterator[Callable[[ArenaProgress], None]]:
     """A bar on a terminal, and otherwise a line now and then. Both go to standard error."""
     pause, due = _FIRST_PAUSE, monotonic() + _FIRST_PAUSE
 
-    def report(now: Progress) -> None:
+    def report(now: ArenaProgress) -> None:
         nonlocal pause, due
         names = ", ".join(map(_shortened, now.playing))
         if set_bar:
@@ -182,3 +182,35 @@ def _chart(bars: dict[str, int]) -> list[str]:
         for attempts, rounds in bars.items()
     ]
     return columns(rows, ">><")
+
+
+def table(tournament: Tournament, rows: Sequence[ArenaRow], skipped: Sequence[str]) -> Table:
+    """`skipped` has a sentence for each file that did not take part."""
+    headings = (
+        *(_("Rank"), _("Name"), _("Mean attempts"), "±95%", _("Total")),
+        *(_("Wins"), _("Draws"), _("Losses"), _("Faults"), _("Solved"), _("Too close to")),
+    )
+    notes = [
+        *summary(tournament),
+        _("Wins, draws and losses count rounds: on each secret, fewer attempts win."),
+        *legend(tournament, rows),
+    ]
+    cells = [_cells(row, rows) for row in rows]
+    if any(row[-1] for row in cells):
+        notes.append(_('"Too close to" names the bots whose gap from this one could be luck.'))
+    cross_table = CrossTable(
+        _("Rounds that each row won against each column"),
+        [row.name for row in rows],
+        [[row.against.get(other.name, (0,))[0] for other in rows] for row in rows],
+    )
+    charts = Histograms(_("Rounds by attempts"), histograms(rows))
+    notes += [*troubles(rows), *skipped]
+    return Table(_("Arena"), headings, cells, notes, (cross_table, charts))
+
+
+def _cells(row: ArenaRow, rows: Sequence[ArenaRow]) -> list[Cell]:
+    close = [other.name for other in rows if other.name in row.close_to and other.rank != row.rank]
+    return [
+        *(row.rank, row.name, row.mean_attempts, margin_of(row), row.total_attempts),
+        *(row.wins, row.draws, row.losses, row.faults, row.mean_solved, ", ".join(close)),
+    ]

@@ -8,13 +8,13 @@ from torosnet.core.rules import OTHER
 from torosnet.core.verdict import Verdict
 from torosnet.errors import N_, TorosnetError
 from torosnet.store.data_dir import DataDir
-from torosnet.store.matches import Summary
+from torosnet.store.matches import MatchSummary
 from torosnet.store.repair import Repaired
 from torosnet.ui.present import messages, verdicts
 from torosnet.ui.present.i18n import _, ngettext
 
 
-def as_json(data_dir: DataDir, summary: Summary) -> dict[str, Any]:
+def as_json(data_dir: DataDir, summary: MatchSummary) -> dict[str, Any]:
     fields = ("match", "side", "started", "players", "rules", "verdict", "winner")
     verdict = _if_left_undecided(data_dir, summary)
     return {name: getattr(summary, name) for name in fields} | {
@@ -25,12 +25,12 @@ def as_json(data_dir: DataDir, summary: Summary) -> dict[str, Any]:
     }
 
 
-def line_for(data_dir: DataDir, summary: Summary) -> str:
+def line_for(data_dir: DataDir, summary: MatchSummary) -> str:
     started = summary.started.astimezone().strftime("%Y-%m-%d %H:%M")
     return f"{summary.match[:8]}  {started}  {outcome(data_dir, summary)}"
 
 
-def outcome(data_dir: DataDir, summary: Summary) -> str:
+def outcome(data_dir: DataDir, summary: MatchSummary) -> str:
     """The result in a sentence. It names both players, because either may be reading."""
     names = verdicts.names(summary.players)
     both = {"one": names[summary.side], "other": names[OTHER[summary.side]]}
@@ -60,7 +60,7 @@ def outcome(data_dir: DataDir, summary: Summary) -> str:
     return _(said, match=summary.match[:8], **both)
 
 
-def _if_left_undecided(data_dir: DataDir, summary: Summary) -> Verdict | None:
+def _if_left_undecided(data_dir: DataDir, summary: MatchSummary) -> Verdict | None:
     """Only such a match can have been claimed, and only its entries tell."""
     if summary.verdict == "unfinished" and not summary.winner and summary.standing != "open":
         from torosnet.verifier.sources import stored_referee  # Slow to load.

@@ -13,8 +13,7 @@ from torosnet.engine.views import View
 from torosnet.errors import N_, InputError
 from torosnet.ui.present import pegs
 from torosnet.ui.present.i18n import _, ngettext
-from torosnet.ui.reports import review_bits
-from torosnet.ui.reports.text_layout import decimal, paragraph, whole
+from torosnet.ui.reports.text_layout import bar, columns, decimal, paragraph, whole
 
 # Luck within this many bits of zero is reported as average.
 _ORDINARY_LUCK = 0.5
@@ -98,7 +97,7 @@ def lines_in_bits(verdict: Verdict) -> Iterator[str]:
     for hand in _graded_hands(verdict):
         graded = hand.graded
         yield from paragraph(_title(hand))
-        heading, *rows = review_bits.table(graded)
+        heading, *rows = table(graded)
         if rows:
             yield heading
         for step, row in zip(graded.steps, rows, strict=True):
@@ -107,7 +106,7 @@ def lines_in_bits(verdict: Verdict) -> Iterator[str]:
                 yield from paragraph(_contradiction(step, graded, None), indent=5)
         yield from (*paragraph(_summary(hand, in_bits=True), indent=2), "")
     if finished(verdict):
-        yield from paragraph(review_bits.legend())
+        yield from paragraph(legend())
 
 
 def _troubles(verdict: Verdict) -> Iterator[str]:
@@ -214,3 +213,35 @@ def _skill_and_luck(graded: Review, *, in_bits: bool) -> str:
     if graded.luck > 0:
         return _("Skill: {skill}%. Luck: good, {bits} bits more than expected.", **figures)
     return _("Skill: {skill}%. Luck: bad, {bits} bits less than expected.", **figures)
+
+
+_CHART_WIDTH = 14
+
+
+def table(graded: Review) -> list[str]:
+    """The heading, and a line for each attempt."""
+    steps = graded.steps
+    heads = ("", _("guess"), "", _("possible"), "", _("expected"), _("taught"), _("better"))
+    rows = [
+        (
+            f"{number:3}",
+            step.attempt.guess,
+            step.attempt.answer,
+            str(step.before),
+            bar(math.log(step.before + 1, steps[0].before + 1), _CHART_WIDTH),
+            decimal(step.played.bits),
+            decimal(step.learnt),
+            f"{step.better.guess} ({decimal(step.better.bits)})" if step.better else "",
+        )
+        for number, step in enumerate(steps, 1)
+    ]
+    return columns([heads, *rows], "><<><>><")
+
+
+def legend() -> str:
+    return _(
+        "The bars show the secrets that were possible before each guess. What a guess was "
+        "expected to teach, and what it taught, are in bits: each bit halves those secrets. "
+        "Skill compares the guesses with the best bot's. Luck is what the answers taught "
+        "beyond what was expected."
+    )

@@ -35,28 +35,28 @@ async def run(data_dir: DataDir, options: Options, make: "MakeSession | None" = 
 
 def playing(make: "MakeSession") -> First:
     """The session is made at once, so that a refusal comes before the screen opens."""
-    from torosnet.ui.screen.menu.match_runner import MatchRunner  # It loads the network.
+    from torosnet.ui.screen.menu.runners import MatchRunner  # It loads the network.
 
     session = make()
     return lambda app: MatchRunner(app, app.state).play(make, session)
 
 
 async def run_party(data_dir: DataDir, options: Options, host: "PartyHost") -> None:
-    from torosnet.ui.screen.menu import party_runner
+    from torosnet.ui.screen.menu import runners
 
     state = AppState(data_dir, options)
-    await _run(state, lambda app: party_runner.organise(app, state, host))
+    await _run(state, lambda app: runners.organise(app, state, host))
 
 
 async def run_entrant(
     data_dir: DataDir, options: Options, make: "Callable[[str | None], Entrant]", party: str | None
 ) -> str:
     """Give "over" if the party was over when the player left."""
-    from torosnet.ui.screen.menu import party_runner
+    from torosnet.ui.screen.menu import runners
 
     state = AppState(data_dir, options)
     entrants: list[Entrant] = []
-    await _run(state, lambda app: party_runner.attend(app, state, make, party, entrants.append))
+    await _run(state, lambda app: runners.attend(app, state, make, party, entrants.append))
     return "over" if entrants and entrants[-1].machine.is_over else "quit"
 
 

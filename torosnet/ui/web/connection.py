@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from torosnet.core.verdict import Verdict
-from torosnet.engine.rate_limit import RateLimit
+from torosnet.engine.timing import RateLimit
 from torosnet.engine.views import View
 from torosnet.errors import N_, NoGameError, TorosnetError
 from torosnet.net.channel import Channel
@@ -17,7 +17,7 @@ from torosnet.party.messages import OwnStatus
 from torosnet.runtime.newcomers import Phone
 from torosnet.ui.present import i18n, messages
 from torosnet.ui.web.inputs import Input
-from torosnet.ui.web.page_state import PageMessage, Refused, Review
+from torosnet.ui.web.page_state import PageMessage, PageRefusal, ReviewText
 from torosnet.waiting import Changes
 
 # A script cannot see pings, so the page needs messages to know that its link is alive.
@@ -125,7 +125,7 @@ class Connection:
         async def send() -> None:
             with i18n.speaking(self.language):
                 sections = await asyncio.to_thread(_review_of, played)
-            self._send(Review(sections, played.match))
+            self._send(ReviewText(sections, played.match))
 
         if played.match not in self._reviewing:
             self._reviewing[played.match] = task = asyncio.create_task(send())
@@ -133,7 +133,7 @@ class Connection:
 
     def turn_away(self, refusal: TorosnetError) -> None:
         with i18n.speaking(self.language):
-            self.dismiss(Refused(refusal.code, messages.error(refusal)))
+            self.dismiss(PageRefusal(refusal.code, messages.error(refusal)))
 
     def dismiss(self, last_message: PageMessage) -> None:
         self._send(last_message)

@@ -1,6 +1,6 @@
 """What a person enters on the page, delivered to their seat exactly once.
 
-The page keeps each input, and sends it again on every connection, until its receipt is final. An
+The page keeps each input, and sends it again on every connection, until its delivery is final. An
 input names the match, round and attempt for which it was entered, and is good for no other.
 """
 
@@ -17,20 +17,20 @@ from torosnet.core.rules import LENGTHS
 from torosnet.engine.views import Update, View
 from torosnet.errors import N_, InputError
 from torosnet.runtime.seat import InterfaceSeat
-from torosnet.ui.present import notices, situation
+from torosnet.ui.present import conversation, situation
 from torosnet.ui.present.draft import Draft
 
 MAX_OPEN = 100
-FINAL_RECEIPTS_KEPT = 500
+FINAL_DELIVERIES_KEPT = 500
 RETRY_CHAT_AFTER = 1.0
 
 # "held": it waits here until the seat can take it. "taken": the seat has it, but would lose it if
 # the program stopped. The other two are final: "done", and "returned" for the person to mend.
-Receipt = Literal["held", "taken", "done", "returned"]
+Delivery = Literal["held", "taken", "done", "returned"]
 FINAL = ("done", "returned")
 
 
-class Step(Struct, frozen=True):
+class Moment(Struct, frozen=True):
     """A moment of play."""
 
     match: str | None = None
@@ -38,11 +38,11 @@ class Step(Struct, frozen=True):
     attempt: int | None = None
 
     @classmethod
-    def of(cls, view: View) -> "Step":
+    def of(cls, view: View) -> "Moment":
         round = view.round.round if view.round else None
         return cls(view.match, round, situation.next_attempt(view))
 
-    def is_in_round_of(self, other: "Step") -> bool:
+    def is_in_round_of(self, other: "Moment") -> bool:
         return (self.match, self.round) == (other.match, other.round)
 
 
@@ -55,7 +55,7 @@ class Input(Struct, frozen=True):
 
     id: Annotated[str, Meta(max_length=32)]
     run: str
-    step: Step
+    step: Moment
     actions: Annotated[list[actions.Action], Meta(min_length=1, max_length=LENGTHS[-1])]
     copies: int = 0
 
@@ -66,7 +66,7 @@ class Inputs:
     def __init__(self, on_refusal: Callable[[InputError], None]) -> None:
         # Tells this run of the program from any earlier one.
         self.run = secrets.token_hex(6)
-        self.receipts: dict[str, Receipt] = {}
+        self.deliveries: dict[str, Delivery] = {}
         self._on_refusal = on_refusal
         self._open: dict[str, Input] = {}
         self._final: deque[str] = deque()
@@ -80,22 +80,22 @@ class Inputs:
         return bool(self._retry_at and self._open)
 
     def add(self, entered: Input) -> None:
-        if entered.id in self.receipts:
+        if entered.id in self.deliveries:
             return
-        self._open[entered.id], self.receipts[entered.id] = entered, "held"
+        self._open[entered.id], self.deliveries[entered.id] = entered, "held"
         if len(self._open) > MAX_OPEN:
             too_many = N_("You are writing too fast. Wait a moment.")
-            self._set_receipt(entered, self._refuse(InputError("too_fast", too_many)))
+            self._set_delivery(entered, self._refuse(InputError("too_fast", too_many)))
 
     def hear(self, update: Update) -> bool:
         """Follow the seat. Say whether this is a refusal that will be overcome by trying again."""
         event, line = update.event, self._unechoed
         if line is None:
             return False
-        if notices.is_own_chat(event, update.view):
-            self._set_receipt(line, "done")
+        if conversation.is_own_chat(event, update.view):
+            self._set_delivery(line, "done")
         elif isinstance(event, events.Error) and event.code in ("bad_chat", "too_long"):
-            self._set_receipt(line, "returned")
+            self._set_delivery(line, "returned")
         elif isinstance(event, events.Error) and event.code in ("too_fast", "not_connected"):
             self._unechoed, self._retry_at = None, monotonic() + RETRY_CHAT_AFTER
             return True
@@ -105,26 +105,26 @@ class Inputs:
         return False
 
     async def deliver(self, seat: InterfaceSeat) -> None:
-        """Give the seat whatever it can take now, and bring the receipts up to date."""
+        """Give the seat whatever it can take now, and bring the deliveries up to date."""
         if monotonic() >= self._retry_at:
             self._retry_at = 0.0
         for entered in list(self._open.values()):
             if not seat.is_closed:
-                self._set_receipt(entered, await self._deliver(entered, seat))
+                self._set_delivery(entered, await self._deliver(entered, seat))
 
     def close(self, view: View) -> None:
         """Play has stopped. The ending says that an unsent guess is to be played again."""
         for entered in list(self._open.values()):
             if _guess_in(entered) and _guess_in(entered) == view.unsent_guess:
-                self._set_receipt(entered, "returned")
+                self._set_delivery(entered, "returned")
 
     def forget_open(self) -> None:
         """The seat is gone, with its proposal. The page will send these again to the next."""
         for id in self._open:
-            del self.receipts[id]
+            del self.deliveries[id]
         self._open, self._unechoed = {}, None
 
-    async def _deliver(self, entered: Input, seat: InterfaceSeat) -> Receipt:
+    async def _deliver(self, entered: Input, seat: InterfaceSeat) -> Delivery:
         view, first = seat.view, entered.actions[0]
         if isinstance(first, actions.Chat):
             return await self._deliver_chat(entered, first, seat)
@@ -140,7 +140,7 @@ class Inputs:
         # A button is not pressed again after a restart: it may be the one that stopped the program.
         if entered.run != self.run:
             return "done"
-        now = Step.of(view)
+        now = Moment.of(view)
         is_for_an_attempt = isinstance(first, actions.GiveUp | actions.TakeBack)
         if not (entered.step == now if is_for_an_attempt else entered.step.is_in_round_of(now)):
             return self._too_late()
@@ -149,13 +149,13 @@ class Inputs:
 
     async def _deliver_guess(
         self, entered: Input, action: actions.Guess | actions.Propose, seat: InterfaceSeat
-    ) -> Receipt:
+    ) -> Delivery:
         view = seat.view
-        if self.receipts[entered.id] == "taken":
+        if self.deliveries[entered.id] == "taken":
             is_waiting = action.guess in (situation.our_proposal(view), view.unsent_guess)
             is_kept = view.verdict is not None or is_waiting
-            return "taken" if entered.step == Step.of(view) and is_kept else "done"
-        if entered.step != Step.of(view):
+            return "taken" if entered.step == Moment.of(view) and is_kept else "done"
+        if entered.step != Moment.of(view):
             return "done" if _was_played(entered, view) else self._too_late()
         if action.name not in view.actions and not view.unsent_guess:
             return "held" if view.phase == "paused" else self._too_late()
@@ -172,11 +172,11 @@ class Inputs:
 
     async def _deliver_secret(
         self, entered: Input, action: actions.Secret, seat: InterfaceSeat
-    ) -> Receipt:
+    ) -> Delivery:
         view = seat.view
         is_uncommitted = view.round and view.side and not view.round.hand(view.side).commitment
-        is_due = is_uncommitted and entered.step.is_in_round_of(Step.of(view))
-        if self.receipts[entered.id] == "taken":
+        is_due = is_uncommitted and entered.step.is_in_round_of(Moment.of(view))
+        if self.deliveries[entered.id] == "taken":
             return "taken" if is_due else "done"
         if not is_due and entered.run != self.run:
             return "done"
@@ -188,8 +188,8 @@ class Inputs:
             return self._refuse(error)
         return "taken"
 
-    async def _deliver_notes(self, entered: Input, seat: InterfaceSeat) -> Receipt:
-        if not entered.step.is_in_round_of(Step.of(seat.view)):
+    async def _deliver_notes(self, entered: Input, seat: InterfaceSeat) -> Delivery:
+        if not entered.step.is_in_round_of(Moment.of(seat.view)):
             return "done"
         if "note" not in seat.view.actions:
             return "held" if seat.view.phase == "paused" else "done"
@@ -199,12 +199,12 @@ class Inputs:
 
     async def _deliver_chat(
         self, entered: Input, line: actions.Chat, seat: InterfaceSeat
-    ) -> Receipt:
+    ) -> Delivery:
         view = seat.view
         if self._unechoed:
             return "held"
         if entered.run != self.run or entered.id in self._perhaps_said:
-            mine = [each.text for each in view.chat if notices.is_own_chat(each, view)]
+            mine = [each.text for each in view.chat if conversation.is_own_chat(each, view)]
             if mine.count(line.text) > entered.copies:
                 return "done"
         if view.match and entered.step.match not in (None, view.match):
@@ -218,25 +218,25 @@ class Inputs:
             await seat.act(line)
         return "held"
 
-    def _too_late(self) -> Receipt:
+    def _too_late(self) -> Delivery:
         late = N_("The match had moved on, so that was not sent.")
         return self._refuse(InputError("too_late", late))
 
-    def _refuse(self, error: InputError) -> Receipt:
+    def _refuse(self, error: InputError) -> Delivery:
         self._on_refusal(error)
         return "returned"
 
-    def _set_receipt(self, entered: Input, receipt: Receipt) -> None:
-        self.receipts[entered.id] = receipt
-        if receipt not in FINAL:
+    def _set_delivery(self, entered: Input, delivery: Delivery) -> None:
+        self.deliveries[entered.id] = delivery
+        if delivery not in FINAL:
             return
         del self._open[entered.id]
         self._perhaps_said.discard(entered.id)
         if self._unechoed is entered:
             self._unechoed = None
         self._final.append(entered.id)
-        if len(self._final) > FINAL_RECEIPTS_KEPT:
-            del self.receipts[self._final.popleft()]
+        if len(self._final) > FINAL_DELIVERIES_KEPT:
+            del self.deliveries[self._final.popleft()]
 
 
 def _guess_in(entered: Input) -> str | None:

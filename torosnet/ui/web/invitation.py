@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from torosnet.events import WebJoined, WebOpen
 from torosnet.party.events import PartyOpen
-from torosnet.ui import display
+from torosnet.ui import output
 from torosnet.ui.present.i18n import _
 
 QUIET_ZONE = 2
@@ -31,7 +31,7 @@ class QrCode(Struct, frozen=True):
     outline: str
 
 
-class Proof(QrCode, frozen=True):
+class ReceiptCode(QrCode, frozen=True):
     """The QR code of a receipt's address, and that address's path."""
 
     path: str
@@ -114,4 +114,4 @@ def _drawn(code: list[str]) -> list[str]:
 
 def _has_colour() -> bool:
     is_old_console = sys.platform == "win32" and "WT_SESSION" not in os.environ
-    return not (os.environ.get("NO_COLOR") or display.is_dumb() or is_old_console)
+    return not (os.environ.get("NO_COLOR") or output.is_dumb() or is_old_console)

@@ -10,13 +10,13 @@ from torosnet.engine.views import Role, View
 from torosnet.ui.present import conversation, ending, header, notes, pegs, situation
 from torosnet.ui.present.boards import BoardView
 from torosnet.ui.present.controls import Control
+from torosnet.ui.present.conversation import Notice
 from torosnet.ui.present.i18n import _
-from torosnet.ui.present.notices import Notice
 from torosnet.ui.present.party import Own
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.present.status import Advice, Status
-from torosnet.ui.web.inputs import Receipt, Step
-from torosnet.ui.web.invitation import Proof, QrCode
+from torosnet.ui.web.inputs import Delivery, Moment
+from torosnet.ui.web.invitation import QrCode, ReceiptCode
 
 EARLIER_ROUNDS_SHOWN = 10
 _RESUME = "torosnet resume --web"
@@ -48,8 +48,8 @@ class DigitNotes(Struct, frozen=True):
 
 class PageState(Struct, frozen=True, kw_only=True):
     run: str
-    step: Step
-    receipts: dict[str, Receipt]
+    step: Moment
+    deliveries: dict[str, Delivery]
     role: Role
     header: header.Header
     status: Status
@@ -81,33 +81,33 @@ class PageState(Struct, frozen=True, kw_only=True):
     may_return: bool
     in_party: bool
     # Once the match has ended: its receipt, and the verdict that the phone's own check must find.
-    proof: Proof | None
+    proof: ReceiptCode | None
     verdict: str | None
     can_review: bool
 
 
-class Lobby(Struct, frozen=True):
+class LobbyState(Struct, frozen=True):
     """A phone between its matches. `party` is the `Overview`, encoded once for everyone."""
 
     party: Raw
     own: Own
     key: str
-    proof: Proof | None
+    proof: ReceiptCode | None
     last_match: str | None
     can_practise: bool
 
 
-class Television(Struct, frozen=True):
+class TelevisionState(Struct, frozen=True):
     party: Raw
     invitation: QrCode
 
 
-class Review(Struct, frozen=True):
+class ReviewText(Struct, frozen=True):
     review: object
     match: str | None
 
 
-class Refused(Struct, frozen=True, omit_defaults=True):
+class PageRefusal(Struct, frozen=True, omit_defaults=True):
     """The last message of a connection. If a name is needed, `names` are the browser's own."""
 
     refused: str
@@ -116,18 +116,18 @@ class Refused(Struct, frozen=True, omit_defaults=True):
     remark: str | None = None
 
 
-PageMessage = PageState | Lobby | Television | Review | Refused
+PageMessage = PageState | LobbyState | TelevisionState | ReviewText | PageRefusal
 
 
 def of(
     presenter: Presenter,
     *,
     run: str,
-    receipts: dict[str, Receipt],
+    deliveries: dict[str, Delivery],
     typed: str,
     notices: list[Notice],
     secret: str | None,
-    proof: Proof | None = None,
+    proof: ReceiptCode | None = None,
 ) -> PageState:
     view, draft, end = presenter.view, presenter.draft, presenter.ending
     is_kept = situation.has_key(view) and (end is None or end.result == "kept")
@@ -135,8 +135,8 @@ def of(
     may_return = is_kept or view.in_party
     return PageState(
         run=run,
-        step=Step.of(view),
-        receipts=receipts,
+        step=Moment.of(view),
+        deliveries=deliveries,
         role=view.role,
         header=presenter.header,
         status=presenter.status,

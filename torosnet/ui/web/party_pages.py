@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from torosnet.core.names import shown
 from torosnet.core.verdict import Verdict
-from torosnet.engine.rate_limit import RateLimit
-from torosnet.engine.refusals import refusal
+from torosnet.engine.messages import refusal
+from torosnet.engine.timing import RateLimit
 from torosnet.errors import N_, NoGameError, TorosnetError
 from torosnet.party.events import PartyOpen
 from torosnet.party.views import PartyView, place_of
@@ -24,7 +24,7 @@ from torosnet.ui.present.i18n import _
 from torosnet.ui.web import invitation
 from torosnet.ui.web.connection import Connection, Hello, Message, Screen, replaced
 from torosnet.ui.web.invitation import QrCode
-from torosnet.ui.web.page_state import Lobby, PageMessage, Refused, Television
+from torosnet.ui.web.page_state import LobbyState, PageMessage, PageRefusal, TelevisionState
 from torosnet.ui.web.server import WebServer
 from torosnet.ui.web.web_seat import WebSeat
 
@@ -92,7 +92,7 @@ class PartyPages:
         with i18n.speaking(connection.language):
             greeting = _("Hello again, {name}!", name=names[0]) if names else _(_WHAT_IS_YOUR_NAME)
             champion = party.last_champion(self.host.view.last_champions)
-        connection.dismiss(Refused("name_needed", greeting, names[:4], champion))
+        connection.dismiss(PageRefusal("name_needed", greeting, names[:4], champion))
         return None
 
     def _admit_television(self, connection: Connection, hello: Hello) -> Screen:
@@ -115,13 +115,13 @@ class _Television:
     def __init__(self, pages: PartyPages) -> None:
         self.rate, self._pages = RateLimit(burst=10, per_second=1), pages
 
-    def state(self, connection: Connection) -> Television:
+    def state(self, connection: Connection) -> TelevisionState:
         """Once the party is over, its QR code is that of the evening's receipt."""
         pages, code = self._pages, invitation.outline(self._pages.url)
         if pages.host.party.phase == "over":
             proof = pages.server.proof_of(str(pages.host.writer.folder.path))
             code = QrCode(proof.size, proof.outline)
-        return Television(pages.overview(), code)
+        return TelevisionState(pages.overview(), code)
 
     async def hear(self, connection: Connection, message: Message | None) -> None:
         pass
@@ -173,14 +173,14 @@ class _Phone:
         place = place_of(self._host.party, self._key)
         if not place:
             # Another party has begun without this player, who may come in like anyone else.
-            connection.dismiss(refused := Refused("name_needed", _(_WHAT_IS_YOUR_NAME)))
+            connection.dismiss(refused := PageRefusal("name_needed", _(_WHAT_IS_YOUR_NAME)))
             return refused
         if place.status == "removed":
             connection.turn_away(refusal("removed"))
         if place.phase == "over":
             self._host.saw_the_end(self._key)
         source, verdict = self._latest_to_prove(), self._last_verdict
-        return Lobby(
+        return LobbyState(
             party=self._pages.overview(),
             own=party.own(place),
             key=situation.my_key(self._key),

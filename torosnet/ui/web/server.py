@@ -10,7 +10,7 @@ from torosnet.errors import InputError, StorageError, TorosnetError
 from torosnet.net import addresses, http
 from torosnet.net.channel import Channel
 from torosnet.net.limited_listener import Report
-from torosnet.ui.web import invitation, static_files
+from torosnet.ui.web import invitation, page_files
 from torosnet.ui.web.connection import (
     FAILED_ON_THE_COMPUTER,
     Connection,
@@ -19,8 +19,8 @@ from torosnet.ui.web.connection import (
     bad_token,
     read,
 )
-from torosnet.ui.web.invitation import Proof
-from torosnet.ui.web.receipts import Receipts
+from torosnet.ui.web.invitation import ReceiptCode
+from torosnet.ui.web.page_files import Receipts
 
 PREFERRED_PORT = 4272
 # A token is the random part of an address, which only those who are shown the address know. It has
@@ -46,7 +46,7 @@ class WebServer:
         self._local_name: str | None = None
         self._offers: dict[str, Admit] = {}
         self._receipts = Receipts()
-        self._proofs: dict[str, Proof] = {}
+        self._proofs: dict[str, ReceiptCode] = {}
 
     def offer(self, name: str, admit: Admit, length: int = TOKEN_LENGTH) -> None:
         """Give `admit` each connection with the token of this name, which is made if need be."""
@@ -58,13 +58,13 @@ class WebServer:
         """Some browsers open no websocket to a bare address, so it can have a `.local` name too."""
         async with AsyncExitStack() as stack:
             if is_named and not ip_address(self._hosts[0]).is_loopback:
-                from torosnet.net.local_name import LocalName
+                from torosnet.net.mdns import LocalName
 
                 label = self.tokens.setdefault(_LOCAL_NAME, new_token(5))
                 local = LocalName(f"toros-{label}", self.port, self._bind)
                 if await stack.enter_async_context(local.advertised()):
                     self._local_name = local.name
-            files, make, name = static_files.load(), self._receipts.make, self._local_name
+            files, make, name = page_files.load(), self._receipts.make, self._local_name
             async with http.serving(self._socket, files, make, self._admit, self._report, name):
                 yield
 
@@ -79,12 +79,12 @@ class WebServer:
     def url_of(self, path: str) -> str:
         return f"http://{Endpoint(self._hosts[0], self.port)}{path}"
 
-    def proof_of(self, source: str) -> Proof:
+    def proof_of(self, source: str) -> ReceiptCode:
         """Serve the receipt of a record, or of a party's folder, that will not change again."""
         if source not in self._proofs:
             self._receipts.add(path := f"/{new_token(12)}.html", source)
             code = invitation.outline(self.url_of(path))
-            self._proofs[source] = Proof(code.size, code.outline, path)
+            self._proofs[source] = ReceiptCode(code.size, code.outline, path)
         return self._proofs[source]
 
     @property

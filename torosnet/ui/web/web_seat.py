@@ -7,15 +7,15 @@ from typing import Literal
 
 from torosnet.core.names import read_name
 from torosnet.core.verdict import Player
-from torosnet.engine.rate_limit import RateLimit
+from torosnet.engine.timing import RateLimit
 from torosnet.engine.views import Update, View
 from torosnet.errors import N_, InputError
 from torosnet.events import Error, SecretShown
 from torosnet.runtime.seat import InterfaceSeat
 from torosnet.runtime.session import Session
 from torosnet.ui.present import i18n, messages
+from torosnet.ui.present.conversation import Notice, notices
 from torosnet.ui.present.i18n import _
-from torosnet.ui.present.notices import Notice, notices
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.web import page_state
 from torosnet.ui.web.connection import (
@@ -47,7 +47,7 @@ class WebSeat:
 
     _typing: Typing
     _secret: str | None
-    # The inputs whose final receipt the connection is still owed.
+    # The inputs whose final delivery the connection is still owed.
     _owed: set[str]
 
     def __init__(self, session: Session, kind: Kind, key: str, server: WebServer) -> None:
@@ -117,17 +117,17 @@ class WebSeat:
             self._notices.append(
                 Notice("objection", messages.error(draft.objection), is_shown=False)
             )
-        receipts = {id: inputs.receipts[id] for id in self._owed if id in inputs.receipts}
+        deliveries = {id: inputs.deliveries[id] for id in self._owed if id in inputs.deliveries}
         state = page_state.of(
             presenter,
             run=inputs.run,
-            receipts=receipts,
+            deliveries=deliveries,
             typed=typed,
             notices=list(self._notices),
             secret=self._secret,
             proof=self._server.proof_of(presenter.record) if presenter.record else None,
         )
-        self._owed = {id for id, receipt in receipts.items() if receipt not in FINAL}
+        self._owed = {id for id, delivery in deliveries.items() if delivery not in FINAL}
         self._secret = None
         self._notices.clear()
         return state

@@ -8,7 +8,7 @@ from textual.content import Content
 
 from torosnet.core.rules import Rules
 from torosnet.ui.present import pegs
-from torosnet.ui.present.boards import BoardView, Row
+from torosnet.ui.present.boards import BoardRow, BoardView
 from torosnet.ui.present.draft import Draft
 from torosnet.ui.present.i18n import _
 from torosnet.ui.present.notes import NoteGrid
@@ -108,7 +108,7 @@ class Board(Vertical):
         )
         return text(f"{number:>2}  ", FAINT) + Content(" " if self._is_spaced else "").join(digits)
 
-    def _score(self, row: Row) -> Iterator[Content]:
+    def _score(self, row: BoardRow) -> Iterator[Content]:
         yield with_answers_coloured(text(row.answer))
         if self._has_dots:
             blanks = " " * (len(row.guess) - row.bulls - row.cows)

@@ -12,7 +12,7 @@ from torosnet.ui.present.controls import Control
 from torosnet.ui.present.i18n import _
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.screen.game.chat import can_chat
-from torosnet.ui.screen.game.name_question import allowing
+from torosnet.ui.screen.game.dialogs import allowing
 from torosnet.ui.screen.widgets.basic import text
 from torosnet.ui.screen.widgets.dialogs import Choose, Dialog, Notice
 from torosnet.ui.screen.widgets.pages import Review

@@ -8,14 +8,12 @@ from torosnet.engine.views import View
 from torosnet.ui.present import situation
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.screen.game import choices
+from torosnet.ui.screen.game.bars import Header, Prompt
 from torosnet.ui.screen.game.board import Board
 from torosnet.ui.screen.game.chat import ChatPanel, TeamPanel
-from torosnet.ui.screen.game.ending import EndingPanel
-from torosnet.ui.screen.game.header import Header
+from torosnet.ui.screen.game.dialogs import EndingPanel, SecretPeek
 from torosnet.ui.screen.game.lobby import Lobby
 from torosnet.ui.screen.game.notes import Notes
-from torosnet.ui.screen.game.peek import SecretPeek
-from torosnet.ui.screen.game.prompt import Prompt
 from torosnet.ui.screen.widgets.basic import Clickable, KeyBar, button
 
 

@@ -23,7 +23,7 @@ from torosnet.ui.screen.widgets.basic import (
     stacked,
     text,
 )
-from torosnet.ui.screen.widgets.example import Example
+from torosnet.ui.screen.widgets.pages import Example
 
 # Given our own port, it lists the other waiting hosts each time they change, until it is cancelled.
 FollowHosts = Callable[[int, Callable[[list[Option]], None]], Awaitable[None]]

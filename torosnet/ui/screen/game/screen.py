@@ -16,14 +16,11 @@ from torosnet.runtime.seat import InterfaceSeat
 from torosnet.ui.present import messages
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.screen.game import choices
-from torosnet.ui.screen.game.hand_over import HandOver
-from torosnet.ui.screen.game.invitation import Invitation
+from torosnet.ui.screen.game.dialogs import HandOver, Invitation, NameQuestion, SecretPeek
 from torosnet.ui.screen.game.keyboard import Keyboard
 from torosnet.ui.screen.game.layout import Layout
 from torosnet.ui.screen.game.lobby import FollowHosts, Lobby
-from torosnet.ui.screen.game.name_question import NameQuestion
 from torosnet.ui.screen.game.notes import Notes
-from torosnet.ui.screen.game.peek import SecretPeek
 from torosnet.ui.screen.widgets.basic import Menu, SetWindowTitle, SwitchTheme, TooSmall
 from torosnet.ui.screen.widgets.dialogs import Dialog
 

@@ -15,13 +15,13 @@ from torosnet.runtime import factory
 from torosnet.runtime.factory import MakeSession
 from torosnet.runtime.practice import practice
 from torosnet.store.data_dir import DataDir
-from torosnet.store.matches import Summary
+from torosnet.store.matches import MatchSummary
 from torosnet.ui.present import messages
 from torosnet.ui.present.i18n import _
 from torosnet.ui.reports import history
 from torosnet.ui.screen.menu import form, standings
-from torosnet.ui.screen.menu.match_runner import MatchRunner
 from torosnet.ui.screen.menu.players import PlayerDialogs
+from torosnet.ui.screen.menu.runners import MatchRunner
 from torosnet.ui.screen.menu.state import AppState
 from torosnet.ui.screen.widgets import pages
 from torosnet.ui.screen.widgets.basic import text
@@ -45,7 +45,7 @@ class Flows:
         self._ask, self._play = app.push_screen_wait, MatchRunner(app, state).play
         self._players = PlayerDialogs(app, state.data_dir.local_players)
 
-    async def run(self, choice: str | Game | Summary) -> None:
+    async def run(self, choice: str | Game | MatchSummary) -> None:
         flows: dict[str, Callable[[], Awaitable[None]]] = {
             "create": partial(self._create, Rules()),
             "rules": self._create_with_rules,
@@ -67,7 +67,7 @@ class Flows:
             }
             way = ways.get(choice.state, partial(self._join, factory.join))
             await self._connect(way, str(choice.endpoint))
-        elif isinstance(choice, Summary):
+        elif isinstance(choice, MatchSummary):
             await self._continue(choice)
         else:
             await flows[choice]()
@@ -83,7 +83,7 @@ class Flows:
     async def _throw_a_party(self) -> None:
         from torosnet.runtime.party import opening
         from torosnet.runtime.party.host import PartyHost
-        from torosnet.ui.screen.menu import party_runner
+        from torosnet.ui.screen.menu import runners
 
         name = self._options.identity(self._data_dir)[1].player_name()
         settings = opening.Settings(name=name)
@@ -100,14 +100,14 @@ class Flows:
             bots = (opening.WantedBot(bot, messages.local_opponent(bot)),) if bot else ()
             settings = replace(settings, bots=bots, is_new=True, **chosen)
         host = PartyHost(self._data_dir, settings, self._options.bind, stays=True)
-        await party_runner.organise(self._app, self._state, host)
+        await runners.organise(self._app, self._state, host)
 
     async def _enter(self, party: str | None, code: str | None) -> None:
         from torosnet.runtime.party.entrant import RemoteEntrant
-        from torosnet.ui.screen.menu import party_runner
+        from torosnet.ui.screen.menu import runners
 
         make = partial(RemoteEntrant, self._data_dir, self._alone, code=code, stays=True)
-        await party_runner.attend(self._app, self._state, make, party)
+        await runners.attend(self._app, self._state, make, party)
 
     async def _play_the_machine(self) -> None:
         if chosen := await self._ask(form.for_the_machine()):
@@ -171,7 +171,7 @@ class Flows:
         if match := await self._pick(_("Continue a match"), waiting, _("No match is waiting.")):
             await self._continue(match)
 
-    async def _continue(self, match: Summary) -> None:
+    async def _continue(self, match: MatchSummary) -> None:
         await self._play(partial(factory.resume, self._data_dir, self._alone, match.match))
 
     async def _review_past_matches(self) -> None:
@@ -180,7 +180,9 @@ class Flows:
         while match := await self._pick(heading, past, _("No match has ended yet.")):
             await self._ask(pages.Review(stored_referee(self._data_dir, match.match).verdict()))
 
-    async def _pick(self, heading: str, matches: list[Summary], if_none: str) -> Summary | None:
+    async def _pick(
+        self, heading: str, matches: list[MatchSummary], if_none: str
+    ) -> MatchSummary | None:
         if not matches:
             await self._ask(Notice(heading, [text(if_none)]))
             return None
@@ -209,7 +211,7 @@ class Flows:
                 await self._connect(way, game, code)
 
 
-def _line_for(data_dir: DataDir, match: Summary) -> str:
+def _line_for(data_dir: DataDir, match: MatchSummary) -> str:
     started = match.started.astimezone()
     return f"{history.outcome(data_dir, match):<50}  {started:%Y-%m-%d %H:%M}"
 

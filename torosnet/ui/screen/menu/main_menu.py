@@ -3,13 +3,14 @@
 What a choice needs is imported when it is chosen, so that the menu opens at once.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
@@ -20,10 +21,13 @@ from textual.widgets.option_list import Option
 from torosnet.core.rules import OTHER
 from torosnet.errors import TorosnetError
 from torosnet.store import preferences
+from torosnet.store.data_dir import DataDir
 from torosnet.store.local_players import FIRST
-from torosnet.store.matches import Summary
+from torosnet.store.matches import MatchSummary
+from torosnet.store.repair import repair
 from torosnet.ui.present import i18n, messages
 from torosnet.ui.present.i18n import _
+from torosnet.ui.reports import history
 from torosnet.ui.screen.menu import game_list
 from torosnet.ui.screen.menu.players import PlayerDialogs
 from torosnet.ui.screen.menu.state import AppState
@@ -41,8 +45,25 @@ from torosnet.ui.screen.widgets.basic import (
     stacked,
     text,
 )
-from torosnet.ui.screen.widgets.dialogs import Notice
-from torosnet.ui.screen.widgets.example import Example
+from torosnet.ui.screen.widgets.dialogs import Choose, Notice
+from torosnet.ui.screen.widgets.pages import Example
+
+
+async def offer(app: App[None], data_dir: DataDir) -> bool:
+    """Ask, repair and report. Return whether it was done."""
+    question = _(
+        "The database of your matches is damaged. A repair recovers all that it can, and keeps "
+        "a copy of the old one. Your key and your records are not changed."
+    )
+    answers = [(_("Repair it now"), True), (_("Not now"), False)]
+    if not await app.push_screen_wait(Choose(_("Repair"), answers, [text(question)])):
+        return False
+    # Only the thread that opened a connection may close it.
+    data_dir.close()
+    report = await asyncio.to_thread(repair, data_dir)
+    await app.push_screen_wait(Notice(_("Repair"), [*map(text, history.repaired(report))]))
+    return True
+
 
 if TYPE_CHECKING:
     from torosnet.net.game_browser import Game
@@ -73,7 +94,7 @@ class MainMenu(Screen[None]):
         self._menu = Menu()
         self._games: dict[str, Game] = {}
         self._problems: list[str] = []
-        self._kept: Summary | None = None
+        self._kept: MatchSummary | None = None
         self._leader: str | None = None
         self._has_moved = False
         self._is_busy = False
@@ -129,15 +150,15 @@ class MainMenu(Screen[None]):
     def _player_dialogs(self) -> PlayerDialogs:
         return PlayerDialogs(self.app, self._state.data_dir.local_players)
 
-    async def _run_choice(self, choice: "str | Game | Summary") -> None:
-        from torosnet.ui.screen.menu import flows, repair
+    async def _run_choice(self, choice: "str | Game | MatchSummary") -> None:
+        from torosnet.ui.screen.menu import flows
 
         try:
             await flows.Flows(self.app, self._state).run(choice)
         except TorosnetError as error:
             if error.code not in ("damaged_database", "damaged_match"):
                 raise
-            if await repair.offer(self.app, self._state.data_dir):
+            if await offer(self.app, self._state.data_dir):
                 await flows.Flows(self.app, self._state).run(choice)
 
     async def _ask_who_plays(self) -> None:
@@ -263,7 +284,7 @@ class MainMenu(Screen[None]):
         )
 
 
-def _latest_open_match(state: AppState) -> Summary | None:
+def _latest_open_match(state: AppState) -> MatchSummary | None:
     """This creates no database. A damaged one is reported by the first choice that needs it."""
     with suppress(TorosnetError, OSError):
         if state.data_dir.database_path.exists():
@@ -271,7 +292,7 @@ def _latest_open_match(state: AppState) -> Summary | None:
     return None
 
 
-def _opponent(match: Summary) -> str:
+def _opponent(match: MatchSummary) -> str:
     return clipped(match.players[OTHER[match.side]].name, 20)
 
 

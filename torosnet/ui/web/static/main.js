@@ -48,7 +48,7 @@ function onState(state) {
   followReview(state.step.match, Boolean(state.ending));
   followProof(state.proof, refresh);
   followDraft(state);
-  outbox.settle(state.receipts).forEach(restore);
+  outbox.settle(state.deliveries).forEach(restore);
   if (before && !isSameRound(before.step, state.step)) page.peeked = null;
   if (state.secret) {
     page.peeked = state.secret;

@@ -1,4 +1,4 @@
-// The inputs that have no final receipt yet. `inputs.py` describes them, and their receipts.
+// The inputs that have no final delivery yet. `inputs.py` describes them, and their deliveries.
 
 // The computer cuts off a page that sends too much at once.
 const MOST_UNSETTLED = 50;
@@ -14,7 +14,7 @@ const outbox = {
   // The inputs of these kinds that the computer's state does not show yet.
   waiting(...kinds) {
     return memory.outbox.filter(
-      (input) => kinds.includes(input.actions[0].do) && input.receipt !== "taken",
+      (input) => kinds.includes(input.actions[0].do) && input.delivery !== "taken",
     );
   },
 
@@ -33,14 +33,14 @@ const outbox = {
     }
   },
 
-  // Takes the receipts, and gives the inputs that were returned.
-  settle(receipts) {
-    for (const input of memory.outbox) input.receipt = receipts[input.id] || input.receipt;
-    const isFinal = ({ receipt }) => receipt === "done" || receipt === "returned";
+  // Takes the deliveries, and gives the inputs that were returned.
+  settle(deliveries) {
+    for (const input of memory.outbox) input.delivery = deliveries[input.id] || input.delivery;
+    const isFinal = ({ delivery }) => delivery === "done" || delivery === "returned";
     const final = memory.outbox.filter(isFinal);
     final.forEach(({ id }) => this.sent.delete(id));
     this.remove(isFinal);
-    return final.filter(({ receipt }) => receipt === "returned");
+    return final.filter(({ delivery }) => delivery === "returned");
   },
 };
 

@@ -1,5 +1,6 @@
-"""Runs a session on the game screen, and returns when the player quits."""
+"""Runs a match, a party or a stay at one on the full screen, and returns when it is over."""
 
+import asyncio
 from collections.abc import Callable
 
 from textual.app import App
@@ -8,16 +9,20 @@ from textual.widgets.option_list import Option
 from torosnet.errors import NoGameError
 from torosnet.net.game_browser import Game
 from torosnet.runtime import factory
-from torosnet.runtime.client.game_query import SeveralGames
+from torosnet.runtime.client import SeveralGames
 from torosnet.runtime.factory import MakeSession
+from torosnet.runtime.party.entrant import ENDING_TIME, REST_TIME, Entrant
+from torosnet.runtime.party.host import PartyHost
 from torosnet.runtime.session import Session
 from torosnet.ui import running
 from torosnet.ui.present.i18n import _
-from torosnet.ui.reports import game_lines
+from torosnet.ui.reports import network
 from torosnet.ui.screen.game.screen import GameScreen
 from torosnet.ui.screen.menu import game_list
 from torosnet.ui.screen.menu.state import AppState
+from torosnet.ui.screen.party import LobbyScreen, OrganiserScreen
 from torosnet.ui.screen.widgets.dialogs import Choose
+from torosnet.ui.web.party_pages import PartyPages
 
 # Seconds. If two hosts join each other's game at once, the one with the short wait hosts again.
 SHORT_WAIT, LONG_WAIT = 2.0, 6.0
@@ -83,7 +88,7 @@ class MatchRunner:
 
 async def pick_game(app: App[None], several: SeveralGames) -> str | None:
     """The address of the game that the player picks, if any."""
-    games = [(game_lines.line_for(game), str(game.endpoint)) for game in several.games]
+    games = [(network.line_for(game), str(game.endpoint)) for game in several.games]
     return await app.push_screen_wait(Choose(_("Which game?"), games))
 
 
@@ -91,3 +96,52 @@ async def pop_to(app: App[None], depth: int) -> None:
     """Close screens until only `depth` of them are left."""
     while len(app.screen_stack) > depth:
         await app.pop_screen()
+
+
+async def organise(app: App[None], state: AppState, host: PartyHost) -> None:
+    state.party = asyncio.current_task()
+    async with host.running(PartyPages(host)):
+        depth, screen = len(app.screen_stack), OrganiserScreen(host, state.proof_of)
+        await app.push_screen(screen)
+        await screen.follow()
+        await pop_to(app, depth)
+
+
+async def attend(
+    app: App[None],
+    state: AppState,
+    make: Callable[[str | None], Entrant],
+    party: str | None,
+    opened: Callable[[Entrant], None] = lambda entrant: None,
+) -> None:
+    state.party = asyncio.current_task()
+    opened(entrant := make(party))
+    depth = len(app.screen_stack)
+
+    async def play(session: Session) -> None:
+        async with running.started(session, entrant.options) as seat:
+            screen = GameScreen(seat, None, state.proof_of)
+            await app.push_screen(screen)
+            following = asyncio.create_task(screen.follow())
+            try:
+                await session.finished()
+                # A review or a proof that is being read stays until it is closed.
+                while not (await asyncio.wait([following], timeout=ENDING_TIME))[0]:
+                    if app.screen is screen:
+                        break
+            finally:
+                following.cancel()
+        await pop_to(app, depth + 1)
+
+    await app.push_screen(LobbyScreen(entrant))
+    try:
+        await entrant.run(play, REST_TIME)
+    except SeveralGames as several:
+        await pop_to(app, depth)
+        if address := await pick_game(app, several):
+            await attend(app, state, make, address, opened)
+    except Exception:
+        # A cancellation is left alone: it means that the application is closing.
+        await pop_to(app, depth)
+        raise
+    await pop_to(app, depth)

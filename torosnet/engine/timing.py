@@ -1,4 +1,4 @@
-"""How long a match has been waiting for its next step."""
+"""Waits and rates, with the time as an argument."""
 
 from math import ceil
 
@@ -50,3 +50,19 @@ class MoveClock:
 
     def seconds_left(self, now: float) -> int | None:
         return self._limit and max(0, ceil(self._timer.deadline(self._limit) - now))
+
+
+class RateLimit:
+    def __init__(self, burst: int, per_second: float) -> None:
+        self._burst = burst
+        self._per_second = per_second
+        self._tokens = float(burst)
+        self._last = 0.0
+
+    def allows(self, now: float) -> bool:
+        self._tokens = min(self._burst, self._tokens + (now - self._last) * self._per_second)
+        self._last = now
+        if self._tokens < 1:
+            return False
+        self._tokens -= 1
+        return True

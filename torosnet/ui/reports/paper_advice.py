@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from torosnet.coach.hint import suspects
+from torosnet.coach.paper_advice import suspects
 from torosnet.coach.review import advice, outcomes
 from torosnet.core.board import Board
 from torosnet.ui.present.i18n import _, ngettext

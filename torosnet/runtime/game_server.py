@@ -16,7 +16,7 @@ from torosnet.core.entries import VERSION, SignedRules
 from torosnet.core.referee import Referee
 from torosnet.core.rules import Rules
 from torosnet.endpoint import DEFAULT_PORT
-from torosnet.engine.refusals import notice_rate, refusal
+from torosnet.engine.messages import notice_rate, refusal
 from torosnet.errors import N_, PeerError, TorosnetError
 from torosnet.net import addresses, hello, mdns
 from torosnet.net.accept import listening

@@ -1,25 +1,141 @@
-"""The organiser's screen: the QR code, the table, and the keys that run the party."""
+"""The full screen at a party: the organiser's, and a player's between matches."""
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
+from textual.screen import Screen
+from textual.widgets.option_list import Option
 
 from torosnet import actions as seat_actions
 from torosnet.core.names import read_name
 from torosnet.errors import TorosnetError
+from torosnet.events import Event
 from torosnet.party import actions, events
+from torosnet.party.actions import Away, Back
+from torosnet.runtime.party.entrant import Entrant
 from torosnet.runtime.party.host import PartyHost
 from torosnet.ui.present import messages, name_questions, party
 from torosnet.ui.present.i18n import _, ngettext
-from torosnet.ui.screen.game.invitation import Invitation
-from torosnet.ui.screen.party.screen import PartyScreen
-from torosnet.ui.screen.widgets.basic import FAINT, KeyBar, Menu, TextBlock, key_hint, stacked, text
+from torosnet.ui.present.party import Overview
+from torosnet.ui.reports import party as party_lines
+from torosnet.ui.screen.game.dialogs import Invitation
+from torosnet.ui.screen.widgets.basic import (
+    FAINT,
+    KeyBar,
+    Menu,
+    TextBlock,
+    TooSmall,
+    key_hint,
+    stacked,
+    text,
+    with_answers_coloured,
+)
 from torosnet.ui.screen.widgets.dialogs import Ask, Choose, Dialog, Notice
 from torosnet.ui.web import invitation
+
+DRAW_EVERY = 0.3
+
+
+class PartyScreen(Screen[None]):
+    """It draws a few times a second. A subclass says what."""
+
+    # Textual would look for a relative path beside each subclass.
+    CSS_PATH = Path(__file__).with_name("party.tcss")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading, self.news = TextBlock(id="heading"), TextBlock(id="news")
+        self.panel, self.table = TextBlock(), Menu()
+        self._columns = TextBlock()
+        self._lines: list[str] = []
+
+    def compose(self) -> ComposeResult:
+        yield self.heading
+        with Horizontal():
+            yield from self.left()
+            yield VerticalScroll(self.panel, id="panel", can_focus=False)
+            yield Vertical(self._columns, self.table, id="table")
+        yield self.news
+        yield KeyBar()
+        yield TooSmall()
+
+    def left(self) -> ComposeResult:
+        yield from ()
+
+    def on_mount(self) -> None:
+        self.draw()
+        self.set_interval(DRAW_EVERY, self.draw)
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def draw_overview(self, shown: Overview) -> None:
+        title = Content.assemble(text(shown.title, "bold"), "  ", text(shown.rules, FAINT))
+        status = " ".join(filter(None, [shown.status, shown.last_champion]))
+        self.heading.write(stacked([title, text(status, "bold $accent")]))
+        self.panel.write(stacked(_panel(shown)))
+        columns, *lines = party_lines.table(shown, name_width=14)
+        self._columns.write(text(f" {columns}", FAINT))
+        if lines != self._lines:
+            self._lines = lines
+            rows = zip(lines, shown.table, strict=True)
+            options = (Option(text(line), str(row.member)) for line, row in rows)
+            self.table.offer(options, self.table.chosen)
+
+
+def _panel(shown: Overview) -> list[Content]:
+    podium = [text(f"{each.rank}. {each.name}, {each.points}", "bold") for each in shown.podium]
+    if podium:
+        podium.append(Content())
+    matches = [with_answers_coloured(text(line)) for line in party_lines.matches(shown)]
+    said = [*shown.next, *shown.results, shown.footnote]
+    return [*podium, *matches, *(text(each, FAINT) for each in said)]
+
+
+class LobbyScreen(PartyScreen):
+    """Shows the other matches and the table, and at the end the podium."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("b", "take_a_break"), ("q", "leave")]
+
+    def __init__(self, entrant: Entrant) -> None:
+        super().__init__()
+        self._entrant, self._machine = entrant, entrant.machine
+        self._trouble = ""
+        entrant.driver.listeners.append(self._hear)
+
+    def draw(self) -> None:
+        view, place = self._machine.view, self._machine.place
+        if view:
+            self.draw_overview(party.overview(view))
+        elif not place:
+            self.heading.write(text(_("Looking for the party…"), "bold $accent"))
+            self.panel.write(text(self._trouble, "$warning"))
+        keys = {"q": _("leave")}
+        if place:
+            own = party.own(place)
+            is_lost = not self._machine.is_connected and place.phase != "over"
+            status = party.unreachable() if is_lost else own.status
+            self.news.write(stacked([text(own.last_result), text(status, "bold $accent")]))
+            if own.choices:
+                keys = {"b": own.choices[0].label} | keys
+        self.query_one(KeyBar).show(keys)
+
+    def action_take_a_break(self) -> None:
+        if place := self._machine.place:
+            self._entrant.act(Away() if place.status == "in" else Back())
+
+    def action_leave(self) -> None:
+        self._entrant.stop()
+
+    def _hear(self, event: Event) -> None:
+        self._trouble = party.trouble(event)
+
 
 _LONGEST_HEAD_START = 6
 # Damage may have changed the table, so it is not said in a line that the next event replaces.

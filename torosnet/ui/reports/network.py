@@ -1,4 +1,4 @@
-"""What `doctor` finds, and what to do about it."""
+"""What `list` and `doctor` find on the network, and what to do about it."""
 
 import platform
 import sys
@@ -7,7 +7,8 @@ from collections.abc import AsyncIterator
 from torosnet.endpoint import DEFAULT_PORT, Endpoint
 from torosnet.errors import N_
 from torosnet.net import addresses, diagnostics
-from torosnet.ui.present import messages
+from torosnet.net.game_browser import Game
+from torosnet.ui.present import messages, rule_words
 from torosnet.ui.present.i18n import _, as_name, ngettext
 
 # Whether all is well, and a sentence.
@@ -104,3 +105,10 @@ def advice() -> list[str]:
     }
     here = "wsl" if "microsoft" in platform.release().lower() else sys.platform
     return [by_system[system] for system in sorted(by_system, key=lambda system: system != here)]
+
+
+def line_for(game: Game) -> str:
+    parts = [as_name(game.name), str(game.endpoint), messages.game_state(game.state)]
+    if game.needs_code:
+        parts.append(_("needs a code"))
+    return "   ".join([*parts, rule_words.line(game.rules) if game.rules else ""]).rstrip()

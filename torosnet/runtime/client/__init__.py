@@ -1,1 +1,0 @@
-"""The dialling end: finds the game that was asked for, connects, and reconnects."""

@@ -1,1 +1,0 @@
-"""The listening end: admits an opponent, teammates and spectators."""

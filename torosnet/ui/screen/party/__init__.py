@@ -1,1 +1,0 @@
-"""The full screen at a party: the organiser's, and a player's between matches."""
