@@ -72,8 +72,10 @@ def test_the_json_lines_only_gain_fields_and_events(old, new):
 def test_the_json_reports_only_gain_fields(old, new, tmp_path):
     shutil.copytree(old.source / "tests" / "fixtures" / "1" / "ana", tmp_path / "ana")
     record = tmp_path / "ana" / "records" / "ea3a85ce62513694.jsonl"
-    for command in (["history"], ["whoami"], ["verify", record]):
-        before, now = old.json("ana", *command), new.json("ana", *command)
+    commands = (["history"], ["whoami"], ["verify", record])
+    # The old release goes first, since it cannot read a folder that the new one has written to.
+    for command, before in [(command, old.json("ana", *command)) for command in commands]:
+        now = new.json("ana", *command)
         assert before and keeps(now, before), (now, before)
 
 

@@ -53,7 +53,7 @@ def test_the_doctor_goes_by_what_an_adapter_is_and_not_by_its_name(peers, lan):
 def test_the_way_for_windows_and_macos_knows_a_real_tunnel(lan):
     take_the_default_route(lan, 1, TUN, "proton0", "10.2.0.2/24")
     program = (
-        "import ifaddr; from torosnet.net.adapters import kind_elsewhere\n"
+        "import ifaddr; from torosnet.net.addresses import kind_elsewhere\n"
         "for each in ifaddr.get_adapters(): print(each.name, kind_elsewhere(each))"
     )
     said = lan.run(1, sys.executable, "-c", program, capture_output=True, text=True).stdout
@@ -72,8 +72,8 @@ def test_the_way_for_windows_and_macos_knows_a_real_tunnel(lan):
     ],
 )
 def test_on_windows_and_macos_the_driver_tells_an_imitation_of_ethernet(description, kind):
-    addresses = [ifaddr.IP("192.168.1.2", 24, "not listed")]
-    assert addresses.kind_elsewhere(ifaddr.Adapter("{id}", description, addresses)) == kind
+    ips = [ifaddr.IP("192.168.1.2", 24, "not listed")]
+    assert addresses.kind_elsewhere(ifaddr.Adapter("{id}", description, ips)) == kind
 
 
 @linux_only("reads Linux's description of adapters")

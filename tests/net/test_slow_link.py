@@ -180,7 +180,7 @@ def test_a_side_that_is_catching_up_tells_the_sender_how_far_it_is(monkeypatch):
     for _ in range(5):
         for process in world.values():
             process.receive(process.inbox.popleft()) if process.inbox else None
-        counts.append(world.host.side.state.sync.their_count)
+        counts.append(world.host.side._state.sync.their_count)
     assert len(set(counts)) > 2
     assert counts == sorted(counts)
 

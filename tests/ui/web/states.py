@@ -59,7 +59,7 @@ class _Follower:
         for language in i18n.LANGUAGES:
             with i18n.speaking(language):
                 state = page_state.of(
-                    presenter, run="run", receipts={}, typed=keys, notices=[], secret=None
+                    presenter, run="run", deliveries={}, typed=keys, notices=[], secret=None
                 )
             messages[language] = msgspec.json.encode(state).decode()
         presenter.draft.clear()

@@ -104,13 +104,13 @@ def view_of(count, phase):
 
 
 def states(language, is_television):
-    size, path = invitation.outline("http://192.168.100.200:4272/#abcdefghijkmnpqrstuv")
+    code = invitation.outline("http://192.168.100.200:4272/#abcdefghijkmnpqrstuv")
     for count in (2, 7, 12, 16, 32, 64):
         for phase in ("gathering", "playing", "over"):
             view = view_of(count, phase)
             place = views.Place("", phase, view.rules, 30, 2, NAMES[1], "in", None, None)
             with i18n.speaking(language):
-                more = {"invitation": {"size": size, "outline": path}}
+                more = {"invitation": code}
                 more = more if is_television else {"own": party.own(place)}
                 message = msgspec.json.encode({"party": party.overview(view), **more})
             yield f"party-{language}-{count}-{phase}", message.decode()

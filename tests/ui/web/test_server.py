@@ -20,7 +20,7 @@ from torosnet.net import addresses, http
 from torosnet.runtime import factory
 from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
-from torosnet.ui.web import connection, server, web_seat
+from torosnet.ui.web import connection, match_pages, web_seat
 from torosnet.ui.web.match_pages import MatchPages
 
 LOOPBACK = "127.0.0.1"
@@ -293,7 +293,7 @@ async def test_chat_that_is_too_fast_is_delivered_late_and_in_order(computer):
 @pytest.mark.parametrize("how", ["stop", "quit", "timeout"])
 @pytest.mark.slow
 async def test_the_wait_for_a_sleeping_phone_has_an_end(computer, monkeypatch, capsys, how):
-    monkeypatch.setattr(server, "WAKING_TIME", 0 if how == "timeout" else 3600)
+    monkeypatch.setattr(match_pages, "WAKING_TIME", 0 if how == "timeout" else 3600)
     here = await computer(secret="9087")
     await state(await here.phone(), is_asked)
     await here.seat.act(actions.Quit() if how == "quit" else actions.Resign())
@@ -383,7 +383,7 @@ async def test_a_phone_that_stops_reading_delays_nobody(computer, monkeypatch):
 
     monkeypatch.setattr(addresses, "listen", with_little_room)
     monkeypatch.setattr(connection, "READ_TIME", 3600)
-    monkeypatch.setattr(server, "WAKING_TIME", 0)
+    monkeypatch.setattr(match_pages, "WAKING_TIME", 0)
     here = await computer(secret="9087")
     sock = socket.socket()
     sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
