@@ -27,7 +27,10 @@ class Suspect(Struct, frozen=True):
 def read_board(
     typed: Sequence[str], digits: int | None, rules_for: Callable[[int], Rules]
 ) -> Board:
-    """The board for clues such as 1234=1T2V. Their length sets the digits, unless it is given."""
+    """The board for clues such as 1234=1T2V.
+
+    If `digits` is None, the length of the first clue's guess is used.
+    """
     text = re.sub(r"\s*([=:])\s*", r"\1", unicodedata.normalize("NFKC", " ".join(typed)))
     clues = re.findall(r"[^\s,;]+", text)
     if len(clues) > MAX_ATTEMPTS:

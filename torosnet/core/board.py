@@ -65,7 +65,8 @@ def first_impossible(rules: Rules, history: tuple[Attempt, ...]) -> int | None:
     return next(n for n in range(1, len(history) + 1) if not _fitting(secrets, history[:n]))
 
 
-# Live play asks about each history just after its prefix, so each answer is applied once.
+# During a match, each history is the previous one plus one attempt. The previous result is still in
+# this cache, so each answer is applied only once.
 @lru_cache(maxsize=256)
 def _fitting(secrets: SecretSets, history: tuple[Attempt, ...]) -> int:
     if not history:

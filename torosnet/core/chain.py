@@ -1,7 +1,8 @@
 """The signed entries of one match, linked by their hashes, and the branch of them that counts.
 
-Fair play makes a single chain. Closes, illegal moves and conflicting entries branch off it, so in
-general it is a tree.
+Fair play makes a single chain. Illegal moves, conflicting entries and closes (the entries with
+which a side resigns or leaves) branch off it, so in general it is a tree. The last entry of the
+branch that counts is the "tip", and the entries off that branch are "strays".
 """
 
 from collections.abc import Iterable, Iterator
@@ -42,7 +43,8 @@ class Node(Struct, eq=False, gc=False):
 class Chain:
     """The tree of a match's entries. It checks each one's signature and parent as it is added.
 
-    `heads` holds the hashes of the entries that nothing follows yet.
+    `heads` holds the hashes of the "heads": the entries that no other entry follows yet. Each entry
+    names its parent, so the heads are enough to identify everything in the tree.
     """
 
     def __init__(self) -> None:
@@ -113,7 +115,11 @@ class Chain:
 
     @cached_property
     def is_split(self) -> bool:
-        """Whether the chain forks at the tip, and the other side has built on several branches."""
+        """Whether the chain forks at the tip in such a way that no one branch can count.
+
+        That happens when one side has signed several legal moves at the same point, and the other
+        side has continued from more than one of them.
+        """
         return self._choose_branches()[1]
 
     def in_order(self) -> list[Entry]:

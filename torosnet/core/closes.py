@@ -1,6 +1,7 @@
 """Who ended a match early, who only acknowledged that, and what each said about it.
 
-A close may give its signer's reason. That is only the signer's word, so it changes no verdict.
+A close is the entry with which a side resigns or leaves. It may give its signer's reason, but that
+is only the signer's word, so it changes no verdict.
 """
 
 from collections.abc import Iterator
@@ -12,13 +13,17 @@ from torosnet.core.verdict import Finding, Why
 
 
 def findings(chain: Chain, side: SideName) -> Iterator[Finding]:
-    """That the side left or resigned. A close that only acknowledges the other's gives nothing."""
+    """Yield a finding if the side left the match, and one if it resigned.
+
+    A close that only acknowledges the other side's close does not count as leaving.
+    """
     theirs = _closes_of(chain, OTHER[side])
     for reason in ("leave", "resign"):
         own = [each for each in _closes_of(chain, side).items() if each[1].reason == reason]
         if not own:
             continue
-        # A fair side closes once. Of several closes, every reader must pick the same.
+        # An honest side closes only once. If there are several closes, the one with the lowest hash
+        # is taken, so that every reader of the record picks the same one.
         node, close = min(own, key=lambda each: each[0].entry.hash)
         if reason == "resign":
             yield Finding("resigned", side, why="clock" if close.why == "clock" else None)
@@ -27,7 +32,7 @@ def findings(chain: Chain, side: SideName) -> Iterator[Finding]:
 
 
 def moves_by_clock(chain: Chain, side: SideName) -> int:
-    """How many of the side's latest moves in a row its clock has made for it."""
+    """How many of the side's latest moves in a row were made for it because its time ran out."""
     count = 0
     for node in _chosen_moves(chain):
         if node.side == side and not node.entry.body.is_by_clock:
@@ -37,7 +42,10 @@ def moves_by_clock(chain: Chain, side: SideName) -> int:
 
 
 def are_both_idle(chain: Chain, side: SideName) -> bool:
-    """Whether, since the clock began to move for this side, it has also made all the other's."""
+    """Whether the other side has also run out of time on every move since this side began to.
+
+    This is false if the other side has made no move in that time.
+    """
     left, theirs = moves_by_clock(chain, side), []
     for node in _chosen_moves(chain):
         if not left:
@@ -50,7 +58,7 @@ def are_both_idle(chain: Chain, side: SideName) -> bool:
 
 
 def has_nobody_moved(chain: Chain) -> bool:
-    """Whether the clocks have made every move so far."""
+    """Whether every move so far was made automatically, because a player's time ran out."""
     return all(node.entry.body.is_by_clock for node in _chosen_moves(chain))
 
 
@@ -78,7 +86,12 @@ def _leaving(chain: Chain, node: Node, close: Close, theirs: dict[Node, Close]) 
 
 
 def _claim(chain: Chain, node: Node, theirs: dict[Node, Close], *, is_a_reply: bool) -> Why:
-    """A claim needs an opponent who is behind, and who either owes the next move or has left."""
+    """Judge a close that claims the win, and return "claim", "disputed" or "waited".
+
+    A claim needs an opponent who is behind, and who either owes the next move or has left.
+    Otherwise it is read as "waited". It is disputed if the match went on after it, or if the
+    opponent also says that they were kept waiting or claims the win.
+    """
     position, other = node.position, OTHER[node.side]
     owes_a_move = position.turn is not None and position.turn.side == other
     if not (position.is_behind(other) and (owes_a_move or is_a_reply)):

@@ -14,8 +14,9 @@ from torosnet.core.secret_sets import SecretSets, sets_for
 # The most useful first.
 FactKind = Literal["absent", "placed", "present", "not_placed", "shared"]
 
-# A limit on the search, in bits of sets compared, and what a comparison costs besides its bits.
-# In the usual game it tries every choice among a dozen attempts.
+# `_BUDGET` limits the search for the fewest attempts that prove a fact. Comparing two sets of
+# secrets costs one unit for each of their bits, plus `_OVERHEAD`. In the usual game the budget is
+# enough to try every combination of a dozen attempts.
 _BUDGET, _OVERHEAD = 10**10, 20_000
 
 
@@ -40,10 +41,11 @@ class Deduction(Struct, frozen=True):
 
 
 def deduce(board: Board, told: Container[Fact] = ()) -> Deduction | None:
-    """The next thing to teach, from as few attempts as will do. None if there is no attempt.
+    """The next fact to teach, proved from as few attempts as possible.
 
-    It prefers facts that were not yet `told`, and then those that bear on the latest attempt: its
-    answer proved them, or its guess overlooked them.
+    It prefers facts that were not yet `told`, and among those, facts that the latest answer proved
+    or that the latest guess overlooked. It returns None if the board has no attempts, or if no
+    secret fits them.
     """
     if not (board.history and board.count):
         return None
@@ -64,7 +66,11 @@ def deduce(board: Board, told: Container[Fact] = ()) -> Deduction | None:
 
 
 def _known(sets: SecretSets, possible: int) -> dict[Fact, int]:
-    """Each fact worth saying of the `possible` secrets, with the set for which it is false."""
+    """The facts that are true of all the `possible` secrets, the most useful first.
+
+    Each maps to the set of secrets for which it is false. Once a digit is known to be absent or
+    placed, weaker facts about that digit or that place are left out.
+    """
     known = {fact: against for fact, against in _facts(sets) if against and not possible & against}
     settled = [fact for fact in known if fact.kind in ("absent", "placed")]
     digits, places = {fact.digit for fact in settled}, {fact.place for fact in settled}
@@ -96,7 +102,8 @@ def _from_fewest(wanted: dict[Fact, int], fitting: Sequence[int], sets: SecretSe
         possible = reduce(and_, (fitting[number - 1] for number in numbers), sets.everything)
         return next((fact for fact, against in wanted.items() if not possible & against), None)
 
-    # The latest attempts come first, and of two that say the same only one is needed.
+    # Try the latest attempts first. If two attempts allow exactly the same secrets, only the later
+    # one is kept.
     latest = {secrets: number for number, secrets in enumerate(fitting, 1)}
     numbers = sorted(latest.values(), reverse=True)
     choices = (each for size in range(len(numbers)) for each in combinations(numbers, size + 1))

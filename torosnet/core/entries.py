@@ -14,7 +14,8 @@ MAX_ENTRY_BYTES = 4096
 MAX_NAME = 40
 MAX_TEAM = 3
 MAX_CLOCK = 3600
-# The rules that an offer holds in `ext`. The first kind changes verdicts, and is in `requires` too.
+# The optional rules, which an offer holds in its extension field, `ext`. The required ones change
+# verdicts, so the offer also names them in `requires`. The advisory ones do not.
 REQUIRED_RULES = ("head_start", "repeats", "symbols")
 _ADVISORY_RULES = ("colours", "hints")
 
@@ -87,7 +88,7 @@ class Introduction(_Body, frozen=True, kw_only=True):
 
     @property
     def time(self) -> str | None:
-        """The signer's clock, if `ext` gives it in the right form."""
+        """The date and time by the signer's clock, if `ext` gives them in the right form."""
         time = self.remark("time")
         return time if isinstance(time, str) and _TIME.fullmatch(time) else None
 
@@ -112,7 +113,10 @@ class Offer(Introduction, frozen=True, kw_only=True, tag="offer"):
         self.all_rules()
 
     def all_rules(self) -> Rules:
-        """The five, with those in `ext`. Raises `ValueError` unless they make a game."""
+        """The five basic rules together with those in `ext`.
+
+        Raises `ValueError` if they do not make a valid game.
+        """
         ext = self.ext or {}
         required = {name: ext.get(name) for name in self.requires}
         if None in required.values():
@@ -132,7 +136,7 @@ class Offer(Introduction, frozen=True, kw_only=True, tag="offer"):
 
 
 def house_rules(rules: Rules) -> dict[str, object]:
-    """Those that go in an offer's `ext`. The usual game has none."""
+    """The rules that differ from the usual game and go in an offer's `ext`."""
     written = msgspec.to_builtins(rules)
     return {name: written[name] for name in (*REQUIRED_RULES, *_ADVISORY_RULES) if name in written}
 
@@ -170,7 +174,7 @@ class GiveUp(_Linked, frozen=True, kw_only=True, tag="give_up"):
 
 
 class Opening(Struct, frozen=True, forbid_unknown_fields=True):
-    """The secret and the salt behind a commitment."""
+    """The secret and the salt behind a commitment. Showing them "opens" the commitment."""
 
     secret: str
     salt: Hex32

@@ -40,9 +40,11 @@ _EMOJI = "[\u2190-\u2bff\U0001f000-\U0001faff]"
 _EMOJI_PART = re.compile(
     f"((?<=\U0001f3f4)(?:{_FLAG_TAGS})|(?:(?<={_EMOJI})|(?<={_EMOJI}\ufe0f))\u200d(?={_EMOJI}))"
 )
-# In these scripts a mark is an accent. In others, such as Devanagari or kana, it makes a letter.
+# In these scripts a combining mark is only an accent, so it is ignored when names are compared. In
+# others, such as Devanagari or kana, a mark makes a different letter.
 _ACCENTED_SCRIPTS = ("LATIN", "GREEK")
-# In these, names that differ only by a mark are different, but are easily taken for each other.
+# In these scripts, names that differ only by a mark are easily taken for each other, so they count
+# as alike even where they are not the same.
 _LIGHTLY_MARKED_SCRIPTS = (*_ACCENTED_SCRIPTS, "CYRILLIC", "HEBREW", "ARABIC")
 # All of Unicode's look-alikes within ASCII, so that most names never load the whole table.
 _ASCII_LOOK_ALIKES = {"0": "O", "1": "l", "I": "l", "|": "l", "m": "rn", "`": "'", '"': "''"}
@@ -55,7 +57,10 @@ def tidy_text(typed: str) -> str:
 
 
 def read_name(typed: str) -> str:
-    """A name that someone has entered. One from a peer or a record is never refused."""
+    """Tidy a name that someone has typed, or raise `InputError` if it is not allowed.
+
+    Names that come from a peer or from a record are not held to this check.
+    """
     name = tidy_text(typed)
     if not 1 <= len(name) <= MAX_NAME:
         raise InputError("bad_name", N_("Choose a name of 1 to {most} characters."), most=MAX_NAME)
@@ -75,7 +80,11 @@ def shown(name: str) -> str:
 
 
 def shortened(name: str, most: int = MAX_NAME) -> str:
-    """Cut in the middle, since bots' names may differ at the start, or as paths do, at the end."""
+    """The name, cut to at most `most` characters.
+
+    The cut is in the middle, because bots' names may differ only at the start or, when they are
+    paths, only at the end.
+    """
     kept = most // 3
     return name if len(name) <= most else f"{name[: most - kept - 1]}…{name[-kept:]}"
 
@@ -83,7 +92,8 @@ def shortened(name: str, most: int = MAX_NAME) -> str:
 @lru_cache(maxsize=4096)
 def identity(name: str) -> str:
     """What all the spellings of one name have in common."""
-    # The odd pieces are the parts of emoji, which are kept.
+    # The pieces at odd indexes are the invisible parts of emoji. They are kept, and invisible
+    # characters are removed from the other pieces.
     pieces = _EMOJI_PART.split(name)
     pieces[::2] = map(_visible_part, pieces[::2])
     folded = unicodedata.normalize("NFKD", "".join(pieces)).casefold()
@@ -106,7 +116,11 @@ def unused(name: str, taken: Iterable[str], pattern: str = "{} {}") -> str:
 
 
 def told_apart(names: Mapping[str, str]) -> dict[str, str]:
-    """Names by key. One that looks like another, or cannot be seen, gets its key's first words."""
+    """Given each player's name by public key, return the name to show for each.
+
+    A name that looks like another, or that cannot be seen, is followed by the first two words of
+    its key's fingerprint.
+    """
     uses = Counter(look for name in names.values() for look in _looks(name))
 
     def called(key: str, name: str) -> str:
@@ -147,14 +161,15 @@ def _without_marks(text: str, scripts: tuple[str, ...]) -> str:
 
 @lru_cache(maxsize=4096)
 def _looks(name: str) -> frozenset[str]:
-    """Two names are alike if they share one of these.
+    """The simplified forms of a name. Two names are alike if they have a form in common.
 
     There is one for the name in small letters and one for the name as it is written, because a
     capital I looks like an l, and a small i does not.
     """
     if not can_be_seen(name):
         return frozenset([UNSEEN])
-    # A joiner shows only in the emoji that a font happens to have.
+    # Zero-width joiners are ignored, because one makes a visible difference only if the reader's
+    # font has the combined emoji.
     return frozenset(_look(each.replace("\u200d", "")) for each in (identity(name), name))
 
 
@@ -164,7 +179,10 @@ def _look(spelling: str) -> str:
 
 
 def _skeleton(text: str) -> str:
-    """Each character as the one that it is taken for, as in Unicode's standard UTS #39."""
+    """Replace each character by its prototype, as in Unicode's standard UTS #39.
+
+    A prototype is the one character that stands for a whole group of look-alikes.
+    """
     replaced = "".join(map(_prototype, _without_marks(text, _LIGHTLY_MARKED_SCRIPTS)))
     return _without_marks(replaced, _LIGHTLY_MARKED_SCRIPTS)
 

@@ -34,8 +34,8 @@ class Foul(Exception):
 class Turn(Struct, frozen=True, gc=False):
     """Which side must write the next entry, and of what kind.
 
-    `attempt` is the number of the guess that is due or awaits its answer, and `guess` is the
-    latter's digits.
+    When a guess or an answer is due, `attempt` is the number of that attempt. When an answer is
+    due, `guess` is the guess to be answered.
     """
 
     side: SideName
@@ -80,7 +80,10 @@ class Position(Struct, frozen=True, gc=False):
         return len(self.round.hand(side).attempts) + (2 if is_awaiting_answer else 1)
 
     def attempts_to_draw(self, side: SideName) -> int | None:
-        """The attempts that `side` has left to draw, if only the other has found the secret."""
+        """How many more attempts `side` may use and still draw the round.
+
+        This is None unless the other side has found the secret and `side` is still guessing.
+        """
         ours, theirs = self.round.hand(side), self.round.hand(OTHER[side])
         if ours.state == "guessing" and theirs.state == "cracked":
             to_equal = self.rules.cost(OTHER[side], len(theirs.attempts))
@@ -130,7 +133,7 @@ class Position(Struct, frozen=True, gc=False):
         return self._committed(move) if isinstance(move, Commit) else self._revealed(move)
 
     def _lead(self, side: SideName, cost: float) -> int:
-        """The side's lead in rounds, if this round ended now with this cost for it."""
+        """The side's lead in rounds, if this round ended now with `cost` as its `Rules.cost`."""
         theirs = self._cost(self.round, OTHER[side])
         earlier = self.past_wins[side == "guest"] - self.past_wins[side == "host"]
         return earlier + (cost < theirs) - (cost > theirs)

@@ -77,7 +77,11 @@ class Reader:
         return entries.parse(value)
 
     def _reached(self, error: Exception) -> int:
-        """How far the parser got. Of a string that never ends, it gives only the start."""
+        """The position in the text that the parser had reached when it failed.
+
+        For an unterminated string the error gives the string's start, although the parser read to
+        the end of the text.
+        """
         if not isinstance(error, json.JSONDecodeError):
             return self._at
         return len(self._text) if error.msg.startswith("Unterminated") else error.pos
@@ -148,7 +152,11 @@ def _check_order(entry: Entry, seen: set[str | None], referee: Referee) -> None:
 
 
 def _batches(reader: Reader) -> Iterator[tuple[list[Entry], list[int]]]:
-    """Entries with their line numbers. An offer or accept ends a batch: the next needs its key."""
+    """Yield the entries in batches, with their line numbers.
+
+    An offer or an accept ends its batch, because it gives a key that is needed to check the
+    signatures of the entries after it.
+    """
     batch: list[Entry] = []
     lines: list[int] = []
     try:

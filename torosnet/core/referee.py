@@ -96,7 +96,8 @@ class Referee(Chain):
             rules=self.rules,
             rounds=(*self.position.past, round) if has_begun else self.position.past,
             findings=(*proofs, *damage, *map(self._with_key, self._remarks())),
-            # The later time is taken, since an offer may wait, and a clock that fails goes back.
+            # The later of the two sides' times is taken. An offer may wait a long time to be
+            # accepted, and a clock that has failed usually shows a time in the past.
             date=max(times, default=None),
             one_computer=all(body.remark("one_computer") is True for body in bodies.values()),
             own_names={side: body.own_name for side, body in bodies.items() if body.own_name},
@@ -187,7 +188,10 @@ class Referee(Chain):
             yield Finding("same_key")
 
     def _is_in_conflict(self, side: SideName) -> bool:
-        """Whether the side's entries fail to lie on one path that ends with its last entry."""
+        """Whether the side has signed entries that conflict with each other.
+
+        A side's entries should all lie on one path, with nothing after its close or last reveal.
+        """
         if len(self.heads) == 1 and not self.closes:
             return False
         own = [node for node in self.nodes.values() if node.side == side]

@@ -52,7 +52,10 @@ def misfits(secret: str, attempts: Iterable[Attempt]) -> tuple[int, ...]:
 
 
 def round_winner(host: float, guest: float) -> SideName | Literal["draw"]:
-    """Given each side's cost, which is infinite if it did not crack the secret."""
+    """The winner of a round, given each side's cost (see `Rules.cost`).
+
+    The lower cost wins. A side that did not crack the secret has an infinite cost.
+    """
     if host == guest:
         return "draw"
     return "host" if host < guest else "guest"
@@ -68,7 +71,10 @@ def tidy(typed: str) -> str:
 
 
 def _always_written(default: _Value) -> _Value:
-    """A default that msgspec does not omit. It omits none that comes from a factory."""
+    """A default value that is encoded even though the struct has `omit_defaults`.
+
+    This works because msgspec does not omit a value that such a factory supplies.
+    """
     return field(default_factory=lambda: default)
 
 
@@ -129,7 +135,10 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
         return DIGITS[: self.symbols]
 
     def cost(self, side: SideName, attempts: int) -> int:
-        """What cracking the secret in so many attempts counts as. It may be zero or less."""
+        """The side's cost in a round: the attempts that it took, less any head start.
+
+        The cost may be zero or negative.
+        """
         if self.head_start and self.head_start[0] == side:
             return attempts - self.head_start[1]
         return attempts

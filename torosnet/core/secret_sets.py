@@ -68,7 +68,8 @@ def sets_for(rules: Rules) -> SecretSets:
 
 
 def _in_exactly(count: int, sets: list[int], among: int) -> int:
-    # ones, twos and fours are the binary digits of how many of the sets hold each secret.
+    # Count, for all secrets at once, how many of the sets hold each one. A secret's bits in `ones`,
+    # `twos` and `fours` are the three binary digits of its count.
     ones = twos = fours = 0
     for members in sets:
         carry = ones & members

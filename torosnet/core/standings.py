@@ -28,7 +28,7 @@ class Tally(Struct, frozen=True, array_like=True):
     # Empty where there was no match, as for a bye.
     opponent: str
     name: str
-    # Of the latest match, in ISO 8601 and UTC. Empty if no match has a date.
+    # The date of the latest match, in ISO 8601 and UTC. It is empty if no match has a date.
     date: str
     # The results that a record proves.
     wins: int = 0
@@ -43,8 +43,9 @@ class Tally(Struct, frozen=True, array_like=True):
     other_rules: int = 0
     # The matches that it broke off before they had a result.
     abandoned: int = 0
-    # The results that are only someone's word: its own claims, its losses to a claim or to a
-    # walkover, and the walkovers and byes that an organiser gave it.
+    # The results that no record proves, and that rest on someone's word. `claims` are wins that the
+    # player claimed, and `forfeits` are losses to a claim or to a walkover. `walkovers` and `byes`
+    # were given to the player by a party's organiser.
     claims: int = 0
     forfeits: int = 0
     walkovers: int = 0
@@ -70,9 +71,10 @@ class Tally(Struct, frozen=True, array_like=True):
 class Standing(Struct, frozen=True, omit_defaults=True):
     """One player's row. `mean_attempts` is over the secrets cracked, and None if there are none.
 
-    `awarded` is the points that are an organiser's word, and `claims` the wins that are the
-    player's own. `head_to_head` and `opponents` are given only where they break a tie. JSON leaves
-    out the fields from `head_starts` on where they have nothing to say.
+    `awarded` is the points that an organiser gave for walkovers and byes. `claims` is the number of
+    wins that rest only on the player's own claim. `head_to_head` and `opponents` are given only
+    where they break a tie. In JSON, the fields from `head_starts` on are left out when they have
+    their default values.
     """
 
     rank: int
@@ -105,15 +107,19 @@ def has_two_keys(verdict: Verdict) -> bool:
 
 
 def cracks(verdict: Verdict, side: SideName) -> list[int]:
-    """The attempts that each cracked secret took. After a cheat they mean nothing."""
+    """How many attempts the side took for each secret that it cracked.
+
+    The list is empty if either side cheated, since the numbers then mean nothing.
+    """
     hands = (round.hand(side) for round in verdict.rounds if not verdict.cheater)
     return [len(hand.attempts) for hand in hands if hand.state == "cracked"]
 
 
 def tallies(verdict: Verdict, own: Collection[SideName] = ()) -> list[Tally]:
-    """One for each side, or none if the match adds nothing to the standings.
+    """A tally for each side, or an empty list if the match adds nothing to the standings.
 
-    `own` are the sides whose word is taken, because their keys are those of whoever is asking.
+    `own` are the sides whose keys belong to whoever is asking for the standings. What those sides
+    say about an unfinished match, such as a claim to have won it, is believed.
     """
     if not has_two_keys(verdict):
         return []
@@ -139,8 +145,9 @@ def tallies(verdict: Verdict, own: Collection[SideName] = ()) -> list[Tally]:
 def rank(every: Iterable[Tally]) -> list[Standing]:
     """Best first: by points, then head to head, then by the opponents' points.
 
-    Head to head is the points taken from the others who are level on points. The last figure adds
-    up each opponent's points, times the points taken from that opponent. True ties share a rank.
+    Head to head is the points that a player won against the others who have the same total. The
+    last tie-break is a sum over the player's opponents: each opponent's total points, multiplied by
+    the points won against that opponent. Players who are still level share a rank.
     """
     by_key = _by_key(every)
     rows = _rows(by_key)
@@ -196,7 +203,10 @@ def _proved(verdict: Verdict, side: SideName, blank: Tally) -> Tally:
 
 
 def _deserter(verdict: Verdict, own: Collection[SideName]) -> SideName | None:
-    """The side that broke off a match under way: by its own signature, or by the word of `own`."""
+    """The side that abandoned a match after play had begun, or None if that is not clear.
+
+    A side is blamed only if its own signed close admits it, or if a side in `own` says so.
+    """
     left = {f.side: f for f in verdict.findings if f.kind == "left" and f.side}
     has_attempts = any(round.hand(side).attempts for round in verdict.rounds for side in SIDES)
     accusers = [side for side, f in left.items() if f.why in ("waited", "claim")]
@@ -222,7 +232,7 @@ def _by_key(every: Iterable[Tally]) -> dict[str, list[Tally]]:
 
 
 def _added(several: list[Tally]) -> Tally:
-    """A key goes by the name that it used last."""
+    """Add up one key's tallies, under the name that the key used most recently."""
     latest = max(several, key=lambda tally: (tally.date, tally.name))
     figures = (astuple(tally)[4:] for tally in several)
     return Tally(latest.key, "", latest.name, latest.date, *map(sum, zip(*figures, strict=True)))
@@ -256,14 +266,17 @@ def _rows(by_key: dict[str, list[Tally]]) -> list[Standing]:
 
 
 def _levels(rows: list[Standing], order: Callable[[Standing], Any]) -> list[list[Standing]]:
-    """The rows in this order, with those that it cannot part grouped together."""
+    """Sort the rows by `order`, and group together those that it leaves tied."""
     return [list(level) for _, level in groupby(sorted(rows, key=order), order)]
 
 
 def _parted(
     level: list[Standing], field: str, figure: Callable[[Standing], int]
 ) -> Iterator[list[Standing]]:
-    """Break a tie by a figure. If that parts the rows, each then shows the figure in `field`."""
+    """Split a group of tied rows by a tie-break, the highest `figure` first.
+
+    If the figure separates any of them, every row of the group records its figure in `field`.
+    """
     marked = [replace(row, **{field: figure(row)}) for row in level]
     parts = _levels(marked, lambda row: -getattr(row, field))
     yield from parts if len(parts) > 1 else [level]
@@ -297,7 +310,8 @@ def _ratings(by_key: dict[str, list[Tally]]) -> dict[str, int]:
                 gained += won * strength[other] / (ours + strength[other])
                 lost += scores[other][key] / (ours + strength[other])
             strength[key] = gained / lost
-        # Many results fix the gaps at once, but the level only slowly, so it is set directly.
+        # With many results, the ratios between the strengths converge quickly, but their common
+        # scale converges slowly. So the scale is corrected directly at each step.
         pull = sum(1 / (each + 1) for each in strength.values())
         strength = {key: each * pull / (len(strength) - pull) for key, each in strength.items()}
         if all(abs(strength[key] / before[key] - 1) < 1e-6 for key in strength):

@@ -20,8 +20,9 @@ Proof = Literal[
     "illegal_move",
 ]
 Remark = Literal["damaged", "conflict", "split", "resigned", "left", "same_key", "changed_key"]
-# Why a side ended the match, by its own word. A claim is "disputed" if the other side's entries
-# contradict it. "reply" says that the other side had ended it first, which this copy does not show.
+# Why a side ended the match, by its own word. The referee adds two values. "disputed" is a claim
+# that the other side's entries contradict. "reply" means that the side says it was answering the
+# other side's close, but that close is not in this copy of the record.
 Why = StatedWhy | Literal["disputed", "reply"]
 
 # From the worst outcome to the best.
@@ -71,9 +72,9 @@ class Round(Struct, frozen=True, gc=False):
 class Finding(Struct, frozen=True, omit_defaults=True):
     """One thing that the referee noticed. Only a kind in `Proof` blames its side.
 
-    For a false answer, `given` is what was answered and `true` what should have been. For damage,
-    `cause`, `file` and `line` say what and where. For a side that left, `acknowledged` says that
-    the other side signed its own end only in reply.
+    For a false answer, `given` is what was answered and `true` is what should have been. For
+    damage, `cause`, `file` and `line` say what is wrong and where. For a side that left,
+    `acknowledged` means that the other side then ended the match too, in reply.
     """
 
     kind: Proof | Remark

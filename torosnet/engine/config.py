@@ -14,17 +14,19 @@ class SideConfig(Struct, frozen=True):
 
     side: SideName
     name: str
-    # The host's alone: a guest plays by the offer.
+    # Only the host sets these two. A guest takes the rules and the clock from the host's offer.
     rules: Rules | None = None
     clock: int | None = None
     # The party's id and the pairing's number, if the match is part of a party.
     pairing: tuple[str, int] | None = None
     team_size: int = 1
     first_secret: str | None = None
-    # Seconds for a secret or a guess: ours, and theirs. None waits for ever.
+    # The seconds allowed for choosing a secret or a guess, for our side and for the other side.
+    # None means that there is no limit.
     our_time: float | None = None
     their_time: float | None = None
-    # The limit for a move that the seats are shown.
+    # The time limit for a move as it is shown to the seats. The two limits above are the ones that
+    # are enforced.
     move_time: float | None = None
     # Seconds that a paused match waits. None waits for ever.
     absence: float | None = None
@@ -39,7 +41,7 @@ class SideConfig(Struct, frozen=True):
     own_name: str | None = None
     # The date and time to sign in the offer or the accept. The engine itself reads no clock.
     utc_time: Callable[[], str | None] = lambda: None
-    # The same in seconds, for telling how long the opponent has been gone across a restart.
+    # Gives the Unix time, which measures how long the opponent has been gone across a restart.
     unix_time: Callable[[], float] = lambda: 0.0
     # How we answer a guess, given our secret. Only a demonstration of cheating changes it.
     scorer: Scorer = score

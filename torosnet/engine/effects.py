@@ -11,12 +11,16 @@ from torosnet.engine.notes import SideNotes
 from torosnet.engine.practice_log import PracticeLog
 from torosnet.engine.views import Update
 
-# "undelivered" is over for us, but the other side has not shown that it holds our last entry.
+# "undelivered" means that the match is over for us, but the other side has not yet shown that it
+# holds our last entry.
 Completion = Literal["open", "undelivered", "done"]
 
 
 class SavedMatch(Struct, frozen=True):
-    """All that a store gives back to take a match up again. Openings are keyed by commitment."""
+    """Everything that is loaded from the store to resume a match.
+
+    `openings` holds our secrets with their salts, keyed by their commitments.
+    """
 
     referee: Referee = field(default_factory=Referee)
     openings: dict[str, Opening] = {}
@@ -29,7 +33,7 @@ class Write(Struct, frozen=True):
 
 
 class Save(Write, frozen=True):
-    """Add these to the match, all or none."""
+    """Add these to the stored match. Either all of them are saved, or none is."""
 
     referee: Referee
     entries: tuple[Entry, ...] = ()

@@ -22,7 +22,7 @@ class Hints:
         self._rate = RateLimit(burst=60, per_second=5)
 
     def on_show(self, round: int, attempts: tuple[Attempt, ...]) -> Hint | None:
-        """The latest step, until the next attempt is answered."""
+        """The hint to keep showing: the latest step, or None once another attempt is answered."""
         is_current = self._latest and (self._board.round, self._board.history) == (round, attempts)
         return self._latest if is_current else None
 

@@ -8,15 +8,19 @@ from torosnet.core.rules import OTHER, SIDES, SideName
 # Seconds that the opponent must keep us waiting, or be gone, before leaving costs us nothing.
 PATIENCE = 60.0
 
-# "resign": we lose. "win": the opponent cannot catch up. "early": no guess has been answered.
-# The others are the reasons that a close can give.
+# What leaving would mean. With "resign" we lose. With "win" the opponent can no longer catch up, so
+# we win. With "early" no guess has been answered yet, so nobody loses. The other values are reasons
+# that our close would state.
 Leaving = Literal[
     "resign", "win", "early", "claim", "waited", "disconnected", "quit", "secret_lost"
 ]
 
 
 def while_linked(referee: Referee, side: SideName, waited: float) -> Leaving:
-    """`waited` is the seconds for which the next move has been due."""
+    """What it would mean to leave while the two sides are connected.
+
+    `waited` is the number of seconds for which the next move has been due.
+    """
     position, other = referee.position, OTHER[side]
     if position.is_beaten(other):
         return "win"
@@ -29,9 +33,10 @@ def while_linked(referee: Referee, side: SideName, waited: float) -> Leaving:
 def while_apart(
     referee: Referee, side: SideName, gone: float | None, *, has_moved: bool
 ) -> Leaving:
-    """`gone` is the seconds since the link was lost, or None if it was we who stopped.
+    """What it would mean to leave while the two sides are not connected.
 
-    With `has_moved`, our own move is chosen and only waits for the link.
+    `gone` is the number of seconds since the link was lost, or None if it was we who stopped.
+    `has_moved` means that we have chosen our move, and are only waiting for the link to send it.
     """
     position, other = referee.position, OTHER[side]
     if position.is_beaten(other):

@@ -49,7 +49,7 @@ class StateMachine(Protocol):
 
 
 class SeatedMachine(StateMachine, Protocol):
-    """One at which people or bots play or watch."""
+    """A state machine with seats, at which people or bots play or watch."""
 
     def add_seat(self) -> int: ...
 
@@ -58,11 +58,11 @@ class SeatedMachine(StateMachine, Protocol):
     def act(self, seat: int, action: Action, now: float) -> None: ...
 
     def refuse(self, seat: int, error: TorosnetError) -> None:
-        """Tell a seat that what it sent was no action, and ask its question again."""
+        """Tell a seat that what it sent was not a valid action, and ask its question again."""
 
 
 class LinkedMachine(StateMachine, Protocol):
-    """One that talks to one other program."""
+    """A state machine that has a link to one other program."""
 
     def connected(self, peer: Player, *, key_changed: bool = False) -> None:
         """A link is up, in place of any earlier one."""

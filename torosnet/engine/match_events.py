@@ -15,7 +15,10 @@ MAX_FINDINGS_TOLD = 50
 
 
 class EventCursor:
-    """Tells each entry of the followed chain once, from where the referee stood at first."""
+    """Produces the events for new entries on the branch that counts, each only once.
+
+    Entries that the referee already held when the cursor was made produce no events.
+    """
 
     def __init__(self, referee: Referee) -> None:
         self._referee = referee

@@ -27,7 +27,7 @@ from torosnet.engine.sync import Sync
 from torosnet.engine.timing import Timer
 from torosnet.errors import N_, InputError, StorageError
 
-# Seconds to wait for what needs no person.
+# Seconds to wait for the steps that the other side's program takes without asking a person.
 ACCEPT_TIME = 5.0
 ANSWER_TIME = 20.0
 CLOSE_TIME = 3.0
@@ -51,7 +51,8 @@ LIFECYCLE: dict[Stage, dict[str, Stage]] = {
     # There is a verdict, and we wait for the other side to show that it holds our last entry.
     "delivering": {"stop": "done"},
     "done": {"stop": "done"},
-    # A stored match can be ended before it has been taken up. Its start is then still told.
+    # We stopped before the match began, or before a stored match was resumed. In the second case
+    # "begin" may still follow, so that the seats are told which match it was.
     "called off": {"begin": "done", "stop": "called off"},
 }
 
@@ -144,7 +145,7 @@ class MatchState:
 
     @property
     def allows_hints(self) -> bool:
-        """By the rules, or because the other side is a bot."""
+        """Whether we may take hints: either the rules allow them, or the other side is a bot."""
         referee = self.referee
         return referee.position.rules.hints or self._other in referee.bots
 
@@ -166,7 +167,7 @@ class MatchState:
         return offer.clock if offer else None
 
     def seconds_left(self, now: float) -> int | None:
-        """For the move that is due from either side, if it has a time limit."""
+        """The seconds left for the move that is due from either side, or None if it is untimed."""
         move_time = self._config.move_time if self._time_limit() else None
         limit = _shortest(move_time, self.clock)
         if not (limit and self._is_clock_running and self._needs_a_person):
@@ -265,7 +266,10 @@ class MatchState:
             self.stop("timeout")
 
     def advance(self, now: float, team: tuple[str, ...] | None) -> None:
-        """Do all that is now possible. `team` is None until it is ready to start."""
+        """Take every step that is now possible: catch up, sign what is due, and conclude.
+
+        `team` holds our teammates' names. It is None until our side is ready to start.
+        """
         if team is not None and self._config.rules and not self.referee.nodes:
             self.signer.offer(self._config.rules, self._config.name, team, self._config.ext())
         if self.sync:
@@ -285,12 +289,13 @@ class MatchState:
             self._outbox += self._messages(self.sync)
         step: tuple[int, ...] = (len(self.referee), self.verdict is None)
         if self.sync and not self._needs_a_person:
-            # While the other side catches up on a slow link, only its count of entries grows.
+            # While the other side catches up over a slow link, the only sign of progress is that
+            # its count of entries grows. So that growth restarts the timer too.
             step += (self.sync.their_count,)
         self._timer.update(now, step, self.sync, is_linked=self._is_clock_running)
 
     def take_effects(self) -> list[Effect]:
-        """Saves come first."""
+        """Return the pending effects and clear them. Writes come before the messages to send."""
         effects: list[Effect] = list(filter(None, [self.signer.to_save(), self._conclusion]))
         if self.notes is not self._saved_notes:
             effects.append(Save(self.referee, notes=self.notes))
@@ -324,7 +329,7 @@ class MatchState:
 
     @property
     def _awaits_a_ruling(self) -> bool:
-        """A party's match that was closed undecided is over once the party has given its result."""
+        """Whether we have closed an undecided match at a party, and await the party's result."""
         referee = self.referee
         if not self._config.pairing or self.has_party_ruled or not referee.has_closed(self._side):
             return False
@@ -342,7 +347,11 @@ class MatchState:
 
     @property
     def _may_spend_an_attempt(self) -> bool:
-        """Whether it was the clock that ran out, in a round that we can still win or draw."""
+        """Whether running out of time should cost us one attempt instead of the whole round.
+
+        It does if the limit that ran out was the match's clock, not a shorter limit of our own, and
+        we can still win or draw the round.
+        """
         is_the_clock = self.clock and self.clock == _shortest(self._config.our_time, self.clock)
         return bool(is_the_clock) and self.referee.position.attempts_to_draw(self._side) != 0
 
@@ -354,7 +363,8 @@ class MatchState:
             self.signer.accept(self._config.name, team, self._config.ext())
         if not referee.match:
             return
-        # A guest's match begins when the host shows that ours is the accept that it took.
+        # The host takes only one accept, and it might be another guest's. So a guest's match begins
+        # only when the host shows that it holds ours.
         is_confirmed = len(referee) > 2 or (sync and sync.they_hold(referee.match))
         if self._side == "host" or is_confirmed:
             self._lifecycle.take("begin")
@@ -372,12 +382,19 @@ class MatchState:
         self._note_absence()
 
     def _note_absence(self) -> None:
-        """It is stored for `torosnet leave`. A party keeps its own time instead."""
+        """Store when the opponent's absence began, so that `torosnet leave` can use it later.
+
+        A party times absences itself, so nothing is stored for its matches.
+        """
         if self.notes.gone_since != self._absence.since and not self._config.pairing:
             self.notes = replace(self.notes, gone_since=self._absence.since)
 
     def _may_claim_in_reply(self, now: float) -> bool:
-        """A side that leaves while it is behind concedes, unless it was we who kept it waiting."""
+        """Whether we may claim the win in reply to the other side's leaving.
+
+        A side that leaves while it is behind concedes the match. It is excused if it lost its
+        secret, or if it says that we kept it waiting and had not itself been gone for long.
+        """
         position = self.referee.position
         left = next(closes.findings(self.referee, self._other), None)
         if self._config.pairing or self.referee.winner_if_fair() or not left:
@@ -429,7 +446,8 @@ class MatchState:
             self._round_drawn_by_clock = self.round_number if by_clock else None
             late = N_("Time ran out, so your secret was drawn at random.")
         elif self._may_spend_an_attempt:
-            # The last guess again teaches nothing, so the attempt is really lost.
+            # Repeat the last guess, if there is one. That reveals nothing new, so the player gains
+            # nothing from the attempt.
             rules, tried = self.referee.position.rules, question.history
             self.choose_guess(tried[-1].guess if tried else rules.draw(), by_clock=by_clock)
             late = N_("Time ran out, so an attempt was spent for you.")
@@ -443,7 +461,11 @@ class MatchState:
         self._timer = Timer()
 
     def _has_run_out_for_good(self, question: events.NeedSecret | events.YourTurn) -> bool:
-        """A very short match could otherwise end, and give points, with no move by a person."""
+        """Whether this timeout should end our match at a party.
+
+        It does after `MOST_TIMEOUTS` in a row. It also does at our last possible guess if nobody
+        has made a move in time, or a very short match could give points without anyone playing.
+        """
         position = self.referee.position
         is_last_move = isinstance(question, events.YourTurn) and position.is_last_round
         is_last_move &= position.next_attempt(self._side) == position.rules.max_attempts
@@ -451,7 +473,11 @@ class MatchState:
         return is_unplayed or self.moves_by_clock + 1 >= MOST_TIMEOUTS
 
     def _close_by_clock(self) -> None:
-        """We keep a win that we have earned, and give none to an opponent who is as idle."""
+        """End the match because our time keeps running out.
+
+        Normally we resign. We leave instead if we have already won, so as to keep the win, or if
+        the opponent has been just as idle, so as not to give them one.
+        """
         referee = self.referee
         has_won = referee.position.is_beaten(self._other)
         is_void = closes.are_both_idle(referee, self._side)
@@ -487,7 +513,8 @@ class MatchState:
 
     def _messages(self, sync: Sync) -> Iterator[bytes]:
         yield from sync.fresh_entries()
-        # Heads are a receipt: for the accept, and for the end of the match.
+        # Sending our heads shows the other side which entries we hold. The host sends them to
+        # confirm the accept, and both sides send them to confirm the last entries of the match.
         if self.verdict or (self._side == "host" and len(self.referee) == 2):
             yield from sync.heads()
 

@@ -16,7 +16,8 @@ MAX_CHAT = 500
 MAX_WATCHERS = 50
 # Entries go in small messages, so that each arrives soon on a slow link.
 BATCH_BYTES = 8 * 1024
-# But a peer takes only 200 messages in a row that bring it nothing new.
+# A long transfer uses larger messages, so that there are only about this many. The peer may already
+# hold the entries, and it drops the link after a burst of 200 messages with nothing new.
 _MAX_BATCHES = 150
 
 _RULE_BROKEN = {
@@ -34,9 +35,11 @@ class _Message(Struct, frozen=True, tag_field="type", omit_defaults=True):
 
 
 class Heads(_Message, frozen=True, tag="heads"):
-    """The entries that we hold: how many, and those that no other follows.
+    """Tells the other end which entries the sender holds.
 
-    `recent` are a few more of them, for a reader who lacks a head and could not tell otherwise.
+    `heads` are the hashes of the entries that no other entry follows, and `count` is the number of
+    entries held. `recent` are the hashes of the last few entries of the chain. A receiver that does
+    not know one of the heads can use them to avoid sending the whole match.
     """
 
     heads: tuple[Hex32, ...]
@@ -48,7 +51,10 @@ class Entries(_Message, frozen=True, tag="entries"):
     entries: list[Any]
 
     def deliver(self, take: Callable[[Entry], object]) -> None:
-        """Hand over each entry. On the wire, damage is the sender's mistake."""
+        """Parse each entry, and pass it to `take`.
+
+        Damage in a file blames nobody, but here it is the sender's mistake, and a `PeerError`.
+        """
         try:
             for value in self.entries:
                 take(parse(value))
@@ -143,7 +149,7 @@ END = write(End())
 
 
 def decode(data: bytes) -> dict[str, Any]:
-    """A message of any type. The wire forgives nothing."""
+    """Parse a message of any type. Anything but a canonical JSON object is a `PeerError`."""
     try:
         value = canonical.decode(data)
     except ValueError as error:
@@ -223,7 +229,8 @@ _SENTENCES = {
         "Check the address, and try again."
     ),
 }
-# The reasons that a detail adds to. The others are everyday ones, with nothing broken.
+# The refusals for which the other end's `detail` is kept. The other known reasons are everyday
+# ones, where nothing is broken and there is nothing more to explain.
 _DETAILED = {
     "version": N_(
         "The other program is of another version ({detail}). Update torosnet on both machines."
@@ -237,7 +244,7 @@ _UNKNOWN = N_("The other end refused the connection ({reason}). Update torosnet 
 
 
 def refusal(reason: str, detail: object = None) -> NoGameError:
-    """Either argument may come from the other end."""
+    """The error for a refused connection. Both arguments may be the other end's untrusted text."""
     reason, detail = as_detail(reason), as_detail(detail) if isinstance(detail, str) else None
     if detail and reason in _DETAILED:
         return NoGameError(reason, _DETAILED[reason], detail=detail)

@@ -1,4 +1,4 @@
-"""The questions about names that wait for a yes or a no at this computer."""
+"""Requests to use a name, which wait for someone at this computer to allow or deny them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,10 +12,12 @@ from torosnet.events import NameAsked, NameSettled
 # Whoever waits for an answer asks again every second or two. After these seconds of silence they
 # have moved on.
 OPEN_FOR = 10.0
-# An answer is kept for longer, so that it reaches a phone that has locked, and a no can be undone.
+# An answered question is kept for longer, so that the answer can still reach a phone whose screen
+# has locked, and so that a no can be changed to a yes.
 ANSWERED_FOR = 120.0
 
-# "behind" means that someone else's question about such a name must be settled first.
+# "behind" means that someone else has asked for the same name, or for one that looks like it, and
+# their question must be settled first.
 QuestionState = Literal["open", "allowed", "denied", "behind"]
 
 
@@ -25,15 +27,16 @@ class _Question:
     heard_at: float
     standing: QuestionState = "open"
     is_no_delivered: bool = False
-    # A no is final once someone else has asked for the name, so that their yes cannot go astray.
+    # A denied question can no longer be answered once someone else has asked for the name.
+    # Otherwise a yes that was meant for the new asker could go to this one.
     is_final: bool = False
 
 
 class NameQuestions:
-    """Each asker has one question at most. `announce` tells whoever is at the computer.
+    """The current questions, at most one for each asker.
 
-    A yes changes nothing until its asker asks the same again. So it can never reach a phone that
-    has meanwhile become someone else.
+    `announce` tells whoever is at this computer about them. A yes takes effect only when its asker
+    repeats the same question, so it cannot apply to a phone that has since taken another name.
     """
 
     def __init__(self, announce: Callable[[NameAsked | NameSettled], None]) -> None:
@@ -46,11 +49,15 @@ class NameQuestions:
         return not self._questions
 
     def having(self, standing: QuestionState) -> list[NameAsked]:
-        """Those that can still be answered, the oldest first."""
+        """The questions in this state whose answer can still be given or changed, oldest first."""
         return [each.asked for each in self._answerable() if each.standing == standing]
 
     def ask(self, asker: str, asked: NameAsked, now: float, *, insists: bool) -> QuestionState:
-        """Ask, or go on asking. One who `insists` after being told no asks afresh."""
+        """Ask a question, or repeat it, and return its state.
+
+        `insists` means that the asker has deliberately sent the name again, and is not just
+        waiting. If they had already been told no, that opens a new question.
+        """
         self.lapse(now)
         question = self._questions.get(asker)
         if question and _is_about_the_same(question.asked, asked):
@@ -69,7 +76,11 @@ class NameQuestions:
         return "open"
 
     def answer(self, name: str, *, is_allowed: bool, now: float) -> None:
-        """A name that only looks like the one asked for will do: that may be hard to type."""
+        """Allow or deny the question about `name`.
+
+        A name that only looks like the one asked for is accepted too, because the exact name may be
+        hard to type.
+        """
         self.lapse(now)
         found = [q for q in self._answerable() if names.alike(q.asked.player, name)]
         found.sort(key=lambda question: not names.same(question.asked.player, name))
@@ -115,5 +126,9 @@ def not_asked(name: str) -> InputError:
 
 
 def _is_about_the_same(one: NameAsked, other: NameAsked) -> bool:
-    """A yes to a look-alike name is no yes to the key of someone who has taken that name since."""
+    """Whether two questions ask for the same name, and for the same player's key if any.
+
+    The key matters because someone may have taken the name in the meantime. Permission to use a
+    name must not become permission to play as that person.
+    """
     return names.same(one.player, other.player) and one.key == other.key

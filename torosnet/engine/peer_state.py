@@ -29,7 +29,8 @@ class PeerState:
         self.paused_by: events.PauseReason | None = None
         self._config, self._key = config, key
         self._side, self._other = config.side, OTHER[config.side]
-        # To go back to, if the link is lost before a rematch has begun.
+        # The match before a rematch. We go back to it if the link is lost before the rematch has
+        # begun.
         self._previous: MatchState | None = None
         self._earlier_wins = dict.fromkeys(SIDES, 0)
         self._pending: list[Effect] = []
@@ -110,7 +111,7 @@ class PeerState:
         self._send(messages.Rematch())
 
     def start_rematch(self) -> bool:
-        """Say whether one was agreed."""
+        """Start a rematch if both sides have asked for one, and return whether it was started."""
         sync = self.state.sync
         if len(self.wanting_rematch) < len(SIDES) or not sync:
             return False
@@ -206,7 +207,7 @@ class PeerState:
         self, error: PeerError, now: float, reply: messages.Refused | None = None
     ) -> None:
         if self._side == "guest" and not self.state.has_begun:
-            # This ends the session. Whoever dialled sends the refusal.
+            # Raising ends the session. The code that made the connection then sends the refusal.
             raise error
         if reply:
             self._send(reply)

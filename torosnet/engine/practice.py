@@ -40,7 +40,7 @@ class PracticeConfig(Struct, frozen=True):
 
 
 def daily_secret(date: str) -> str:
-    """The same for everyone, in every release."""
+    """The secret of the daily puzzle. It must be the same for everyone, in every release."""
     secrets = Board().candidates
     return secrets[int(crypto.digest("daily", date.encode()), 16) % len(secrets)]
 

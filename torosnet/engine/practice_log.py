@@ -43,7 +43,11 @@ class PracticeLog(Struct, frozen=True):
         return replace(self, streaks=tuple(sorted([*apart, (min(days), max(days))])))
 
     def merged(self, other: "PracticeLog") -> "PracticeLog":
-        """All that either holds. Each window has a log of its own, and must not undo another's."""
+        """A log with the progress of both logs.
+
+        Several windows may be open, each with its own copy of the log. Merging keeps one window's
+        save from undoing another's.
+        """
         log = replace(self, has_had_lesson=self.has_had_lesson or other.has_had_lesson)
         for day, puzzle in other.puzzles.items():
             ours = self.puzzles.get(day, DailyPuzzle())

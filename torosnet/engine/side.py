@@ -145,7 +145,10 @@ class Side:
             state.close("leave", "party")
 
     def take_ruling(self, walkover: SideName | None) -> None:
-        """The party has ended our pairing, with a walkover for this side if for either."""
+        """Note that the party has ended our pairing.
+
+        `walkover` is the side that was given the win, or None if neither was.
+        """
         self._walkover, self._state.has_party_ruled = walkover, True
 
     def effects(self, now: float) -> list[Effect]:

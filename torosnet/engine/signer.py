@@ -33,7 +33,11 @@ class Signer:
 
     @property
     def opening(self) -> Opening | None:
-        """What our open commitment hides. None if there is none, or if it is lost or damaged."""
+        """The secret and the salt behind our commitment in this round.
+
+        This is None if we have not committed, if we have already revealed, or if what we stored is
+        lost or damaged.
+        """
         position = self.referee.position
         if opening := self._openings.get(position.round.hand(self.side).commitment or ""):
             # Answers from a damaged secret would be signed proof that we cheated.
@@ -59,7 +63,10 @@ class Signer:
         return is_new
 
     def to_save(self) -> Save | None:
-        """What was added since the last call. An offer alone is no match, so it waits."""
+        """A `Save` for what was added since the last one, or None if there is nothing to save.
+
+        An offer is not saved until it has been accepted, because until then there is no match.
+        """
         if not self._unsaved or not self.referee.match:
             return None
         save = Save(self.referee, tuple(self._unsaved), self._unsaved_openings)
@@ -96,7 +103,10 @@ class Signer:
         self._move(entries.Reveal, opening=self._needed_opening())
 
     def close(self, reason: Literal["resign", "leave"], why: StatedWhy | None = None) -> None:
-        """If the other side has closed, our close names theirs, to show that theirs was first."""
+        """Sign a close: the entry with which we resign or leave, and reveal our secret.
+
+        If the other side has already closed, ours names their close, to show that theirs was first.
+        """
         theirs = (node.entry.hash for node in self.referee.closes if node.side != self.side)
         ext = _ext(why=why, after=next(theirs, None))
         self._sign(entries.Close(reason=reason, opening=self.opening, **self._link(), **ext))

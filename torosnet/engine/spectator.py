@@ -96,7 +96,8 @@ class SpectatorClient:
             self.referee, self.verdict = Referee(), None
             self._events = match_events.EventCursor(self.referee)
         referee = self.referee
-        # The host holds the strays that it took, and may add a close.
+        # Strays are entries off the branch that counts. An honest host accepts at most MAX_STRAYS
+        # of them, and its own close may be one more.
         if referee.strays > MAX_STRAYS + 1:
             raise PeerError.because(f"over {MAX_STRAYS} entries off the chain")
         if self.verdict or not referee.add(entry) or not referee.match:

@@ -1,6 +1,8 @@
-"""The exchange of heads, by which two ends of one connection come to hold the same entries.
+"""How the two ends of a connection come to hold the same entries.
 
-A first connection, a reconnection and a resumed match all start with it.
+Each end sends its "heads": the hashes of the entries that no other entry follows. Each entry names
+its parent, so the heads tell the other end what is held, and it replies with the rest. A first
+connection, a reconnection and a resumed match all start with this exchange.
 """
 
 from collections.abc import Iterator
@@ -14,11 +16,13 @@ from torosnet.engine import messages
 from torosnet.engine.signer import Signer
 from torosnet.errors import PeerError
 
-# Entries off the followed chain. Fair play makes two at most.
+# The most strays that we accept. A stray is an entry off the branch that counts. Fair play makes
+# two at most: each side's close.
 MAX_STRAYS = 64
-# How many entries from the end of the chain our first heads name.
+# Our first `Heads` message also names this many entries from the end of the chain.
 RECENT = 4
-# While we catch up, we send heads after this many entries, so that the sender goes on waiting.
+# While we catch up, we send our heads again each time that this many entries have arrived. That
+# shows the sender that we are making progress, so that it does not time out.
 RECEIPT_EVERY = 256
 
 
@@ -54,7 +58,12 @@ class Sync:
         )
 
     def catch_up(self) -> Iterator[bytes]:
-        """Our heads, and then what they lack: once we can tell, or at once if they know less."""
+        """Yield the messages that are due: first our heads, and later the entries that they lack.
+
+        We normally send those entries once we hold all of their heads, since only then do we know
+        exactly what they lack. If they hold no more entries than we do, we send them at once, so
+        that two ends which each lack something do not wait for each other.
+        """
         if self._count_told is None:
             yield from self.heads()
         if self.is_caught_up or self._theirs is None:
@@ -75,7 +84,7 @@ class Sync:
             self._signer.unsent.clear()
 
     def heads(self) -> Iterator[bytes]:
-        """Our heads, unless they know them."""
+        """Yield a message with our heads, unless they have not changed since we last sent them."""
         referee = self._referee
         if self._count_told != len(referee):
             heads = messages.Heads(tuple(referee.heads), len(referee))

@@ -66,7 +66,10 @@ LINES_KEPT = 10
 
 
 class ChatLog:
-    """Each of our seats has a rate limit of its own, and the other side has one for all of its."""
+    """The latest lines of chat.
+
+    Each of our seats has its own rate limit, and all the other side's seats share one.
+    """
 
     def __init__(self, earlier: Iterable[events.Chat]) -> None:
         self.lines = deque(earlier, maxlen=LINES_KEPT)

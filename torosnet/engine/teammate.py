@@ -49,7 +49,10 @@ def as_message(update: Update) -> bytes:
 
 
 def _carrying(action: actions.Action) -> bytes | None:
-    """None if the wire would not take it, and would drop us."""
+    """The message that carries an action to the captain, or None if it cannot be sent.
+
+    The captain would drop our link for a message that is too long or is not canonical JSON.
+    """
     with suppress(ValueError):
         message = messages.write(messages.SeatAction(action))
         if len(message) <= messages.MAX_MESSAGE_BYTES and canonical.decode(message):
@@ -58,7 +61,10 @@ def _carrying(action: actions.Action) -> bytes | None:
 
 
 def _is_sound(view: View) -> bool:
-    """Whether the interfaces can show it: a captain's program may have been changed."""
+    """Whether a view from the captain is complete and valid enough for the interfaces to show.
+
+    It must be checked, because the captain may be running a modified program.
+    """
     if view.puzzle:
         return False
     if view.round is None:
@@ -74,7 +80,11 @@ def _is_sound(view: View) -> bool:
 
 
 class TeammateClient:
-    """A `StateMachine`. The captain sends the entries at the end, so the verdict is our own."""
+    """A teammate's `StateMachine`.
+
+    The captain sends all the entries when the match ends, so we work out the verdict ourselves
+    instead of trusting the captain's.
+    """
 
     deadline: float | None = None
 

@@ -6,9 +6,10 @@ from torosnet.core.referee import Referee
 
 
 class Timer:
-    """Times two waits: for the next move while the sides are linked, and else for the link.
+    """Times the wait for the next move or, while the sides are not linked, the wait for the link.
 
-    A pause stops the first, and does not reset it. The second starts again with each connection.
+    Losing the link pauses the wait for a move, and the time already used still counts afterwards.
+    The wait for the link starts again from zero whenever the connection changes.
     """
 
     def __init__(self) -> None:

@@ -62,7 +62,7 @@ class View(Struct, frozen=True):
     watchers: tuple[str, ...] = ()
     # The sides that want a rematch.
     rematch: tuple[SideName, ...] = ()
-    # One machine holds both secrets.
+    # Two people are playing each other through this computer, which holds both secrets.
     friendly: bool = False
     key_changed: bool = False
     verdict: Verdict | None = None
@@ -78,7 +78,7 @@ class View(Struct, frozen=True):
     puzzle: Puzzle | None = None
     # The side to which the party gave this match, when it ended it early.
     walkover: SideName | None = None
-    # Our side has signed its last entry, though the match may have no verdict yet.
+    # Our side has resigned or left, though the match may have no verdict yet.
     has_closed: bool = False
     # This computer holds both keys.
     one_computer: bool = False

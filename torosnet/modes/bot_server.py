@@ -37,7 +37,8 @@ from torosnet.waiting import Supervisor
 MAX_MATCHES = 128
 # Seconds that a guest may take over a move, or stay away, unless --move-time says otherwise.
 IDLE_TIME = 300.0
-# Seconds from the end of a match to the standings, so that a crowd's matches share one table.
+# Seconds to wait after a match ends before showing the standings, so that matches which end close
+# together produce only one table.
 STANDINGS_DELAY = 2.0
 
 

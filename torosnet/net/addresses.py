@@ -16,8 +16,8 @@ from msgspec import Struct
 from torosnet.endpoint import DEFAULT_PORT, needs_scope
 from torosnet.errors import N_, InputError
 
-# "virtual" leads to a VPN, containers or virtual machines. "unknown" may lead anywhere: a
-# container's own adapter is one.
+# The kinds of adapter. A "virtual" one leads to a VPN, containers or virtual machines. An "unknown"
+# one may lead anywhere: the adapter that a container sees from inside is an example.
 Kind = Literal["hardware", "unknown", "virtual"]
 
 _SYSFS = Path("/sys/class/net")
@@ -34,7 +34,10 @@ def kind_of(adapter: ifaddr.Adapter) -> Kind:
 
 
 def is_unplugged(adapter: ifaddr.Adapter) -> bool:
-    """Only Linux keeps the address and the route of an adapter that has lost its link."""
+    """Whether the adapter has lost its link.
+
+    This is checked only on Linux, since other systems remove such an adapter's address and route.
+    """
     return _read(_folder(adapter) / "carrier") == "0"
 
 
@@ -84,7 +87,8 @@ def _read(path: Path) -> str | None:
         return None
 
 
-# Reserved for documentation, so only the default route leads there.
+# This address is reserved for documentation, so no real network has it. Asking for the route to it
+# therefore finds the default route.
 _ANYWHERE = "203.0.113.1"
 
 
@@ -167,7 +171,10 @@ def check_bind(bind: str | None) -> None:
 
 
 def listen(bind: str | None, port: int | None, preferred: int = DEFAULT_PORT) -> socket.socket:
-    """A socket on `port`; without one, on the preferred port, or else on any that is free."""
+    """A listening socket on `port`.
+
+    If `port` is None, it uses the `preferred` port, or any free port if that one is not available.
+    """
     if port is None:
         with suppress(OSError):
             return _listening(bind, preferred)
@@ -205,7 +212,10 @@ def _ip_of(listed: ifaddr.IP) -> IPv4Address | IPv6Address:
 
 
 def _is_up(interface: Interface) -> bool:
-    """An adapter that is down may keep its IPv4 address, but not the route to its neighbours."""
+    """Whether the interface is up, judged by whether there is a route to its neighbours.
+
+    Having an address is not enough, because an adapter that is down may keep its IPv4 address.
+    """
     ip, network = interface.ip, interface.network
     if ip.version == 6 or ip.is_loopback or interface.prefix > 30:
         return True

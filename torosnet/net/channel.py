@@ -45,7 +45,8 @@ SILENCE_TIME = 4.5
 # How long closing waits for the messages that are still being delivered.
 FLUSH_TIME = 60.0
 _CHECK_EVERY = 0.5
-# A long transfer has a ping after every _PING_BYTES, and at most _WINDOW_BYTES unconfirmed.
+# In a long transfer we send a ping after every _PING_BYTES. We stop writing while _WINDOW_BYTES or
+# more are still waiting to be confirmed by a pong.
 _PING_BYTES = BATCH_BYTES // 2
 _WINDOW_BYTES = BATCH_BYTES * 2
 # This much can still arrive during the closing handshake, so closing does not wait for it.
@@ -68,8 +69,8 @@ class Channel:
         self._written = self._pinged = self._delivered = 0
         self._changes = Changes()
         self.remote_address = self._transport_info("peername")
-        # asyncio does this only for sockets of its own. Without it, a guess that follows an answer
-        # waits 40 ms for that answer's acknowledgement.
+        # Turn off Nagle's algorithm, which asyncio does only for sockets that it made itself.
+        # Otherwise a guess that follows an answer waits 40 ms for that answer's acknowledgement.
         if sock := self._transport_info("socket"):
             with suppress(OSError):
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
@@ -77,7 +78,7 @@ class Channel:
 
     @property
     def certificate(self) -> bytes:
-        """The server's, in DER."""
+        """The server's TLS certificate, in DER."""
         if tls := self._transport_info("ssl_object"):
             return bytes(tls.getpeercert(binary_form=True))
         raise ConnectionError("closed")
@@ -115,7 +116,11 @@ class Channel:
         return message
 
     def send(self, message: bytes) -> None:
-        """Never waits and never fails: only the other end's reply shows that something arrived."""
+        """Queue a message for sending.
+
+        This never waits, and never fails even if the link is down. Only a reply from the other end
+        shows that a message arrived.
+        """
         if self._is_up:
             self._outbox.append(message)
             self._write()
@@ -165,7 +170,11 @@ class Channel:
             raise ConnectionError("closed")
 
     async def _watch(self) -> None:
-        """Drop the link when it stops delivering. Time in which we did not run is not counted."""
+        """Drop the link when it stops delivering.
+
+        Time is counted in ticks, not read from a clock, so the time for which this process was
+        suspended is not taken for silence from the other end.
+        """
         pinging = asyncio.create_task(self._ping())
         closed = asyncio.create_task(self._connection.wait_closed())
         try:
@@ -209,6 +218,9 @@ class Channel:
             self.abort()
 
     def _needs_a_ping(self) -> bool:
-        """After many bytes; and when closing, to find out whether the last ones were delivered."""
+        """Whether to ping now, without waiting for the regular ping.
+
+        We do so after many bytes, and when closing, to find out whether the last ones arrived.
+        """
         unpinged = self._written - self._pinged
         return unpinged >= _PING_BYTES or bool(unpinged and self._closing and self.is_busy)

@@ -20,8 +20,9 @@ from torosnet.net.channel import SETTINGS, Channel
 from torosnet.net.handshake import HANDSHAKE_TIME, Handshake
 from torosnet.threads import in_thread
 
-# Long enough for one lost SYN, and short enough to notice soon that the network is back.
-# Windows takes just over two seconds to report a refusal.
+# Seconds to wait for a TCP connection. This allows for one lost SYN packet, but is short enough
+# that we try again soon after the network comes back. Windows gets longer, because it takes just
+# over two seconds to report a refused connection.
 CONNECT_TIME = 2.5 if sys.platform == "win32" else 2.0
 
 

@@ -57,7 +57,8 @@ class _Candidate(Struct):
     endpoints: list[Endpoint]
     advert: mdns.Advert | None = None
     game: Game | None = None
-    # "blocked" is advertised but does not answer. "lost" stopped answering, and may be gone.
+    # "blocked" means that it has not answered since we heard of it, as if behind a firewall. "lost"
+    # means that it answered before but has stopped, so its host may be gone.
     status: Literal["new", "answering", "blocked", "lost"] = "new"
     # What was wrong with its answer, if it answered and broke the protocol.
     fault: str | None = None
@@ -66,7 +67,10 @@ class _Candidate(Struct):
     ask_at: float = 0.0
 
     def renew(self) -> None:
-        """RFC 6762 asks again for a record at 80% of its TTL, and then at every further 5%."""
+        """Note that it is still there, and set when it expires and when to ask for it again.
+
+        RFC 6762 says to ask again for a record at 80% of its TTL, and then at every further 5%.
+        """
         now = monotonic()
         self.expires, self.ask_at = now + mdns.TTL, now + 0.8 * mdns.TTL
 
@@ -285,7 +289,8 @@ class GameBrowser:
         except TorosnetError as error:
             candidate.fault = error.detail or error.code
             return None
-        # A container bridge's address may reach another game, on our own machine.
+        # An advertised address may lead to a different game. For example, the host's container
+        # bridge may have the same address as one on our own machine.
         if advert and advert.game != hello.game:
             return None
         return Game(

@@ -1,7 +1,8 @@
 """A secure link: TLS, and then each end proves its key, and the join code if there is one.
 
-The TLS certificate is a throwaway that nobody trusts. Each end signs both hellos and its hash. An
-attacker in the middle has a certificate of its own, so the two ends would sign different things.
+The TLS certificate is a throwaway that nobody trusts. Instead, each end signs the "transcript": a
+hash of both hellos and of that certificate. An attacker in the middle must use a certificate of its
+own, so the two ends would sign different transcripts, and the proofs would fail.
 """
 
 import hmac
@@ -48,7 +49,8 @@ def server_context() -> tuple[ssl.SSLContext, bytes]:
         not_valid_before=datetime(2000, 1, 1, tzinfo=UTC),
         not_valid_after=datetime(9999, 12, 31, tzinfo=UTC),
     ).sign(key, hashes.SHA256())
-    # ssl loads a key only from a file, so the file is encrypted and gone at once.
+    # The ssl module can load a key only from a file. So the key is written encrypted, and the file
+    # is deleted as soon as it has been loaded.
     password = secrets.token_hex().encode()
     pem = certificate.public_bytes(serialization.Encoding.PEM) + key.private_bytes(
         serialization.Encoding.PEM,

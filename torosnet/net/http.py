@@ -16,7 +16,8 @@ from torosnet.net.limited_listener import LimitedListener, Report
 
 SOCKET_PATH = "/seat"
 HELLO_TIME = 5.0
-# When a whole party scans the code at once, the last wait for the first to be served.
+# When a whole party scans the QR code at once, the listener may fill up. For this many seconds,
+# later connections wait for room instead of displacing the earlier ones.
 BURST_TIME = 3.0
 MAX_MESSAGE_BYTES = 8 * 1024
 # A phone's Wi-Fi sleeps to save power, so it gets longer to answer than a computer does.
@@ -90,8 +91,8 @@ async def _respond(
     if not (file := files.get(path) or await make(path, languages)):
         return _response(HTTPStatus.NOT_FOUND)
     response = _response(HTTPStatus.OK, file)
-    # Safari before 15.4 does not count a websocket as 'self', but a policy has no other way to
-    # name an IPv6 address.
+    # Safari before 15.4 does not count a websocket as 'self', so the policy names its address too.
+    # A policy cannot name an IPv6 address, so for one of those we rely on 'self' alone.
     source = "" if host.startswith("[") else f"ws://{host}"
     response.headers["Content-Security-Policy"] = file.policy or _POLICY.format(socket=source)
     return response

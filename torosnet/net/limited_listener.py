@@ -27,12 +27,15 @@ Report = Callable[[TorosnetError], None]
 
 
 class LimitedListener(socket.socket):
-    """When it is full, a new connection replaces the oldest pending one of the busiest address.
+    """A listening socket that keeps at most `MAX_PENDING` pending connections.
 
-    If it filled up within `burst_time` seconds, new connections wait for room until that is over.
+    When it is full, it makes room by dropping the oldest pending connection from the address that
+    has the most. But if it filled up within the last `burst_time` seconds, new connections wait for
+    room until that time has passed.
 
     asyncio has no hook before a TLS handshake, so this relies on its selector loop calling the
-    socket's own `accept`. The tests of strangers in `tests/net/test_handshake.py` hold it to that.
+    socket's own `accept`. The tests of strangers in `tests/net/test_handshake.py` check that it
+    does.
     """
 
     def __init__(self, listening: socket.socket, burst_time: float = 0.0) -> None:
@@ -101,7 +104,8 @@ class LimitedListener(socket.socket):
                     # Otherwise websockets would wait for each pending connection to time out.
                     while self._pending:
                         _drop(self._pending.popitem()[1])
-                    # It would also cut off the messages that are still being delivered.
+                    # Close the channels first, or websockets would cut off the messages that are
+                    # still being delivered.
                     await asyncio.gather(*(channel.close() for channel in channels))
 
 

@@ -40,7 +40,8 @@ KEY_PREFIX_LENGTH = 16
 # (section 8.3), of which zeroconf makes three.
 LONGEST_WAIT = 3600
 REANNOUNCE_AFTER = (1, 2, 4, 8, 16)
-# A goodbye takes effect after a second (section 10.1), as an answer may still be on its way.
+# A "goodbye" is the record with a TTL of zero by which a host withdraws its advertisement. It takes
+# effect after a second (section 10.1), as an answer may still be on its way.
 GOODBYE_TIME = 1.0
 # The network is checked every second or two, so a longer gap means that this machine slept.
 SLEEP_GAP = 5.0
@@ -118,7 +119,8 @@ async def _start(
 
 
 def _confine(zeroconf: Zeroconf, ours: addresses.Interface) -> None:
-    # Over IPv6, zeroconf sends from any address of the adapter.
+    # Accept packets from the networks of all the adapter's addresses, not only the bound one,
+    # because over IPv6 zeroconf may send from any of them.
     siblings = [each for each in addresses.interfaces() if each.index == ours.index]
     for listener in zeroconf.engine.protocols:
         assert listener.transport
@@ -255,7 +257,9 @@ class Browser(RecordUpdateListener):
             if not record.ttl:
                 loop.call_later(GOODBYE_TIME, self._forget, record.alias.partition(".")[0])
             elif not record.is_expired(now):
-                # Goodbyes come by multicast, and zeroconf reports only those for records it holds.
+                # Copy a record that came by unicast into the multicast instances' caches. Its
+                # goodbye will come by multicast, and zeroconf reports a goodbye only for a record
+                # that it has cached.
                 for each in self._zeroconfs if zc.unicast else ():
                     if not each.zeroconf.unicast:
                         each.zeroconf.cache.async_add_records([record])
@@ -263,7 +267,11 @@ class Browser(RecordUpdateListener):
                 loop.call_soon(self._look_up, zc, record.alias)
 
     def _forget(self, game: str) -> None:
-        """A host that only moved says goodbye too. It answers this query, and is heard again."""
+        """Report that a game has withdrawn, and send a new query if we knew of it.
+
+        A host also says goodbye when it has only changed its address. Such a host answers the new
+        query, and so is found again.
+        """
         self._withdrawn(game)
         if self._known.pop(game, None):
             self.ask()

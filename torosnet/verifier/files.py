@@ -35,7 +35,11 @@ _MIN_MATCHES_FOR_PROCESSES = 100
 
 
 class Merged(Struct, frozen=True):
-    """One match. `texts` is its record; or, with `damage`, each copy as far as it was read."""
+    """The result of merging the copies of one match.
+
+    If there is no `damage`, `texts` holds just the merged record. Otherwise it holds the text of
+    each copy, as far as that was read.
+    """
 
     referee: Referee
     texts: list[str]
@@ -89,7 +93,11 @@ def verify_each(groups: Sequence[Sequence[Source]], advance: Advance) -> Iterato
 
 
 def merged(copies: Sequence[Source]) -> Merged:
-    """A whole copy stands in for a damaged one, unless that would drop a proof of cheating."""
+    """Merge the copies of one match.
+
+    If some are damaged and others are not, only the undamaged ones are used. But if the copies
+    together prove cheating, all are kept, so that the proof cannot be lost.
+    """
     referee, texts, damage = Referee(), [], []
     for name, chunks in (text for copy in copies for text in texts_of(copy)):
         read: list[str] = []
@@ -115,7 +123,11 @@ def texts_of(source: Source) -> list[tuple[str, Iterable[str]]]:
 
 
 def embedded_in(page: str, path: Path, *, may_be_empty: bool = False) -> list[Embedded]:
-    """A receipt that has lost all its records is given whole, to be found invalid."""
+    """The records in a receipt's page.
+
+    If there are none, the whole page is returned as if it were a record, so that verifying it
+    reports it as invalid. With `may_be_empty`, an empty list is returned instead.
+    """
     found, name = receipts.records_in(page) or [page] * (not may_be_empty), name_of(path)
     return [Embedded(f"{name}#{n}" if found[1:] else name, text) for n, text in enumerate(found, 1)]
 

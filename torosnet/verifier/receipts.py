@@ -1,4 +1,4 @@
-"""How records stand in a receipt, as section 5.5 of protocol.md specifies."""
+"""How records are embedded in a receipt's HTML, as section 5.5 of protocol.md specifies."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,8 @@ _START = re.compile(rf"\s*<.{{0,1000}}{MARK}", re.DOTALL)
 _LOG_OPENING = '<script type="text/x-torosnet-party">'
 _LOG = re.compile(rf"{_LOG_OPENING}\n?([^<]*)")
 _RECORD = re.compile(rf"{_OPENING}\n?([^<]*)")
-# With no `<`, a record cannot end its element. A browser would read a NUL as U+FFFD.
+# `<` is escaped so that nothing in a record can end its script element. NUL is replaced by U+FFFD
+# because a browser would read it as that anyway.
 _ESCAPES = str.maketrans({"<": r"\u003c", ">": r"\u003e", "&": r"\u0026", "\0": "\ufffd"})
 
 

@@ -35,12 +35,17 @@ class PartyLog(Struct, frozen=True):
 
 
 class Sources:
-    """A file that cannot be read is an error, unless there is an `on_error` to take it."""
+    """The records and the parties' logs that a command's arguments name.
+
+    A file that cannot be read raises an error. If `on_error` is given, the error is passed to it
+    instead.
+    """
 
     def __init__(
         self, arguments: Sequence[str], on_error: Callable[[InputError], None] | None = None
     ) -> None:
-        # The copies of each match, by the id that they claim. A file with none is its own key.
+        # The copies of each match, keyed by the match id that they claim. A copy with no readable
+        # id is keyed by itself, and so is verified alone.
         self.copies: dict[object, list[Source]] = {}
         self.logs: list[PartyLog] = []
         self.receipts: list[Path] = []
@@ -63,7 +68,7 @@ class Sources:
                 raise records.unreadable(Path(argument), os.strerror(errno.ENOENT))
 
     def party_of(self, log: PartyLog) -> StoredParty:
-        """Every copy of its matches is used, wherever it was found."""
+        """Read a party from its log, using every copy of its matches from any of the sources."""
 
         def find(match: str) -> Iterable[tuple[str, Iterable[str]]]:
             return [text for copy in self.copies.get(match, ()) for text in files.texts_of(copy)]
@@ -91,7 +96,10 @@ class Sources:
             raise InputError("no_records", said, path=path)
 
     def _add_file(self, path: Path) -> list[Source]:
-        """Give its records, unless it is a party's receipt, whose records stay with its log."""
+        """Add a file, and return the records in it.
+
+        A party's receipt returns none, because its records are kept with its log in `logs`.
+        """
         if path not in self._read:
             self._read[path] = []
             try:

@@ -28,7 +28,8 @@ class Report(Struct):
 
     table: list[standings.Standing] = []
     uncounted: list[tuple[str, Verdict]] = []
-    # Sound matches that lay among a party's own, and would have added to its players' points.
+    # Valid matches that were found among a party's records, but are not among its results. They
+    # would add to its players' points, so they are left out unless they are named separately.
     strays: list[tuple[str, Verdict]] = []
     undated: int = 0
     damaged: list[Finding] = []
@@ -39,9 +40,11 @@ class Report(Struct):
     # The parties that were read, and those of them whose walkovers and byes were not all counted.
     parties: list[Party] = []
     doubted: list[Party] = []
-    # The table would be one party's, and part of that party is missing or damaged.
+    # True if no table is shown, because the only source is one party, and part of that party is
+    # missing or damaged.
     is_withheld: bool = False
-    # The keys that nobody here has played, and those of them that go by a name that we know.
+    # `unknown` holds the keys that this computer neither holds nor trusts from an earlier match.
+    # `changed` holds those of them that use the name of a player whom it knows.
     unknown: set[str] = set()
     changed: set[str] = set()
 
@@ -78,7 +81,10 @@ def report(arguments: Sequence[str], since: str | None = None) -> Report:
 
 
 def score_some_earlier_matches(data_dir: DataDir) -> bool:
-    """Work out some results that an older database lacks. False if none is left."""
+    """Work out and store the results of a few matches that an older database has none for.
+
+    Returns False if there were no such matches left.
+    """
     scored: dict[str, Verdict | None] = dict.fromkeys(data_dir.tallies.unscored(_SCORED_AT_ONCE))
     for match in scored:
         with suppress(InputError, StorageError):
@@ -99,7 +105,7 @@ def _stored(found: Report) -> Iterator[tuple[str, Verdict]]:
 
 
 def _stored_verdict(data_dir: DataDir, match: str) -> Verdict:
-    """A record may have no date, but this computer knows when the match began."""
+    """The verdict of a stored match. If its record has no date, the stored start time is used."""
     verdict = stored_referee(data_dir, match).verdict()
     if verdict.date:
         return verdict
@@ -110,7 +116,10 @@ def _stored_verdict(data_dir: DataDir, match: str) -> Verdict:
 def _parties(
     sources: Sources, since: str | None, found: Report
 ) -> dict[str, tuple[PartyLog, StoredParty]]:
-    """By id. Of two copies of one party's log, the one that goes furthest counts."""
+    """The parties in the sources, by id.
+
+    Of several copies of one log, the one with the most undamaged lines is used.
+    """
     copies = [(log, sources.party_of(log)) for log in sources.logs]
     copies.sort(key=lambda each: (len(each[1].sound_lines), each[1].sound_lines[-1:], each[0].name))
     parties = {stored.party.id: (log, stored) for log, stored in copies if stored.party}
@@ -136,7 +145,8 @@ def _in_files(
         damage = [finding for finding in verdict.findings if finding.kind == "damaged"]
         whole = files.undamaged(group, damage)
         found.damaged += damage
-        # Damage does not undo a proof of cheating, or a cheat could hide one behind junk.
+        # If some copies are damaged, judge the undamaged ones alone. That is not done when the
+        # verdict is "cheated", or a cheat could hide the proof by adding junk to its copy.
         if verdict.verdict == "invalid" and whole:
             verdict = files.verify_files(whole)
         if verdict.verdict == "invalid":
@@ -152,7 +162,12 @@ def _in_files(
 def _table(
     parties: list[StoredParty], tallies: list[Tally], found: Report
 ) -> list[standings.Standing]:
-    """A party alone has its own table. Among other matches, its log binds only those who played."""
+    """The standings of these parties and of the other matches' `tallies`.
+
+    A single party with no other matches keeps its own table. Otherwise, results that rest only on a
+    party's log, such as walkovers and byes, count only for players whose signatures show that they
+    played there, and only if no record contradicts the log.
+    """
     found.parties = [_party(stored) for stored in parties]
     if len(parties) == 1 and not tallies:
         table = parties[0].table

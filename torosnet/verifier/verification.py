@@ -38,7 +38,11 @@ class KnownKeys:
         return False
 
     def familiarity(self, player: Player) -> Familiarity:
-        """A key is "changed" if it goes by the name of an opponent, or of a player of our own."""
+        """Whether the player's key is "known" here, "new" or "changed".
+
+        It is "changed" if the key is not known, but its name looks like that of an earlier opponent
+        or of one of this computer's own players.
+        """
         if self.is_own(player.key):
             return "known"
         with suppress(StorageError):

@@ -55,8 +55,9 @@ def command_for(path: Path) -> list[str] | None:
         return [*interpreter.split(), file]
     if sys.platform == "win32":
         return [file] if suffix in (".exe", ".bat", ".cmd") else None
-    # The permission to execute says little: a zip file loses it, and a USB stick gives it to all.
-    # Only for Python does it tell a program from a module that happens to start with #!.
+    # A program is recognised by its first bytes. The permission to execute is unreliable: a zip
+    # file loses it, and a USB stick gives it to every file. It is used only for a .py file, to tell
+    # a program from a module that happens to start with #!.
     with suppress(OSError), path.open("rb") as opened:
         if opened.read(4).startswith(_PROGRAM_STARTS):
             return [file] if suffix != ".py" or os.access(path, os.X_OK) else None

@@ -72,11 +72,15 @@ if sys.platform == "win32":
             self.leader.wait()
 
 else:
-    # Its second read returns when our end of the pipe closes, which the system does as we exit.
+    # A shell script that reads the id of a process group, waits, and then kills that group. The
+    # wait ends when our end of the pipe closes, which the system does however we exit.
     _WATCHDOG = 'read -r group && { read -r _; kill -s KILL -- "-$group"; }'
 
     class ProcessGroup:
-        """A session of its own, which also keeps our Ctrl-C from the program, and a watchdog."""
+        """Runs the program in a session of its own, so that it does not get our Ctrl-C.
+
+        A watchdog process kills the program's process group if we exit without doing so.
+        """
 
         def __init__(self, command: list[str], folder: str | None, stderr: int | None) -> None:
             self._watchdog = subprocess.Popen(

@@ -130,7 +130,7 @@ class ProgramBot(Bot):
         self._process: _Process | None = self._start()
 
     def hear(self, event: events.Event) -> None:
-        """Pass on what a bot may use. Nothing here holds its own side's secret."""
+        """Pass on the events that a bot may use, with its own side's secret removed from them."""
         side = self._started.side if self._started else None
         match event:
             case events.MatchStarted():
@@ -227,7 +227,8 @@ def from_python(
     name: str, file: str, function: str, seed: int | None, options: ProcessOptions
 ) -> ProgramBot:
     """`python_file.main` says what `file` and `function` may be."""
-    # A bundle has no Python to call, but its own program takes these same arguments.
+    # In a bundled executable, `sys.executable` is torosnet itself and not Python. It accepts these
+    # same arguments.
     python = [sys.executable, "-P", "-m", "torosnet.bots.runner.python_file"]
     return ProgramBot([*python, file, function, json.dumps(seed)], name, options, says_ready=True)
 

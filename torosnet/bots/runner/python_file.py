@@ -22,7 +22,11 @@ from torosnet.core.rules import Attempt, Rules
 
 
 def main(file: str, function: str, seed: str) -> None:
-    """With no `function`, it is `play`. With no `file`, `function` is a built-in level."""
+    """Load a strategy, and answer each turn with its guess.
+
+    If `function` is empty, the file's `play` is used. If `file` is empty, `function` names a
+    built-in level.
+    """
     events, replies = _take_over_the_pipes()
     path = Path(os.path.expanduser(file)).absolute()
     sys.argv[:] = [file]
@@ -47,8 +51,9 @@ def main(file: str, function: str, seed: str) -> None:
 
 
 def _load(path: Path, function: str) -> Any:
-    # A file that is named alone may be in a class's folder. There, one pupil's statistics.py must
-    # not replace the standard module for all the others.
+    # A file that is given without a function may be in a folder with a whole school class's bots.
+    # That folder goes last in the path, so that one pupil's statistics.py does not replace the
+    # standard module for all the others.
     sys.path.insert(0 if function else len(sys.path), str(path.parent))
     function = function or "play"
     strategy = runpy.run_path(str(path), run_name=path.stem).get(function)

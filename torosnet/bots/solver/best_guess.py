@@ -9,11 +9,13 @@ from torosnet.bots.solver.variety import MOST_SECRETS
 from torosnet.core.board import Board
 from torosnet.core.rules import DIGITS
 
-# A limit on the work for one move: guesses, times 64-bit words of secrets. It allows every guess
-# to be tried, except early in a round with 6 digits.
+# A limit on the work for one move, counted as the number of guesses times the number of 64-bit
+# words that the secrets fill. It allows every guess to be tried, except early in a round with 6
+# digits.
 _BUDGET = 4_000_000
 _TIE_BREAK = 1
-# House rules can leave a million secrets, and have no tree to start from. A sample is used.
+# With house rules there may be a million possible secrets, and no shipped tree for the first moves.
+# Guesses are then judged against a sample of this many secrets.
 _SAMPLE = 4096
 _EFFORT = Effort(MOST_SECRETS, width=12, by_variety=True)
 
@@ -22,7 +24,7 @@ _one_at_a_time = Lock()
 
 
 def most_informative(board: Board) -> str:
-    """The guess whose answer has the greatest entropy; among equals, one that could crack."""
+    """The guess whose answer has the greatest entropy. Ties go to one that could be the secret."""
     return _least_entropy_left(board, _TIE_BREAK)
 
 

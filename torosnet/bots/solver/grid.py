@@ -1,9 +1,12 @@
 """How every possible guess would split a set of secrets, counted all at once.
 
-Up to 64 secrets are the bits of one word, and the guesses form a grid: a row for each order of
-the places, a column for each choice of digits. Sums are in integers and ties go to the earlier
-guess, so a ranking is the same on any machine. Where digits repeat, several rows of a column
-give the same guess.
+A guess splits the secrets into "parts", one for each answer. The "crack" is the answer that says
+that the guess is the secret.
+
+Up to 64 secrets are held as the bits of one word. The guesses form a grid, with a column for each
+choice of digits and a row for each order in which to place them. Where digits repeat, several rows
+of a column give the same guess. Sums are in integers and ties go to the earlier guess, so a ranking
+is the same on any machine.
 """
 
 import math
@@ -29,7 +32,7 @@ _ILLEGAL = 1 << 30
 # Rows are counted a few at a time, so that the work stays in the processor's cache.
 _BLOCK_BYTES = 48_000
 _SAMPLED_ORDERS = 12
-# All the guesses of 6 different digits. Only repeats allow more.
+# The number of guesses that have 6 different digits. There are more only if digits may repeat.
 _MOST_GUESSES = 151_200
 
 
@@ -51,19 +54,22 @@ class Grid:
 
     @cached_property
     def copies(self) -> Integers:
-        """Beside each of the `choices`: 1 for a digit's first copy in its column, and so on."""
+        """For each digit in `choices`, which copy it is within its column: 1 for the first."""
         is_same = self.choices[:, None] == self.choices
         return np.array([row[: at + 1].sum(axis=0) for at, row in enumerate(is_same)])
 
     @cached_property
     def sample(self) -> "Grid":
         """Every choice of digits, in a few orders that are far apart."""
-        # The step is a prime, so the orders differ in every place.
+        # The step is a prime, so that the sampled orders vary in every place, not only in some.
         rows = np.arange(_SAMPLED_ORDERS) * 307 % len(self.orders)
         return replace(self, orders=self.orders[rows])
 
     def narrowed(self, secrets: Sequence[str], columns: int) -> "Grid":
-        """Only the choices of digits that split these secrets best in the `sample`."""
+        """A grid of only the `columns` choices of digits that split these secrets best.
+
+        To save time, each choice is judged only in the few orders of `sample`.
+        """
         if columns >= self.shape[1]:
             return self
         entropies = self.sample.entropies(self.sample.sizes(secrets)).reshape(self.sample.shape)
@@ -75,9 +81,10 @@ class Grid:
         return "".join(map(str, self.choices[self.orders[row], column].tolist()))
 
     def ranked(self, secrets: Sequence[str], bonus: int) -> Iterator[str]:
-        """Guesses by the entropy that they leave, less a `bonus` for those that could crack.
+        """Yield guesses, starting with the one that leaves the least entropy.
 
-        Of several whose parts have the same sizes, only the first is given.
+        `bonus` is subtracted from the entropy of a guess that could be the secret. If several
+        guesses split the secrets into parts of the same sizes, only the first is yielded.
         """
         sizes = self.sizes(secrets)
         entropies = self.entropies(sizes) - sizes[-1].astype(np.int64) * bonus
@@ -94,7 +101,10 @@ class Grid:
                     yield self.guess(index)
 
     def sizes(self, secrets: Sequence[str]) -> Integers:
-        """How many secrets give each answer (a row) to each guess. The last row is the crack."""
+        """A table of how many secrets give each answer (a row) to each guess (a column).
+
+        The last row is the crack: the answer in which every digit is a bull.
+        """
         answers = math.comb(len(self.choices) + 2, 2)
         sizes = np.zeros((answers, *self.shape), np.min_scalar_type(len(secrets)))
         for start in range(0, len(secrets), WORD):
@@ -138,7 +148,11 @@ def all_guesses(rules: Rules) -> Grid:
 
 
 def guesses_for(rules: Rules, secrets: Sequence[str]) -> Grid:
-    """All the guesses. If they are too many: those with these secrets' digits, and some others."""
+    """The grid of guesses to consider for these secrets, which is normally all of them.
+
+    If there are too many, it keeps the choices of digits that the secrets themselves use, and fills
+    any remaining room with a fixed sample of the others.
+    """
     grid = all_guesses(rules)
     most = _MOST_GUESSES // len(grid.orders)
     if grid.shape[1] <= most:

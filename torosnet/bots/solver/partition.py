@@ -37,10 +37,11 @@ def _parts(secrets: Secrets, guess: str) -> list[list[str]]:
 
 @cache
 def _mask(number: str) -> int:
-    """One bit for each copy of a digit, and `_BULL` bits for each digit in its place.
+    """A number as a bit mask, from which answers can be told apart far quicker than by scoring.
 
-    `_BULL` is more than the most digits, so the count of bits that two numbers share is different
-    for each answer. Counting them is far quicker than scoring.
+    The mask has one bit for each copy of a digit, and `_BULL` bits for each digit in its place. So
+    two masks share `bulls + cows + _BULL * bulls` bits. `_BULL` is greater than the length of any
+    number, which makes that count different for each answer.
     """
     mask = 0
     for place, digit in enumerate(number):

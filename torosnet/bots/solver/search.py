@@ -1,5 +1,7 @@
 """Finds the guesses that crack a set of secrets in the least total of attempts.
 
+A set's "total" is the sum, over its secrets, of the attempts that it takes to crack each one.
+
 The search is depth-first branch and bound, memoised by set. It tries only the most promising
 guesses for each set, so it finds the optimum when it is wide enough, but does not prove it.
 """
@@ -29,9 +31,9 @@ class Effort:
     size: int
     # How many guesses are searched to the end.
     width: int
-    # How many are first compared by a quick search, to choose those.
+    # How many guesses are first compared by a quick search, to choose the ones to search in full.
     previewed: int = 0
-    # Among how many choices of digits they are sought.
+    # How many choices of digits (columns of the grid) the guesses are drawn from.
     columns: int = sys.maxsize
     # Whether to rank them by how many different answers they get, which suits only small sets.
     by_variety: bool = False
@@ -44,10 +46,11 @@ class Search:
         self._efforts = tuple(efforts)
         self._grid = grid
         self._bits = AnswerBits(self._grid)
-        # Neither the crack nor "all bulls but one cow" leaves a part to guess at.
+        # How many parts can be left after a guess. There is one for each answer but two: all bulls
+        # ends the round, and one cow with all the rest bulls is impossible.
         self._branches = math.comb(len(grid.choices) + 2, 2) - 2
         self._guesses: dict[Secrets, str] = {}
-        # The total of each set that has a guess. For other sets, what they take at least.
+        # For a set in `_guesses`, its total. For any other set, a lower bound on its total.
         self._bounds: dict[Secrets, int] = {}
 
     def guess(self, secrets: Secrets) -> str:
@@ -104,7 +107,7 @@ class Search:
         return Search(self._grid, (replace(e, width=1, previewed=0) for e in self._efforts))
 
     def _lower_bound(self, secrets: Secrets) -> int:
-        """What a set takes at least, as far as is known without searching."""
+        """A lower bound on a set's total, as far as one is known without searching."""
         size = len(secrets)
         if size <= 2:
             return 2 * size - 1
@@ -114,7 +117,11 @@ class Search:
         return self._bounds[secrets]
 
     def _try_each(self, secrets: Secrets) -> int:
-        """Solve a set if one of its own secrets tells apart all the others, or all but two."""
+        """Try each secret of a small set as the guess, and return a lower bound on the total.
+
+        If one of them gets a different answer from every secret, or from all but one pair, it is a
+        best guess. It is then recorded, and the bound is exact.
+        """
         size = len(secrets)
         for guess in secrets:
             answers = count_parts(secrets, guess)
@@ -122,7 +129,8 @@ class Search:
                 self._guesses[secrets] = guess
                 return 2 * size - 1
             if answers == size - 1:
-                # No guess from outside the set can do better: it cracks nothing at once.
+                # A guess from outside the set cannot do better, since it never cracks a secret at
+                # the first attempt.
                 self._guesses.setdefault(secrets, guess)
         return 2 * size
 

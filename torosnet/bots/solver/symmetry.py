@@ -36,7 +36,10 @@ def tree_guess(board: Board, generator: random.Random) -> str | None:
 
 
 def _orders(rules: Rules, generator: random.Random) -> Iterator[tuple[int, ...]]:
-    """Every order of the places. Without a leading zero, the first is unlike the others."""
+    """Every order of the places, starting from a random one.
+
+    If a number may not start with 0, the first place is special, so it is never moved.
+    """
     fixed = () if rules.leading_zero else (0,)
     free = range(len(fixed), rules.digits)
     return (fixed + order for order in permutations(generator.sample(free, len(free))))

@@ -1,7 +1,8 @@
 """How many different answers each guess can get from a few secrets.
 
-A small set is best split by the guess with the most different answers, and that number also
-bounds what the set can cost. With each answer as one bit, it takes an OR for each secret.
+A small set is best split by the guess with the most different answers, and that number also gives a
+lower bound on the set's total of attempts. Each answer is held as one bit, so the answers to a
+guess are gathered with one OR for each secret, and then the bits are counted.
 """
 
 import math
@@ -21,7 +22,11 @@ _LOGS = np.array([round(UNIT * math.log(size or 1)) for size in range(MOST_SECRE
 
 
 class AnswerBits:
-    """For a secret, its answer to each guess of a grid, as a bit. A crack is two bits."""
+    """Gives a secret's answer to every guess of a grid, with a different bit for each answer.
+
+    The answer that cracks the secret sets two bits, because it saves two attempts in the lower
+    bound of `Variety`, where any other answer saves one.
+    """
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
@@ -66,8 +71,9 @@ class Variety:
             answers |= row
         self._counts = np.bitwise_count(answers)
         self._most = int(self._counts.max())
-        # After the guess, each part has one secret that takes one more attempt. The others take
-        # two more at least, and a cracked one none.
+        # Counting this guess, a secret takes one attempt if it is the guess. In each other part,
+        # one secret at best takes two, and the rest take at least three. So the total is at least
+        # three for each secret, less one for each answer bit.
         self._ceiling = 3 * len(secrets)
         self.lower_bound = self._ceiling - self._most
 

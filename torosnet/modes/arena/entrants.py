@@ -20,7 +20,8 @@ class ArenaBot(Struct, frozen=True):
 
     name: str
     bot: str
-    # A bot from a folder that does not load is ranked last. Any other is a mistake in the call.
+    # If a bot that was found in a folder does not load, it is ranked last. If a bot that was named
+    # by itself does not load, the arena stops with an error.
     is_from_folder: bool = False
     function: levels.Strategy | None = None
 
@@ -46,7 +47,8 @@ def with_distinct_names(entrants: Iterable[ArenaBot]) -> tuple[ArenaBot, ...]:
     named: dict[str, ArenaBot] = {}
     for entrant in entrants:
         name = names.tidy_text(entrant.name) or "?"
-        # A file's name is not typed, and costs its bot nothing. The arena's names may be long.
+        # Only names that the user gave are checked, so that an odd file name in a folder does not
+        # stop the arena. The check is on the shortened name, since the arena allows long ones.
         if not entrant.is_from_folder:
             names.read_name(names.shortened(name))
         name = names.unused(names.shown(name), named, "{} ({})")

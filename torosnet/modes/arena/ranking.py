@@ -1,4 +1,8 @@
-"""The arena's table. Two bots' results against each other follow from their plays of one secret."""
+"""The arena's table.
+
+Bots never play each other directly. Two bots' results against each other come from comparing the
+attempts that each took on the same secret.
+"""
 
 import math
 from collections import Counter
@@ -14,7 +18,8 @@ from torosnet.errors import BotError
 from torosnet.modes.arena.solo import Solo
 from torosnet.modes.arena.tournament import Tournament
 
-# For two bots, how often each pair of attempt counts came up on one secret. None is no crack.
+# For two bots, how many secrets gave each pair (the first bot's attempts, the second bot's). None
+# means that the bot did not crack the secret.
 _Meetings = Counter[tuple[int | None, int | None]]
 
 
@@ -36,7 +41,8 @@ class ArenaRow(Struct, frozen=True):
     mean_solved: float | None
     # The names of the bots whose gap from this one could be luck.
     close_to: tuple[str, ...]
-    # Rounds against all the others, and then the wins, draws and losses against each by name.
+    # The rounds won, drawn and lost against all the other bots together. `against` gives the same
+    # three numbers for each opponent, by name.
     wins: int
     draws: int
     losses: int
@@ -45,7 +51,7 @@ class ArenaRow(Struct, frozen=True):
     histogram: dict[int, int]
     uncracked: int
     faults: int
-    # For a bot that did not load, this is why.
+    # The bot's first fault. If the bot did not load, this is the error that says why.
     first_fault: BotError | None
     loaded: bool
     retired: bool
@@ -133,7 +139,10 @@ def _score(meetings: _Meetings) -> tuple[int, int, int]:
 
 
 def _is_close(meetings: _Meetings, penalty: int) -> bool:
-    """A paired t-test: whether the 95% interval of the gap on one secret includes zero."""
+    """Whether the difference between two bots could be luck, by a paired t-test.
+
+    It could if the 95% interval of their mean difference in attempts per secret includes zero.
+    """
     gaps: Counter[int] = Counter()
     for (ours, theirs), times in meetings.items():
         gaps[(ours or penalty) - (theirs or penalty)] += times

@@ -27,7 +27,10 @@ _ROUNDS_A_MATCH = 20
 
 
 def write_logs(tournament: Tournament, folder: Path) -> dict[str, Path]:
-    """Give the log of each bot that has one, by name. A silent bot's earlier log is removed."""
+    """Write each bot's log, and return the paths by the bots' names.
+
+    A bot whose log is empty gets no file, and its file from an earlier run is removed.
+    """
     written, taken = {}, set()
     for number, solo in enumerate(tournament.solos, 1):
         stem = re.sub(r"[^\w.-]+", "_", shortened(solo.entrant.name)).lstrip(".")
@@ -69,9 +72,10 @@ class _Replay(Bot):
 def write_records(
     tournament: Tournament, paths: records.RecordPaths, jobs: int | None = None
 ) -> Iterator[tuple[int, int]]:
-    """Replay each pair's rounds through the referee. Yields the matches written, and how many.
+    """Replay each pair's rounds through the referee, and write the records.
 
-    A bot has one key for the whole tournament, so `standings` can add up its matches.
+    After each match it yields how many have been written, and how many there are in all. A bot has
+    one key for the whole tournament, so `standings` can add up its matches.
     """
     settings = tournament.settings
     keys = [SigningKey().private for _ in tournament.solos]

@@ -17,7 +17,7 @@ from torosnet.errors import BotError
 from torosnet.modes.arena.entrants import ArenaBot
 
 FAULTS_TO_RETIRE = 5
-# A bot from a folder may take this long to load, or else as long as one move.
+# The seconds that a bot from a folder may take to load, unless the limit for one move is longer.
 _FOLDER_LOAD_TIME = 20.0
 # A built-in level always answers, so a busy machine must not give it a fault.
 _LEVEL_MOVE_TIME = 3600.0
@@ -123,7 +123,9 @@ class Solo:
 
     def _crack(self, bot: Bot, secret: str) -> Play:
         rules, round = self._settings.rules, len(self.plays) % MAX_ROUNDS + 1
-        # A level's choices depend on the round. Only one fixed strategy has an exact total.
+        # A built-in level's random choices depend on the round's number. When every secret is
+        # played, the level is always told round 1, so that its total is the exact total of one
+        # strategy.
         is_fixed = self._is_level and self._settings.has_every_secret
         board = Board(rules, round=1 if is_fixed else round)
         move_time = _LEVEL_MOVE_TIME if self._is_level else self._settings.move_time

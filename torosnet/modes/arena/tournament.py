@@ -28,7 +28,8 @@ MOVE_TIME = 5.0
 _SEEDS = 10**12
 # Seconds after which a bot lets another play, so that all advance together.
 _TIME_SLICE = 0.5
-# A bot that has started keeps its process, and so its memory, until it finishes.
+# The most bots that are under way at once, unless `jobs` is greater. There is a limit because a bot
+# that has started keeps its process, and so its memory, until it finishes.
 _MAX_STARTED = 32
 
 
@@ -41,7 +42,10 @@ class ArenaProgress(Struct, frozen=True):
 
 
 class Tournament:
-    """With `rounds` of None, or more than there are secrets, every secret is played."""
+    """One run of the arena, in which every bot plays the same `rounds` secrets.
+
+    If `rounds` is None, or is more than the number of secrets, every secret is played.
+    """
 
     def __init__(
         self,
@@ -104,7 +108,8 @@ class Tournament:
                 worker.result()
         finally:
             self._stopping.set()
-            # A worker sees that within a tick, unless a function of the caller's holds it.
+            # A worker notices this within a tick, unless it is waiting for a bot that was given as
+            # a Python function, which may take a whole move's time.
             futures.wait(workers, timeout=self.settings.move_time + 2)
             futures.wait([in_thread(solo.close) for solo in self.solos])
 
