@@ -10,7 +10,7 @@ from zeroconf import DNSIncoming, Zeroconf
 
 from tests.support.peers import PATIENCE
 from tests.support.sessions import LOOPBACK
-from torosnet.net import game_browser as lookouts
+from torosnet.net import discovery as lookouts
 from torosnet.net import mdns
 
 pytestmark = pytest.mark.system

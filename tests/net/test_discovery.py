@@ -16,7 +16,7 @@ from torosnet.core.verdict import Player
 from torosnet.endpoint import Endpoint, read_endpoint
 from torosnet.errors import InputError
 from torosnet.net import addresses, dial, mdns
-from torosnet.net.game_browser import GameBrowser
+from torosnet.net.discovery import GameBrowser
 from torosnet.runtime import client
 
 

@@ -17,7 +17,7 @@ from torosnet.engine import messages
 from torosnet.engine.messages import refusal
 from torosnet.errors import MAX_DETAIL, PeerError, TorosnetError
 from torosnet.net import accept, hello
-from torosnet.net.game_browser import GameBrowser
+from torosnet.net.discovery import GameBrowser
 from torosnet.runtime import client
 
 

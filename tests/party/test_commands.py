@@ -273,3 +273,28 @@ def test_a_head_start_lasts_into_the_next_party(peers):
         table = party.expect("party_over")["standings"]
         assert {row["name"]: row.get("head_starts") for row in table} == {"ana": None, "eva": 1}
         party.send("again")
+
+
+@pytest.mark.slow
+def test_a_party_that_is_restored_from_a_backup_gets_the_finished_match_again(peers, tmp_path):
+    party, opened, ana, eva = two_in_mid_match(peers)
+    enter(peers, opened, "leo")
+    party.expect("entered", name="leo")
+    backup = shutil.copytree(party.home, tmp_path / "backup")
+    eva.guess("4271")
+    ana.send("give_up")
+    result = party.expect("result")
+    party.expect("paired", pairing=2)
+    party.kill()
+    shutil.rmtree(party.home)
+    shutil.copytree(backup, party.home)
+    party, _ = open_party(peers)
+    assert party.expect("result") == result
+
+
+def test_a_computer_that_has_lost_its_match_is_told_so(peers):
+    _party, opened, ana, _eva = two_in_mid_match(peers)
+    ana.kill()
+    for path in ana.home.glob("torosnet.sqlite*"):
+        path.unlink()
+    assert "lost its side" in enter(peers, opened, "ana").expect("error")["message"]

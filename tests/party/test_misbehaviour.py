@@ -20,6 +20,7 @@ def test_no_misbehaviour_pays_no_earned_win_is_lost_and_every_sentence_is_true()
         pytest.param(14, id="a winner hides its secret from a loser who has revealed"),
         pytest.param(565, id="a ruling comes between the two reveals"),
         pytest.param(1343, id="a ruling favours a withholder as the other's link drops"),
+        pytest.param(4107, id="the same, just after the withholder has been named"),
     ],
 )
 def test_a_rare_party(seed):

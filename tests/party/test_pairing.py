@@ -32,6 +32,23 @@ def rows(organiser):
     return {row.name: (row.points, row.wins, row.losses) for row in organiser.party.standings()}
 
 
+def test_removing_a_winner_who_has_yet_to_reveal_gives_the_beaten_player_nothing():
+    organiser = under_way("ab")
+    organiser.follow(1, Progress(9, "m", None, favourite="host"), Links(("host",)))
+    organiser.set_status("a", "removed")
+    for _ in range(3):
+        organiser.advance(RULING_TIME)
+    assert (organiser.party.phase, rows(organiser)) == ("over", dict.fromkeys("ab", (0, 0, 0)))
+
+
+def test_a_league_does_not_wait_for_a_player_whose_key_is_lost():
+    organiser = under_way("ab")
+    organiser.present.remove("a")
+    organiser.stop_waiting_for("a")
+    organiser.advance()
+    assert (organiser.party.phase, rows(organiser)) == ("over", dict.fromkeys("ab", (0, 0, 0)))
+
+
 def test_simulated_parties_end_with_the_table_of_their_folder():
     counts = sum((Simulation(seed, most_players=16).run() for seed in range(150)), Counter())
     assert counts["parties"] == 150

@@ -19,7 +19,7 @@ from torosnet.errors import InputError, StorageError
 from torosnet.runtime import factory
 from torosnet.store import records
 from torosnet.store.data_dir import DataDir
-from torosnet.store.stored_match import WebState
+from torosnet.store.entries_and_secrets import WebState
 
 
 async def test_both_sides_stop_and_resume_with_the_whole_board_and_the_notes(sessions):

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from torosnet.errors import InputError, StorageError
-from torosnet.store import loose_files
+from torosnet.store import earlier_files
 from torosnet.store.data_dir import DataDir
 from torosnet.store.files import with_a_bit_flipped
 
@@ -18,8 +18,8 @@ def players(tmp_path):
 
 
 def test_the_store_is_not_read_again_for_each_player_who_arrives(players, monkeypatch):
-    reads, read = [], loose_files.read
-    monkeypatch.setattr(loose_files, "read", lambda folder: reads.append(folder) or read(folder))
+    reads, read = [], earlier_files.read
+    monkeypatch.setattr(earlier_files, "read", lambda folder: reads.append(folder) or read(folder))
     for number in range(20):
         assert players.find(f"p{number}") is None
         key = players.key_of(players.named(f"p{number}")).public

@@ -4,6 +4,7 @@ import asyncio
 import re
 import shutil
 from contextlib import closing
+from itertools import takewhile
 
 import pytest
 
@@ -12,8 +13,12 @@ from tests.support import party_damage
 from tests.support.party_damage import RULES, Evening, Phones, results_of, running
 from tests.support.peers import ROOT
 from torosnet.errors import TorosnetError
+from torosnet.party.actions import Again, End
+from torosnet.runtime.options import Options
+from torosnet.runtime.party.entrant import RemoteEntrant
 from torosnet.runtime.party.host import PartyHost
 from torosnet.runtime.party.opening import Settings, open_party, unfinished
+from torosnet.runtime.session import Session
 from torosnet.store.data_dir import DataDir
 from torosnet.store.party_folder import PartyFolder
 from torosnet.store.repair import repair
@@ -156,7 +161,8 @@ async def test_a_cut_key_costs_only_its_player_who_can_come_back_with_it(evening
     whole = key.read_bytes()
     key.write_bytes(whole[:20])
     async with running(evening.live, Phones(0)) as (host, _told):
-        assert host.party.members[evening.keys["Cid"]].status == "left"
+        assert not host.party.open_for(evening.keys["Cid"])
+        assert all(row.awarded == 0 for row in host.party.standings())
         with pytest.raises(TorosnetError, match="key of Cid is damaged"):
             host.admit_phone(party_damage.Phone("Cid" * 9, None))
         assert host.admit_phone(party_damage.Phone("Ana" * 9, None)) == evening.keys["Ana"]
@@ -191,6 +197,66 @@ def test_repair_restores_a_partys_folder_too(evening):
     DAMAGE["a record"](evening.live)
     assert [each.code for each in repair(DataDir(evening.live)).parties] == ["party_restored"]
     assert torosnet.standings(one(evening.live, "parties/*"))
+
+
+def test_a_log_that_lost_its_end_in_every_copy_is_said_and_has_one_table(released):
+    log = one(released, "parties/*/party.log")
+    log.write_text("".join(log.read_text().splitlines(keepends=True)[:6]))
+    party, said = opened(released)
+    assert (said, len(list(log.parent.glob("*.jsonl.old1")))) == (["damaged_party"], 2)
+    assert torosnet.standings(log.parent) == party.party.standings()
+
+
+def test_a_flipped_bit_in_the_folders_name_in_the_last_releases_settings_costs_nothing(released):
+    settings = released / "party.json"
+    settings.write_text(settings.read_text().replace("2026-12-30", "2026-12-31"))
+    party, said = opened(released)
+    assert (len(party.party.ended), said) == (2, [])
+
+
+def test_repair_leaves_a_folder_to_the_party_that_used_it_last(tmp_path):
+    first, _ = opened(tmp_path)
+    shutil.rmtree(first.writer.folder.path)
+    second, _ = opened(tmp_path, is_new=True)
+    before = contents(first.writer.folder.path)
+    assert repair(DataDir(tmp_path)).parties == []
+    assert contents(second.writer.folder.path) == before
+
+
+async def test_a_folder_that_goes_in_mid_party_is_whole_at_the_end(evening):
+    async with running(evening.live, Phones()) as (host, told):
+        lose(evening.live, "parties")
+        for name in evening.keys:
+            host.admit_phone(party_damage.Phone(name * 9, None))
+        await party_damage.until(lambda: host.party.phase == "over")
+    assert "party_restored" in [getattr(each, "code", None) for each in told]
+    assert torosnet.standings(host.writer.folder.path) == host.party.standings()
+
+
+async def test_a_match_whose_record_is_whole_is_not_played_again(evening):
+    log = one(evening.live, "parties/*/party.log")
+    lines = log.read_text().splitlines(keepends=True)
+    log.write_text("".join(takewhile(lambda line: '"decide"' not in line, lines)))
+    first = int(re.search(r'"pairing":(\d+),"type":"decide"', "".join(lines))[1])
+    lose(evening.live, "torosnet.sqlite*")
+    async with running(evening.live, Phones(0)) as (host, _told):
+        assert results_of(host.party)[first] == evening.before[first]
+
+
+async def test_after_playing_again_a_phones_player_can_come_from_a_computer(tmp_path):
+    async with running(tmp_path, Phones(), stays=True) as (host, told):
+        key, first = host.admit_phone(party_damage.Phone("a" * 20, "Ana")), host.party
+        host.depart(key)
+        host.act(End())
+        host.act(Again())
+        await party_damage.until(lambda: host.party is not first)
+        entrant = RemoteEntrant(
+            host.data_dir, Options(player="Ana", bind="127.0.0.1"), f"127.0.0.1:{told[0].port}"
+        )
+        entering = asyncio.create_task(entrant.run(Session.play))
+        await party_damage.until(lambda: entrant.machine.place or host.is_closed)
+        host.act(End())
+        assert (await entering, host.party.members[key].kind) == ("over", "computer")
 
 
 def test_little_of_a_junk_log_is_read(tmp_path):

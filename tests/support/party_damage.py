@@ -70,10 +70,13 @@ class Phones:
 
 
 @asynccontextmanager
-async def running(home, phones, **settings):
+async def running(home, phones, stays=False, **settings):
     """The party, and a list that fills with its events."""
     with closing(DataDir(home)) as data_dir, mock.patch.object(host_module, "REST_TIME", 0):
-        host, told = PartyHost(data_dir, Settings(name="Casa", **settings), "127.0.0.1", 0), []
+        host, told = (
+            PartyHost(data_dir, Settings(name="Casa", **settings), "127.0.0.1", 0, stays=stays),
+            [],
+        )
 
         async def listen():
             async for event in host.news():

@@ -183,6 +183,32 @@ def tables():
             row(3, "eva", 0, "0-0-1"),
         ],
     )
+    given = Log("ana eva leo teo").pair("eva", "ana").walkover("host")
+    yield (
+        "a-walkover-counts-head-to-head",
+        given.played("ana>teo", "leo>teo", "leo>teo").over(),
+        [
+            row(1, "leo", 4, "2-0-0"),
+            row(2, "eva", 2, "1-0-0", awarded=2, head_to_head=2),
+            row(3, "ana", 2, "1-0-1", head_to_head=0),
+            row(4, "teo", 0, "0-0-3"),
+        ],
+    )
+    unrecorded = two().begin(lambda match: match).walkover("host").over()
+    unrecorded.records.clear()
+    yield "a-walkover-needs-no-record", unrecorded, ana_is_given_it
+    unended = two().walkover("host")
+    unended.lines[-1] = unended.lines[-1].rstrip()
+    yield "a-last-line-with-no-line-end", unended, ana_is_given_it
+    yield (
+        "a-round-in-a-league",
+        Log("ana eva leo").round("ana", "eva", "leo").walkover(None),
+        [
+            row(1, "leo", 2, "0-0-0", awarded=2),
+            row(2, "ana", 0, "0-0-0"),
+            row(2, "eva", 0, "0-0-0"),
+        ],
+    )
     cut = two().begin(HOST_WINS).decide().over()
     cut.lines[-1] = cut.lines[-1][:50]
     yield "a-last-line-that-a-crash-cut", cut, ana_wins

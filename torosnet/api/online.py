@@ -17,7 +17,7 @@ from torosnet.core.rules import Rules
 from torosnet.core.verdict import Verdict
 from torosnet.endpoint import Endpoint
 from torosnet.errors import N_, InputError
-from torosnet.net import addresses, diagnostics, game_browser
+from torosnet.net import addresses, diagnostics, discovery
 from torosnet.runtime import event_loop, factory
 from torosnet.runtime.options import Options
 from torosnet.runtime.seat import Seat
@@ -45,7 +45,7 @@ class Game(Struct, frozen=True):
         return str(Endpoint(self.addresses[0], self.port))
 
 
-def listed(game: game_browser.Game) -> Game:
+def listed(game: discovery.Game) -> Game:
     addresses = tuple(dict.fromkeys([game.endpoint.host, *game.addresses]))
     return Game(game.name, addresses, game.endpoint.port, game.state, game.rules, game.needs_code)
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from torosnet.core.candidate_sets import SecretSets, sets_for
 from torosnet.core.rules import Attempt, Rules
-from torosnet.core.secret_sets import SecretSets, sets_for
 from torosnet.errors import N_, InputError
 
 

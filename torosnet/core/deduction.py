@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from torosnet.core.board import Board
-from torosnet.core.secret_sets import SecretSets, sets_for
+from torosnet.core.candidate_sets import SecretSets, sets_for
 
 # The most useful first.
 FactKind = Literal["absent", "placed", "present", "not_placed", "shared"]

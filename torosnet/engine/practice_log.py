@@ -38,7 +38,7 @@ class PracticeLog(Struct, frozen=True):
 
     def with_solved(self, first: int, last: int) -> "PracticeLog":
         """With these days solved too. Runs that then touch become one."""
-        apart = [run for run in self.streaks if run[1] < first - 1 or run[0] > last + 1]
+        apart = {run for run in self.streaks if run[1] < first - 1 or run[0] > last + 1}
         days = [first, last, *(day for run in self.streaks if run not in apart for day in run)]
         return replace(self, streaks=tuple(sorted([*apart, (min(days), max(days))])))
 
@@ -55,6 +55,6 @@ class PracticeLog(Struct, frozen=True):
             is_further = len(puzzle.guesses) >= len(ours.guesses) or other.streak_on(day)
             if puzzle != ours and is_further and not is_over:
                 log = log.with_puzzle(day, puzzle)
-        for first, last in other.streaks:
+        for first, last in set(other.streaks).difference(self.streaks):
             log = log.with_solved(first, last)
         return log

@@ -21,7 +21,7 @@ from torosnet.errors import TorosnetError
 from torosnet.net import addresses, hello
 from torosnet.net.channel import Channel
 from torosnet.net.join_code import JoinCode
-from torosnet.runtime import bot_player, sides
+from torosnet.runtime import bot_player, side_factory
 from torosnet.runtime.driver import Driver
 from torosnet.runtime.game_server import GameServer, is_guest_of, listen
 from torosnet.runtime.match_server import seat_opponent
@@ -29,8 +29,8 @@ from torosnet.runtime.options import Options
 from torosnet.runtime.session import Session
 from torosnet.runtime.writers import MatchWriter
 from torosnet.store.data_dir import DataDir
+from torosnet.store.entries_and_secrets import StoredOptions
 from torosnet.store.matches import MatchSummary
-from torosnet.store.stored_match import StoredOptions
 from torosnet.threads import in_thread
 from torosnet.waiting import Supervisor
 
@@ -143,7 +143,9 @@ class BotServer(GameServer):
             raise refusal("busy")
         try:
             writer = MatchWriter(self._data_dir, self._record, "host", StoredOptions(forever=True))
-            driver = sides.drive(self._config, self._key, writer, self._stored_match_of(client))
+            driver = side_factory.drive(
+                self._config, self._key, writer, self._stored_match_of(client)
+            )
         except TorosnetError as error:
             self.report(error)
             raise refusal("busy") from error

@@ -9,7 +9,7 @@ from typing import Literal
 from torosnet.endpoint import DEFAULT_PORT, Endpoint
 from torosnet.errors import InputError, NoGameError, TorosnetError
 from torosnet.net import addresses, dial, mdns
-from torosnet.net.game_browser import Game, GameBrowser, offers_a_game
+from torosnet.net.discovery import Game, GameBrowser, offers_a_game
 
 Reach = Literal["game", "refused", "silent", "unreachable", "other_program"]
 

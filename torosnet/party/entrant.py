@@ -119,6 +119,8 @@ class EntrantMachine:
 
     def connected(self, peer: Player, *, key_changed: bool = False) -> None:
         self._party, self._is_connected = peer, True
+        # A party that was restored from a backup may ask again for a match that we have finished.
+        self._played.clear()
         if self._wanted:
             self._ask_for(self._wanted)
 

@@ -35,6 +35,7 @@ TICK = 0.2
 FAREWELL_TIME = 5.0
 # Seconds between two views for a computer that is waiting.
 SHOW_EVERY = 1.0
+SHOW_AGAIN_AFTER = 5.0
 # A view must fit in one message.
 MOST_ROWS = 80
 
@@ -73,6 +74,8 @@ class SaveLines(Write, frozen=True):
     party: str
     lines: bytes
     ended: tuple[Referee, ...] = ()
+    # Whether they end the party.
+    are_last: bool = False
 
 
 class BeginParty(Write, frozen=True):
@@ -111,7 +114,9 @@ class _MatchLink:
 
 
 class PartyMachine:
-    """`records` are those that the pairings with no `decide` already have, by their numbers."""
+    """For a party that is taken up again, `records` has what its folder holds of each match that
+    is still open or ended as a walkover, by the pairing's number.
+    """
 
     _relays: dict[int, Relay]
     _after_the_end: Literal["close", "begin again"] | None
@@ -189,6 +194,7 @@ class PartyMachine:
             if attempts := self._head_starts.get(key):
                 self._organiser.give_head_start(key, attempts)
         self._organiser.present.add(key)
+        self._organiser.unable.discard(key)
         self._has_changed = True
 
     def depart(self, key: str) -> None:
@@ -200,10 +206,14 @@ class PartyMachine:
 
     def stop_waiting_for(self, key: str) -> None:
         """This member cannot play, through no fault of their own."""
+        if pairing := self.party.open_for(key):
+            self._follow(pairing)
         self._organiser.stop_waiting_for(key)
 
     def replay(self, number: int) -> None:
         """This computer has lost a side of this pairing's match."""
+        if number in self.party.open:
+            self._follow(self.party.open[number])
         if self._organiser.replay(number):
             members, keys = self.party.members, self.party.pairings[number].keys
             called = {str(side): members[key].called for side, key in keys.items()}
@@ -353,13 +363,14 @@ class PartyMachine:
         self._announce_hold_ups()
 
     def _has_everyone_seen_the_end(self) -> bool:
-        # A computer that misses the end would look for the party for ever, so even an absent one
-        # is waited for.
+        # A computer that misses the end of the evening would look for the party for ever, so even
+        # an absent one is waited for.
+        is_last = self._after_the_end == "close"
         awaited = {
             key
             for key, member in self.party.members.items()
-            if (member.kind == "computer" and member.is_taking_part)
-            or (member.kind == "phone" and self.is_present(key))
+            if (member.kind != "bot" and self.is_present(key))
+            or (member.kind == "computer" and member.is_taking_part and is_last)
         }
         is_in_a_match = any(isinstance(link, _MatchLink) for link in self._links.values())
         return awaited <= self._have_seen_the_end and not is_in_a_match
@@ -405,7 +416,7 @@ class PartyMachine:
         )
         ended = tuple(filter(lambda each: each.match, (self._relays[n].referee for n in begun)))
         lines = b"".join(self._end_of_log.sign(fact, self._config.key) for fact in facts)
-        self._writes.append(SaveLines(self.party.id, lines, ended))
+        self._writes.append(SaveLines(self.party.id, lines, ended, self.party.phase == "over"))
         if not all(
             isinstance(f, log.Begun | log.Paired | log.StatusChanged | log.Stopped) for f in facts
         ):
@@ -436,7 +447,10 @@ class PartyMachine:
                     self.depart(link.key)
                     continue
                 is_due = place != link.place or self._now - link.shown_at >= SHOW_EVERY
-                if (is_over or (is_due and not place.assignment)) and self.view != link.view:
+                # A slow link may have dropped the last view, so even the same one is sent again.
+                is_old = self._now - link.shown_at >= SHOW_AGAIN_AFTER
+                may_show = is_over or (is_due and not place.assignment)
+                if may_show and (is_old or self.view != link.view):
                     link.view, link.shown_at = self.view, self._now
                     shown = messages.Shown(replace(link.view, rows=link.view.rows[:MOST_ROWS]))
                     self._outbox.append(Send(messages.write(shown), number, not is_over))

@@ -29,6 +29,8 @@ class Organiser:
         self.facts: list[log.Fact] = []
         self.news: list[events.PartyEvent] = []
         self.present: set[str] = set()
+        # The members whom this computer cannot seat, as when a key is damaged.
+        self.unable: set[str] = set()
         self._umpires: dict[int, Umpire] = {}
         # Seconds that each member has been absent, or has been gone since leaving.
         self._absent: dict[str, float] = {}
@@ -95,23 +97,20 @@ class Organiser:
         self._umpire(chosen.number).rule(chosen.side_of(key))
 
     def stop_waiting_for(self, key: str) -> None:
-        if self.party.members[key].is_taking_part and self.party.phase != "over":
-            self._absent[key] = WAIT_TIME
-            self._write(log.StatusChanged(key, "left", idle=True))
+        """This member cannot play, through no fault of theirs, so their match counts for nobody."""
+        self.unable.add(key)
+        if lost := self.party.open_for(key):
+            self._call_off(lost.number)
 
     def replay(self, number: int) -> bool:
         """Begin an open pairing again, because this computer has lost its side of the match.
 
         A match that its record has already decided is left alone. Say whether it was begun again.
         """
-        lost = self.party.open.get(number)
-        if not lost or self._umpire(number).progress.is_proved:
+        if number not in self.party.open or not self._call_off(number) or self.is_ending:
             return False
-        del self._umpires[number]
-        self._write(log.Walkover(number, None))
-        if not self.is_ending:
-            self._write(log.Paired(*lost.keys.values()))
-        return not self.is_ending
+        self._write(log.Paired(*self.party.pairings[number].keys.values()))
+        return True
 
     def end(self) -> None:
         """Each match under way is stopped, and the party is over once they all have ended."""
@@ -180,6 +179,13 @@ class Organiser:
         self.facts.append(fact)
         self.news += events.of(self.party, fact)
 
+    def _call_off(self, number: int) -> bool:
+        if self._umpire(number).progress.is_proved:
+            return False
+        del self._umpires[number]
+        self._write(log.Walkover(number, None))
+        return True
+
     def _umpire(self, number: int) -> Umpire:
         if number not in self._umpires:
             self._umpires[number] = Umpire(self.party.open[number], self.party.opened.clock)
@@ -191,7 +197,10 @@ class Organiser:
             keys = umpire.pairing.keys
             umpire.absent = [side for side in SIDES if keys[side] not in self.present]
             if gone := [side for side in SIDES if not party.members[keys[side]].is_taking_part]:
-                umpire.rule(against(gone))
+                # Removing a player who has all but won must not crown the one whom they beat.
+                favourite = umpire.progress.favourite
+                is_removed = favourite and party.members[keys[favourite]].status == "removed"
+                umpire.rule(None if is_removed else against(gone))
             umpire.pass_time(seconds, is_paused=party.phase != "playing", is_deserted=is_deserted)
             self._end_if_due(umpire)
 
@@ -255,12 +264,12 @@ class Organiser:
                 self._end_if_due(umpire)
 
     def _is_long_gone(self, key: str) -> bool:
-        return self._absent.get(key, 0.0) >= WAIT_TIME
+        return key in self.unable or self._absent.get(key, 0.0) >= WAIT_TIME
 
     def _has_just_played(self, key: str) -> bool:
         """Whether they took part in the last Swiss round, and did not already lose it by going."""
         party = self.party
-        if party.members[key].status == "removed":
+        if party.members[key].status == "removed" or key in self.unable:
             return False
         last = party.last_ended.get(key)
         if last and last.round == party.round:
@@ -273,7 +282,7 @@ class Organiser:
         keys = [
             key
             for key, each in party.members.items()
-            if each.is_taking_part
+            if (each.is_taking_part and key not in self.unable)
             or (each.status == "left" and each.kind != "bot" and not self._is_long_gone(key))
         ]
         if party.opened.swiss_rounds:

@@ -264,7 +264,7 @@ class Umpire:
             # To close the match now would let the answer be withheld for good.
             if not is_late:
                 return None
-            has_had_time = self._waited[turn.side, SHORT_WAITS["answer"]] >= RULING_TIME
+            has_had_time = self._waited[turn.side, SHORT_WAITS["answer"]] >= NAMED_AFTER
             if has_had_time or progress.withheld(self.links):
                 return self._stop(OTHER[turn.side])
         return self._stop(ruling.winner)

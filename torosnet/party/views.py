@@ -106,6 +106,8 @@ class Assignment(Struct, frozen=True):
     one_computer: bool = False
     # The party asks both sides to close the match.
     stop: bool = False
+    # The match, once it has begun.
+    match: Hex32 | None = None
 
 
 class Place(Struct, frozen=True):
@@ -135,6 +137,7 @@ def place_of(party: Party, key: str) -> Place | None:
             own_name=member.own_name if member.own_name != names[side] else None,
             one_computer=all(party.members[k].kind != "computer" for k in latest.keys.values()),
             stop=latest.stop is not None,
+            match=latest.match,
         )
     ended = party.last_ended.get(key)
     return Place(

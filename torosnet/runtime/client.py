@@ -22,7 +22,7 @@ from torosnet.errors import N_, InputError, NoGameError, PeerError, TorosnetErro
 from torosnet.net import addresses, hello
 from torosnet.net.channel import Channel
 from torosnet.net.dial import dial
-from torosnet.net.game_browser import Game, GameBrowser
+from torosnet.net.discovery import Game, GameBrowser
 from torosnet.net.mdns import KEY_PREFIX_LENGTH, Advert
 from torosnet.runtime.driver import Driver
 from torosnet.runtime.options import Options

@@ -14,7 +14,7 @@ from torosnet.engine.spectator import SpectatorClient
 from torosnet.engine.teammate import TeammateClient
 from torosnet.errors import N_, InputError
 from torosnet.net import addresses
-from torosnet.runtime import local_match, sides
+from torosnet.runtime import local_match, side_factory
 from torosnet.runtime.client import Connector, GameQuery, GuestConnector
 from torosnet.runtime.driver import Driver
 from torosnet.runtime.local_match import PHONE as PHONE
@@ -24,8 +24,8 @@ from torosnet.runtime.options import Options
 from torosnet.runtime.session import Session
 from torosnet.runtime.writers import MatchWriter
 from torosnet.store.data_dir import DataDir
+from torosnet.store.entries_and_secrets import StoredOptions
 from torosnet.store.matches import MatchSummary
-from torosnet.store.stored_match import StoredOptions
 from torosnet.waiting import Task
 
 # A function of this module with its arguments filled in. If it finds several games, it is called
@@ -96,7 +96,7 @@ def resume(
     address: str | None = None,
     port: int | None = None,
 ) -> Session:
-    stored = sides.find_stored(data_dir, wanted, options.player)
+    stored = side_factory.find_stored(data_dir, wanted, options.player)
     kept = stored.stored_options
     if kept.pairing:
         raise InputError(
@@ -114,11 +114,11 @@ def resume(
 
 def leave(data_dir: DataDir, options: Options, wanted: str | None = None) -> Session:
     """A stored match, with no link, that closes as soon as it runs."""
-    stored = sides.find_stored(data_dir, wanted, options.player)
+    stored = side_factory.find_stored(data_dir, wanted, options.player)
     key = options.key or _key_of(data_dir, stored, stored.side)
     writer = MatchWriter(data_dir, options.record, stored.side, stored.stored_options)
     config = SideConfig(stored.side, "", unix_time=time)
-    driver = sides.drive(config, key, writer, stored, to_play=False)
+    driver = side_factory.drive(config, key, writer, stored, to_play=False)
     if stored.stored_options.against:
         return local_match.leave(data_dir, driver, stored)
     driver.machine.leave(now=0.0)
@@ -146,7 +146,7 @@ def _on_the_network(
     key, options = options.identity(data_dir)
     writer = MatchWriter(data_dir, options.record, side, kept)
     config = options.config(side, stored.rules if stored else rules)
-    driver = sides.drive(config, key, writer, stored)
+    driver = side_factory.drive(config, key, writer, stored)
     tasks: list[Task] = []
     if side == "host" or kept.team_code:
         server = MatchServer(driver, data_dir, kept, options.bind, port)

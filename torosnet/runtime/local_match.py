@@ -19,7 +19,7 @@ from torosnet.core.verdict import Player
 from torosnet.engine.config import SideConfig
 from torosnet.engine.side import Side
 from torosnet.errors import TorosnetError
-from torosnet.runtime import bot_player, local_link, sides
+from torosnet.runtime import bot_player, local_link, side_factory
 from torosnet.runtime.driver import Driver
 from torosnet.runtime.newcomers import Newcomers, PhoneOpponent, both_sides
 from torosnet.runtime.options import Options
@@ -27,9 +27,9 @@ from torosnet.runtime.session import Session
 from torosnet.runtime.writers import MatchWriter
 from torosnet.store import files
 from torosnet.store.data_dir import DataDir
+from torosnet.store.entries_and_secrets import StoredOptions
 from torosnet.store.local_players import LocalPlayer
 from torosnet.store.matches import MatchSummary
-from torosnet.store.stored_match import StoredOptions
 
 PHONE, PLAYER = "phone", "player"
 
@@ -68,7 +68,9 @@ def leave(data_dir: DataDir, ours: Driver[Side], stored: MatchSummary) -> Sessio
     key = data_dir.local_players.key_for(them.key)
     writer = MatchWriter(data_dir, None, "host", replace(stored.stored_options, record=None))
     try:
-        theirs = sides.drive(SideConfig("host", them.name), key, writer, stored, to_play=False)
+        theirs = side_factory.drive(
+            SideConfig("host", them.name), key, writer, stored, to_play=False
+        )
     except TorosnetError:
         ours.machine.leave(now=0.0)
         return Session(ours)
@@ -114,11 +116,11 @@ def _session(
     their_config = replace(their_config, offers_rematch=offers_rematch, is_bot=not is_a_person)
     # The questions are told to our own seat, and our own seat answers them.
     newcomers = Newcomers(data_dir, lambda event: ours.announce(event))
-    ours: Driver[Side] = sides.drive(
+    ours: Driver[Side] = side_factory.drive(
         our_config, keys[0], our_writer, stored, on_answer=newcomers.answer
     )
     their_config = replace(their_config, is_vacant=kept.against == PHONE and not stored)
-    theirs = sides.drive(their_config, keys[1], their_writer, stored)
+    theirs = side_factory.drive(their_config, keys[1], their_writer, stored)
     phone = None
     if kept.against == PHONE:
         us = Player(ours.machine.config.name, keys[0].public)

@@ -24,7 +24,7 @@ from torosnet.runtime.driver import Driver
 from torosnet.runtime.game_server import GameServer, is_guest_of, listen
 from torosnet.runtime.seat import InterfaceSeat
 from torosnet.store.data_dir import DataDir
-from torosnet.store.stored_match import StoredOptions
+from torosnet.store.entries_and_secrets import StoredOptions
 
 # Spectators are served in batches, so that their number does not slow a turn.
 FEED_EVERY = 0.1

@@ -12,7 +12,7 @@ from torosnet.runtime.driver import Driver
 from torosnet.runtime.options import Options
 from torosnet.runtime.session import Session
 from torosnet.runtime.writers import PracticeWriter
-from torosnet.store import loose_files
+from torosnet.store import earlier_files
 from torosnet.store.data_dir import DataDir
 
 
@@ -32,7 +32,7 @@ def practice(
         raise InputError("bad_rules", said)
     key, options = options.identity(data_dir)
     writer = PracticeWriter(data_dir, key.public)
-    log, unread = writer.load(), loose_files.practice_file(data_dir.path, key.public)
+    log, unread = writer.load(), earlier_files.practice_file(data_dir.path, key.public)
     if daily and log == PracticeLog() and unread.exists():
         raise StorageError(
             "damaged_practice",

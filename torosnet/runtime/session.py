@@ -17,7 +17,7 @@ from torosnet.runtime.newcomers import PhoneOpponent
 from torosnet.runtime.options import Options
 from torosnet.runtime.seat import InterfaceSeat, SharedKeyboard
 from torosnet.runtime.writers import MatchWriter
-from torosnet.store.stored_match import WebState
+from torosnet.store.entries_and_secrets import WebState
 from torosnet.waiting import Task
 
 

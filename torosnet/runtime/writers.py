@@ -10,12 +10,12 @@ from torosnet.core.rules import SideName
 from torosnet.engine import effects
 from torosnet.engine.effects import Conclude, Save, SavedMatch
 from torosnet.engine.practice_log import PracticeLog
-from torosnet.errors import StorageError
+from torosnet.errors import StorageError, TorosnetError
 from torosnet.events import MatchOver
 from torosnet.store import files, records
 from torosnet.store.data_dir import DataDir
+from torosnet.store.entries_and_secrets import StoredMatch, StoredOptions, WebState
 from torosnet.store.matches import MatchSummary
-from torosnet.store.stored_match import StoredMatch, StoredOptions, WebState
 
 Event = TypeVar("Event", bound=Struct)
 
@@ -26,7 +26,7 @@ class Writer:
     # Whether there is anything on the disk to go on with later.
     has_saved = False
 
-    def write(self, effect: effects.Write, peer_address: str | None) -> StorageError | None:
+    def write(self, effect: effects.Write, peer_address: str | None) -> TorosnetError | None:
         """An error is raised if play must stop, and is returned if it can go on."""
         raise NotImplementedError(effect)
 

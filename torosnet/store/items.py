@@ -16,7 +16,7 @@ import msgspec
 from msgspec import Struct
 
 from torosnet.errors import StorageError
-from torosnet.store import database, files, location, loose_files
+from torosnet.store import database, earlier_files, files, location
 
 Kind = Literal["player", "browser", "practice", "party", "party folder"]
 Value = TypeVar("Value")
@@ -89,7 +89,7 @@ class Items:
     def _read(self) -> bool:
         """Read every copy, and say whether any of them needs to be written again."""
         self._read_at = self._size_and_time()
-        lines, rows, loose = self._lines(), self._rows(), loose_files.read(self._folder)
+        lines, rows, loose = self._lines(), self._rows(), earlier_files.read(self._folder)
         found = [_Item(0, each.kind, each.key, each.value) for each in loose]
         found += _sound(dict.fromkeys([*lines, *rows]))
         self._items = {}
@@ -102,7 +102,7 @@ class Items:
 
     def _write_both_copies(self) -> None:
         """The files of earlier releases are deleted last, so that a crash loses nothing."""
-        loose = loose_files.read(self._folder)
+        loose = earlier_files.read(self._folder)
         files.write(self._file, b"".join(b"\n" + each.line for each in self._items.values()), 0o600)
         self._read_at = self._size_and_time()
         self._write_rows(self._items.values())

@@ -18,7 +18,7 @@ from torosnet.core.verdict import Outcome, Player
 from torosnet.engine.effects import Completion
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.store import database
-from torosnet.store.stored_match import StoredMatch, StoredOptions, damaged_match
+from torosnet.store.entries_and_secrets import StoredMatch, StoredOptions, damaged_match
 
 # What a person may type for the latest match, in either language.
 LAST = ("last", "último", "última", "ultimo", "ultima")

@@ -4,10 +4,11 @@ One copy is the party's folder, which anyone can check. The other is in the data
 record is signed, so whichever copy is sound can be trusted, and puts the other right.
 """
 
+import itertools
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,15 +17,17 @@ from torosnet.core import record
 from torosnet.core.referee import Referee
 from torosnet.errors import N_, InputError, StorageError, TorosnetError
 from torosnet.party import log, stored
-from torosnet.party.state import Pairing
+from torosnet.party.state import Pairing, Party
 from torosnet.party.stored import StoredParty
 from torosnet.store import database, files, records
 from torosnet.store.data_dir import DataDir
+from torosnet.store.entries_and_secrets import Port
 from torosnet.store.party_folder import LOG_NAME, PartyFolder
-from torosnet.store.stored_match import Port
 
 # To mend a longer line of a log would take too long.
 _LONGEST_LINE = 8 * 1024
+
+_MATCH_IN_A_LINE = re.compile(r'"match":"([0-9a-f]{64})"')
 
 _RESTORED = N_(
     "Part of the party's folder {path} was damaged or missing. It has been put back from another "
@@ -37,6 +40,10 @@ _LOG_LOST = N_(
 _LINES_LOST = N_(
     "The party's log was damaged at line {line}, and there is no other copy, so the party goes on "
     "from there. That blames nobody. The damaged log is kept as {path}."
+)
+_END_LOST = N_(
+    "The end of the party's log is missing, and there is no other copy, so the party goes on from "
+    "an earlier moment. That blames nobody. Later records, now kept as .old files: {count}."
 )
 _RECORD_LOST = N_(
     "The record of {host} against {guest} is damaged, and there is no other copy, so that match "
@@ -111,9 +118,9 @@ class Parties:
             self._data_dir.items.put("party", "latest", memory)
 
     def folders(self) -> dict[str, PartyFolder]:
-        """By the party's id."""
-        found = self._data_dir.items.all("party folder", str)
-        return {party: PartyFolder(self._data_dir.path / path) for party, path in found.items()}
+        """By the party's id. A folder that was emptied and used again is its latest party's."""
+        owners = {path: id for id, path in self._data_dir.items.all("party folder", str).items()}
+        return {id: PartyFolder(self._data_dir.path / path) for path, id in owners.items()}
 
     def newest_folder(self) -> PartyFolder | None:
         logs = self._data_dir.path.glob(f"parties/*/{LOG_NAME}")
@@ -123,7 +130,7 @@ class Parties:
     def free_folder(self, chosen: str | None, day: str) -> PartyFolder:
         """A folder holds one party, so the next goes into DIR-2, and then DIR-3."""
         path = self._data_dir.path / (chosen or f"parties/{day}")
-        folders = (PartyFolder(Path(f"{path}-{n}") if n > 1 else path) for n in count(1))
+        folders = (PartyFolder(Path(f"{path}-{n}") if n > 1 else path) for n in itertools.count(1))
         folder = next(each for each in folders if not each.has_party)
         records.RecordPaths(f"{folder.path}/").check()
         return folder
@@ -144,6 +151,15 @@ class Parties:
             self._note(party, folder)
         self._copy(party, lines.decode(), texts)
 
+    def check(self, party: str, folder: PartyFolder) -> list[TorosnetError]:
+        """Restore the party if its two copies differ, and give what must be said about that."""
+        lines = self._copy_of_log(party)
+        copies = {match: self._copy_of_record(match) for match in _MATCH_IN_A_LINE.findall(lines)}
+        is_whole = _text_of(folder.log_path) == lines and all(
+            text in ("", _text_of(folder.record_path(match))) for match, text in copies.items()
+        )
+        return [] if is_whole else self.restore(self.read(party, folder), folder).notices
+
     def read(self, party: str | None, folder: PartyFolder) -> StoredParty:
         """The log, from the copy that goes furthest. With no id, it is the folder's party."""
         text = folder.log_text() if folder.has_party else ""
@@ -160,7 +176,8 @@ class Parties:
                 best = max(best, mended, key=_reach)
         if not best.party:
             raise StorageError("damaged_party", _LOG_LOST, path=folder.path)
-        if not self._data_dir.local_players.holds(best.party.opened.key):
+        key = best.party.opened.key
+        if self._data_dir.local_players.key_for(key).public != key:
             raise InputError("other_identity", _OTHER_KEY, path=folder.path)
         return best
 
@@ -183,6 +200,8 @@ class Parties:
             line = len(sound_lines) + 1
             notices.append(StorageError("damaged_party", _LINES_LOST, line=line, path=kept))
 
+        if not original and (count := _set_aside_unlogged(found.party, folder)):
+            notices.append(StorageError("damaged_party", _END_LOST, count=count))
         was_damaged |= self._restore_records(found, source, folder)
         if lost := [each for each in found.unproved if isinstance(each.end, log.Decided)]:
             sound_lines = stored.with_void(
@@ -268,6 +287,22 @@ class Parties:
         with database.reporting(self._data_dir.database_path):
             rows = self._data_dir.connection.execute(query, (value,))
             return "".join(str(text) for (text,) in rows)
+
+
+def _set_aside_unlogged(party: Party, folder: PartyFolder) -> int:
+    """Rename the records of this party that its log knows nothing of, and say how many."""
+    logged = {folder.record_path(each.match) for each in party.pairings.values() if each.match}
+    unlogged = []
+    for path in set(folder.path.glob("*.jsonl")) - logged:
+        record.read_into(referee := Referee(), [_text_of(path)])
+        is_ours = referee.offer and (referee.offer.ext or {}).get("party") == party.id
+        # A crash can come between a record and the lines that begin and end its match.
+        if is_ours and not any(party.is_match_for(each, referee) for each in party.open.values()):
+            unlogged.append(path)
+    for path in unlogged:
+        with files.reporting(path):
+            path.rename(files.unused_name(folder.path, f"{path.name}.old{{}}"))
+    return len(unlogged)
 
 
 def _is_another_log(text: str, found: StoredParty) -> bool:

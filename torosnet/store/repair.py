@@ -16,10 +16,10 @@ from torosnet.engine.effects import Completion, Conclude, Save
 from torosnet.errors import N_, InputError, TorosnetError
 from torosnet.store import database, files
 from torosnet.store.data_dir import DataDir
+from torosnet.store.entries_and_secrets import StoredMatch, StoredOptions, read_notes
 from torosnet.store.known_players import KNOWN_PLAYER_COLUMNS, KnownPlayers, read_known_player
 from torosnet.store.parties import Parties
 from torosnet.store.salvage import MatchRow, Salvage
-from torosnet.store.stored_match import StoredMatch, StoredOptions, read_notes
 
 
 class Repaired(Struct):

@@ -26,8 +26,8 @@ from torosnet.core.rules import OTHER, SideName
 from torosnet.engine.effects import Completion
 from torosnet.errors import InputError
 from torosnet.store import database, records
+from torosnet.store.entries_and_secrets import StoredOptions
 from torosnet.store.matches import Timestamp
-from torosnet.store.stored_match import StoredOptions
 
 _ENTRY = re.compile(rb'\{"body":\{[^\x00-\x1f]{1,4096}?\},"sig":"[0-9a-f]{128}"\}')
 

@@ -30,7 +30,7 @@ class Report(Struct):
     uncounted: list[tuple[str, Verdict]] = []
     # Valid matches that were found among a party's records, but are not among its results. They
     # would add to its players' points, so they are left out unless they are named separately.
-    strays: list[tuple[str, Verdict]] = []
+    outside_the_party: list[tuple[str, Verdict]] = []
     undated: int = 0
     damaged: list[Finding] = []
     unreadable: list[TorosnetError] = []
@@ -154,7 +154,7 @@ def _in_files(
         source = min(map(files.name_of, whole or group))
         scorers = {tally.key for tally in standings.tallies(verdict) if tally.points}
         if all(scorers & signers.get(c, set()) and c not in sources.named for c in group):
-            found.strays.append((source, verdict))
+            found.outside_the_party.append((source, verdict))
         else:
             yield source, verdict
 

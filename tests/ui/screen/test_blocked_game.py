@@ -13,9 +13,7 @@ from torosnet.net import mdns
 async def test_the_menu_names_the_address_and_the_firewall(screens, language, monkeypatch):
     game = secrets.token_hex(8)
     # Other tests advertise on loopback too, and would fill the menu.
-    monkeypatch.setattr(
-        "torosnet.net.game_browser.offers_a_game", lambda advert: advert.game == game
-    )
+    monkeypatch.setattr("torosnet.net.discovery.offers_a_game", lambda advert: advert.game == game)
     with socket.socket() as closed:
         closed.bind((LOOPBACK, 0))
         address = f"{LOOPBACK}:{closed.getsockname()[1]}"

@@ -26,16 +26,16 @@ from torosnet.party.actions import EntrantAction
 from torosnet.party.entrant import EntrantMachine
 from torosnet.party.messages import ForPairing
 from torosnet.party.views import Place
-from torosnet.runtime import sides
+from torosnet.runtime import side_factory
 from torosnet.runtime.client import Connector, GameQuery
 from torosnet.runtime.driver import Driver, Link
 from torosnet.runtime.options import Options
 from torosnet.runtime.session import Session
 from torosnet.runtime.writers import MatchWriter
 from torosnet.store.data_dir import DataDir
+from torosnet.store.entries_and_secrets import StoredOptions, WebState
 from torosnet.store.matches import MatchSummary
 from torosnet.store.records import RecordPaths
-from torosnet.store.stored_match import StoredOptions, WebState
 
 # Seconds between two tries to link.
 RELINK_AFTER = 0.3
@@ -46,6 +46,11 @@ HAND_IN_EVERY = 2.0
 # Seconds that a match's result stays on show, and that the table then does.
 ENDING_TIME = 6.0
 REST_TIME = 4.0
+
+_MATCH_LOST = N_(
+    "This computer has lost its side of the match under way, so it cannot go on with it. Stop, and "
+    "run: torosnet repair. If that does not bring it back, ask the organiser to end the match."
+)
 
 # Runs a session to its end, in whatever interface the player has.
 Play = Callable[[Session], Awaitable[object]]
@@ -158,10 +163,10 @@ class Entrant:
         """Close its match, and hand that in. If we had won, our reveal then proves it."""
         self.machine.has_played(missed)
         with suppress(StorageError, InputError):
-            for stored in stored_sides(self._data_dir, missed, self._key.public):
+            for stored in _stored_sides(self._data_dir, missed, self._key.public):
                 writer = MatchWriter(self._data_dir, None, stored.side, stored.stored_options)
                 config = self.options.config(stored.side, None)
-                driver = sides.drive(config, self._key, writer, stored, to_play=False)
+                driver = side_factory.drive(config, self._key, writer, stored, to_play=False)
                 driver.machine.close_for_the_party()
                 await Session(driver).play()
                 await _hand_in(self, missed, driver.machine.referee)
@@ -174,9 +179,12 @@ class Entrant:
         writer = MatchWriter(self._data_dir, self._record_for(pairing), due.side, kept)
         found = (
             each
-            for each in stored_sides(self._data_dir, pairing, self._key.public)
+            for each in _stored_sides(self._data_dir, pairing, self._key.public)
             if each.side == due.side and each.players[OTHER[due.side]].key == due.opponent_key
         )
+        stored = next(found, None)
+        if due.match and not (stored and stored.match == due.match):
+            raise StorageError("damaged_match", _MATCH_LOST)
         options = replace(self.options, name=due.name, clock=place.clock, secret=self._secret)
         config = replace(
             options.config(due.side, due.rules),
@@ -189,7 +197,7 @@ class Entrant:
         )
         if self._new_bot:
             config = replace(config, our_time=None, is_bot=True)
-        return sides.drive(config, self._key, writer, next(found, None))
+        return side_factory.drive(config, self._key, writer, stored)
 
     def _record_for(self, pairing: ForPairing) -> str | None:
         paths = self._record_paths
@@ -332,7 +340,7 @@ class _Match:
                 return
 
 
-def stored_sides(data_dir: DataDir, pairing: ForPairing, key: str) -> list[MatchSummary]:
+def _stored_sides(data_dir: DataDir, pairing: ForPairing, key: str) -> list[MatchSummary]:
     """What this computer has stored of the pairing, for the player with this key."""
     found = data_dir.matches.of_pairing(_name_of(pairing))
     return [each for each in found if each.players[each.side].key == key]

@@ -13,19 +13,26 @@ from torosnet import clock
 from torosnet.bots.runner import load
 from torosnet.core.verdict import Player
 from torosnet.engine.messages import refusal
-from torosnet.errors import BotError, InputError, PeerError, StorageError, TorosnetError
+from torosnet.errors import (
+    BotError,
+    InputError,
+    NoGameError,
+    PeerError,
+    StorageError,
+    TorosnetError,
+)
 from torosnet.net import addresses
 from torosnet.party import actions, events, views
 from torosnet.party.entrant import EntrantMachine
 from torosnet.party.machine import BeginParty, PartyConfig, PartyMachine
 from torosnet.party.messages import ForPairing, OwnStatus
-from torosnet.party.state import Pairing, Party, PartyMember
+from torosnet.party.state import Party, PartyMember
 from torosnet.runtime import game_server, local_link
 from torosnet.runtime.driver import Driver, Link
 from torosnet.runtime.newcomers import Newcomers, Phone, Seated, key_lost
 from torosnet.runtime.options import Options
 from torosnet.runtime.party import opening
-from torosnet.runtime.party.entrant import REST_TIME, Entrant, NewBot, stored_sides
+from torosnet.runtime.party.entrant import REST_TIME, Entrant, NewBot
 from torosnet.runtime.party.opening import PartyWriter, Settings
 from torosnet.runtime.party.server import PartyServer
 from torosnet.runtime.session import Session
@@ -220,7 +227,7 @@ class PartyHost:
             await listening()
 
     def _take_up(self) -> None:
-        """Seat the bots and the phones, and begin again any match that this computer has lost."""
+        """Say what was found on the disk, and seat the bots and the phones."""
         machine = self._machine
         for notice in self._opened.notices:
             self.report(notice)
@@ -231,19 +238,7 @@ class PartyHost:
                 self.report(refused)
         for member in list(self.party.members.values()):
             self._seat(member)
-        for pairing in list(self.party.open.values()):
-            if pairing.match and not all(
-                self._holds(pairing, key) for key in pairing.keys.values()
-            ):
-                machine.replay(pairing.number)
         self._driver.step()
-
-    def _holds(self, pairing: Pairing, key: str) -> bool:
-        """Whether this member's side of the match is still here, if it is played from here."""
-        with suppress(StorageError):
-            found = stored_sides(self.data_dir, ForPairing(self.party.id, pairing.number), key)
-            return key not in self._entrants or any(each.match == pairing.match for each in found)
-        return False
 
     def _invite(self, ours: tuple[str, ...]) -> None:
         """This is called again if the computer moves to another address."""
@@ -295,7 +290,9 @@ class PartyHost:
 
     async def _play_for_a_phone(self, key: str) -> None:
         play = partial(self._pages.play, key) if self._pages else Session.play
-        await self._entrants[key].run(play, REST_TIME)
+        # This is refused if the same player comes to a later party from a computer.
+        with suppress(NoGameError):
+            await self._entrants[key].run(play, REST_TIME)
         # The page has no button to quit. If a phone asks to anyway, its match is opened again.
         await asyncio.sleep(1)
         del self._entrants[key]

@@ -71,10 +71,13 @@ class PartyWriter(Writer):
         self.memory = replace(self.memory, **fields)
         self._parties.remember(self.memory)
 
-    def write(self, effect: Write, peer_address: str | None = None) -> None:
+    def write(self, effect: Write, peer_address: str | None = None) -> TorosnetError | None:
         match effect:
-            case SaveLines(party, lines, ended):
+            case SaveLines(party, lines, ended, are_last):
                 self._parties.add(party, self.folder, lines, ended)
+                # A party that is over is never taken up again, so its folder is checked now.
+                if are_last:
+                    return next(iter(self._parties.check(party, self.folder)), None)
             case BeginParty(party, first_line, wanted):
                 folder = self._parties.free_folder(self.memory.record, party.opened.time[:10])
                 self._parties.add(party.id, folder, first_line)
@@ -83,6 +86,7 @@ class PartyWriter(Writer):
                 self.remember(folder=None, last_champions=champions)
             case _:
                 raise NotImplementedError(effect)
+        return None
 
     def go_on_with(self, party: Party, folder: PartyFolder, **fields: object) -> None:
         self.folder, data_dir = folder, self._data_dir
@@ -106,14 +110,14 @@ class OpenParty:
     writer: PartyWriter
     is_resumed: bool
     bots: list[log.Entered]
-    # Those that pairings with no `decide` already have, by the pairing's number.
+    # What the folder holds of each match that is open or ended as a walkover, by its pairing.
     records: dict[int, Referee] = field(default_factory=dict)
     notices: list[TorosnetError] = field(default_factory=list)
 
 
 def unfinished(data_dir: DataDir) -> PartyMemory | None:
     """What is remembered of the party that was left unfinished, if there is one."""
-    memory = Parties(data_dir).recall() or _worked_out(data_dir)
+    memory = _recalled(data_dir)
     return memory if memory.folder else None
 
 
@@ -124,8 +128,7 @@ def open_party(data_dir: DataDir, settings: Settings) -> OpenParty:
             "screen, or type: /headstart NAME 2"
         )
         raise InputError("bad_rules", said)
-    parties = Parties(data_dir)
-    last = parties.recall() or _worked_out(data_dir)
+    last = _recalled(data_dir)
     record = settings.record and data_dir.to_store(
         Path(location.with_home(settings.record)).resolve()
     )
@@ -190,7 +193,7 @@ def _resume(data_dir: DataDir, settings: Settings, memory: PartyMemory) -> OpenP
 
 
 def _belongs_to_another(data_dir: DataDir, memory: PartyMemory, folder: PartyFolder) -> bool:
-    """Whether a folder outside the data folder is also that of the data folder that ours copies."""
+    """Whether our data folder is a copy, and the party's folder is still the original's."""
     home = Path(memory.home or data_dir.path)
     is_a_copy = home.is_dir() and not home.samefile(data_dir.path)
     return is_a_copy and not folder.path.is_relative_to(data_dir.path)
@@ -202,6 +205,16 @@ def _in_the_chosen_folder(data_dir: DataDir, asked: PartyMemory) -> PartyMemory:
     if asked.record and (party := _unfinished_in(data_dir, folder)):
         return replace(asked, party=party.id, folder=asked.record)
     return asked
+
+
+def _recalled(data_dir: DataDir) -> PartyMemory:
+    if not (memory := Parties(data_dir).recall()):
+        return _worked_out(data_dir)
+    # An earlier release kept only the folder's name, with no checksum.
+    is_unchecked = memory.folder and not (memory.party or memory.record)
+    if is_unchecked and not PartyFolder(data_dir.path / (memory.folder or "")).has_party:
+        return replace(memory, folder=_worked_out(data_dir).folder or memory.folder)
+    return memory
 
 
 def _worked_out(data_dir: DataDir) -> PartyMemory:
@@ -247,7 +260,7 @@ def _bots(data_dir: DataDir, settings: Settings, last: Party | None) -> dict[log
         raise InputError("party_full", N_("A party takes 64 players. Add fewer bots."))
     players, found = data_dir.local_players, dict[log.Entered, AddedBot]()
     copies: Counter[tuple[str, str | None]] = Counter()
-    # Those with names come first, since one may turn out to hold the key of a bot with none.
+    # A named bot may take over the key that an unnamed one had, so the named ones are found first.
     keys: dict[int, tuple[str, AddedBot]] = {}
     for place, wanted in sorted(enumerate(settings.bots), key=lambda each: not each[1].is_named):
         name = names.read_name(names.shortened(wanted.name.strip()))

@@ -37,7 +37,7 @@ class Host(Protocol):
 
 
 class PartyServer(GameServer):
-    """To a program that knows no parties, it looks like a team's captain, whom nobody lists."""
+    """It greets as a team's captain does, so a program that knows no parties leaves it alone."""
 
     def __init__(
         self,

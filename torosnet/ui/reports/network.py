@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from torosnet.endpoint import DEFAULT_PORT, Endpoint
 from torosnet.errors import N_
 from torosnet.net import addresses, diagnostics
-from torosnet.net.game_browser import Game
+from torosnet.net.discovery import Game
 from torosnet.ui.present import messages, rule_words
 from torosnet.ui.present.i18n import _, as_name, ngettext
 

@@ -132,7 +132,7 @@ def left_out(report: Report) -> Iterator[str]:
         else:
             continue
         yield _(verdicts.KEYS["ask_for_key"], name=row.name, words=wordlist.key_words(row.key))
-    for source, verdict in report.strays:
+    for source, verdict in report.outside_the_party:
         yield _(
             "{source} is not among the party's results. To count it, name it too. {result}",
             source=source,

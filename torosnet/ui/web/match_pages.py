@@ -8,12 +8,12 @@ from functools import partial
 from torosnet import events
 from torosnet.errors import TorosnetError
 from torosnet.runtime.session import Session
-from torosnet.store.stored_match import WebState
+from torosnet.store.entries_and_secrets import WebState
 from torosnet.ui import output
 from torosnet.ui.present.i18n import _
 from torosnet.ui.web.connection import Connection, Hello
+from torosnet.ui.web.phone_seat import OpponentWebSeat, TeammateWebSeat, WebSeat
 from torosnet.ui.web.server import WebServer
-from torosnet.ui.web.web_seat import OpponentWebSeat, TeammateWebSeat, WebSeat
 
 # Seconds after the end of a match: for a phone that is awake to show it, and for one that sleeps.
 AWAKE_TIME = 1.0

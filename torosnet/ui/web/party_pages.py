@@ -25,8 +25,8 @@ from torosnet.ui.web import invitation
 from torosnet.ui.web.connection import Connection, Hello, Message, Screen, replaced
 from torosnet.ui.web.invitation import QrCode
 from torosnet.ui.web.page_state import LobbyState, PageMessage, PageRefusal, TelevisionState
+from torosnet.ui.web.phone_seat import WebSeat
 from torosnet.ui.web.server import WebServer
-from torosnet.ui.web.web_seat import WebSeat
 
 # Seconds between two updates of a phone's lobby, and of a television.
 LOBBY_EVERY = 1.0
@@ -248,7 +248,9 @@ class _Phone:
         async def run(session: Session) -> None:
             host.start(lambda: until_the_party_is_over(session))
             try:
-                await self.play(session)
+                # A match may have begun in the meantime.
+                if not session.stopped.is_set():
+                    await self.play(session)
             finally:
                 self._practice = None
 

@@ -10,7 +10,7 @@ from textual.app import App
 from torosnet.core.rules import Rules
 from torosnet.endpoint import split_off_endpoint
 from torosnet.errors import NoGameError
-from torosnet.net.game_browser import Game
+from torosnet.net.discovery import Game
 from torosnet.runtime import factory
 from torosnet.runtime.factory import MakeSession
 from torosnet.runtime.practice import practice

@@ -12,7 +12,7 @@ from torosnet.ui.present.i18n import _
 from torosnet.ui.screen.widgets.basic import FAINT, clipped, stacked, text
 
 if TYPE_CHECKING:
-    from torosnet.net.game_browser import Game
+    from torosnet.net.discovery import Game
 
 # A menu does not wrap its lines, and this many columns fit in the narrowest.
 ADVICE_WIDTH = 46
@@ -20,7 +20,7 @@ ADVICE_WIDTH = 46
 
 async def follow(bind: str | None, show: "Callable[[list[Game], list[str]], None]") -> NoReturn:
     """Show the games, and why any host cannot be joined, whenever they change."""
-    from torosnet.net.game_browser import GameBrowser, offers_a_game
+    from torosnet.net.discovery import GameBrowser, offers_a_game
 
     shown: tuple[list[Game], list[str]] = ([], [])
     async with GameBrowser(bind, offers_a_game) as browser:

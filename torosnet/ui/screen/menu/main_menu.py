@@ -66,7 +66,7 @@ async def offer(app: App[None], data_dir: DataDir) -> bool:
 
 
 if TYPE_CHECKING:
-    from torosnet.net.game_browser import Game
+    from torosnet.net.discovery import Game
 
 # Seconds. Loading the network at once would hold up the first paint.
 BROWSE_AFTER = 0.1

@@ -7,7 +7,7 @@ from textual.app import App
 from textual.widgets.option_list import Option
 
 from torosnet.errors import NoGameError
-from torosnet.net.game_browser import Game
+from torosnet.net.discovery import Game
 from torosnet.runtime import factory
 from torosnet.runtime.client import SeveralGames
 from torosnet.runtime.factory import MakeSession

@@ -47,7 +47,7 @@ class WebSeat:
 
     _typing: Typing
     _secret: str | None
-    # The inputs whose final delivery the connection is still owed.
+    # The ids of the inputs that this connection has sent, and has yet to hear the outcome of.
     _owed: set[str]
 
     def __init__(self, session: Session, kind: Kind, key: str, server: WebServer) -> None:
