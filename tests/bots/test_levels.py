@@ -93,6 +93,7 @@ def test_no_guess_teaches_more_than_that_of_hard():
 
 
 @pytest.mark.parametrize(("digits", "optimum"), [(3, 3575), (4, 26274)])
+@pytest.mark.slow
 def test_optimal_reaches_the_published_optimum(digits, optimum):
     taken = against_all(bot("optimal", seed=7), Board(Rules(digits)))
     assert (total(taken), max(taken)) == (optimum, 7)

@@ -79,6 +79,7 @@ def test_previewing_and_narrowing_do_no_worse_than_the_first_ranked_guess():
     assert previewing.total(secrets) < plain.total(secrets)
 
 
+@pytest.mark.slow
 def test_the_search_builds_the_shipped_tree_byte_for_byte():
     placed = []
     assert tree.encode(build(Rules(3), placed.append)) == tree.path_of(Rules(3)).read_bytes()

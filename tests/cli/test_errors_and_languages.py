@@ -12,6 +12,7 @@ needs_posix = posix_only("Windows has no #! lines or SIGSTOP")
 
 
 @pytest.mark.system
+@pytest.mark.slow
 def test_spanish_words_are_understood_and_system_errors_are_in_spanish(peers):
     missing = peers.run("ana", "--lang", "es", "verify", "último")
     assert "no existe" in missing.stderr and "No such" not in missing.stderr

@@ -103,6 +103,7 @@ def test_a_guess_that_was_falsely_called_right_cracked_nothing(shown):
 
 
 @pytest.mark.parametrize("language", i18n.LANGUAGES)
+@pytest.mark.slow
 def test_the_lines_are_plain_and_fit_whatever_the_names(shown, language):
     i18n.use(language)
     forge = Forge(digits=6, names={"host": "牛" * 40, "guest": "\x1b[2J[bold]"})

@@ -187,6 +187,7 @@ def test_any_bytes_get_a_verdict_that_blames_nobody(data):
 
 
 @pytest.mark.parametrize("line", [3, 600, 1026, 1027, 1202])
+@pytest.mark.slow
 def test_in_a_long_record_checked_on_several_cores_the_first_damage_is_the_one_named(
     tmp_path, line
 ):

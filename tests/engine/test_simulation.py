@@ -12,7 +12,7 @@ def test_crashes_cuts_repeats_and_delays_change_nothing(first):
         run_schedule(seed)
 
 
-@pytest.mark.parametrize("game", [0, 1])
+@pytest.mark.parametrize("game", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_a_crash_before_or_after_each_save_and_each_send_changes_nothing(game):
     points = World(rules_for(game), game).run(random.Random(0)).crash_points
     assert points > 40

@@ -92,6 +92,7 @@ def test_a_bot_meets_each_secret_once_however_many_it_plays(tmp_path):
     assert {(row.rank, row.draws) for row in rows} == {(1, 180)}
 
 
+@pytest.mark.slow
 def test_a_folder_is_a_class_and_a_bad_bot_costs_only_itself(peers, tmp_path):
     for name, text in CLASS.items():
         written(tmp_path / "class" / name, text)
@@ -151,6 +152,7 @@ def test_a_small_gap_is_marked_and_a_large_one_is_not():
     assert (rows["optimal"].close_to, rows["easy"].close_to) == (("medium",), ())
 
 
+@pytest.mark.slow
 def test_the_records_verify_and_agree_with_the_table(peers, tmp_path):
     rules = ("--digits", 3, "--no-leading-zero", "--max-attempts", 6)
     call = ("arena", "easy", "medium", "--rounds", 21, "--records", tmp_path, "--json", *rules)

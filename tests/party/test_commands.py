@@ -254,6 +254,7 @@ def test_a_party_is_found_with_no_address_and_is_no_game_to_join(peers, lan):
     assert party.finish() == 0
 
 
+@pytest.mark.slow
 def test_a_bad_bot_in_a_folder_is_named_and_costs_only_itself(peers, tmp_path):
     (bots := tmp_path / "class").mkdir()
     (bots / "ana.py").write_text("def play(board):\n    return board.candidates[0]\n")

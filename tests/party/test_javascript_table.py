@@ -4,6 +4,8 @@ import json
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.support.needs import needs_node
 from tests.support.parties import open_party
 from torosnet.ui.receipt import page
@@ -14,6 +16,7 @@ def without(field, table):
 
 
 @needs_node
+@pytest.mark.slow
 def test_both_verifiers_give_one_table_when_players_have_head_starts(peers):
     bots = ("--add-bot", "ana=easy", "--add-bot", "eva=medium", "--add-bot", "leo=hard")
     party, opened = open_party(peers, *bots, "--max-attempts", 100)

@@ -9,6 +9,11 @@ from torosnet.party import views
 from torosnet.ui.present import party as party_words
 
 
+def test_a_few_parties_keep_every_promise():
+    assert sum(map(run_party, range(50, 60)), Counter())["parties"] == 10
+
+
+@pytest.mark.slow
 def test_no_misbehaviour_pays_no_earned_win_is_lost_and_every_sentence_is_true():
     counts = sum(map(run_party, range(50)), Counter())
     assert min(counts[kind] for kind in (*FAULTS, "rulings", "tables compared")) > 0

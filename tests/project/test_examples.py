@@ -38,6 +38,7 @@ def ana(peers):
     ],
     ids=["python", "javascript"],
 )
+@pytest.mark.slow
 def test_the_bots_crack_the_secret(peers, ana, bot):
     eva = peers.start("eva", "join", ana.address, "--bot", bot)
     assert eva.finish() == 0
@@ -57,6 +58,7 @@ def test_the_piped_game(ana):
 
 
 @pytest.mark.parametrize("rules", [[], ["--digits", 3, "--rounds", 2, "--max-attempts", 1]])
+@pytest.mark.slow
 def test_the_cheater_is_caught_and_named_and_the_proof_is_kept(peers, rules):
     ana = peers.host("--bot", "medium", *rules)
     done = run(sys.executable, EXAMPLES / "cheater.py", ana.address, *LOOPBACK)

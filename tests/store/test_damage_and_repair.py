@@ -186,6 +186,7 @@ def test_a_database_with_no_first_page_is_rebuilt_with_the_key_and_every_match(p
 
 
 @pytest.mark.system
+@pytest.mark.slow
 def test_repair_changes_nothing_in_a_sound_folder_and_waits_for_other_windows(peers):
     play_one(peers)
     stop_in_mid_round(peers)
@@ -295,6 +296,7 @@ def test_seeded_damage_blames_nobody_and_loses_no_entry(tmp_path):
 
 
 @linux_only("needs Linux's limit on a process's memory")
+@pytest.mark.slow
 def test_lack_of_memory_is_a_sentence_and_never_a_crash(peers, tmp_path):
     medium, record = torosnet.bot("medium"), tmp_path / "long.jsonl"
     torosnet.duel(medium, medium, torosnet.Rules(rounds=20), record=record)

@@ -43,6 +43,7 @@ def test_a_finished_party_keeps_its_table_in_its_folder_and_in_its_receipts(name
 
 @needs_node
 @pytest.mark.parametrize("name", ["league", "swiss"])
+@pytest.mark.slow
 def test_the_javascript_verifier_gives_a_finished_party_the_same_table(name):
     assert_same(javascript_table((FROZEN / f"{name}.html").read_bytes()), name, but=["rating"])
 

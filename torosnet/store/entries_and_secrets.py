@@ -1,4 +1,8 @@
-"""One side's copy of one match. Only the process that holds it may write to it."""
+"""One side's copy of one match in the database: its signed entries, its secrets and its notes.
+
+A phone's side is kept here like any other, since the phone itself holds no key and no secret. Only
+the process that holds a side may write to it.
+"""
 
 import sqlite3
 from contextlib import suppress

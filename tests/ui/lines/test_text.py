@@ -57,6 +57,7 @@ def test_without_a_terminal_type_the_commands_are_listed_instead_of_the_menu():
 
 
 @pytest.mark.parametrize("term", ["xterm-of-the-future", "linux"])
+@pytest.mark.slow
 def test_other_terminals_get_the_full_screen(term):
     with Terminal("play", "--name", "ana", TERM=term) as terminal:
         terminal.expect("\x1b[?1049h")

@@ -23,6 +23,7 @@ def frames(lines):
 @pytest.mark.parametrize(
     "name", ["x[/]\x1b[2J\x1b]2;x\x07\n\u202e[b]$a", "牛" * 40], ids=["codes", "wide"]
 )
+@pytest.mark.slow
 async def test_hostile_names_and_chat_stay_text(screens, name):
     ana, eva = await screens.match(names=("[red]ana", name))
     await eva.act(actions.Chat(f"[@click=app.quit]{name}[/]"))
@@ -52,6 +53,7 @@ async def test_a_small_window_says_so_and_keeps_the_match(screens, language):
     await ana.sees("1 2 3 4 1T2V ●○○")
 
 
+@pytest.mark.slow
 async def test_an_error_in_the_screen_keeps_the_match_and_the_secret(screens, monkeypatch, capsys):
     ana, eva = await screens.match()
     ana.enter("9035")
@@ -133,6 +135,7 @@ async def test_a_known_name_with_a_new_key_is_a_warning(screens, sessions):
     assert not again.shows("new key")
 
 
+@pytest.mark.slow
 async def test_a_lost_link_is_said_and_a_guess_typed_meanwhile_is_played_after_it(
     screens, sessions
 ):

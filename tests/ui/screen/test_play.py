@@ -141,6 +141,7 @@ async def test_the_draft_takes_only_what_the_rules_allow(screens):
     assert (await eva.expect(events.Answer)).guess == "1234"
 
 
+@pytest.mark.slow
 async def test_what_if_and_a_guess_left_ready(screens):
     ana, eva = await screens.match()
     ana.enter("9035")

@@ -77,6 +77,7 @@ async def test_two_people_play_at_one_keyboard_and_the_next_start_shows_who_lead
     await user.sees("Victorias seguidas: 1 ahora", "Mejor ronda: 1 intento.")
 
 
+@pytest.mark.slow
 async def test_a_player_is_renamed_and_hidden_and_keeps_the_key(screens, sessions):
     players = sessions.data_dir("home").local_players
     preferences.remember("name", "Ana")

@@ -74,6 +74,7 @@ async def test_the_players_see_who_is_watching(screens, sessions):
     await ana.sees("1 watching", "Watching: abuela.")
 
 
+@pytest.mark.slow
 async def test_chat_stays_in_the_team_when_the_teammates_drop(screens, sessions):
     ana = screens.open("ana", hidden_host, Rules(), options={"team_size": 2, "secret": "9035"})
     address = await ana.address()

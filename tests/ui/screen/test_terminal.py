@@ -25,6 +25,7 @@ def test_sigterm_gives_the_terminal_back_and_keeps_the_match():
     assert "torosnet resume" in terminal.shown.decode().partition(LEAVE_THE_FULL_SCREEN)[2]
 
 
+@pytest.mark.slow
 def test_a_closed_window_ends_the_program_and_keeps_the_match():
     with Terminal("play", "--secret", "9035") as terminal:
         terminal.expect("Your turn.")

@@ -1,5 +1,7 @@
 """The QR codes on the full screen."""
 
+import pytest
+
 from tests.support.parties import ScriptedPhone
 from tests.ui.screen.screens import Screens
 from tests.ui.web.phone import join_by_phone
@@ -8,6 +10,7 @@ from torosnet.runtime import factory
 from torosnet.ui.screen.game.dialogs import Invitation
 
 
+@pytest.mark.slow
 async def test_each_code_goes_away_once_its_phone_has_joined(sessions, monkeypatch):
     screens = Screens(sessions, monkeypatch)
     try:
@@ -25,6 +28,7 @@ async def test_each_code_goes_away_once_its_phone_has_joined(sessions, monkeypat
         await screens.close()
 
 
+@pytest.mark.slow
 async def test_a_known_players_name_needs_a_yes_and_a_no_can_be_undone(sessions, monkeypatch):
     screens = Screens(sessions, monkeypatch)
     sessions.data_dir("ana").local_players.named("Luis")

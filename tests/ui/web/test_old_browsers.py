@@ -33,6 +33,7 @@ def newer_than_76(script, style):
     return set(json.loads(done.stdout))
 
 
+@pytest.mark.slow
 def test_the_page_needs_nothing_newer():
     files = page_files.load()
     script, style = (files[path].content.decode() for path in ("/page.js", "/style.css"))

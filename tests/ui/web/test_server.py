@@ -20,7 +20,7 @@ from torosnet.net import addresses, http
 from torosnet.runtime import factory
 from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
-from torosnet.ui.web import connection, match_pages, phone_seat
+from torosnet.ui.web import connection, match_pages, seat_screen
 from torosnet.ui.web.match_pages import MatchPages
 
 LOOPBACK = "127.0.0.1"
@@ -318,7 +318,7 @@ async def test_a_flood_is_cut_off_and_the_seat_is_kept(computer, flood):
 
 
 async def test_a_teammate_gives_a_name_and_leaves_after_a_while(computer, monkeypatch):
-    monkeypatch.setattr(phone_seat, "KEPT_FOR", 0)
+    monkeypatch.setattr(seat_screen, "KEPT_FOR", 0)
     here = await computer(offers=3, team_size=3)
     team = here.driver.machine._team
     assert [offer.seat for offer in here.offers] == ["captain", "teammate", "teammate"]

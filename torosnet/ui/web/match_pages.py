@@ -12,7 +12,7 @@ from torosnet.store.entries_and_secrets import WebState
 from torosnet.ui import output
 from torosnet.ui.present.i18n import _
 from torosnet.ui.web.connection import Connection, Hello
-from torosnet.ui.web.phone_seat import OpponentWebSeat, TeammateWebSeat, WebSeat
+from torosnet.ui.web.seat_screen import OpponentWebSeat, TeammateWebSeat, WebSeat
 from torosnet.ui.web.server import WebServer
 
 # Seconds after the end of a match: for a phone that is awake to show it, and for one that sleeps.

@@ -15,7 +15,7 @@ FOLDER = Path(__file__).parent / "static"
 SCRIPTS = (
     "dom.js",
     "words.js",
-    "storage.js",
+    "drafts_and_settings.js",
     "link.js",
     "outbox.js",
     "effects.js",

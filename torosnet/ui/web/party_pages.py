@@ -25,7 +25,7 @@ from torosnet.ui.web import invitation
 from torosnet.ui.web.connection import Connection, Hello, Message, Screen, replaced
 from torosnet.ui.web.invitation import QrCode
 from torosnet.ui.web.page_state import LobbyState, PageMessage, PageRefusal, TelevisionState
-from torosnet.ui.web.phone_seat import WebSeat
+from torosnet.ui.web.seat_screen import WebSeat
 from torosnet.ui.web.server import WebServer
 
 # Seconds between two updates of a phone's lobby, and of a television.
