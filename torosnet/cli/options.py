@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from torosnet.ui import output
+from torosnet.ui import terminal
 from torosnet.ui.present import i18n
 from torosnet.ui.present.i18n import _
 
@@ -51,7 +51,7 @@ def rules_in(flags: Mapping[str, Any]) -> "Rules":
 
 
 def is_at_a_terminal() -> bool:
-    return output.is_terminal(sys.stdin) and output.is_terminal(sys.stdout)
+    return terminal.is_terminal(sys.stdin) and terminal.is_terminal(sys.stdout)
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Target], Target]:
@@ -78,7 +78,7 @@ bind = click.option(
 plain = click.option(
     "--plain",
     is_flag=True,
-    callback=lambda _context, _option, given: given or (is_at_a_terminal() and output.is_dumb()),
+    callback=lambda _context, _option, given: given or (is_at_a_terminal() and terminal.is_dumb()),
     help=_("Plain lines instead of the full screen."),
 )
 as_json = click.option("--json", "as_json", is_flag=True, help=_("Speak JSON, for programs."))

@@ -3,14 +3,16 @@
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from torosnet.cli import options
 from torosnet.errors import N_, InputError, StorageError
 from torosnet.ui.present.i18n import _
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 
 @click.command(
@@ -118,6 +120,8 @@ def history(everything: bool, player: str | None, as_json: bool) -> None:
     help=_("Also write the table as .csv, .md or .html."),
 )
 def standings(sources: tuple[str, ...], since: str | None, as_json: bool, file: str | None) -> None:
+    from pathlib import Path
+
     from torosnet import dates
     from torosnet.store import files
     from torosnet.ui import output
@@ -139,7 +143,7 @@ def standings(sources: tuple[str, ...], since: str | None, as_json: bool, file: 
         files.write(Path(file), writer(standings.table(found.table, [*warnings, *left_out])))
 
 
-def _edits_in(receipts: Sequence[Path]) -> Iterator[str]:
+def _edits_in(receipts: "Sequence[Path]") -> Iterator[str]:
     for receipt in receipts:
         from torosnet.ui.receipt import edits
 
@@ -162,6 +166,8 @@ def _edits_in(receipts: Sequence[Path]) -> Iterator[str]:
     help=_("Write it here, and not to standard output."),
 )
 def export(match: str, output: str | None) -> None:
+    from pathlib import Path
+
     from torosnet.core import record
     from torosnet.store import files, location, records
     from torosnet.ui.output import say

@@ -92,6 +92,8 @@ class Position(Struct, frozen=True, gc=False):
 
     def is_beaten(self, side: SideName) -> bool:
         """Whether `side` could neither win nor draw, even if all went its way from here."""
+        if not self._has_scored(OTHER[side]):
+            return False
         at_best = self._cost(self.round, side)
         if (hand := self.round.hand(side)).state == "guessing":
             at_best = self.rules.cost(side, len(hand.attempts) + 1)
@@ -99,7 +101,7 @@ class Position(Struct, frozen=True, gc=False):
 
     def is_behind(self, side: SideName) -> bool:
         """Whether `side` would lose if neither side made another attempt."""
-        return self._lead(side, self._cost(self.round, side)) < 0
+        return self._has_scored(OTHER[side]) and self._lead(side, self._cost(self.round, side)) < 0
 
     def check_opening(self, side: SideName, opening: Opening) -> None:
         """Raise `Foul` unless this matches the side's unrevealed commitment and is legal."""
@@ -131,6 +133,10 @@ class Position(Struct, frozen=True, gc=False):
         if isinstance(move, GiveUp):
             return self._guessed(move.side, replace(self.round.hand(move.side), state="gave_up"))
         return self._committed(move) if isinstance(move, Commit) else self._revealed(move)
+
+    def _has_scored(self, side: SideName) -> bool:
+        """Whether it has won an earlier round, or has found this round's secret."""
+        return self.past_wins[side == "guest"] > 0 or self.round.hand(side).state == "cracked"
 
     def _lead(self, side: SideName, cost: float) -> int:
         """The side's lead in rounds, if this round ended now with `cost` as its `Rules.cost`."""

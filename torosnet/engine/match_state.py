@@ -82,6 +82,9 @@ class MatchState:
         self.is_clock_stopped = False
         self.has_party_ruled = False
         self._config, self._lifecycle = config, Lifecycle(LIFECYCLE)
+        # These three are read at every step, so `_take` keeps them up to date.
+        self.stage = self._lifecycle.stage
+        self.has_begun = self.is_done = False
         self._side, self._other = config.side, OTHER[config.side]
         self._outbox: list[bytes] = []
         self._conclusion: Conclude | None = None
@@ -94,18 +97,6 @@ class MatchState:
         self._is_delivered = saved.standing == "done"
         self._timer = Timer()
         self._hints = Hints()
-
-    @property
-    def stage(self) -> Stage:
-        return self._lifecycle.stage
-
-    @property
-    def has_begun(self) -> bool:
-        return self.stage not in ("opening", "called off")
-
-    @property
-    def is_done(self) -> bool:
-        return self.stage in ("done", "called off")
 
     @property
     def is_linked(self) -> bool:
@@ -250,7 +241,7 @@ class MatchState:
         if self.referee.match and not self.is_done:
             is_open = not self.verdict and not self._is_closing
             self._conclude(reason, "open" if is_open else "undelivered")
-        self._lifecycle.take("stop")
+        self._take("stop")
 
     def time_out(self, now: float) -> None:
         question = self.question
@@ -278,7 +269,7 @@ class MatchState:
             self._begin(team)
         if self.has_begun and not self.is_done:
             if self.stage == "syncing" and self.is_linked:
-                self._lifecycle.take("catch up")
+                self._take("catch up")
             self._sign_what_is_due(now)
             self._follow_absence(now)
             self._conclude_if_over()
@@ -355,6 +346,12 @@ class MatchState:
         is_the_clock = self.clock and self.clock == _shortest(self._config.our_time, self.clock)
         return bool(is_the_clock) and self.referee.position.attempts_to_draw(self._side) != 0
 
+    def _take(self, step: str) -> None:
+        self._lifecycle.take(step)
+        self.stage = self._lifecycle.stage
+        self.has_begun = self.stage not in ("opening", "called off")
+        self.is_done = self.stage in ("done", "called off")
+
     def _begin(self, team: tuple[str, ...] | None) -> None:
         referee, sync = self.referee, self.sync
         if referee.rules and (typed := self._chosen_secrets.get(1)):
@@ -367,7 +364,7 @@ class MatchState:
         # only when the host shows that it holds ours.
         is_confirmed = len(referee) > 2 or (sync and sync.they_hold(referee.match))
         if self._side == "host" or is_confirmed:
-            self._lifecycle.take("begin")
+            self._take("begin")
             self.news.insert(0, match_events.match_started(referee, self._side))
 
     def _follow_absence(self, now: float) -> None:
@@ -509,7 +506,7 @@ class MatchState:
             resumable = standing == "open" and reason != "finished"
             self.news.append(match_events.match_over(verdict, reason, resumable=resumable))
         self.verdict = verdict
-        self._lifecycle.take(then)
+        self._take(then)
 
     def _messages(self, sync: Sync) -> Iterator[bytes]:
         yield from sync.fresh_entries()

@@ -179,7 +179,7 @@ class Side:
         ]
 
     def _offer_the_claim(self, now: float) -> None:
-        can_claim = self._leaving(now) == "claim"
+        can_claim = not self._state.is_linked and self._leaving(now) == "claim"
         if can_claim and not self._could_claim:
             for seat in self._seats.values():
                 if seat.role == "captain":

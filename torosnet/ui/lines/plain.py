@@ -8,7 +8,7 @@ from torosnet import actions, events
 from torosnet.engine.views import Update, View
 from torosnet.errors import N_, InputError
 from torosnet.runtime.seat import InterfaceSeat
-from torosnet.ui import output
+from torosnet.ui import terminal
 from torosnet.ui.lines import commands, transcript
 from torosnet.ui.lines.command_queue import Command, CommandQueue
 from torosnet.ui.lines.stdin import Lines, set_echo
@@ -81,7 +81,7 @@ class _Dialogue:
             self._has_shown_private = False
             if sys.stdout.isatty():
                 # A terminal that cannot be erased is scrolled.
-                write("\n" * 200 if output.is_dumb() else _ERASE_ALL)
+                write("\n" * 200 if terminal.is_dumb() else _ERASE_ALL)
         self._has_shown_private |= isinstance(event, events.SecretShown | events.Notes)
         self._is_name_asked |= isinstance(event, events.NameAsked)
         is_start = isinstance(event, events.MatchStarted | events.PuzzleStarted)

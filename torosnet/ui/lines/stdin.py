@@ -13,7 +13,7 @@ from threading import Semaphore, Thread
 from torosnet.actions import too_long
 from torosnet.errors import TorosnetError
 from torosnet.store import files
-from torosnet.ui.output import is_terminal
+from torosnet.ui.terminal import is_terminal
 
 MAX_LINE = 64 * 1024
 _LINES_AHEAD = 256

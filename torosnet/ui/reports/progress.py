@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from torosnet.ui import output
+from torosnet.ui import terminal
 
 
 @contextmanager
@@ -26,7 +26,7 @@ def bar(title: str, total: int, *, is_wanted: bool = True) -> Iterator[Callable[
 @contextmanager
 def changing_bar(*, is_wanted: bool = True) -> Iterator[Callable[[str, int, int], None] | None]:
     """Gives the function that sets the title, the amount done and the total, if there is a bar."""
-    if not (is_wanted and sys.stderr.isatty()) or output.is_dumb():
+    if not (is_wanted and sys.stderr.isatty()) or terminal.is_dumb():
         yield None
         return
     from rich.console import Console

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from torosnet.events import WebJoined, WebOpen
 from torosnet.party.events import PartyOpen
-from torosnet.ui import output
+from torosnet.ui import terminal
 from torosnet.ui.present.i18n import _
 
 QUIET_ZONE = 2
@@ -114,4 +114,4 @@ def _drawn(code: list[str]) -> list[str]:
 
 def _has_colour() -> bool:
     is_old_console = sys.platform == "win32" and "WT_SESSION" not in os.environ
-    return not (os.environ.get("NO_COLOR") or output.is_dumb() or is_old_console)
+    return not (os.environ.get("NO_COLOR") or terminal.is_dumb() or is_old_console)

@@ -24,10 +24,8 @@ from torosnet.store import preferences
 from torosnet.store.data_dir import DataDir
 from torosnet.store.local_players import FIRST
 from torosnet.store.matches import MatchSummary
-from torosnet.store.repair import repair
 from torosnet.ui.present import i18n, messages
 from torosnet.ui.present.i18n import _
-from torosnet.ui.reports import history
 from torosnet.ui.screen.menu import game_list
 from torosnet.ui.screen.menu.players import PlayerDialogs
 from torosnet.ui.screen.menu.state import AppState
@@ -51,6 +49,10 @@ from torosnet.ui.screen.widgets.pages import Example
 
 async def offer(app: App[None], data_dir: DataDir) -> bool:
     """Ask, repair and report. Return whether it was done."""
+    # The menu must open quickly, and these are seldom needed.
+    from torosnet.store.repair import repair
+    from torosnet.ui.reports import history
+
     question = _(
         "The database of your matches is damaged. A repair recovers all that it can, and keeps "
         "a copy of the old one. Your key and your records are not changed."
