@@ -386,7 +386,7 @@ class TestTeam:
 
     def act(self, world, mate, action):
         world.guest.side.act(self.mates[mate], action, 0)
-        told = world.guest.side.effects(0)
+        told = list(world.guest.side.effects(0))
         for effect in told:
             world.guest._carry_out(effect)
         world.deliver()

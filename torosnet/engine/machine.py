@@ -1,6 +1,6 @@
 """What every state machine has in common: a side, a teammate, a spectator, practice and a party."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Generic, Protocol, TypeVar
 
 from torosnet.actions import Action
@@ -44,8 +44,8 @@ class StateMachine(Protocol):
 
     def quit(self) -> None: ...
 
-    def effects(self, now: float) -> list[Effect]:
-        """Everything to do since the last call, in order."""
+    def effects(self, now: float) -> Iterable[Effect]:
+        """Everything to do since the last call, in order. Take it all before the next call."""
 
 
 class SeatedMachine(StateMachine, Protocol):

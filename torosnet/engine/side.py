@@ -1,5 +1,6 @@
 """One side of a match: its team, its seats, and its link to the other side."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from msgspec.structs import replace
@@ -151,32 +152,30 @@ class Side:
         """
         self._walkover, self._state.has_party_ruled = walkover, True
 
-    def effects(self, now: float) -> list[Effect]:
-        effects = self._advance(now)
+    def effects(self, now: float) -> Iterator[Effect]:
+        yield from self._advance(now)
         if (deadline := self._state.deadline) is not None and now >= deadline:
             self._peer.time_out(now)
-            effects += self._advance(now)
+            yield from self._advance(now)
         if self._peer.start_rematch():
-            effects += self._advance(now)
-        return effects
+            yield from self._advance(now)
 
     @property
     def _state(self) -> MatchState:
         return self._peer.state
 
-    def _advance(self, now: float) -> list[Effect]:
+    def _advance(self, now: float) -> Iterator[Effect]:
         peer, state = self._peer, self._state
         roster = self._team.names[1:] if self._is_ready else None
         peer.advance(now, roster)
         if self._play_what_is_agreed():
             peer.advance(now, roster)
+        # The views are worked out afterwards, so that the other side does not wait for them.
+        yield from peer.take_effects()
         self._next_change = state.next_change(now)
         self._offer_the_claim(now)
         news, state.news = state.news, []
-        return [
-            *peer.take_effects(),
-            *self._seats.tell(news, partial(self._view_for, now), state.question),
-        ]
+        yield from self._seats.tell(news, partial(self._view_for, now), state.question)
 
     def _offer_the_claim(self, now: float) -> None:
         can_claim = not self._state.is_linked and self._leaving(now) == "claim"
