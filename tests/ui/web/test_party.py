@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from tests.support.parties import checked_table, open_party
+from tests.support.parties import checked_table, open_party, party_on_a_terminal
 from tests.ui.web import node_packages
 from tests.ui.web.test_layout import FAULTS, RUN_AXE, SOCKET, TELEVISIONS
 from torosnet.core.rules import Attempt, Rules
@@ -66,6 +66,29 @@ def test_two_evenings(peers, scan):
     running.expect("player_changed", status="left")
     teo.tap("Volver a entrar")
     running.expect("player_changed", status="in")
+
+
+def test_a_phone_keeps_one_connection_through_practice_matches_and_another_party(scan):
+    with party_on_a_terminal("--max-attempts", "1") as (running, url, _tv_url):
+        ana, teo, sockets = scan(url), scan(url), []
+        come_in(ana, "Ana")
+        come_in(teo, "Teo")
+        for phone in (ana, teo):
+            phone.sees("You are in", "#party")
+            phone.page.on("websocket", lambda socket: sockets.append(socket))
+        ana.tap("Practise while you wait")
+        ana.enter("012")
+        running.expect("Teo", then="/start\n")
+        for number in range(2):
+            for phone, secret in ((ana, "4271"), (teo, "9305")):
+                phone.sees("Teo" if phone is ana else "Ana", "#game")
+                phone.enter(secret, "secret")
+            teo.enter("1234")
+            ana.enter("9305")
+            for phone in (ana, teo):
+                phone.reads("#party-status", "Ana wins the party!")
+            running.expect("/again", then="" if number else "/again\n")
+        assert sockets == []
 
 
 def test_a_phone_waits_for_the_organisers_yes(peers, scan):

@@ -163,6 +163,7 @@ class OrganiserScreen(PartyScreen):
         self._code = TextBlock(id="code")
         self._opening: events.PartyOpen | None = None
         self._latest = ""
+        self._unread: list[str] = []
         # The names in the question and in the no that are on show.
         self._asked: str | None = None
         self._denied: str | None = None
@@ -178,7 +179,7 @@ class OrganiserScreen(PartyScreen):
                 self._code.write(stacked(map(text, invitation.qr(event.url))))
                 self._latest = _("This is the party that was left unfinished.") * event.resumed
             elif isinstance(event, events.Error) and event.code in _MUST_BE_READ:
-                self.app.push_screen(Notice(_("The party"), [*map(text, party.news(event))]))
+                self._unread += party.news(event)
             elif isinstance(event, events.NameAsked):
                 self.app.bell()
             elif isinstance(event, events.NameSettled):
@@ -187,6 +188,9 @@ class OrganiserScreen(PartyScreen):
                 self._latest = next(party.news(event), "")
 
     def draw(self) -> None:
+        if self._unread and self.app.screen is self:
+            said, self._unread = self._unread, []
+            self.app.push_screen(Notice(_("The party"), [*map(text, said)]))
         shown = party.overview(self._host.view)
         self.draw_overview(shown)
         is_gathering = shown.phase == "gathering"
