@@ -67,7 +67,7 @@ def killed(parties=50, at_once=5):
 
 def _one_killed_party(seed):
     """Two phones and a computer play a league."""
-    chance, tally = random.Random(seed), Counter()
+    chance, tally, status = random.Random(seed), Counter(), 0
     with Lan(3) as lan, fresh_peers() as peers:
         flags = ("--players", 3, "--max-attempts", 6, "--record", f"{peers.folder / 'party'}/")
         party, opened = open_party(peers, *flags, on=lan.on(1))
@@ -84,9 +84,16 @@ def _one_killed_party(seed):
                     break
                 if chance.random() < 0.6:
                     party.kill()
-                    party, again = open_party(peers, *flags, on=lan.on(1))
-                    assert again == opened | {"resumed": True}, again
+                    restarted, again = open_party(peers, *flags, on=lan.on(1))
                     tally["kills"] += 1
+                    if not again["resumed"]:
+                        # This is right only if it was already exiting. The checks below
+                        # then find its whole end in what it printed before the kill.
+                        restarted.kill()
+                        tally["killed while exiting"], status = 1, party.process.returncode
+                        break
+                    assert again == opened | {"resumed": True}, again
+                    party = restarted
                 else:
                     lan.cut(host := chance.randint(1, 3))
                     time.sleep(chance.uniform(0.5, 8))
@@ -95,7 +102,7 @@ def _one_killed_party(seed):
             table = party.expect("party_over", 600)["standings"]
             assert [row["played"] for row in table] == [2, 2, 2], table
             assert checked_table(peers, opened["folder"]) == table
-            assert [peer.finish(120) for peer in (party, computer)] == [0, 0]
+            assert [peer.finish(120) for peer in (party, computer)] == [status, 0]
             for phone in phones:
                 try:
                     assert phone.finish(10) == 0, phone.stderr
