@@ -75,6 +75,8 @@ def own_home(tmp_path, monkeypatch):
     """No test touches the user's data folder, or depends on the user's language."""
     monkeypatch.setenv("TOROSNET_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LANGUAGE", "en")
+    # No test keeps the user's computer awake either.
+    monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")
     i18n.use("en")
 
 

@@ -27,10 +27,12 @@ __all__ = [
     "Looking",
     "MatchOver",
     "MatchStarted",
+    "MaySleep",
     "NameAsked",
     "NameSettled",
     "NeedSecret",
     "Notes",
+    "OpponentAway",
     "Paused",
     "Proposal",
     "PuzzleOver",
@@ -101,6 +103,10 @@ class WebJoined(_Event, frozen=True, tag="web_joined"):
 
     url: str
     seat: Literal["captain", "teammate", "spectator", "opponent"]
+
+
+class MaySleep(_Event, frozen=True, tag="may_sleep"):
+    """This computer serves phones, and cannot keep itself from going to sleep."""
 
 
 class NameAsked(_Event, frozen=True, tag="name_asked"):
@@ -196,6 +202,12 @@ class Paused(_Event, frozen=True, tag="paused"):
 
 class Resumed(_Event, frozen=True, tag="resumed"):
     """The connection is back."""
+
+
+class OpponentAway(_Event, frozen=True, tag="opponent_away"):
+    """The opponent's phone is locked or out of reach, or it no longer is."""
+
+    away: bool
 
 
 class CanClaim(_Event, frozen=True, tag="can_claim"):
@@ -329,6 +341,7 @@ Event = (
     | TeamOpen
     | WebOpen
     | WebJoined
+    | MaySleep
     | NameAsked
     | NameSettled
     | MatchStarted
@@ -341,6 +354,7 @@ Event = (
     | RoundOver
     | Paused
     | Resumed
+    | OpponentAway
     | CanClaim
     | Chat
     | Proposal

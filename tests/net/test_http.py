@@ -27,7 +27,7 @@ async def connect_all_and_then_ask():
         finally:
             writer.close()
 
-    async with http.serving(sock, files, make=None, admit=None, report=pytest.fail):
+    async with http.serving(sock, http.Site(files, "", None), admit=None, report=pytest.fail):
         links = [await asyncio.open_connection(*address) for _ in range(CONNECTIONS)]
         return await asyncio.gather(*(ask(*link) for link in links))
 

@@ -6,9 +6,10 @@ from contextlib import asynccontextmanager, suppress
 
 import pytest
 from msgspec.structs import replace
-from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
 
 from tests.support.lan import needs_root
+from tests.support.page_link import PageLink
 from tests.support.peers import PATIENCE
 from tests.support.sessions import LOOPBACK
 from tests.support.simulation import World
@@ -16,6 +17,7 @@ from torosnet import actions, events
 from torosnet.core.rules import Rules
 from torosnet.engine import messages, sync
 from torosnet.net import channel, http
+from torosnet.net.noise import ServerKey
 from torosnet.runtime import game_server, match_server
 
 pytestmark = pytest.mark.slow
@@ -142,14 +144,18 @@ async def test_a_phone_that_only_answers_pings_gets_all_of_a_long_last_transfer(
         has_sent.set()
 
     async def phone(address):
-        where = {"uri": f"ws://{address}/seat", "origin": f"http://{address}"}
-        async with connect(**where, ping_interval=None, proxy=None) as connection:
-            await connection.send("{}")
-            return [message.encode() async for message in connection]
+        link, received = await PageLink.open(address, key.public, ping_interval=None), []
+        await link.send({})
+        with suppress(ConnectionClosed):
+            while True:
+                received.append(await link.recv_bytes())
+        return received
 
+    key = ServerKey("seed")
+    site = http.Site({}, "", key)
     sock, errors = socket.create_server((LOOPBACK, 0)), []
     async with proxy_to(sock.getsockname()[1], pause=0.01) as proxy, asyncio.timeout(PATIENCE):
-        async with http.serving(sock, {}, None, lambda _, link: send_all(link), errors.append):
+        async with http.serving(sock, site, lambda _, link: send_all(link), errors.append):
             reading = asyncio.create_task(phone(f"{LOOPBACK}:{proxy.port}"))
             await has_sent.wait()
         assert (await reading, errors) == (pictures, [])

@@ -81,7 +81,7 @@ async def test_a_late_yes_does_not_turn_a_phone_that_came_in_into_someone_else(h
 
 async def test_a_yes_after_a_no_moves_the_player_to_the_new_phone(host):
     jose = enter(host, "a", "José")
-    host.depart(jose)
+    host.set_presence(jose, False)
     assert "not connected" in asked(host, "b", "José")
     host.act(Deny("José"))
     assert refusal_of(enter, host, "b", "José") == "name_denied"
@@ -111,7 +111,7 @@ async def test_the_name_of_a_computer_or_a_bot_needs_a_yes(data_dir):
     assert "Papá" in asked(host, "a", "Papá")
     host.act(Allow("Papá"))
     phone = enter(host, "a", "Papá")
-    host.depart(host.party.key_of("Robi"))
+    host.set_presence(host.party.key_of("Robi"), False)
     host.act(Start())
     (match,) = party.overview(host.view).matches
     assert len({side.name for side in match.sides}) == 2
@@ -154,7 +154,7 @@ async def test_a_computer_with_a_name_in_use_waits_for_a_yes(host):
     assert refusal_of(host.admit_computer, twin) == "name_asked"
     host.act(Allow("PabIo"))
     host.admit_computer(twin)
-    host.depart(LAPTOP)
+    host.set_presence(LAPTOP, False)
     host.admit_computer(twin)
     assert host._machine.is_present(LAPTOP)
 

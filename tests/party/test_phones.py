@@ -58,7 +58,7 @@ async def test_nothing_that_is_sent_acts_as_the_organiser_or_as_another(peers):
     ):
         for each in (ana, eva, television):
             await each.in_the_lobby()
-        assert await stranger.refusal() == "bad_token"
+        assert await stranger.refusal() == "pin_needed"
         start = {"id": "a", "run": "", "step": {}, "actions": [{"do": "start"}]}
         for each in (eva, television):
             await each.send(do="start")

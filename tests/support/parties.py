@@ -8,9 +8,9 @@ import subprocess
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
-from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
+from tests.support.page_link import PageLink
 from tests.support.peers import PATIENCE, ROOT
 from tests.support.terminal import Terminal
 
@@ -27,8 +27,9 @@ def party_on_a_terminal(*flags):
     """The terminal, and the phones' and television's addresses. It stays open after the end."""
     with Terminal("party", "--plain", "--port", "0", *flags) as running:
         running.expect("torosnet enter")
-        url, tv_url = dict.fromkeys(re.findall(r"http://\S+", running.shown.decode()))
-        yield running, url, tv_url
+        shown = running.shown.decode()
+        url, pin = re.search(r"http://\S+", shown)[0], re.search(r"PIN: (\d+)", shown)[1]
+        yield running, url, f"{url.partition('#')[0]}tv#{pin}"
 
 
 def address_of(opened):
@@ -51,13 +52,18 @@ def javascript_table(receipt):
 
 
 class ScriptedPhone:
-    """It redials a lost link, as the page does. `state` is the last message that it was sent."""
+    """It keeps its link alive and redials a lost one, as the page does.
+
+    `state` is the last message that it has read. It takes a party's end as soon as it is sent.
+    """
 
     def __init__(self, url, name=None, browser=None):
         self._address = urlsplit(url)
         self.hello = {"token": self._address.fragment, "language": "en", "name": name}
         self.hello["browser"] = browser or secrets.token_hex(14)
-        self.link, self.state = None, {}
+        self.hello["is_television"] = self._address.path == "/tv"
+        self.link, self.state, self.takes_the_end = None, {}, True
+        self._unread = self._tasks = None
 
     async def __aenter__(self):
         return self
@@ -68,15 +74,17 @@ class ScriptedPhone:
     async def hang_up(self):
         if link := self.link:
             self.link = None
+            for task in self._tasks:
+                task.cancel()
             await link.close()
 
     async def send(self, **message):
         with suppress(WebSocketException):
             if link := self.link:
-                await link.send(json.dumps(message))
+                await link.send(message)
                 # A test may now block the loop, and Windows writes only while the loop runs.
                 async with asyncio.timeout(PATIENCE):
-                    while link.transport.get_write_buffer_size():  # noqa: ASYNC110
+                    while link.socket.transport.get_write_buffer_size():  # noqa: ASYNC110
                         await asyncio.sleep(0.001)
 
     async def act(self, do, **fields):
@@ -84,25 +92,40 @@ class ScriptedPhone:
         await self.send(input=entered | {"actions": [{"do": do, **fields}]})
 
     async def next(self):
-        """The next state or refusal."""
+        """The next state, refusal, review or part of a download."""
         while True:
-            try:
+            with suppress(OSError, WebSocketException):
                 if not self.link:
-                    place = self._address.netloc
-                    self.link = await connect(
-                        f"ws://{place}/seat", origin=f"http://{place}", proxy=None
-                    )
-                    await self.link.send(json.dumps(self.hello))
-                message = json.loads(await self.link.recv())
-            except (OSError, WebSocketException):
-                await self.hang_up()
-                await asyncio.sleep(0.2)
-                continue
-            if "refused" in message:
-                await self.hang_up()
-            if message:
-                self.state = message
-                return message
+                    await self._dial()
+                if message := await self._unread.get():
+                    break
+            await self.hang_up()
+            await asyncio.sleep(0.2)
+        if "refused" in message:
+            await self.hang_up()
+        self.state = message
+        return message
+
+    async def _dial(self):
+        link = await PageLink.open(self._address.netloc)
+        await link.send(self.hello)
+        self.link, self._unread = link, asyncio.Queue()
+        work = (self._read(link, self._unread), self._answer(link))
+        self._tasks = list(map(asyncio.create_task, work))
+
+    async def _read(self, link, unread):
+        has_said_so = False
+        async for message in link:
+            if message.get("closing") and self.takes_the_end and not has_said_so:
+                has_said_so = True
+                await self.send(saw_end_of=message["closing"])
+            unread.put_nowait(message)
+        unread.put_nowait(None)
+
+    async def _answer(self, link):
+        while not link.is_frozen:
+            await self.send()
+            await asyncio.sleep(2)
 
     async def until(self, condition, seconds=PATIENCE):
         async with asyncio.timeout(seconds):

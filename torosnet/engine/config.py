@@ -37,6 +37,8 @@ class SideConfig(Struct, frozen=True):
     one_computer: bool = False
     # The side has no player until a phone gives its name.
     is_vacant: bool = False
+    # Our player is on a phone, and no time runs out until that has shown the match.
+    waits_to_be_shown: bool = False
     # Our usual name, if a party has given us another.
     own_name: str | None = None
     # The date and time to sign in the offer or the accept. The engine itself reads no clock.

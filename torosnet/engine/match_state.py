@@ -81,6 +81,8 @@ class MatchState:
         # While a party is paused, no time runs out for a person.
         self.is_clock_stopped = False
         self.has_party_ruled = False
+        # A secret that is stored was chosen on a phone that showed the match.
+        self.is_unshown = config.waits_to_be_shown and not saved.openings
         self._config, self._lifecycle = config, Lifecycle(LIFECYCLE)
         # These three are read at every step, so `_take` keeps them up to date.
         self.stage = self._lifecycle.stage
@@ -316,7 +318,8 @@ class MatchState:
 
     @property
     def _is_clock_running(self) -> bool:
-        return self.is_linked and not (self.is_clock_stopped and self._needs_a_person)
+        is_stopped = self.is_clock_stopped or self.is_unshown
+        return self.is_linked and not (is_stopped and self._needs_a_person)
 
     @property
     def _awaits_a_ruling(self) -> bool:

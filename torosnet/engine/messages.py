@@ -82,6 +82,13 @@ class HintTaken(_Message, frozen=True, tag="hint"):
     count: Count
 
 
+class Presence(_Message, frozen=True, tag="presence"):
+    """The sender's player is on a phone that is `away`, or that has yet to show this match."""
+
+    away: bool = False
+    unshown: bool = False
+
+
 class Watchers(_Message, frozen=True, tag="watchers"):
     names: Annotated[tuple[Name, ...], Meta(max_length=MAX_WATCHERS)]
 
@@ -124,6 +131,7 @@ Message = (
     | Chat
     | Rematch
     | HintTaken
+    | Presence
     | Watchers
     | SeatUpdate
     | SeatAction
@@ -133,7 +141,7 @@ Message = (
 )
 Allowed = tuple[type[Message], ...]
 
-FROM_GUEST: Allowed = (Heads, Entries, Chat, Rematch, HintTaken, End, Refused)
+FROM_GUEST: Allowed = (Heads, Entries, Chat, Rematch, HintTaken, Presence, End, Refused)
 FROM_HOST: Allowed = (*FROM_GUEST, Watchers)
 FROM_TEAMMATE: Allowed = (SeatAction, Refused)
 TO_TEAMMATE: Allowed = (SeatUpdate, Entries, End, Refused)

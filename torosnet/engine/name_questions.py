@@ -91,6 +91,20 @@ class NameQuestions:
         question.standing, question.heard_at = answer, now
         self._announce(NameSettled(question.asked.player, answer))
 
+    @property
+    def returning(self) -> list[NameAsked]:
+        """The open questions from phones that ask only to be a player who is not connected."""
+        waiting = self.having("open")
+        return [each for each in waiting if each.claims in ("absent", "known") and not each.like]
+
+    def allow_all(self, now: float) -> None:
+        """Allow all who are `returning`. Any other question needs an answer of its own."""
+        self.lapse(now)
+        if not (returning := self.returning):
+            raise InputError("not_asked", N_("Nobody is waiting to be recognised again."))
+        for asked in returning:
+            self.answer(asked.player, is_allowed=True, now=now)
+
     def withdraw(self, asker: str) -> None:
         """The asker has come in, or has moved on."""
         question = self._questions.pop(asker, None)

@@ -27,6 +27,8 @@ class PeerState:
         self.wanting_rematch: tuple[SideName, ...] = ()
         self.key_changed = False
         self.paused_by: events.PauseReason | None = None
+        # Whether our player's phone is locked or out of reach, and whether the opponent's is.
+        self.is_away = self.is_opponent_away = False
         self._config, self._key = config, key
         self._side, self._other = config.side, OTHER[config.side]
         # The match before a rematch. We go back to it if the link is lost before the rematch has
@@ -38,8 +40,8 @@ class PeerState:
         self._notices = notice_rate()
         self._declined: InputError | None = None
         self._has_peer_stopped = False
-        # How many of our hints the other side has been told of, on this link.
-        self._hints_told = 0
+        # What the other side has been told on this link: of our hints, and of our phone.
+        self._hints_told, self._presence_told = 0, messages.Presence()
 
     @property
     def tally(self) -> dict[SideName, int]:
@@ -57,7 +59,8 @@ class PeerState:
 
     def connected(self, peer: Player, *, key_changed: bool = False) -> None:
         self.state.sync = Sync(self.state.signer, peer)
-        self._hints_told = 0
+        self._hints_told, self._presence_told = 0, messages.Presence()
+        self.is_opponent_away = False
         self.key_changed |= key_changed and not self.state.has_begun
         if self.watchers:
             self.watched_by(self.watchers)
@@ -146,6 +149,10 @@ class PeerState:
         if self.state.notes.hints > self._hints_told and self.state.is_linked:
             self._hints_told = self.state.notes.hints
             self._send(messages.HintTaken(self._hints_told))
+        presence = messages.Presence(self.is_away, self.state.is_unshown)
+        if presence != self._presence_told and self.state.is_linked:
+            self._presence_told = presence
+            self._send(presence)
 
     def take_effects(self) -> list[Effect]:
         """What there is to save, and then what there is to send."""
@@ -194,6 +201,10 @@ class PeerState:
             case messages.HintTaken(count) if state.has_begun and count > state.their_hints:
                 state.their_hints = count
                 state.news.append(events.HintTaken(other, count))
+            case messages.Presence(away) if away != self.is_opponent_away:
+                self.is_opponent_away = away
+                if state.is_live:
+                    state.news.append(events.OpponentAway(away))
             case messages.Watchers():
                 self.watched_by(message.names)
             case messages.End():

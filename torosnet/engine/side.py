@@ -103,6 +103,8 @@ class Side:
 
     def act(self, seat: int, action: actions.Action, now: float) -> None:
         holder = self._seats[seat]
+        # Someone is there, if only at the keyboard.
+        self._peer.is_away = self._state.is_unshown = False
         try:
             permissions.check(action, holder.role, self._allowed(holder))
             self._carry_out(action, holder, now)
@@ -138,6 +140,15 @@ class Side:
 
     def stop_the_clock(self, *, is_stopped: bool) -> None:
         self._state.is_clock_stopped = is_stopped
+
+    def set_away(self, *, is_away: bool) -> None:
+        """Tell the other side whether our player's phone is locked or out of reach."""
+        self._peer.is_away = is_away
+
+    def mark_as_shown(self) -> bool:
+        """Note that our player's phone has shown the match. Say whether that is news."""
+        was_unshown, self._state.is_unshown = self._state.is_unshown, False
+        return was_unshown
 
     def close_for_the_party(self) -> None:
         """Close the match, which reveals our secret, because the party is ending our pairing."""
@@ -308,6 +319,7 @@ class Side:
             is_overdue=state.is_overdue(now),
             is_clock_stopped=state.is_clock_stopped,
             is_last_timeout=bool(self.config.pairing) and state.moves_by_clock + 1 >= MOST_TIMEOUTS,
+            is_opponent_away=peer.is_opponent_away and state.is_live and state.is_linked,
         )
         return (
             showing(view, state.referee, state.verdict)

@@ -32,6 +32,7 @@ _TOLD_IN_A_MATCH = (
     | events.Notes
     | events.Hint
     | events.HintTaken
+    | events.OpponentAway
     | events.RematchOffered
     | events.MatchOver
 )

@@ -67,3 +67,7 @@ class RateLimit:
             return False
         self._tokens -= 1
         return True
+
+    def give_back(self) -> None:
+        """What was just allowed turns out not to count."""
+        self._tokens += 1

@@ -61,6 +61,8 @@ class Channel:
     """
 
     def __init__(self, connection: Connection, silence_time: float = SILENCE_TIME) -> None:
+        # Whether messages are sent as bytes. Otherwise they are sent as text.
+        self.is_binary = False
         self._connection = connection
         self._closing: asyncio.Task[None] | None = None
         self._silence_time = self._time_left = silence_time
@@ -131,7 +133,12 @@ class Channel:
     async def send_in_turn(self, message: bytes) -> None:
         """Send at the pace at which the other end reads."""
         self.send(message)
-        await self._until(lambda: not self._outbox)
+        await self.drain()
+
+    async def drain(self) -> None:
+        """Wait until all that has been queued so far is on its way."""
+        queued = self._written + sum(map(len, self._outbox))
+        await self._until(lambda: self._written >= queued)
 
     def hang_up(self) -> None:
         """Start closing. Whatever is sent before the caller's next `await` is still delivered."""
@@ -160,8 +167,9 @@ class Channel:
         while self._written - self._pinged < _PING_BYTES:
             if not self._outbox or self._written - self._delivered >= _WINDOW_BYTES:
                 break
-            self._written += len(self._outbox[0])
-            broadcast([self._connection], self._outbox.popleft().decode())
+            message = self._outbox.popleft()
+            self._written += len(message)
+            broadcast([self._connection], message if self.is_binary else message.decode())
         self._changes.notify()
 
     async def _until(self, condition: Callable[[], bool]) -> None:

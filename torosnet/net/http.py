@@ -1,16 +1,19 @@
-"""A small web server: a few fixed files, and a websocket that only our own page may open."""
+"""A small web server: a few fixed files, and an encrypted websocket for our own page alone."""
 
 import asyncio
+import gzip
 import re
 import socket
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
+from functools import lru_cache
 from http import HTTPStatus
 
 from msgspec import Struct
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
+from torosnet.net import noise
 from torosnet.net.channel import Channel
 from torosnet.net.limited_listener import LimitedListener, Report
 
@@ -24,46 +27,39 @@ MAX_MESSAGE_BYTES = 8 * 1024
 SILENCE_TIME = 15.0
 # Another site can point a name of its own at this machine (DNS rebinding). So a request must be
 # for an address, or for the one name that this machine advertises.
-_ADDRESS = r"localhost|[0-9]{1,3}(\.[0-9]{1,3}){3}|\[[0-9a-f:.]+\]"
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self' {socket}; frame-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'; "
-    "require-trusted-types-for 'script'"
-)
+_ADDRESS = r"localhost|[0-9]{1,3}(?:\.[0-9]{1,3}){3}|\[[0-9a-f:.]+\]"
+# Whatever word is typed after the address opens the page, which then asks for what is missing.
+_PAGE_PATH = re.compile(r"/[^./]*/?")
 
 # Takes a client's first message. Returns an awaitable that serves it, or None to refuse it.
-Admit = Callable[[bytes, Channel], Awaitable[None] | None]
+Admit = Callable[[bytes, noise.EncryptedChannel], Awaitable[None] | None]
 
 
 class File(Struct, frozen=True):
     content_type: str
     content: bytes
-    # For a page that brings its own content security policy.
-    policy: str | None = None
 
 
-# Makes the file for a path that is not fixed, given the languages that the browser accepts.
-Make = Callable[[str, str], Awaitable[File | None]]
+class Site(Struct, frozen=True):
+    """`policy` is its content security policy, but for the socket. `name` is our `.local` one."""
+
+    files: Mapping[str, File]
+    policy: str
+    key: noise.ServerKey
+    name: str | None = None
 
 
 def serving(
-    sock: socket.socket,
-    files: Mapping[str, File],
-    make: Make,
-    admit: Admit,
-    report: Report,
-    name: str | None = None,
+    sock: socket.socket, site: Site, admit: Admit, report: Report
 ) -> AbstractAsyncContextManager[None]:
-    """Serve for as long as the block lasts. `name` is accepted as a host, beside addresses."""
-    names = f"{_ADDRESS}|{re.escape(name)}" if name else _ADDRESS
-    hosts = re.compile(f"({names})(:[0-9]{{1,5}})?")
+    """Serve for as long as the block lasts."""
     listener = LimitedListener(sock, BURST_TIME)
 
     async def serve(channel: Channel) -> None:
         async with asyncio.timeout(HELLO_TIME):
-            hello = await channel.receive()
-        if admitted := admit(hello, channel):
+            encrypted = await noise.accept(channel, site.key)
+            hello = await encrypted.receive()
+        if admitted := admit(hello, encrypted):
             listener.mark_authenticated(channel)
             await admitted
 
@@ -71,41 +67,52 @@ def serving(
         serve,
         report,
         SILENCE_TIME,
-        process_request=lambda _, request: _respond(request, files, make, hosts),
+        process_request=lambda _, request: _respond(request, site),
         max_size=MAX_MESSAGE_BYTES,
     )
 
 
-async def _respond(
-    request: Request, files: Mapping[str, File], make: Make, hosts: re.Pattern[str]
-) -> Response | None:
+def _respond(request: Request, site: Site) -> Response | None:
     """The response to a request, or None to let it become a websocket."""
-    host = ",".join(request.headers.get_all("Host"))
+    host, origin, encodings = (
+        ",".join(request.headers.get_all(name)).lower()
+        for name in ("Host", "Origin", "Accept-Encoding")
+    )
     path = request.path.partition("?")[0]
-    if not hosts.fullmatch(host):
+    names = f"{_ADDRESS}|{re.escape(site.name)}" if site.name else _ADDRESS
+    if not (found := re.fullmatch(f"({names})(:[0-9]{{1,5}}|)", host)):
         return _response(HTTPStatus.MISDIRECTED_REQUEST)
+    name, port = found.groups()
     if path == SOCKET_PATH:
-        is_our_page = request.headers.get_all("Origin") == [f"http://{host}"]
+        # A page that came from an address goes on by our name, if that address stops working.
+        origins = names if name == site.name else re.escape(name)
+        is_our_page = re.fullmatch(f"http://({origins}){port}", origin)
         return None if is_our_page else _response(HTTPStatus.FORBIDDEN)
-    languages = ",".join(request.headers.get_all("Accept-Language"))
-    if not (file := files.get(path) or await make(path, languages)):
+    if not (file := site.files.get("/" if _PAGE_PATH.fullmatch(path) else path)):
         return _response(HTTPStatus.NOT_FOUND)
-    response = _response(HTTPStatus.OK, file)
+    response = _response(HTTPStatus.OK, file, is_zipped="gzip" in encodings)
     # Safari before 15.4 does not count a websocket as 'self', so the policy names its address too.
     # A policy cannot name an IPv6 address, so for one of those we rely on 'self' alone.
-    source = "" if host.startswith("[") else f"ws://{host}"
-    response.headers["Content-Security-Policy"] = file.policy or _POLICY.format(socket=source)
+    hosts = dict.fromkeys(each for each in (name, site.name) if each and not each.startswith("["))
+    sockets = " ".join(f"ws://{each}{port}" for each in hosts)
+    response.headers["Content-Security-Policy"] = f"{site.policy}; connect-src 'self' {sockets}"
     return response
 
 
-def _response(status: HTTPStatus, file: File | None = None) -> Response:
+def _response(status: HTTPStatus, file: File | None = None, *, is_zipped: bool = False) -> Response:
     file = file or File("text/plain", f"{status.value} {status.phrase}\n".encode())
+    content = _zipped(file.content) if is_zipped else file.content
     headers = {
         "Content-Type": f"{file.content_type}; charset=utf-8",
-        "Content-Length": str(len(file.content)),
+        "Content-Length": str(len(content)),
         "Connection": "close",
         "Cache-Control": "no-cache",
         "Cross-Origin-Resource-Policy": "same-origin",
         "X-Content-Type-Options": "nosniff",
     }
-    return Response(status.value, status.phrase, Headers(headers), file.content)
+    if is_zipped:
+        headers["Content-Encoding"] = "gzip"
+    return Response(status.value, status.phrase, Headers(headers), content)
+
+
+_zipped = lru_cache(maxsize=8)(gzip.compress)

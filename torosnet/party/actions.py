@@ -52,6 +52,10 @@ class Again(_Action, frozen=True, tag="again"):
     """Once the party is over, begin another for those who are still here."""
 
 
+class AllowAll(_Action, frozen=True, tag="allow_all"):
+    """Say yes to every phone that asks to be a player who is not connected."""
+
+
 class Away(_Action, frozen=True, tag="away"):
     """Between matches at a party: take a break. The party waits a few minutes."""
 
@@ -64,7 +68,7 @@ class Back(_Action, frozen=True, tag="back"):
 EntrantAction = Away | Back | Leave | Quit
 OrganiserAction = Start | Pause | Rename | HeadStart | Remove | Walkover | End | Again | Quit
 # A yes or a no about a name is no fact of the party, so its machine does not take those.
-PartyAction = OrganiserAction | Allow | Deny
+PartyAction = OrganiserAction | Allow | AllowAll | Deny
 
 
 def parse(value: object) -> PartyAction:

@@ -9,6 +9,7 @@ from torosnet.core.rules import SideName
 from torosnet.core.standings import Standing
 from torosnet.core.verdict import Player
 from torosnet.events import Error as Error
+from torosnet.events import MaySleep as MaySleep
 from torosnet.events import NameAsked as NameAsked
 from torosnet.events import NameSettled as NameSettled
 from torosnet.party import log, views
@@ -22,10 +23,14 @@ class _Event(Struct, frozen=True, tag_field="event"):
 
 
 class PartyOpen(_Event, frozen=True, tag="party_open"):
-    """Phones open `url`, or one of the `others`. Computers enter at `addresses` and `port`."""
+    """Phones open `url`, or one of the `others`; without its fragment, it asks for the `pin`.
+
+    Computers enter at `addresses` and `port`.
+    """
 
     url: str
     tv_url: str
+    pin: str
     port: int
     addresses: tuple[str, ...]
     code: str | None
@@ -91,6 +96,19 @@ class HeldUp(_Event, frozen=True, tag="held_up"):
     seconds: int
 
 
+class Asleep(_Event, frozen=True, tag="asleep"):
+    """The players whom play waits for, because their phones are locked or out of reach."""
+
+    players: tuple[str, ...]
+
+
+class Closing(_Event, frozen=True, tag="closing"):
+    """The party exits once these players' phones have the end, or in this many `seconds`."""
+
+    players: tuple[str, ...]
+    seconds: int
+
+
 class Result(_Event, frozen=True, tag="result"):
     """A pairing has ended. A `walkover` is the organiser's word; any other result is proved.
 
@@ -125,8 +143,11 @@ PartyEvent = (
     | Paired
     | Bye
     | HeldUp
+    | Asleep
     | Result
     | PartyOver
+    | Closing
+    | MaySleep
     | Error
 )
 

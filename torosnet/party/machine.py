@@ -33,6 +33,8 @@ from torosnet.party.state import Pairing, Party
 TICK = 0.2
 # Seconds for the last entries and the podium to reach everyone, once the party is over.
 FAREWELL_TIME = 5.0
+# Seconds that the program waits, before it exits, for each phone to wake and take its copies.
+WAKING_TIME = 120
 # Seconds between two views for a computer that is waiting.
 SHOW_EVERY = 1.0
 SHOW_AGAIN_AFTER = 5.0
@@ -48,7 +50,7 @@ LIFECYCLE: dict[Stage, dict[str, Stage]] = {
     "ending": {"end": "ending", "finish": "over", "stop": "closed"},
     # The podium is on show.
     "over": {"stop": "closing"},
-    # Everyone has a few seconds to get the last entries and the podium.
+    # Everyone has a while to get the last entries and the podium.
     "closing": {"stop": "closing", "close": "closed", "begin again": "open"},
     "closed": {"stop": "closed"},
 }
@@ -160,6 +162,11 @@ class PartyMachine:
         return self.stage == "closed"
 
     @property
+    def is_exiting(self) -> bool:
+        """Whether the party is over, and no other will follow it."""
+        return self.stage in ("closing", "closed") and self._after_the_end == "close"
+
+    @property
     def deadline(self) -> float | None:
         return None if self.is_finished else self._ticked_at + TICK
 
@@ -170,9 +177,10 @@ class PartyMachine:
             organiser, party = self._organiser, self.party
             self._table = party.standings() if self._table is None else self._table
             live = tuple(map(self._live, party.open.values()))
-            self._view = views.view_of(
+            view = views.view_of(
                 party, self._table, organiser.present, live, organiser.wanted, self._last_champions
             )
+            self._view = replace(view, asleep=self._asleep())
         return self._view
 
     def is_present(self, key: str) -> bool:
@@ -197,8 +205,11 @@ class PartyMachine:
         self._organiser.unable.discard(key)
         self._has_changed = True
 
-    def depart(self, key: str) -> None:
-        self._organiser.present.discard(key)
+    def set_presence(self, key: str, *, is_here: bool) -> None:
+        if is_here and key in self.party.members:
+            self._organiser.present.add(key)
+        else:
+            self._organiser.present.discard(key)
         self._has_changed = True
 
     def set_status(self, key: str, status: messages.OwnStatus) -> None:
@@ -245,7 +256,7 @@ class PartyMachine:
                 self._lifecycle.take("end")
             case actions.Again() if self.stage == "open":
                 raise InputError("not_now", N_("End this party before you begin another."))
-            case seat_actions.Quit() if self.stage == "open":
+            case seat_actions.Quit() if self.stage == "open" or self._has_announced_closing:
                 self.quit()
             case actions.Again():
                 self._after_the_end = "begin again"
@@ -260,7 +271,8 @@ class PartyMachine:
         self._after_the_end = self._after_the_end or "close"
 
     def quit(self) -> None:
-        self._after_the_end = "close"
+        """Stop soon, without waiting for any phone to wake."""
+        self._after_the_end, self._is_hurried = "close", True
         self._stop()
 
     def connect_entrant(self, key: str, *, is_local: bool) -> int:
@@ -298,7 +310,7 @@ class PartyMachine:
         link = self._links.pop(number, None)
         if isinstance(link, _EntrantLink):
             if not link.is_local:
-                self.depart(link.key)
+                self.set_presence(link.key, is_here=False)
         elif link and link.pairing:
             self._relay_of(link.pairing).disconnected(
                 link.pairing.side_of(link.key), number, self._now
@@ -336,6 +348,8 @@ class PartyMachine:
         self._relays = {}
         self._after_the_end = None
         self._have_seen_the_end: set[str] = set()
+        self._is_hurried = self._has_announced_closing = False
+        self._announced_asleep: tuple[str, ...] = ()
         # For each pairing, the hold-up that has been announced.
         self._announced: dict[int, object] = {}
         self._table = self._view = None
@@ -345,22 +359,53 @@ class PartyMachine:
     def _stop(self) -> None:
         if self.stage == "over":
             self._closing_since = self._now
+            # Before the program exits, a phone needs more than the podium.
+            if self._after_the_end == "close":
+                self._have_seen_the_end -= set(self._phones())
         self._lifecycle.take("stop")
 
     def _tick(self) -> None:
         seconds, self._ticked_at = self._now - self._ticked_at, self._now
         if self.stage == "closing":
-            if (
-                self._now >= self._closing_since + FAREWELL_TIME
-                or self._has_everyone_seen_the_end()
-            ):
-                self._close()
+            self._close_if_due()
             return
         for pairing in list(self.party.open.values()):
             self._relay_of(pairing).follow_the_clock(self._now)
             self._follow(pairing)
         self._organiser.advance(seconds)
         self._announce_hold_ups()
+        asleep = self._asleep() if self.party.phase == "playing" else ()
+        if asleep != self._announced_asleep:
+            self._announced_asleep = asleep
+            self._organiser.news.append(events.Asleep(asleep))
+
+    def _close_if_due(self) -> None:
+        waited, phones = self._now - self._closing_since, self._phones_without_the_end()
+        if not phones or waited >= WAKING_TIME:
+            if waited >= FAREWELL_TIME or self._has_everyone_seen_the_end():
+                self._close()
+        elif waited >= FAREWELL_TIME and not self._has_announced_closing:
+            self._has_announced_closing = True
+            closing = events.Closing(self._called(phones), round(WAKING_TIME - waited))
+            self._organiser.news.append(closing)
+
+    def _phones(self) -> list[str]:
+        return [key for key, member in self.party.members.items() if member.kind == "phone"]
+
+    def _phones_without_the_end(self) -> list[str]:
+        """Those that the program waits for before it exits, even if they are asleep."""
+        if self._is_hurried or not self.is_exiting:
+            return []
+        done = self._have_seen_the_end | self._organiser.unable
+        members = self.party.members
+        return [key for key in self._phones() if members[key].is_taking_part and key not in done]
+
+    def _asleep(self) -> tuple[str, ...]:
+        late = (key for key in self._phones_without_the_end() if not self.is_present(key))
+        return self._called([*self._organiser.asleep(), *late])
+
+    def _called(self, keys: list[str]) -> tuple[str, ...]:
+        return tuple(self.party.members[key].called for key in keys)
 
     def _has_everyone_seen_the_end(self) -> bool:
         # A computer that misses the end of the evening would look for the party for ever, so even
@@ -444,7 +489,7 @@ class PartyMachine:
             if not link.is_local:
                 if place.status == "removed":
                     self._turn_away(number, "removed")
-                    self.depart(link.key)
+                    self.set_presence(link.key, is_here=False)
                     continue
                 is_due = place != link.place or self._now - link.shown_at >= SHOW_EVERY
                 # A slow link may have dropped the last view, so even the same one is sent again.

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from torosnet.core import names
-from torosnet.core.rules import SIDES
+from torosnet.core.rules import OTHER, SIDES
 from torosnet.engine.messages import refusal
 from torosnet.errors import N_, InputError
 from torosnet.party import events, log, pairing
-from torosnet.party.stalling import WAIT_TIME, Countdown, Links, Progress, Umpire
+from torosnet.party.stalling import STALLING_TIME, WAIT_TIME, Countdown, Links, Progress, Umpire
 from torosnet.party.state import Party, PartyMember, against
 
 MAX_PLAYERS = 64
@@ -117,11 +117,14 @@ class Organiser:
         self._check_not_over()
         party = self.party
         is_stalled = not party.open and not self._can_pair()
-        self._missed = {
-            key
-            for key in party.members.keys() - self.present
-            if is_stalled or self._absent.get(key, 0.0) >= WAIT_TIME
-        }
+
+        def is_missed(member: PartyMember) -> bool:
+            # A phone that has only just locked is not holding anything up yet.
+            patience = STALLING_TIME if member.kind == "phone" else 0.0
+            return self._absent.get(member.key, 0.0) >= (patience if is_stalled else WAIT_TIME)
+
+        absent = party.members.keys() - self.present
+        self._missed = {key for key in absent if is_missed(party.members[key])}
         self.is_ending = True
         for number in party.open:
             self._umpire(number).rule_as_it_stands()
@@ -146,6 +149,27 @@ class Organiser:
     def countdown(self, number: int) -> Countdown | None:
         return self._umpire(number).countdown if self.party.phase == "playing" else None
 
+    def asleep(self) -> list[str]:
+        """The phones that are locked or out of reach, and that could otherwise be playing.
+
+        The party waits for these for as long as it takes. Only the organiser can give up on them.
+        """
+        party = self.party
+        willing = [k for k, m in party.members.items() if m.status == "in" and k not in self.unable]
+        phones = {key for key in willing if party.members[key].kind == "phone"}
+        if not (asleep := phones - self.present) or party.phase == "over":
+            return []
+        free = {k for k in willing if (k in phones or k in self.present) and not party.open_for(k)}
+
+        def is_needed(key: str) -> bool:
+            if party.phase == "gathering" or party.open_for(key):
+                return True
+            if party.opened.swiss_rounds:
+                return not party.open and len(free) > 1 and party.round < party.opened.swiss_rounds
+            return bool(free - {key} - set(party.met[key]))
+
+        return [key for key in willing if key in asleep and is_needed(key)]
+
     def advance(self, seconds: float = 0.0) -> None:
         """Do all that is now due. `seconds` have passed since the last call."""
         party = self.party
@@ -161,7 +185,7 @@ class Organiser:
             if not is_deserted:
                 self._pass_time(seconds)
                 self._pair_swiss_round() if party.opened.swiss_rounds else self._pair_league()
-            if party.open:
+            if party.open or self.asleep():
                 self._idle = 0.0
             elif self._idle >= WAIT_TIME or not self._has_more_to_play():
                 self.end()
@@ -213,7 +237,10 @@ class Organiser:
             return
         del self._umpires[ending.number]
         # A player who has stopped moving would hold up their next opponent too.
-        for side in dict.fromkeys([*umpire.stalled, *umpire.progress.idle]):
+        # So would a phone that slept until the organiser gave its match away.
+        slept = [side for side in umpire.links.unshown if ending.winner == OTHER[side]]
+        slept = [side for side in slept if side in umpire.absent]
+        for side in dict.fromkeys([*umpire.stalled, *umpire.progress.idle, *slept]):
             if (member := self.party.members[ending.keys[side]]).is_taking_part:
                 self._absent[member.key] = WAIT_TIME if side in umpire.stalled else 0.0
                 self._write(log.StatusChanged(member.key, "left", idle=True))
@@ -248,7 +275,7 @@ class Organiser:
         ready = [
             key
             for key, member in party.members.items()
-            if member.status == "in" and (key in self.present or not self._is_long_gone(key))
+            if member.status == "in" and (key in self.present or self._is_expected(member))
         ]
         if len(ready) < 2:
             return
@@ -262,6 +289,11 @@ class Organiser:
             if missing := [side for side, key in umpire.pairing.keys.items() if key in gone]:
                 umpire.rule(against(missing))
                 self._end_if_due(umpire)
+
+    def _is_expected(self, member: PartyMember) -> bool:
+        if member.kind == "phone":
+            return member.key not in self.unable
+        return not self._is_long_gone(member.key)
 
     def _is_long_gone(self, key: str) -> bool:
         return key in self.unable or self._absent.get(key, 0.0) >= WAIT_TIME

@@ -39,6 +39,7 @@ class Relay:
         # Sides that have been linked, but have yet to start the exchange of heads.
         self._silent: set[SideName] = set()
         self._is_passed_on = False
+        self._unshown: set[SideName] = set()
         # The side whose link ended last while both were linked, and when.
         self._broken: tuple[SideName, float] | None = None
         # A side's own limit is a little higher.
@@ -56,13 +57,16 @@ class Relay:
             missing = {self._broken[0]}
         else:
             missing = set(SIDES) - self._ready.keys()
-        return Links(tuple(side for side in SIDES if side in missing), self._is_passed_on)
+        sides = tuple(side for side in SIDES if side in missing)
+        return Links(sides, self._is_passed_on, tuple(self._unshown))
 
     def seconds_left(self, now: float) -> int | None:
         return self._clock.seconds_left(now)
 
     def follow_the_clock(self, now: float) -> None:
-        is_running = self.is_linked and self._party.phase != "paused"
+        turn = self.progress.turn
+        is_unshown = turn is not None and turn.side in self._unshown
+        is_running = self.is_linked and self._party.phase != "paused" and not is_unshown
         self._clock.follow(self.referee, now, is_running=is_running)
 
     def receive(
@@ -78,6 +82,9 @@ class Relay:
             # The entries before a damaged one are kept.
             if is_news := self.referee is not held or len(held) != count:
                 self.progress, self._is_passed_on = progress_of(self.referee), False
+        # Only this computer's own phones are believed, or anyone could stop their time.
+        if isinstance(message, match_messages.Presence) and is_local:
+            self._unshown = self._unshown | {side} if message.unshown else self._unshown - {side}
         if isinstance(message, match_messages.Refused):
             self._outbox.append(Hangup(link))
             self.disconnected(side, link, now)
@@ -123,7 +130,7 @@ class Relay:
             self._drop(side, now)
         self._ready[side] = link, ready
         if self.is_linked:
-            self._silent = set(SIDES)
+            self._silent, self._unshown = set(SIDES), set()
             for each in SIDES:
                 self._send(each, messages.write(messages.Linked(self._ready["host"][1].offer)))
 

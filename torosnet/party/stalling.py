@@ -41,6 +41,8 @@ class Links(Struct, frozen=True):
     missing: tuple[SideName, ...] = SIDES
     # Whether every entry so far has been passed on over a link.
     is_passed_on: bool = False
+    # The sides on phones that have yet to show the match. No time runs against them.
+    unshown: tuple[SideName, ...] = ()
 
 
 class Progress(Struct, frozen=True):
@@ -235,7 +237,8 @@ class Umpire:
             return
         limit = self._limit(hold_up)
         for side in hold_up.sides:
-            self._waited[side, limit] += seconds
+            if hold_up.cause in SHORT_WAITS or side not in self.links.unshown:
+                self._waited[side, limit] += seconds
         if self._ruling:
             self._since_ruling += seconds
         elif late := tuple(side for side in hold_up.sides if self._waited[side, limit] >= limit):

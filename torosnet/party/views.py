@@ -42,6 +42,7 @@ class MemberRow(Struct, frozen=True, omit_defaults=True):
     opponents: Count | None = None
     # The party has stopped waiting for them.
     is_idle: bool = False
+    is_a_phone: bool = False
 
 
 class Half(Struct, frozen=True):
@@ -89,6 +90,8 @@ class PartyView(Struct, frozen=True):
     # Who is waiting for whom.
     next: tuple[tuple[str, str], ...]
     last_champions: tuple[str, ...]
+    # Those who are needed, and whose phones are locked or out of reach.
+    asleep: tuple[str, ...] = ()
 
 
 class Assignment(Struct, frozen=True):
@@ -216,6 +219,7 @@ def _rows(party: Party, table: list[Standing], present: Collection[str]) -> Iter
             continue
         who = MemberRow(member.number, member.called, _presence(party, member, present))
         who = replace(who, head_start=member.head_start, is_idle=member.is_idle)
+        who = replace(who, is_a_phone=member.kind == "phone")
         yield _with_results(who, row) if row else who
 
 

@@ -116,6 +116,9 @@ class Newcomers:
         is_allowed = isinstance(action, actions.Allow)
         self.questions.answer(action.player, is_allowed=is_allowed, now=monotonic())
 
+    def allow_all(self) -> None:
+        self.questions.allow_all(monotonic())
+
     def _meant_by(self, browser: str, name: str, seated: Sequence[Seated]) -> Player | None:
         """The browser's own player of that name comes first, and then whoever is called so here."""
         found = self._players.find(name)

@@ -148,6 +148,17 @@ class Session:
     def remove_seat(self, seat: InterfaceSeat) -> None:
         self.driver.remove_seat(seat)
 
+    def set_away(self, *, is_away: bool) -> None:
+        """Tell the opponent whether our player's phone is locked or out of reach."""
+        if isinstance(side := self.driver.machine, Side) and not self.driver.is_finished:
+            side.set_away(is_away=is_away)
+            self.driver.step()
+
+    def mark_as_shown(self) -> None:
+        """Our player's phone has shown the match, so their time may run."""
+        if isinstance(side := self.driver.machine, Side) and side.mark_as_shown():
+            self.driver.step()
+
     def announce(self, event: events.Event) -> None:
         """Tell this machine's own seat something that no other may know, such as an address."""
         self.driver.announce(event)

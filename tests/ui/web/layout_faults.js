@@ -14,8 +14,8 @@
       const isRoot = parent === document.documentElement;
       if (style.overflowX === "visible" && !isRoot) continue;
       const edge = isRoot ? new DOMRect(0, 0, innerWidth, innerHeight) : parent.getBoundingClientRect();
-      // Only the strip of attempts and the proposals are meant to scroll sideways.
-      scrollsX ||= style.textOverflow === "ellipsis" || parent.matches(".strip .rows, #proposals");
+      // Only the strip of attempts is meant to scroll sideways.
+      scrollsX ||= style.textOverflow === "ellipsis" || parent.matches(".strip .rows");
       scrollsY ||= style.overflowY === "auto";
       isCut ||= !scrollsX && (left < edge.left - 1 || right > edge.right + 1);
       isCut ||= !scrollsY && (top < edge.top - 2 || bottom > edge.bottom + 2);

@@ -1,15 +1,28 @@
 """A phone's browser, used with a thumb."""
 
-import json
 import re
 from urllib.parse import urlsplit
 
-from websockets.asyncio.client import connect
-
 from tests.support.lan_proxy import from_the_lan
+from tests.support.page_link import PageLink
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 PATIENCE_MS = 30_000
+# The page decodes what it hears and encodes what it says, inside the encryption.
+EAVESDROP = """if (window === top) {
+    const [{ decode }, { encode }] = [TextDecoder.prototype, TextEncoder.prototype];
+    TextDecoder.prototype.decode = function (bytes) {
+        const text = decode.call(this, bytes);
+        return console.debug(`heard ${text}`), text;
+    };
+    TextEncoder.prototype.encode = function (text) {
+        return console.debug(`said ${text}`), encode.call(this, text);
+    };
+}"""
+SET_HIDDEN = """(hidden) => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 OURS, THEIRS = "#first .row", "#second .row"
 
 
@@ -21,12 +34,10 @@ def address(peer, seat="captain"):
 async def join_by_phone(url):
     """Take a seat as a page would, without a browser."""
     address = urlsplit(url)
-    how = {"origin": f"http://{address.netloc}", "proxy": None}
-    async with connect(f"ws://{address.netloc}/seat", **how) as link:
-        await link.send(
-            json.dumps({"token": address.fragment, "name": "Abuela", "browser": "b" * 28})
-        )
-        await link.recv()
+    link = await PageLink.open(address.netloc)
+    await link.send({"token": address.fragment, "name": "Abuela", "browser": "b" * 28})
+    await link.recv()
+    await link.close()
 
 
 class Phone:
@@ -40,8 +51,7 @@ class Phone:
         page.on("pageerror", lambda error: self.faults.append(error.stack))
         page.on("console", self._note)
         page.on("response", lambda response: self.responses.append(response))
-        page.on("websocket", lambda link: link.on("framereceived", lambda m: self.heard.append(m)))
-        page.on("websocket", lambda link: link.on("framesent", lambda m: self.said.append(m)))
+        page.add_init_script(EAVESDROP)
         if prepare:
             prepare(page)
         self.visit(url)
@@ -50,6 +60,12 @@ class Phone:
         """Open the page of a server on loopback by a LAN address, which is not trusted."""
         self.page.goto(from_the_lan(url))
         self.page.wait_for_function("() => window.isSecureContext === false")
+
+    def lock(self):
+        self.page.evaluate(SET_HIDDEN, True)
+
+    def unlock(self):
+        self.page.evaluate(SET_HIDDEN, False)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -102,9 +118,12 @@ class Phone:
         return set(re.findall(r"\w+", " ".join(self.heard)))
 
     def _note(self, message):
+        if message.type == "debug":
+            kind, _, text = message.text.partition(" ")
+            getattr(self, kind).append(text)
         # The browser reports each attempt to redial, and may ask for a file after the end.
         is_routine = message.text.startswith("WebSocket connection")
-        is_late = message.location["url"].endswith(("/icon.svg", ".html"))
+        is_late = message.location["url"].endswith("/icon.svg")
         is_routine |= is_late and "net::" in message.text
         if message.type == "error" and not is_routine:
             self.faults.append(message.text)

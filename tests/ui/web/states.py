@@ -129,6 +129,7 @@ async def _long_match(sessions, digits, follow):
             await ana.until(has_attempts(14))
             await ana.do(actions.Propose(theirs[::-1]))
             await ana.keep("pending")
+            await ana.keep("opponent-away", is_opponent_away=True)
             await ana.do(actions.TakeBack())
             for place, mark in enumerate(("no", "maybe", "yes"), 1):
                 await ana.do(actions.Note(place * 2, place, mark))
@@ -152,7 +153,7 @@ async def _team_match(sessions, digits, follow):
     captain = follow(host.session.add_seat())
     luis = follow(host.session.add_seat(Player("Luis", "phone 1")))
     await captain.keep("gathering")
-    await captain.do(actions.Start())
+    bea = follow(host.session.add_seat(Player("Beatriz del Mar", "phone 2")))
     tv = follow(sessions.watch(host.address).session.add_seat())
     eva = follow(
         sessions.join(host.address, "Eva", secret=theirs, scorer=lying_once()).session.add_seat()
@@ -162,13 +163,17 @@ async def _team_match(sessions, digits, follow):
     await eva.do(actions.Guess(next(guesses)))
     await captain.until(can("guess"))
     await luis.do(actions.Propose(theirs))
+    await bea.do(actions.Propose(next(guesses)))
+    await captain.do(actions.Propose(next(guesses)))
     await captain.keep("team", keys=theirs[::-1])
+    await bea.keep("teammate", keys=theirs[::-1])
     await luis.do(actions.Chat("¿Probamos con el 7?", "team"))
     await captain.do(actions.Chat("¡Suerte!"))
     await eva.do(actions.Chat("ja" * 60))
     await captain.keep("chat", lambda view: len(view.chat) == 3, taps=("#chat-tab",))
     await captain.do(actions.Guess(theirs))
     await captain.keep("lie", lambda view: view.verdict, is_closed=True)
+    await captain.keep("chat-at-the-end", taps=("#chat-tab",))
     await tv.keep("tv-lie", lambda view: view.verdict, is_closed=True)
 
 
@@ -181,6 +186,13 @@ async def _stopped_match(sessions, digits, follow):
     await pablo.until(lambda view: view.round and view.round.guest.attempts)
     guest.session.stop()
     await host.expect(events.Paused)
+    await pablo.keep(
+        "round-lost",
+        phase="playing",
+        paused_by=None,
+        round_lost=True,
+        actions=("guess", "propose", "give_up"),
+    )
     await pablo.do(actions.Propose(theirs))
     await pablo.keep("opponent-stopped")
     await pablo.keep("claim", beaten="guest")

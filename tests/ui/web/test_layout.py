@@ -16,6 +16,8 @@ import pytest
 from tests.ui.web import node_packages, states
 from tests.ui.web.phone import address
 from torosnet import actions
+from torosnet.net.noise import ServerKey
+from torosnet.ui.web import page_files
 
 PHONES = [(320, 568), (568, 320), (390, 844), (844, 340)]
 TABLETS = [(768, 1024), (1280, 800)]
@@ -24,15 +26,20 @@ FAULTS = Path(__file__).with_name("layout_faults.js").read_text(encoding="utf-8"
 ALWAYS_WHOLE = (
     "#enter button, #actions button, #digits button, #draft, #notes button, nav button, #status, "
     "#clock, #advice, #outcome h2, #outcome .headline, #message, #send, #confirm, #cancel, #join, "
-    "#name, #first .lied, #legend"
+    "#name, #pin, #first .lied, #legend, #proposals button"
 )
 ON_A_PHONE = f"{ALWAYS_WHOLE}, #first ol:not(:has(.lied)) li:last-child"
 ON_A_TELEVISION = f"{ALWAYS_WHOLE}, .rows li, #earlier li, #outcome p"
 # Stands in for the computer, and lets the test say what the page hears.
-SOCKET = """window.WebSocket = class {
-    constructor() { window.socket = this; }
+SOCKET = """window.StandIn = class {
+    constructor(host, listeners) { window.socket = Object.assign(this, listeners); }
     send() {}
     close() {}
+    hear(text) {
+        if (!this.isOpen) this.onOpen();
+        this.isOpen = true;
+        this.onMessage(JSON.parse(text).refused ? text : `{"patch":[${text}]}`);
+    }
 };
 // The page must not give this socket up for its silence.
 const wait = setTimeout;
@@ -40,7 +47,7 @@ window.setTimeout = (work, delay) => (delay >= 1000 ? 0 : wait(work, delay));"""
 SHOW = """([message, keys, taps]) => {
     const press = (key) =>
         document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
-    const hear = () => socket.onmessage({data: message});
+    const hear = () => socket.hear(message);
     press("Escape");
     document.querySelector("#retry").click();
     hear();
@@ -48,13 +55,23 @@ SHOW = """([message, keys, taps]) => {
     document.querySelector("#board-tab[aria-current=false]")?.click();
     document.querySelectorAll("#draft .filled").forEach(() => press("Backspace"));
     [...keys].forEach(press);
-    for (const tap of taps) tap === "link" ? socket.onclose() : document.querySelector(tap).click();
+    for (const tap of taps) tap === "link" ? socket.onClose() : document.querySelector(tap).click();
 }"""
 # Many states in one call, so that the browser does not paint each.
 CHECK = "([chosen, whole]) => chosen.map((n) => (show(states[n]), faultsOn(whole)))"
 RUN_AXE = """axe.run({resultTypes: ["violations"], preload: false})
     .then(({passes, violations}) => ({passes: passes.length, violations}))"""
 NAME_NEEDED = json.dumps({"refused": "name_needed", "message": "¿Cómo te llama tu equipo?"})
+
+
+def with_no_computer(page):
+    def serve(route):
+        script = page_files.site(ServerKey(""), None).files["/page.js"].content.decode()
+        script = script.replace("new EncryptedSocket(", "new StandIn(")
+        route.fulfill(body=script, content_type="text/javascript")
+
+    page.add_init_script(SOCKET)
+    page.route("**/page.js", serve)
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +82,8 @@ def states_with(tmp_path_factory):
         with ThreadPoolExecutor(1) as thread:
             work = states.collect(tmp_path_factory.mktemp("matches"), digits)
             found = thread.submit(asyncio.run, work).result()
-        return [*found, states.State("name", {"en": NAME_NEEDED, "es": NAME_NEEDED})]
+        gates = {"name": NAME_NEEDED, "pin": NAME_NEEDED.replace("name_", "pin_")}
+        return [*found, *(states.State(n, {"en": m, "es": m}) for n, m in gates.items())]
 
     return collected
 
@@ -74,9 +92,7 @@ def states_with(tmp_path_factory):
 def open_page(peers, scan):
     def opened(language, **settings):
         url, plain = address(peers.host("--web")), {"is_mobile": False, "locale": language}
-        return scan(
-            url, prepare=lambda page: page.add_init_script(SOCKET), **plain, **settings
-        ).page
+        return scan(url, prepare=with_no_computer, **plain, **settings).page
 
     return opened
 

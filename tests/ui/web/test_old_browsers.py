@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.ui.web import node_packages
+from torosnet.net.noise import ServerKey
 from torosnet.ui.web import page_files
 
 # An older browser ignores these, and loses only a nicety.
@@ -35,7 +36,7 @@ def newer_than_76(script, style):
 
 @pytest.mark.slow
 def test_the_page_needs_nothing_newer():
-    files = page_files.load()
+    files = page_files.site(ServerKey(""), None).files
     script, style = (files[path].content.decode() for path in ("/page.js", "/style.css"))
     assert newer_than_76(script, style) - OPTIONAL - OLD_OUTSIDE_FLEX - OURS == set()
 

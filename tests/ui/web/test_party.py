@@ -12,7 +12,7 @@ import pytest
 
 from tests.support.parties import checked_table, open_party, party_on_a_terminal
 from tests.ui.web import node_packages
-from tests.ui.web.test_layout import FAULTS, RUN_AXE, SOCKET, TELEVISIONS
+from tests.ui.web.test_layout import FAULTS, RUN_AXE, TELEVISIONS, with_no_computer
 from torosnet.core.rules import Attempt, Rules
 from torosnet.party import views
 from torosnet.ui.present import i18n, party
@@ -123,6 +123,7 @@ def view_of(count, phase):
     return views.PartyView(
         *("Marta", phase, Rules(digits=6), 30, 0, None, None, rows),
         *(live if phase == "playing" else (), (result,) * 3 * (phase != "gathering"), (), ("Teo",)),
+        asleep=tuple(names[4::10]) if phase != "over" else (),
     )
 
 
@@ -133,7 +134,7 @@ def states(language, is_television):
             view = view_of(count, phase)
             place = views.Place("", phase, view.rules, 30, 2, NAMES[1], "in", None, None)
             with i18n.speaking(language):
-                more = {"invitation": code}
+                more = {"invitation": code, "typed": ["192.168.100.200:4272", "PIN: 123456"]}
                 more = more if is_television else {"own": party.own(place)}
                 message = msgspec.json.encode({"party": party.overview(view), **more})
             yield f"party-{language}-{count}-{phase}", message.decode()
@@ -143,15 +144,15 @@ def states(language, is_television):
 def test_it_can_be_read_with_2_players_or_64(peers, scan, language):
     _, opened = open_party(peers)
     settings = {"is_mobile": False, "locale": language}
-    page = scan(opened["url"], prepare=lambda page: page.add_init_script(SOCKET), **settings).page
+    page = scan(opened["url"], prepare=with_no_computer, **settings).page
     page.evaluate((node_packages.find("axe-core") / "axe.min.js").read_text(encoding="utf-8"))
     faults = {}
     for width, height in [(320, 568), *TELEVISIONS]:
         is_television = (width, height) in TELEVISIONS
         page.set_viewport_size({"width": width, "height": height})
         for name, message in states(language, is_television):
-            page.evaluate("(data) => socket.onmessage({data})", message)
-            found = page.evaluate(FAULTS, "#party li, #code" if is_television else "h1")
+            page.evaluate("(data) => socket.hear(data)", message)
+            found = page.evaluate(FAULTS, "#party li, #code, #typed" if is_television else "h1")
             if is_television and page.evaluate(SMALLEST_TEXT) < height / 51:
                 found.append("too small for a sofa")
             if len(json.loads(message)["party"]["table"]) == 7:

@@ -8,9 +8,10 @@ from contextlib import AsyncExitStack, closing
 from urllib.parse import urlsplit
 
 import pytest
-from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from tests.support import page_link
+from tests.support.page_link import PageLink
 from torosnet import actions, events
 from torosnet.bots.runner import load
 from torosnet.core.rules import Rules
@@ -50,8 +51,9 @@ class Computer:
         self.port = urlsplit(self.offers[0].url).port
 
     async def dial(self, **how):
-        how = {"origin": f"http://{self.host}", "proxy": None, "close_timeout": 0} | how
-        return await self._stack.enter_async_context(connect(f"ws://{self.host}/seat", **how))
+        link = await PageLink.open(self.host, **{"close_timeout": 0} | how)
+        self._stack.push_async_callback(link.close)
+        return link
 
     async def phone(self, offer=0, how=None, **hello):
         link = await self.dial(**how or {})
@@ -60,10 +62,7 @@ class Computer:
         return link
 
     async def get(self, path, host=None):
-        reader, writer = await asyncio.open_connection(LOOPBACK, self.port)
-        with closing(writer):
-            writer.write(f"GET {path} HTTP/1.1\r\nHost: {host or self.host}\r\n\r\n".encode())
-            return (await reader.read()).decode()
+        return await page_link.get(self.host, path, f"Host: {host or self.host}")
 
     async def stop(self):
         self.session.stop()
@@ -87,23 +86,18 @@ async def computer(tmp_path):
 
 
 async def state(link, is_wanted=lambda _: True):
-    async for message in link:
-        if (told := json.loads(message)) and is_wanted(told):
+    async for told in link:
+        if is_wanted(told):
             return told
     raise AssertionError("the computer hung up")
 
 
 async def rest_of(link):
-    messages = []
-    try:
-        while True:
-            messages.append(await link.recv())
-    except ConnectionClosed:
-        return messages
+    return [message async for message in link]
 
 
 async def refusal_for(here, **hello):
-    return json.loads(await (await here.phone(**hello)).recv())["refused"]
+    return (await (await here.phone(**hello)).recv())["refused"]
 
 
 def can(action):
@@ -128,10 +122,8 @@ async def test_the_page_comes_with_a_strict_policy(computer):
     here = await computer()
     page = await here.get("/?from=camera")
     assert page.startswith("HTTP/1.1 200")
-    assert (
-        f"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        f"connect-src 'self' ws://{here.host};" in page
-    )
+    assert "default-src 'none'; script-src 'self' 'sha256-" in page
+    assert f"connect-src 'self' ws://{here.host}\r" in page
     assert "unsafe" not in page
     assert urlsplit(here.offers[0].url).fragment not in page
 
@@ -162,7 +154,7 @@ async def test_a_stranger_learns_nothing(computer, monkeypatch):
         await (link := await here.dial()).send(hello)
         assert await rest_of(link) == []
     (refusal,) = await rest_of(await here.phone(token="ñ", language="es"))
-    assert "Vuelve a escanear" in json.loads(refusal)["message"]
+    assert "Vuelve a escanear" in refusal["message"]
     monkeypatch.setattr(http, "HELLO_TIME", 0.01)
     assert await rest_of(await here.dial()) == []
 
@@ -184,7 +176,7 @@ async def test_a_phone_plays_as_the_player_that_it_names(computer, tmp_path):
         us = players.first.name
     here = await computer(factory.PHONE, ours=False, secret="9087")
     for name, refused in [(None, "name_needed"), (" ", "bad_name"), (us, "same_player")]:
-        assert json.loads(await (await here.phone(name=name)).recv())["refused"] == refused
+        assert (await (await here.phone(name=name)).recv())["refused"] == refused
     assert await refusal_for(here, name="RAUL") == "name_asked"
     await here.seat.act(actions.Allow("Raúl"))
     await state(await here.phone(name="RAUL"), can("secret"))
@@ -222,7 +214,7 @@ async def test_a_damaged_key_is_named_to_the_computer_and_not_to_the_phone(compu
     with closing(DataDir(tmp_path)) as data_dir:
         (tmp_path / "players" / f"{data_dir.local_players.named('Raúl').id}.key").write_text("00")
     here = await computer(factory.PHONE, ours=False, secret="9087")
-    refusal = json.loads(await (await here.phone(name="Raúl")).recv())
+    refusal = await (await here.phone(name="Raúl")).recv()
     assert refusal["message"] == "Something failed on the computer. See its screen."
     async for update in here.seat.updates():
         if isinstance(update.event, events.Error):
@@ -286,8 +278,8 @@ async def test_chat_that_is_too_fast_is_delivered_late_and_in_order(computer):
     told, lines = await state(link, is_asked), [str(number) for number in range(12)]
     for text in lines:
         await link.send(entered(told, {"do": "chat", "text": text}))
-    told = await state(link, lambda told: told["chat"] and told["chat"][-1]["text"] == "11")
-    assert [line["text"] for line in told["chat"]] == lines[-len(told["chat"]) :]
+    told = await state(link, lambda told: "11" in told["chat"])
+    assert [line["text"] for line in told["chat"].values()] == lines
 
 
 @pytest.mark.parametrize("how", ["stop", "quit", "timeout"])
@@ -352,9 +344,9 @@ async def test_a_phone_is_not_told_where_files_are(computer):
     here.driver.machine._state.news.append(events.Error.of(trouble))
     here.driver.step()
     here.driver.fail(trouble)
-    told = "".join(messages := await rest_of(link))
+    told = str(messages := await rest_of(link))
     assert "Something failed on the computer." in told
-    assert "torosnet resume --web" in json.loads(messages[-1])["farewell"]
+    assert "torosnet resume --web" in messages[-1]["farewell"]
     assert "/home/ana" not in told
     with pytest.raises(StorageError):
         await here.running
@@ -365,7 +357,7 @@ async def test_the_last_state_arrives_before_the_port_closes(computer):
     link = await here.phone()
     await state(link, is_asked)
     await here.stop()
-    last = json.loads((await rest_of(link))[-1])
+    last = (await rest_of(link))[-1]
     assert last["farewell"].startswith("To carry on")
     assert (last["ending"]["result"], last["controls"], last["may_return"]) == ("kept", [], True)
     with pytest.raises(ConnectionRefusedError):
@@ -390,7 +382,7 @@ async def test_a_phone_that_stops_reading_delays_nobody(computer, monkeypatch):
     sock.connect((LOOPBACK, here.port))
     link = await here.phone(how={"sock": sock})
     await state(link, is_asked)
-    link.transport.pause_reading()
+    link.socket.transport.pause_reading()
     for _ in range(10):
         await here.seat.act(actions.Chat("🐂" * 500))
     # Each is answered with a state of 20 kB, and the buffers hold about two.
@@ -399,5 +391,5 @@ async def test_a_phone_that_stops_reading_delays_nobody(computer, monkeypatch):
         await asyncio.sleep(connection.DRAW_EVERY)
     await here.seat.act(actions.Resign())
     assert (await here.running).winner == "host"
-    link.transport.resume_reading()
-    assert "has ended on the computer" not in "".join(await rest_of(link))
+    link.socket.transport.resume_reading()
+    assert "has ended on the computer" not in str(await rest_of(link))

@@ -60,6 +60,8 @@ NewBot = Callable[[], Bot]
 class Entrant:
     """Makes an ordinary session for each pairing. A subclass says how the party is reached."""
 
+    is_a_phone = False
+
     def __init__(
         self,
         machine: EntrantMachine,
@@ -192,6 +194,7 @@ class Entrant:
             own_name=due.own_name,
             one_computer=due.one_computer,
             offers_rematch=False,
+            waits_to_be_shown=self.is_a_phone,
             # The party's own time limit takes the place of waiting for the opponent.
             their_time=None,
         )

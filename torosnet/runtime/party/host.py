@@ -116,6 +116,10 @@ class PartyHost:
         return self._machine.stage in ("closing", "closed")
 
     @property
+    def is_exiting(self) -> bool:
+        return self._machine.is_exiting
+
+    @property
     def is_closed(self) -> bool:
         return self._driver.is_finished
 
@@ -148,6 +152,8 @@ class PartyHost:
         """Carry out what the organiser asks. An `InputError` says why it cannot be done."""
         if isinstance(action, seat_actions.Allow | seat_actions.Deny):
             self.newcomers.answer(action)
+        elif isinstance(action, actions.AllowAll):
+            self.newcomers.allow_all()
         elif not self.is_closed:
             self._machine.act(action)
             self._driver.step()
@@ -191,8 +197,9 @@ class PartyHost:
             self.newcomers.admit_computer(player, self._seated)
         self._machine.arrive(player.key, player.name, "computer")
 
-    def depart(self, key: str) -> None:
-        self._machine.depart(key)
+    def set_presence(self, key: str, is_here: bool) -> None:
+        """Whether this phone is connected and in sight."""
+        self._machine.set_presence(key, is_here=is_here)
         self._driver.step()
 
     def set_status(self, key: str, status: OwnStatus) -> None:
@@ -246,6 +253,7 @@ class PartyHost:
         invitation = events.PartyOpen(
             url="",
             tv_url="",
+            pin="",
             others=(),
             folder=str(self.writer.folder.path),
             port=self._server.port,
@@ -341,7 +349,7 @@ class _LocalEntrant(Entrant):
         move_time = (host.party.opened.clock or BOT_MOVE_TIME) if new_bot else None
         options = Options(key=signing_key, move_time=move_time)
         super().__init__(EntrantMachine(stays=True), host.data_dir, signing_key, options, new_bot)
-        self._host = host
+        self._host, self.is_a_phone = host, new_bot is None
 
     async def connect(self) -> Link:
         if self._host.is_closed:

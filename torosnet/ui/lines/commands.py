@@ -143,6 +143,8 @@ FOR_THE_ORGANISER: tuple[Command[party.PartyAction | Show], ...] = (
             N_("take a player out for good"), _NAME),
     Command("allow", "permitir", _allow,
             N_("say yes to whoever asks for this name, even after a no"), _NAME),
+    Command("allowall", "permitirtodos", _is(party.AllowAll()),
+            N_("say yes to every phone that asks to be a player who is not connected")),
     Command("deny", "denegar", _deny, N_("say no to whoever asks for this name"), _NAME),
     Command("end", "terminar", _is(party.End()), N_("end the party as it stands")),
     Command("again", "otra", _is(party.Again()), N_("once the party is over, begin another")),

@@ -46,6 +46,11 @@ async def organise(host: PartyHost, lines: Lines, *, as_json: bool, stays: bool)
                 print_json(event)
             else:
                 say(*_lines_for(event, host.view, stays=stays))
+                if (
+                    isinstance(event, events.NameAsked)
+                    and len(host.newcomers.questions.returning) == 2
+                ):
+                    say(_("To agree to all who are coming back, type /allowall."))
     finally:
         reading.cancel()
 
@@ -166,7 +171,8 @@ def _lines_for(event: events.PartyEvent, view: PartyView, *, stays: bool) -> Ite
 def _so_far(view: PartyView) -> list[str]:
     """The status, the matches under way, and the table."""
     status, *table = _final(view)
-    return [status, *party_lines.matches(party.overview(view)), *table]
+    shown = party.overview(view)
+    return [status, *filter(None, [shown.call]), *party_lines.matches(shown), *table]
 
 
 def _final(view: PartyView) -> list[str]:

@@ -87,7 +87,7 @@ def board(shown: boards.BoardView, view: View) -> Iterator[str]:
         return f"{guess} {pegs.written(guess, view.rules)}" if has_pegs else guess
 
     if shown.rows or shown.pending:
-        yield f"{shown.title}:"
+        yield f"{shown.title} ({shown.count}):" if shown.count else f"{shown.title}:"
     for row in shown.rows:
         yield f"{row.number:>4}   {written(row.guess)}   {row.answer}   {row.lie or ''}".rstrip()
     if shown.pending:

@@ -8,6 +8,9 @@ from torosnet.engine.views import View
 from torosnet.ui.present import situation
 from torosnet.ui.present.i18n import _
 
+# The limit of attempts is shown when at most this many are left.
+LIMIT_SHOWN = 20
+
 
 class BoardRow(Struct, frozen=True, omit_defaults=True):
     """One attempt. `supposed` is the answer that it would have had, were the draft the secret."""
@@ -27,6 +30,8 @@ class BoardView(Struct, frozen=True):
 
     is_ours: bool
     title: str
+    # How many attempts are used, of how many, once the limit is near enough to matter.
+    count: str
     secret_label: str
     secret: str | None
     rows: list[BoardRow]
@@ -66,6 +71,7 @@ def _board(view: View, round: Round, side: SideName, what_if: str | None) -> Boa
     return BoardView(
         is_ours=is_ours,
         title=_("Your attempts") if is_ours else _("{name}'s attempts", name=names[side]),
+        count=_count(view, len(hand.attempts)) if is_in_play else "",
         secret_label=_("The secret") if view.puzzle else label,
         secret=round.hand(other).secret,
         rows=[
@@ -78,6 +84,12 @@ def _board(view: View, round: Round, side: SideName, what_if: str | None) -> Boa
         is_on_turn=is_in_play and situation.guesser(view) == side,
         is_in_play=is_in_play,
     )
+
+
+def _count(view: View, used: int) -> str:
+    assert view.rules
+    limit = view.rules.max_attempts
+    return _("{used} of {limit}", used=used, limit=limit) if limit - used <= LIMIT_SHOWN else ""
 
 
 def _row(number: int, attempt: Attempt, lie: Finding | None, what_if: str | None) -> BoardRow:

@@ -31,6 +31,9 @@ def _give_up(view: View) -> Control:
     assert view.rules and view.round and view.side
     if view.puzzle:
         return Control("give_up", _("Give up, and see the secret"), question=_("Stop guessing?"))
+    if view.round_lost and "hint" not in view.actions:
+        # The advice then offers it.
+        return Control("give_up", _("Give up"), "advice", _("Stop guessing in this round?"))
     if view.round.round < view.rules.rounds:
         label = _("Give up this round only")
     elif view.round.hand(OTHER[view.side]).state == "guessing":

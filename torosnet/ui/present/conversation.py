@@ -9,6 +9,8 @@ from torosnet.engine.views import Update, View
 from torosnet.ui.present import messages, situation
 from torosnet.ui.present.i18n import _, as_name, as_text
 
+LINES_SHOWN = 100
+
 
 class ChatLine(Struct, frozen=True):
     """`sender` also says if the line was for the team alone."""
@@ -24,18 +26,30 @@ class Proposal(Struct, frozen=True):
     guess: str
 
 
-def chat(view: View) -> list[ChatLine]:
-    return [
-        ChatLine(
-            _("{name}, to the team", name=line.sender)
-            if line.to == "team"
-            else as_name(line.sender),
-            as_text(line.text),
-            is_own_chat(line, view),
-            line.to == "team",
-        )
-        for line in view.chat
-    ]
+class ChatHistory:
+    """A view holds only the latest few lines. This keeps more, each under its number."""
+
+    def __init__(self) -> None:
+        self._lines: list[events.Chat] = []
+        self._forgotten = 0
+
+    def follow(self, view: View) -> None:
+        latest, lines = list(view.chat), self._lines
+        counts = range(min(len(latest), len(lines)), 0, -1)
+        known = next((count for count in counts if lines[-count:] == latest[:count]), 0)
+        lines += latest[known:]
+        self._forgotten += len(lines[:-LINES_SHOWN])
+        del lines[:-LINES_SHOWN]
+
+    def lines(self, view: View) -> dict[int, ChatLine]:
+        numbered = enumerate(self._lines, self._forgotten)
+        return {number: _chat_line(line, view) for number, line in numbered}
+
+
+def _chat_line(line: events.Chat, view: View) -> ChatLine:
+    is_for_team = line.to == "team"
+    sender = _("{name}, to the team", name=line.sender) if is_for_team else as_name(line.sender)
+    return ChatLine(sender, as_text(line.text), is_own_chat(line, view), is_for_team)
 
 
 def proposals(view: View) -> list[Proposal]:
@@ -52,6 +66,7 @@ _SPOKEN = (
     | events.GaveUp
     | events.Proposal
     | events.Resumed
+    | events.OpponentAway
     | events.RoundOver
 )
 

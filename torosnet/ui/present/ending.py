@@ -24,6 +24,8 @@ class Ending(Struct, frozen=True):
     details: list[str]
     remarks: list[str]
     has_cheater: bool
+    # The daily puzzle's line, to copy.
+    share: str | None = None
 
 
 def ending(view: View, over: events.MatchOver | None) -> Ending | None:
@@ -36,6 +38,7 @@ def ending(view: View, over: events.MatchOver | None) -> Ending | None:
             list(puzzles.details(outcome, view.puzzle.kind)),
             remarks=[],
             has_cheater=False,
+            share=outcome.share,
         )
     if not (verdict := view.verdict):
         return None
@@ -85,8 +88,18 @@ def _by_walkover(view: View, winner: SideName) -> Ending:
     )
 
 
+def _last_round(view: View) -> list[str]:
+    """How the last of several rounds ended, which the match's result does not say."""
+    verdict, round = view.verdict, view.round
+    if not (verdict and round and round.round > 1 and round.winner and round.is_checked):
+        return []
+    return [] if verdict.cheats else [_result_of(view, round)]
+
+
 def round_result(view: View) -> list[str]:
-    """How the round on show ended, while the next has not begun."""
+    """How the round on show ended, while the next has not begun or if there is none."""
+    if view.verdict:
+        return _last_round(view)
     round = view.previous
     if not round or round is not situation.round_on_show(view):
         return []

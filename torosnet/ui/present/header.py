@@ -72,6 +72,8 @@ def _link(view: View) -> str:
         return ""
     if view.phase == "paused":
         return _("paused")
+    if view.is_opponent_away:
+        return _("{name} is away", name=situation.opponent(view))
     if view.friendly:
         return _("friendly match")
     if view.watchers:

@@ -1,6 +1,6 @@
 """Events, errors and rules in sentences, for every interface that a person reads."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from torosnet import events
 from torosnet.core.rules import Attempt, Rules, SideName, score
@@ -10,6 +10,7 @@ from torosnet.errors import N_, TorosnetError
 from torosnet.ui.present import hint_words, pegs, puzzles, rule_words, situation, verdicts
 from torosnet.ui.present.i18n import _, as_name, as_text, ngettext
 
+_MOST_CALLED = 5
 KNOWN = (
     N_("No such file or directory"),
     N_("Permission denied"),
@@ -101,6 +102,27 @@ def overdue(name: str, due: str) -> str:
     if due == "answer":
         return _("{name} has not answered the last guess.", name=name)
     return _("{name} has not revealed the secret.", name=name)
+
+
+def unlock(names: Sequence[str]) -> str:
+    """Calls those whose phones are locked."""
+    if not names:
+        return ""
+    called = ", ".join(names[:_MOST_CALLED]) + ("…" if len(names) > _MOST_CALLED else "")
+    return ngettext(
+        "{names}, unlock your phone.", "{names}: unlock your phones.", len(names), names=called
+    )
+
+
+def opponent_away(view: View) -> str:
+    return _("{name}'s phone is locked, or out of reach.", name=situation.opponent(view))
+
+
+def may_sleep() -> str:
+    return _(
+        "This computer may go to sleep, which would cut the phones off. "
+        "Turn that off in its power settings."
+    )
 
 
 def hand_over(event: events.HandOver) -> str:
@@ -259,19 +281,35 @@ def pause(view: View) -> str:
         return _("{name} has stopped the match.", name=situation.opponent(view))
     if view.role == "spectator":
         return _("Paused. The match goes on here as soon as both players are back.")
-    return _("Not connected. Nothing is lost: play goes on as soon as the link is back.")
+    if view.role == "teammate" and not view.actions:
+        return _("No link to your captain. Nothing is lost: play goes on when it is back.")
+    return _(
+        "No link to {name}. Nothing is lost: play goes on when it is back.",
+        name=situation.opponent(view),
+    )
 
 
-def _at_any_time(event: events.Event, view: View) -> Iterator[str]:
+def _of_the_link(event: events.Event, view: View) -> Iterator[str]:
     match event:
         case events.Paused():
             yield pause(view)
-        case events.CanClaim():
-            yield can_claim(view)
-        case events.HandOver():
-            yield hand_over(event)
         case events.Resumed():
             yield _("Connected again.")
+        case events.OpponentAway(away=True):
+            yield opponent_away(view)
+        case events.OpponentAway():
+            yield _("{name} is back.", name=situation.opponent(view))
+        case events.MaySleep():
+            yield may_sleep()
+        case events.CanClaim():
+            yield can_claim(view)
+
+
+def _at_any_time(event: events.Event, view: View) -> Iterator[str]:
+    yield from _of_the_link(event, view)
+    match event:
+        case events.HandOver():
+            yield hand_over(event)
         case events.Chat() if event.to == "team":
             yield _("{name}, to the team: {text}", name=event.sender, text=event.text)
         case events.Chat():

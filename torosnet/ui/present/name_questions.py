@@ -31,6 +31,10 @@ def question(asked: NameAsked) -> Iterator[str]:
         )
 
 
+def all_of(returning: list[str]) -> str:
+    return _("yes to all who are coming back: {names}", names=", ".join(returning))
+
+
 def outcome(settled: NameSettled) -> str:
     name = settled.player
     return {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from typing import Literal
+from urllib.parse import urlsplit
 
 from msgspec import Struct
 
@@ -58,6 +59,8 @@ class Overview(Struct, frozen=True):
     status: str
     rules: str
     last_champion: str
+    # Calls those whose phones are asleep, and who are needed.
+    call: str
     table: list[TableRow]
     footnote: str
     matches: list[Match]
@@ -94,7 +97,9 @@ def overview(view: PartyView) -> Overview:
     if view.phase == "over":
         footnotes += ties.explained(view.rows)
     waits = [_("{one} waits for {other}.", one=one, other=other) for one, other in view.next]
-    if _is_stalled(view):
+    if _is_stalled(view) and view.asleep:
+        waits.append(_("If they have gone home, the organiser can take them out of the party."))
+    elif _is_stalled(view):
         waits.append(_("If nobody comes back within five minutes, the party ends."))
     waits[:0] = [
         held_up(live.halves[SIDES.index(late.side)].name, late.cause, late.seconds_left)
@@ -107,6 +112,7 @@ def overview(view: PartyView) -> Overview:
         status=_status(view),
         rules=" · ".join(rules),
         last_champion=last_champion(view.last_champions) if view.phase == "gathering" else "",
+        call=messages.unlock(view.asleep),
         table=[_table_row(row, is_final=view.phase == "over") for row in view.rows],
         footnote=" ".join(footnotes),
         matches=[_match(each, view.rules) for each in view.live],
@@ -227,11 +233,30 @@ def news(event: events.PartyEvent) -> Iterator[str]:
             yield f"{as_text(name)}: {messages.error(event)}"
         case events.Error():
             yield messages.error(event)
+        case _:
+            yield from _of_the_phones(event)
+
+
+def _of_the_phones(event: events.PartyEvent) -> Iterator[str]:
+    match event:
+        case events.Asleep(players) if players:
+            yield messages.unlock(players)
+        case events.Closing(players, seconds):
+            yield _(
+                "Waiting up to {seconds} s for these phones to have the result and the proof: "
+                "{names}. Quit again, or press Ctrl-C, to stop now.",
+                seconds=seconds,
+                names=_listed(players),
+            )
+        case events.MaySleep():
+            yield messages.may_sleep()
 
 
 def directions(event: events.PartyOpen) -> Iterator[str]:
-    """How a television and a computer reach the party."""
-    yield _("For a television, open: {url}", url=event.tv_url)
+    """How to reach the party without scanning its code."""
+    page = urlsplit(event.url).netloc
+    yield _("No camera? Open {address}, and type the PIN: {pin}", address=page, pin=event.pin)
+    yield _("For a television, open {address}, with the same PIN.", address=f"{page}/tv")
     address = worth_typing(event.addresses, event.port)[0]
     yield _("A computer comes in with: torosnet enter {address}", address=address)
     if event.code:
@@ -314,7 +339,7 @@ def _table_row(row: MemberRow, *, is_final: bool) -> TableRow:
     remark = {
         "away": _("on a break"),
         "left": _("not playing") if row.is_idle else _("left"),
-        "absent": _("not connected"),
+        "absent": _("phone away") if row.is_a_phone else _("not connected"),
         "removed": _("removed"),
     }.get(row.presence, "")
     return TableRow(

@@ -9,7 +9,16 @@ from msgspec.structs import replace
 
 from torosnet import events
 from torosnet.engine.views import Update, View
-from torosnet.ui.present import boards, controls, ending, header, messages, situation, status
+from torosnet.ui.present import (
+    boards,
+    controls,
+    conversation,
+    ending,
+    header,
+    messages,
+    situation,
+    status,
+)
 from torosnet.ui.present.draft import Draft
 from torosnet.ui.present.ending import PastRounds
 from torosnet.ui.present.i18n import _
@@ -28,6 +37,8 @@ class Presenter:
         self._could_rematch = False
         self._past_rounds = PastRounds()
         self._past_rounds.follow(view)
+        self._chat = conversation.ChatHistory()
+        self._chat.follow(view)
 
     def hear(self, update: Update) -> None:
         if isinstance(update.event, events.MatchOver):
@@ -43,6 +54,7 @@ class Presenter:
         if view != self.view:
             self.view, self._seen_at = view, monotonic()
         self.draft.follow(view)
+        self._chat.follow(view)
 
     def close(self) -> None:
         """No more updates will come."""
@@ -84,6 +96,10 @@ class Presenter:
     @property
     def controls(self) -> list[controls.Control]:
         return controls.controls(self.view, self.draft)
+
+    @property
+    def chat(self) -> dict[int, conversation.ChatLine]:
+        return self._chat.lines(self.view)
 
     @property
     def ending(self) -> ending.Ending | None:

@@ -58,6 +58,8 @@ def advice(view: View, draft: Draft) -> Advice:
         return Advice(hint_words.text(view.hint, view), "hint")
     if view.is_clock_stopped and not draft.what_if:
         return Advice(_("The party is paused, so no time runs out. You can play on."))
+    if view.is_opponent_away and not (draft.what_if or situation.is_asked(view)):
+        return Advice(messages.opponent_away(view))
     if view.is_overdue and view.in_party:
         return Advice(_("If it does not come within a minute, the match is yours."))
     return Advice(_usual_advice(view, draft.what_if))
@@ -91,6 +93,8 @@ def _in_play(view: View) -> Status:
         return Status(said, "asking")
     if turn is None or turn.due not in ("commit", "guess"):
         return Status(_("One moment…"), "brief")
+    if view.is_opponent_away and turn.side != view.side:
+        return Status(messages.unlock([names[turn.side]]))
     if turn.due == "commit":
         return Status(_("{name} is choosing a secret…", name=names[turn.side]))
     if not situation.is_our_guess(view) or "propose" not in view.actions:

@@ -92,10 +92,16 @@ async function show(load, file = null) {
 
 const pageOf = (page) => ({ code: page.documentElement.lang, lines: linesIn(page) });
 
+/** The result runs no script. A phone's page, which may frame this one, makes us vouch for that. */
+function parsed(text) {
+  const policy = window.trustedTypes && window.trustedTypes.createPolicy("inert", { createHTML: String });
+  return new DOMParser().parseFromString(policy ? policy.createHTML(text) : text, "text/html");
+}
+
 async function loadFile(file) {
   check(file.size <= LARGEST_FILE);
   const text = decode(new Uint8Array(await new Response(file).arrayBuffer()));
-  const page = isReceipt(text) && pageOf(new DOMParser().parseFromString(text, "text/html"));
+  const page = isReceipt(text) && pageOf(parsed(text));
   return [recordsIn(text), logIn(text), page];
 }
 

@@ -28,8 +28,7 @@ _PAGE = """<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <title>{title}</title>
 <link rel="icon" href="data:,">
-<style>
-{style}</style>
+<style>{style}</style>
 </head>
 <body>
 <main>
@@ -39,10 +38,7 @@ _PAGE = """<!doctype html>
 <footer>{footer}</footer>
 </main>
 {records}
-<script>{script}</script>
-</body>
-</html>
-"""
+{ending}"""
 
 
 def of(source: str) -> bytes:
@@ -58,6 +54,11 @@ def of(source: str) -> bytes:
     told = [part for each in judged for part in _match(each, folded=len(judged) > 1)]
     elements = [receipts.element_for(text) for each in matches for text in each.texts]
     return _page(_title(judged[0]) if len(judged) == 1 else _say("untitled"), told, elements)
+
+
+def ending() -> str:
+    """The end of every receipt, which is most of a short one."""
+    return f"<script>{script.text()}</script>\n</body>\n</html>\n"
 
 
 def _of_a_party(sources: Sources, stored: StoredParty) -> bytes:
@@ -77,12 +78,12 @@ def _page(title: str, told: Iterable[str], elements: Iterable[str]) -> bytes:
         mark=receipts.MARK,
         policy=script.policy(),
         title=html.escape(title),
-        style=(script.FOLDER / "style.css").read_text(encoding="utf-8"),
+        style=script.style(),
         state=html.escape(_say("not_checked")),
         told="\n".join(told),
         footer="".join(_tag("p", _say(key)) for key in _FOOTER),
         records="\n".join(elements),
-        script=script.text(),
+        ending=ending(),
     ).encode(errors="replace")
 
 

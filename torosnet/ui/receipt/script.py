@@ -30,28 +30,38 @@ def text() -> str:
         f"const SENTENCES = {in_each_language};",
         f'const KEY_WORDS = "{" ".join(wordlist.WORDS)}".split(" ");',
         f'const PEGS = "{pegs.SHAPES}";',
-        *(_enclosed((_VERIFIER / f"{name}.mjs").read_text(encoding="utf-8")) for name in _MODULES),
+        *map(module, _MODULES),
         *((FOLDER / name).read_text(encoding="utf-8") for name in ("telling.js", "main.js")),
     ]
     lines = filter(None, map(_squeezed, "\n".join(parts).split("\n")))
     return '(() => {\n"use strict";\n' + "\n".join(lines) + "\n})();\n"
 
 
+@cache
+def style() -> str:
+    return "\n" + (FOLDER / "style.css").read_text(encoding="utf-8")
+
+
 def policy() -> str:
     """It lets only this script run, and the page make no request."""
-    digest = base64.b64encode(hashlib.sha256(text().encode()).digest()).decode()
     return (
-        f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
+        f"default-src 'none'; script-src {source_for(text())}; style-src 'unsafe-inline'; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
 
 
-def _enclosed(module: str) -> str:
-    """A module as a function that gives its exports to the scope around it."""
+def source_for(inline: str) -> str:
+    """How a content security policy allows this inline script or style."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(inline.encode()).digest()).decode()}'"
+
+
+def module(name: str) -> str:
+    """A module of the verifier, as a function that gives its exports to the scope around it."""
+    source = (_VERIFIER / f"{name}.mjs").read_text(encoding="utf-8")
     names = ", ".join(
-        re.findall(r"^export (?:async )?(?:const|class|function\*?) (\w+)", module, re.M)
+        re.findall(r"^export (?:async )?(?:const|class|function\*?) (\w+)", source, re.M)
     )
-    body = re.sub(r"^(import .*\n|export )", "", module, flags=re.M)
+    body = re.sub(r"^(import .*\n|export )", "", source, flags=re.M)
     return f"const {{ {names} }} = (() => {{\n{body}return {{ {names} }};\n}})();"
 
 

@@ -12,7 +12,8 @@ WORDS = {
     "party": N_("The party of {name}"),
     "not_checked": N_(
         "Not checked here. This is only what the page says, and it could have been edited. "
-        "To check it, open it in a browser that runs scripts."
+        "To check it, open it in a browser that runs scripts. An iPhone runs none in a saved file: "
+        "send it to a computer, or open a proof from the game and choose this file at its foot."
     ),
     "checking": N_("Checking every signature on this device…"),
     "checked": N_("Checked on this device, with no network: every signature and every answer."),

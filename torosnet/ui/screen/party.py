@@ -77,7 +77,7 @@ class PartyScreen(Screen[None]):
 
     def draw_overview(self, shown: Overview) -> None:
         title = Content.assemble(text(shown.title, "bold"), "  ", text(shown.rules, FAINT))
-        status = " ".join(filter(None, [shown.status, shown.last_champion]))
+        status = " ".join(filter(None, [shown.status, shown.call or shown.last_champion]))
         self.heading.write(stacked([title, text(status, "bold $accent")]))
         self.panel.write(stacked(_panel(shown)))
         columns, *lines = party_lines.table(shown, name_width=14)
@@ -153,6 +153,7 @@ class OrganiserScreen(PartyScreen):
         ("p", "proof"),
         ("q", "stop"),
         ("y", "allow"),
+        ("t", "allow_all"),
         ("n", "deny"),
         ("u", "undo"),
     ]
@@ -162,7 +163,7 @@ class OrganiserScreen(PartyScreen):
         self._host, self._proof_of = host, proof_of
         self._code = TextBlock(id="code")
         self._opening: events.PartyOpen | None = None
-        self._latest = ""
+        self._latest = self._warning = ""
         self._unread: list[str] = []
         # The names in the question and in the no that are on show.
         self._asked: str | None = None
@@ -180,11 +181,13 @@ class OrganiserScreen(PartyScreen):
                 self._latest = _("This is the party that was left unfinished.") * event.resumed
             elif isinstance(event, events.Error) and event.code in _MUST_BE_READ:
                 self._unread += party.news(event)
+            elif isinstance(event, events.MaySleep):
+                self._warning = messages.may_sleep()
             elif isinstance(event, events.NameAsked):
                 self.app.bell()
             elif isinstance(event, events.NameSettled):
                 self._latest = "" if event.outcome == "denied" else name_questions.outcome(event)
-            else:
+            elif not isinstance(event, events.Asleep):
                 self._latest = next(party.news(event), "")
 
     def draw(self) -> None:
@@ -198,10 +201,12 @@ class OrganiserScreen(PartyScreen):
         directions = list(party.directions(self._opening)) if self._opening else []
         if shown.phase == "over":
             directions = [party.how_to_check(str(self._host.writer.folder.path))]
-        lines = [*(text(line, FAINT) for line in directions), text(self._latest)]
-        lines = lines[-3:] if self._latest else lines[:3]
+        lines = [text(line, FAINT) for line in directions]
+        if is_gathering and self._warning:
+            lines.append(text(self._warning, "$warning"))
+        lines = [*lines[: None if is_gathering else 2], text(self._latest)]
         if about_names := self._lines_about_names():
-            lines = about_names if self._asked else [*lines[-2:], *about_names]
+            lines = about_names if self._asked else [*lines[:-1], *about_names]
         self.news.set_class(self._asked is not None, "asking").write(stacked(lines))
         starting = {"gathering": _("start"), "playing": _("pause"), "paused": _("go on")}
         if shown.phase == "over":
@@ -225,8 +230,9 @@ class OrganiserScreen(PartyScreen):
                 "End the party as it stands? A match under way counts only if its moves have "
                 "decided it, or a player has gone or is stalling."
             )
+            missed = _("Whoever has been away for a while forfeits their league matches to come.")
             choices = [(_("Go back"), False), (_("End the party"), True)]
-            asking = Choose(_("End the party"), choices, [text(question)])
+            asking = Choose(_("End the party"), choices, [text(question), text(missed)])
             self.app.push_screen(asking, lambda yes: self._act(actions.End() if yes else None))
 
     def action_again(self) -> None:
@@ -238,6 +244,9 @@ class OrganiserScreen(PartyScreen):
 
     def action_allow(self) -> None:
         self._act(seat_actions.Allow(self._asked) if self._asked else None)
+
+    def action_allow_all(self) -> None:
+        self._act(actions.AllowAll() if self._asked else None)
 
     def action_deny(self) -> None:
         self._act(seat_actions.Deny(self._asked) if self._asked else None)
@@ -281,7 +290,10 @@ class OrganiserScreen(PartyScreen):
         if waiting:
             said = " ".join(name_questions.question(waiting[0]))
             keys = [key_hint("y", _("yes, agree")), key_hint("n", _("no, refuse"))]
-            return [text(said, "bold $warning"), Content("  ").join(keys)]
+            lines = [text(said, "bold $warning"), Content("  ").join(keys)]
+            if len(returning := [each.player for each in questions.returning]) > 1:
+                lines.append(key_hint("t", name_questions.all_of(returning)))
+            return lines
         if self._denied:
             said = name_questions.outcome(events.NameSettled(self._denied, "denied"))
             return [Content("  ").join([text(said), key_hint("u", _("undo, and say yes"))])]

@@ -45,9 +45,9 @@ class ProofDialog(Dialog[None]):
             saved = await asyncio.to_thread(self._save)
         except TorosnetError as error:
             saved = messages.error(error)
-        server = WebServer(self._bind, None, {}, lambda error: None)
+        server = WebServer(self._bind, None, {}, lambda event: None)
         async with server.serving(is_named=False):
-            url = server.url_of(server.proof_of(self._source).path)
+            url = server.url_of_proof(self._source)
             self._code.write(stacked(map(text, invitation.qr(url))))
             about = _("Anyone on this Wi-Fi can scan this, and check it on their own phone.")
             self._about.write(text(about))

@@ -1,9 +1,10 @@
 """One connection of the page, which lasts for as long as its phone stays: through every match."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Callable, Coroutine
+from contextlib import aclosing, suppress
 from time import monotonic
-from typing import Annotated, Protocol, TypeVar
+from typing import Annotated, Any, Protocol, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -12,18 +13,24 @@ from torosnet.core.verdict import Verdict
 from torosnet.engine.timing import RateLimit
 from torosnet.engine.views import View
 from torosnet.errors import N_, NoGameError, TorosnetError
-from torosnet.net.channel import Channel
+from torosnet.net.noise import EncryptedChannel
 from torosnet.party.messages import OwnStatus
 from torosnet.runtime.newcomers import Phone
 from torosnet.ui.present import i18n, messages
+from torosnet.ui.web import patches
+from torosnet.ui.web.downloads import Downloads, Wanted
 from torosnet.ui.web.inputs import Input
-from torosnet.ui.web.page_state import PageMessage, PageRefusal, ReviewText
+from torosnet.ui.web.page_state import PageRefusal, ReviewText, State
 from torosnet.waiting import Changes
 
-# A script cannot see pings, so the page needs messages to know that its link is alive.
+# A script cannot see pings, and a browser answers them even for a page that it has frozen. So each
+# end needs messages to know that the other is alive. The page answers ours, if it has been silent.
 HEARTBEAT = b"{}"
 HEARTBEAT_EVERY = 2.0
+SILENCE_TIME = 10.0
 READ_TIME = 15.0
+# Seconds that a phone still counts as here, so that a reload does not show as an absence.
+AWAY_AFTER = 3.0
 # States are sent in batches, so that drawing them does not slow a match between bots.
 DRAW_EVERY = 0.02
 ROUNDS_REVIEWED = 5
@@ -34,6 +41,7 @@ Kind = TypeVar("Kind", bound=Struct)
 
 
 class Hello(Struct, frozen=True):
+    # The address's fragment: a token, a party's PIN, or nothing.
     token: str
     language: str = ""
     name: str | None = None
@@ -41,6 +49,7 @@ class Hello(Struct, frozen=True):
     browser: Annotated[str, Meta(min_length=20, max_length=64)] | None = None
     # Whether someone has just sent the name, as opposed to the page repeating it by itself.
     insists: bool = False
+    is_television: bool = False
 
     @property
     def phone(self) -> Phone:
@@ -58,8 +67,11 @@ class Typing(Struct, frozen=True):
 
 
 class Message(Struct, frozen=True):
-    """From the page. `saw_end_of` names a match whose result the page has drawn."""
+    """From the page. `saw_end_of` names a match or a party whose end the page has drawn."""
 
+    # The phone is locked, or shows something else.
+    hidden: bool | None = None
+    download: Wanted | None = None
     draft: Typing | None = None
     input: Input | None = None
     saw_end_of: str | None = None
@@ -81,8 +93,11 @@ class Screen(Protocol):
     def redraw_every(self) -> float | None:
         """Seconds, if the state can change without anyone calling `redraw`."""
 
-    def state(self, connection: "Connection") -> PageMessage:
-        """In the page's language, which is the current one during this call."""
+    def state(self, connection: "Connection") -> State | None:
+        """In the page's language, which is the current one during this call.
+
+        None if the connection has just been dismissed.
+        """
 
     async def hear(self, connection: "Connection", message: Message | None) -> None:
         """None is a message that could not be read."""
@@ -91,26 +106,38 @@ class Screen(Protocol):
 
 
 class Connection:
-    """Only the latest state is ever sent, so a slow phone costs no memory and delays nobody."""
+    """Only the latest state is ever sent, so a slow phone costs no memory and delays nobody.
 
-    def __init__(self, channel: Channel, language: str) -> None:
+    It is sent as a patch to the state before it.
+    """
+
+    def __init__(self, channel: EncryptedChannel, language: str, downloads: Downloads) -> None:
         self.language = language if language in i18n.LANGUAGES else i18n.current()
-        self._channel, self._changes = channel, Changes()
+        # A page connects only while it is in sight.
+        self.is_hidden = False
+        self._channel, self._downloads, self._changes = channel, downloads, Changes()
+        self._shown: object = None
         self._is_behind = True
         self._is_dismissed = self._is_gone = False
-        self._reviewing: dict[str | None, asyncio.Task[None]] = {}
+        self._heard_at = monotonic()
+        self._sending: dict[object, asyncio.Task[None]] = {}
 
     async def serve(self, screen: Screen) -> None:
-        """Until the connection ends, or sends too much."""
+        """Until the connection ends, or sends too much or too little."""
         drawing = asyncio.create_task(self._keep_drawn(screen))
         try:
             async for data in self._channel:
-                if self._is_dismissed or not screen.rate.allows(monotonic()):
+                self._heard_at = monotonic()
+                if self._is_dismissed or not screen.rate.allows(self._heard_at):
                     break
-                await screen.hear(self, read(data, Message))
-                self.redraw()
+                if message := read(data, Message):
+                    self._hear(message)
+                await screen.hear(self, message)
+                if data != HEARTBEAT:
+                    self.redraw()
         finally:
-            drawing.cancel()
+            for task in (drawing, *self._sending.values()):
+                task.cancel()
             self._is_gone = True
             self._changes.notify()
             screen.disconnected(self)
@@ -120,23 +147,24 @@ class Connection:
         self._changes.notify()
 
     def send_review(self, played: Verdict | View) -> None:
-        """Once it is worked out. Asking again meanwhile changes nothing."""
-
         async def send() -> None:
             with i18n.speaking(self.language):
                 sections = await asyncio.to_thread(_review_of, played)
             self._send(ReviewText(sections, played.match))
 
-        if played.match not in self._reviewing:
-            self._reviewing[played.match] = task = asyncio.create_task(send())
-            task.add_done_callback(lambda _: self._reviewing.pop(played.match))
+        self._start_sending(played.match, send)
 
     def turn_away(self, refusal: TorosnetError) -> None:
         with i18n.speaking(self.language):
             self.dismiss(PageRefusal(refusal.code, messages.error(refusal)))
 
-    def dismiss(self, last_message: PageMessage) -> None:
-        self._send(last_message)
+    def dismiss(self, refusal: PageRefusal) -> None:
+        self._send(refusal)
+        self.hang_up()
+
+    def show_last(self, screen: Screen) -> None:
+        """Send the state now, and hang up."""
+        self._send({"patch": self._patch_for(screen)})
         self.hang_up()
 
     def hang_up(self) -> None:
@@ -146,32 +174,86 @@ class Connection:
     async def close(self, seconds: float) -> None:
         """Give the page this long to take the last state and hang up."""
         await self._changes.until(lambda: self._is_gone, seconds)
+        await self._downloads.finished()
         self.hang_up()
 
-    def _send(self, message: PageMessage) -> None:
+    def _hear(self, message: Message) -> None:
+        """Take what is the same for every screen."""
+        if message.hidden is not None:
+            self.is_hidden = message.hidden
+        if (wanted := message.download) and wanted.id in self._downloads:
+            self._start_sending(wanted.id, lambda: self._send_download(wanted))
+
+    def _start_sending(self, what: object, send: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """To ask again for what is already on its way changes nothing."""
+        if what not in self._sending:
+            self._sending[what] = task = asyncio.create_task(send())
+            task.add_done_callback(lambda _: self._sending.pop(what))
+
+    async def _send_download(self, wanted: Wanted) -> None:
+        with suppress(ConnectionError):
+            async with aclosing(self._downloads.parts(wanted, self.language)) as parts:
+                async for part in parts:
+                    await self._channel.send_in_turn(msgspec.json.encode(part))
+
+    def _send(self, message: object) -> None:
         if not self._is_dismissed:
             self._channel.send(msgspec.json.encode(message))
 
+    def _patch_for(self, screen: Screen) -> object:
+        with i18n.speaking(self.language):
+            before, self._shown = self._shown, msgspec.to_builtins(screen.state(self))
+        return patches.between(before, self._shown)
+
     async def _keep_drawn(self, screen: Screen) -> None:
-        """Send the state whenever it changes, for as long as the page reads it."""
-        shown, sent_at = b"", 0.0
+        """Send the state whenever it changes, for as long as the page reads it and answers."""
+        sent_at = monotonic()
         with suppress(ConnectionError, TimeoutError):
-            while True:
-                was_behind, self._is_behind, state = self._is_behind, False, shown
-                if was_behind or screen.redraw_every:
-                    with i18n.speaking(self.language):
-                        state = msgspec.json.encode(screen.state(self))
-                is_news = was_behind or state != shown
+            while monotonic() - self._heard_at < SILENCE_TIME or self._is_our_own_delay(sent_at):
+                was_behind, self._is_behind = self._is_behind, False
+                patch = self._patch_for(screen) if was_behind or screen.redraw_every else None
                 if self._is_dismissed:
                     break
+                # Even an empty patch is news, since a state may repeat the last one's notices.
+                is_news = was_behind or patch
                 if is_news or monotonic() - sent_at >= HEARTBEAT_EVERY:
+                    message = msgspec.json.encode({"patch": patch}) if is_news else HEARTBEAT
                     async with asyncio.timeout(READ_TIME):
-                        await self._channel.send_in_turn(state if is_news else HEARTBEAT)
-                    shown, sent_at = state, monotonic()
+                        await self._channel.send_in_turn(message)
+                    sent_at = monotonic()
                 await asyncio.sleep(DRAW_EVERY)
                 seconds = screen.redraw_every or HEARTBEAT_EVERY
                 await self._changes.until(lambda: self._is_behind, seconds)
         self.hang_up()
+
+    def _is_our_own_delay(self, sent_at: float) -> bool:
+        """If this computer was busy or asleep, the page has had nothing to answer."""
+        if is_late := monotonic() - sent_at > 2 * HEARTBEAT_EVERY:
+            self._heard_at = monotonic()
+        return is_late
+
+
+class Presence:
+    """Whether someone can see a page. `tell` hears of a return at once, and of an absence later."""
+
+    def __init__(self, tell: Callable[[bool], None], delay: float | None = None) -> None:
+        self._tell, self._delay = tell, AWAY_AFTER if delay is None else delay
+        self._is_in_sight = True
+        self._timer: asyncio.TimerHandle | None = None
+
+    def follow(self, connection: Connection | None) -> None:
+        is_in_sight = connection is not None and not connection.is_hidden
+        if is_in_sight != self._is_in_sight:
+            self._is_in_sight = is_in_sight
+            self.stop()
+            if is_in_sight:
+                self._tell(True)
+            else:
+                self._timer = asyncio.get_running_loop().call_later(self._delay, self._tell, False)
+
+    def stop(self) -> None:
+        if self._timer:
+            self._timer.cancel()
 
 
 def read(data: bytes, kind: type[Kind]) -> Kind | None:

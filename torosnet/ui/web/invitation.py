@@ -1,10 +1,11 @@
 """How a terminal invites a phone: a QR code, and the words that go with it."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -25,16 +26,17 @@ _BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m{}\x1b[0m"
 
 
 class QrCode(Struct, frozen=True):
-    """For the page: its width in modules, with its quiet zone, and its dark ones as an SVG path."""
+    """Its width in modules, with its quiet zone, and an SVG path through its dark ones."""
 
     size: int
     outline: str
 
 
 class ReceiptCode(QrCode, frozen=True):
-    """The QR code of a receipt's address, and that address's path."""
+    """The QR code of a receipt's address, and what a page needs in order to ask for it."""
 
-    path: str
+    id: str
+    is_small: bool
 
 
 def qr(url: str) -> list[str]:
@@ -48,11 +50,16 @@ def qr(url: str) -> list[str]:
     ]
 
 
-@cache
+@lru_cache(maxsize=256)
 def outline(url: str) -> QrCode:
-    rows = list(segno.make_qr(url, error="L").matrix_iter(border=QUIET_ZONE))
-    dark = (f"M{x} {y}h1v1h-1z" for y, row in enumerate(rows) for x, on in enumerate(row) if on)
-    return QrCode(len(rows), "".join(dark))
+    code = segno.make_qr(url, error="L")
+    rows = ["".join(map(str, row)) for row in code.matrix_iter(border=QUIET_ZONE)]
+    lines = (
+        f"M{dark.start()} {y}.5h{len(dark[0])}"
+        for y, row in enumerate(rows)
+        for dark in re.finditer("1+", row)
+    )
+    return QrCode(len(rows), "".join(lines))
 
 
 def sentences(event: WebOpen | PartyOpen) -> list[str]:

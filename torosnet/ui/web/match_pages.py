@@ -3,10 +3,10 @@
 import asyncio
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from torosnet import events
-from torosnet.errors import TorosnetError
 from torosnet.runtime.session import Session
 from torosnet.store.entries_and_secrets import WebState
 from torosnet.ui import output
@@ -18,6 +18,8 @@ from torosnet.ui.web.server import WebServer
 # Seconds after the end of a match: for a phone that is awake to show it, and for one that sleeps.
 AWAKE_TIME = 1.0
 WAKING_TIME = 30
+# Seconds between two looks for a change of address. Most pages have followed it by then.
+LOOK_EVERY = 10.0
 
 
 class MatchPages:
@@ -29,7 +31,7 @@ class MatchPages:
         self._session, self._ours, self._opponent = session, ours, opponent
         self._seats: list[WebSeat] = []
         kept = session.web_state
-        self._server = WebServer(bind, kept.port, kept.tokens, self._report)
+        self._server = WebServer(bind, kept.port, kept.tokens, session.announce)
         self._names = dict(kept.names)
         self._urls: dict[str, str] = {}
         self._joined: set[str] = set()
@@ -63,7 +65,11 @@ class MatchPages:
                 self._keep()
                 self._invite()
             try:
-                await ended.wait()
+                while not ended.is_set():
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(ended.wait(), LOOK_EVERY)
+                    if not ended.is_set():
+                        self._invite()
                 used = [seat for seat in self._seats if seat.name]
                 await self._wait_for(self._seats[:1] if is_over_already else used)
             finally:
@@ -80,9 +86,13 @@ class MatchPages:
             yield OpponentWebSeat(self._opponent, "opponent", "opponent", self._server)
 
     def _invite(self) -> None:
+        """Show each seat's address, and later any new one, if its phone is not connected."""
         for seat in self._seats:
-            self._urls[seat.key], others = self._server.urls(seat.key)
-            self._session.announce(events.WebOpen(self._urls[seat.key], others, seat.kind))
+            url, others = self._server.urls(seat.key)
+            if url != self._urls.get(seat.key) and not seat.is_connected:
+                self._urls[seat.key] = url
+                self._joined.discard(seat.key)
+                self._session.announce(events.WebOpen(url, others, seat.kind))
 
     def _keep(self) -> None:
         if self._session.seat and not self._session.seat.is_closed:
@@ -97,9 +107,6 @@ class MatchPages:
             self._keep()
             self._session.announce(events.WebJoined(self._urls[seat.key], seat.kind))
         return seat
-
-    def _report(self, error: TorosnetError) -> None:
-        self._session.announce(events.Error.of(error))
 
     async def _wait_for(self, seats: list[WebSeat]) -> None:
         """Give these seats' phones a while to show the result, unless someone here has stopped."""

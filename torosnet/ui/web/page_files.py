@@ -1,14 +1,14 @@
-"""The files that are served: the page, and the receipts, which are made when first asked for."""
+"""The page's files, as they are served."""
 
-import asyncio
 import gettext
 import json
 import re
 from pathlib import Path
 
-from torosnet.errors import TorosnetError
-from torosnet.net.http import File
+from torosnet.net.http import File, Site
+from torosnet.net.noise import ServerKey
 from torosnet.ui.present import i18n
+from torosnet.ui.receipt import script as receipt
 
 FOLDER = Path(__file__).parent / "static"
 # Served as one script, in this order, so that the page costs few connections. They share a scope.
@@ -16,14 +16,18 @@ SCRIPTS = (
     "dom.js",
     "words.js",
     "drafts_and_settings.js",
+    "ciphers.js",
+    "noise.js",
     "link.js",
     "outbox.js",
     "effects.js",
+    "screen_on.js",
     "pegs.js",
     "boards.js",
     "fitting.js",
     "notes.js",
     "chat.js",
+    "downloads.js",
     "proof.js",
     "review.js",
     "controls.js",
@@ -36,21 +40,37 @@ SCRIPTS = (
 STYLES = ("style.css", "party.css")
 
 
-def load() -> dict[str, File]:
-    return {
+def site(key: ServerKey, name: str | None) -> Site:
+    """`name` is the computer's `.local` one, if it has any."""
+    computer = {"key": key.public.hex(), "name": name}
+    files = {
         "/": File("text/html", (FOLDER / "index.html").read_bytes()),
         "/style.css": File("text/css", b"".join((FOLDER / name).read_bytes() for name in STYLES)),
         "/icon.svg": File("image/svg+xml", (FOLDER / "icon.svg").read_bytes()),
-        "/page.js": File("text/javascript", _script().encode()),
+        "/page.js": File("text/javascript", _script(computer).encode()),
     }
+    # The page shows a receipt in a frame, which inherits this policy.
+    script, style = map(receipt.source_for, (receipt.text(), receipt.style()))
+    policy = (
+        f"default-src 'none'; script-src 'self' {script}; style-src 'self' {style}; "
+        "img-src 'self' data:; frame-src blob:; base-uri 'none'; form-action 'none'; "
+        "frame-ancestors 'self'; require-trusted-types-for 'script'"
+    )
+    return Site(files, policy, key, name)
 
 
-def _script() -> str:
+def _script(computer: object) -> str:
     # The computer's language comes first, and is the page's last resort.
     languages = dict.fromkeys((i18n.current(), *i18n.LANGUAGES))
-    parts = "\n".join((FOLDER / name).read_text(encoding="utf-8") for name in SCRIPTS)
-    catalogues = json.dumps({language: _sentences(language, parts) for language in languages})
-    return f'(() => {{\n"use strict";\nconst CATALOGUES = {catalogues};\n{parts}}})();\n'
+    ours = "\n".join((FOLDER / name).read_text(encoding="utf-8") for name in SCRIPTS)
+    catalogues = {language: _sentences(language, ours) for language in languages}
+    parts = (
+        f"const CATALOGUES = {json.dumps(catalogues)};",
+        f"const COMPUTER = {json.dumps(computer)};",
+        receipt.module("sha2"),
+        ours,
+    )
+    return '(() => {\n"use strict";\n' + "\n".join(parts) + "})();\n"
 
 
 def _sentences(language: str, script: str) -> dict[str, str]:
@@ -60,38 +80,3 @@ def _sentences(language: str, script: str) -> dict[str, str]:
     return {
         english: translate(english) for english in used if english and translate(english) != english
     }
-
-
-_KEPT = 8
-
-
-class Receipts:
-    """A receipt is made when it is first asked for, in the language of whoever asks."""
-
-    def __init__(self) -> None:
-        self._sources: dict[str, str] = {}
-        self._made: dict[tuple[str, str], asyncio.Task[File | None]] = {}
-
-    def add(self, path: str, source: str) -> None:
-        self._sources[path] = source
-
-    async def make(self, path: str, accepted: str) -> File | None:
-        if not (source := self._sources.get(path)):
-            return None
-        tags = re.findall(r"(?:^|,)\s*([a-z]+)", accepted.lower())
-        language = next((tag for tag in tags if tag in i18n.LANGUAGES), i18n.current())
-        if (path, language) not in self._made:
-            self._made = dict(list(self._made.items())[-_KEPT:])
-            making = asyncio.to_thread(_receipt, source, language)
-            self._made[path, language] = asyncio.create_task(making)
-        return await asyncio.shield(self._made[path, language])
-
-
-def _receipt(source: str, language: str) -> File | None:
-    from torosnet.ui.receipt import page, script
-
-    try:
-        with i18n.speaking(language):
-            return File("text/html", page.of(source), f"{script.policy()}; frame-ancestors 'self'")
-    except TorosnetError:
-        return None

@@ -3,16 +3,17 @@
 So the page needs no rule, and nothing reaches it that is not named here.
 """
 
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from torosnet.actions import Mark
+from torosnet.engine.messages import MAX_CHAT
 from torosnet.engine.views import Role, View
 from torosnet.ui.present import conversation, ending, header, notes, pegs, situation
 from torosnet.ui.present.boards import BoardView
 from torosnet.ui.present.controls import Control
 from torosnet.ui.present.conversation import Notice
 from torosnet.ui.present.i18n import _
-from torosnet.ui.present.party import Own
+from torosnet.ui.present.party import Overview, Own
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.present.status import Advice, Status
 from torosnet.ui.web.inputs import Delivery, Moment
@@ -67,7 +68,9 @@ class PageState(Struct, frozen=True, kw_only=True):
     proposals: list[conversation.Proposal]
     notes: list[DigitNotes]
     signs: dict[Mark, str]
-    chat: list[conversation.ChatLine]
+    # By their numbers, so that a new line changes none of the others.
+    chat: dict[int, conversation.ChatLine]
+    longest_chat: int
     can_chat: bool
     has_team: bool
     notices: list[Notice]
@@ -87,19 +90,30 @@ class PageState(Struct, frozen=True, kw_only=True):
 
 
 class LobbyState(Struct, frozen=True):
-    """A phone between its matches. `party` is the `Overview`, encoded once for everyone."""
+    """A phone between its matches."""
 
-    party: Raw
+    party: Overview
     own: Own
     key: str
     proof: ReceiptCode | None
     last_match: str | None
     can_practise: bool
+    # The party's id, once the computer only waits for its phones to have the end.
+    closing: str | None = None
 
 
 class TelevisionState(Struct, frozen=True):
-    party: Raw
+    """`typed` tells how to come in without scanning the code."""
+
+    party: Overview
     invitation: QrCode
+    typed: list[str]
+
+
+class ProofState(Struct, frozen=True):
+    """For whoever has scanned a receipt's code."""
+
+    scanned: ReceiptCode
 
 
 class ReviewText(Struct, frozen=True):
@@ -116,7 +130,7 @@ class PageRefusal(Struct, frozen=True, omit_defaults=True):
     remark: str | None = None
 
 
-PageMessage = PageState | LobbyState | TelevisionState | ReviewText | PageRefusal
+State = PageState | LobbyState | TelevisionState | ProofState
 
 
 def of(
@@ -165,7 +179,8 @@ def of(
         proposals=conversation.proposals(view),
         notes=_notes(view),
         signs=notes.SIGNS,
-        chat=conversation.chat(view),
+        chat=presenter.chat,
+        longest_chat=MAX_CHAT,
         can_chat=view.role != "spectator" and not (presenter.is_closed or view.puzzle),
         has_team=situation.has_team(view),
         notices=notices,
@@ -196,7 +211,8 @@ def _notes(view: View) -> list[DigitNotes]:
 def _if_lost(view: View, may_return: bool) -> str:
     if may_return:
         return _(
-            "Check the Wi-Fi. If the game was closed on the computer, run there: {command}",
+            "Check the Wi-Fi, or scan the computer's code again. If the game was closed there, "
+            "run: {command}",
             command="torosnet party" if view.in_party else _RESUME,
         )
     return _("Check the Wi-Fi. If the game was closed on the computer, start it and scan again.")

@@ -1,17 +1,17 @@
-"""A party's page: one address for all the phones, and one for the television."""
+"""A party's page: one address for all the phones and the television."""
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from torosnet.core.names import shown
 from torosnet.core.verdict import Verdict
 from torosnet.engine.messages import refusal
 from torosnet.engine.timing import RateLimit
-from torosnet.errors import N_, NoGameError, TorosnetError
+from torosnet.errors import NoGameError, TorosnetError
 from torosnet.party.events import PartyOpen
 from torosnet.party.views import PartyView, place_of
 from torosnet.runtime.options import Options
@@ -22,9 +22,9 @@ from torosnet.runtime.session import Session
 from torosnet.ui.present import i18n, party, situation
 from torosnet.ui.present.i18n import _
 from torosnet.ui.web import invitation
-from torosnet.ui.web.connection import Connection, Hello, Message, Screen, replaced
-from torosnet.ui.web.invitation import QrCode
-from torosnet.ui.web.page_state import LobbyState, PageMessage, PageRefusal, TelevisionState
+from torosnet.ui.web.connection import Connection, Hello, Message, Presence, Screen, replaced
+from torosnet.ui.web.onlookers import Onlookers
+from torosnet.ui.web.page_state import LobbyState, PageRefusal, State, TelevisionState
 from torosnet.ui.web.seat_screen import WebSeat
 from torosnet.ui.web.server import WebServer
 
@@ -32,11 +32,6 @@ from torosnet.ui.web.server import WebServer
 LOBBY_EVERY = 1.0
 TELEVISION_EVERY = 0.3
 MAX_TELEVISIONS = 16
-# Seconds that a phone still counts as here, so that a reload does not show as an absence.
-KEPT_FOR = 3.0
-# A television's address is typed with a remote control, so it is short: 40 bits.
-_TELEVISION_TOKEN_LENGTH = 8
-_WHAT_IS_YOUR_NAME = N_("What is your name?")
 
 
 class PartyPages:
@@ -45,89 +40,71 @@ class PartyPages:
     def __init__(self, host: PartyHost) -> None:
         memory = host.writer.memory
         self.host = host
-        self.server = WebServer(host.bind, memory.web_port, memory.tokens, host.report)
-        self.server.offer("phones", self._admit_phone)
-        self.server.offer("television", self._admit_television, _TELEVISION_TOKEN_LENGTH)
+        self.server = WebServer(host.bind, memory.web_port, memory.tokens, host.announce)
+        self.server.offer("phones", self._admit, by_pin=True)
         # The address in the television's QR code.
-        self.url = ""
-        self.televisions: set[Connection] = set()
+        self._url = ""
+        self._televisions = Onlookers(MAX_TELEVISIONS, TELEVISION_EVERY)
         self._phones: dict[str, _Phone] = {}
         self._view: PartyView | None = None
-        self._overviews: dict[str, msgspec.Raw] = {}
+        self._overviews: dict[str, party.Overview] = {}
 
     async def serve(self, opened: Callable[[], None]) -> None:
         async with self.server.serving(is_named=True):
             self.host.writer.remember(web_port=self.server.port, tokens={**self.server.tokens})
-            self.url = self.server.urls("phones")[0]
+            self._url = self.server.urls("phones")[0]
             opened()
             try:
                 await asyncio.Event().wait()
             finally:
-                for television in self.televisions:
-                    with i18n.speaking(television.language):
-                        television.dismiss(_Television(self).state(television))
+                self._televisions.show_last()
 
     def invite(self, invitation: PartyOpen) -> PartyOpen:
-        self.url, others = self.server.urls("phones")
-        tv_url = self.server.urls("television")[0]
-        return replace(invitation, url=self.url, tv_url=tv_url, others=others)
+        server = self.server
+        self._url, others = server.urls("phones")
+        tv_url = f"http://{server.address}/tv#{server.pin}"
+        return replace(invitation, url=self._url, tv_url=tv_url, others=others, pin=server.pin)
 
     async def play(self, key: str, session: Session) -> None:
         await self._phone_of(key).play(session)
 
-    def overview(self) -> msgspec.Raw:
+    def overview(self) -> party.Overview:
         """In the current language. It is worked out once for all the phones."""
         if self._view is not self.host.view:
             self._view, self._overviews = self.host.view, {}
         if (language := i18n.current()) not in self._overviews:
-            self._overviews[language] = msgspec.Raw(msgspec.json.encode(party.overview(self._view)))
+            self._overviews[language] = party.overview(self._view)
         return self._overviews[language]
 
-    def _admit_phone(self, connection: Connection, hello: Hello) -> Screen | None:
+    def _admit(self, connection: Connection, hello: Hello) -> Screen | None:
+        if hello.is_television:
+            return self._televisions.admit(connection, self._television)
         if self.host.is_closed:
             return None
         if key := self.host.admit_phone(hello.phone):
             return self._phone_of(key).connect(connection)
         names = self.host.newcomers.used_by(hello.phone.browser)
         with i18n.speaking(connection.language):
-            greeting = _("Hello again, {name}!", name=names[0]) if names else _(_WHAT_IS_YOUR_NAME)
+            greeting = (
+                _("Hello again, {name}!", name=names[0]) if names else _("What is your name?")
+            )
             champion = party.last_champion(self.host.view.last_champions)
         connection.dismiss(PageRefusal("name_needed", greeting, names[:4], champion))
         return None
 
-    def _admit_television(self, connection: Connection, hello: Hello) -> Screen:
-        if len(self.televisions) >= MAX_TELEVISIONS:
-            raise refusal("busy")
-        self.televisions.add(connection)
-        return _Television(self)
+    def _television(self) -> TelevisionState:
+        """Once the party is over, its QR code is that of the evening's receipt."""
+        server = self.server
+        if self.host.party.phase == "over":
+            url = server.url_of_proof(str(self.host.writer.folder.path))
+            return TelevisionState(self.overview(), invitation.outline(url), [])
+        typed = [server.address, _("PIN: {pin}", pin=server.pin)]
+        return TelevisionState(self.overview(), invitation.outline(self._url), typed)
 
     def _phone_of(self, key: str) -> "_Phone":
         if key not in self._phones:
             self._phones[key] = _Phone(self, key)
         return self._phones[key]
-
-
-class _Television:
-    """Whatever it sends is ignored."""
-
-    redraw_every = TELEVISION_EVERY
-
-    def __init__(self, pages: PartyPages) -> None:
-        self.rate, self._pages = RateLimit(burst=10, per_second=1), pages
-
-    def state(self, connection: Connection) -> TelevisionState:
-        """Once the party is over, its QR code is that of the evening's receipt."""
-        pages, code = self._pages, invitation.outline(self._pages.url)
-        if pages.host.party.phase == "over":
-            proof = pages.server.proof_of(str(pages.host.writer.folder.path))
-            code = QrCode(proof.size, proof.outline)
-        return TelevisionState(pages.overview(), code)
-
-    async def hear(self, connection: Connection, message: Message | None) -> None:
-        pass
-
-    def disconnected(self, connection: Connection) -> None:
-        self._pages.televisions.discard(connection)
 
 
 class _Phone:
@@ -138,8 +115,8 @@ class _Phone:
         self._connection: Connection | None = None
         self._seat: WebSeat | None = None
         self._practice: Session | None = None
-        self._departure: asyncio.TimerHandle | None = None
-        self._lobby_rate = RateLimit(burst=30, per_second=1)
+        self._presence = Presence(partial(self._host.set_presence, key))
+        self._lobby_rate = RateLimit(burst=30, per_second=2)
 
     @property
     def rate(self) -> RateLimit:
@@ -153,9 +130,8 @@ class _Phone:
         """Give the player to this connection, in place of any other."""
         if self._connection:
             self._connection.turn_away(replaced())
-        if self._departure:
-            self._departure.cancel()
         self._connection = connection
+        self._presence.follow(connection)
         if self._seat:
             self._seat.connect(connection, None)
         return self
@@ -164,20 +140,20 @@ class _Phone:
         if self._seat:
             self._seat.disconnected(connection)
         if self._connection is connection:
-            later = asyncio.get_running_loop().call_later
-            self._connection, self._departure = None, later(KEPT_FOR, self._host.depart, self._key)
+            self._connection = None
+            self._presence.follow(None)
 
-    def state(self, connection: Connection) -> PageMessage:
+    def state(self, connection: Connection) -> State | None:
         if self._seat:
             return self._seat.state(connection)
         place = place_of(self._host.party, self._key)
         if not place:
-            # Another party has begun without this player, who may come in like anyone else.
-            connection.dismiss(refused := PageRefusal("name_needed", _(_WHAT_IS_YOUR_NAME)))
-            return refused
+            # Another party has begun without this player, whose page is greeted when it redials.
+            connection.hang_up()
+            return None
         if place.status == "removed":
             connection.turn_away(refusal("removed"))
-        if place.phase == "over":
+        if place.phase == "over" and not (self._host.is_exiting or connection.is_hidden):
             self._host.saw_the_end(self._key)
         source, verdict = self._latest_to_prove(), self._last_verdict
         return LobbyState(
@@ -187,11 +163,15 @@ class _Phone:
             proof=self._pages.server.proof_of(str(source)) if source else None,
             last_match=verdict.match if verdict else None,
             can_practise=self._can_practise,
+            closing=place.party if self._host.is_exiting else None,
         )
 
     async def hear(self, connection: Connection, message: Message | None) -> None:
+        self._presence.follow(connection)
         if self._seat:
             await self._seat.hear(connection, message)
+        elif message and message.saw_end_of == self._host.party.id and self._host.is_exiting:
+            self._host.saw_the_end(self._key)
         elif message and message.status:
             try:
                 self._host.set_status(self._key, message.status)
@@ -207,6 +187,8 @@ class _Phone:
         if self._practice and self._practice is not session:
             self._practice.stop()
         seat = WebSeat(session, "captain", self._key, self._pages.server)
+        # A seat with a name expects its phone, and tells the opponent if it is away.
+        seat.name = self._key
         try:
             async with session.running() as own:
                 seat.open()

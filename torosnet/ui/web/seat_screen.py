@@ -23,6 +23,7 @@ from torosnet.ui.web.connection import (
     Connection,
     Hello,
     Message,
+    Presence,
     Typing,
     replaced,
 )
@@ -32,7 +33,8 @@ from torosnet.ui.web.server import WebServer
 
 Kind = Literal["captain", "teammate", "spectator", "opponent"]
 
-# A teammate who reloads is still present, or the others' proposal would be played without them.
+# A teammate who reloads, or glances at another app, is still present. Otherwise the others'
+# proposal would be played without them.
 KEPT_FOR = 10.0
 FAREWELL_TIME = 1.0
 CLOCK_EVERY = 0.5
@@ -49,6 +51,8 @@ class WebSeat:
     _secret: str | None
     # The ids of the inputs that this connection has sent, and has yet to hear the outcome of.
     _owed: set[str]
+    # Whether this connection has been sent a match that has begun.
+    _has_sent_a_match: bool
 
     def __init__(self, session: Session, kind: Kind, key: str, server: WebServer) -> None:
         self.kind, self.key = kind, key
@@ -61,7 +65,7 @@ class WebSeat:
         self._presenter: Presenter
         self._inputs = Inputs(self._tell_refusal)
         self._tasks: list[asyncio.Task[None]] = []
-        self._leaving: asyncio.TimerHandle | None = None
+        self._presence = self._new_presence()
         self._connect(None)
 
     @property
@@ -71,21 +75,26 @@ class WebSeat:
     def open(self) -> None:
         """Follow the match from now on, so that a phone that comes late has missed nothing."""
         self._follow(self._session.add_seat())
+        if self.name:
+            self._presence.follow(None)
+
+    @property
+    def is_connected(self) -> bool:
+        return self._connection is not None
 
     def connect(self, connection: Connection, hello: Hello | None) -> None:
         """Give the seat to this connection, in place of any other."""
         seat = self._seat_for(hello)
         if self._connection:
             self._connection.turn_away(replaced())
-        if self._leaving:
-            self._leaving.cancel()
         self._connect(connection)
+        self._presence.follow(connection)
         self.name = self.name or seat.view.name
 
     def disconnected(self, connection: Connection) -> None:
         if self._connection is connection:
             self._connect(None)
-            self._on_disconnected()
+            self._presence.follow(None)
 
     async def hear(self, connection: Connection, message: Message | None) -> None:
         assert self._seat
@@ -95,6 +104,9 @@ class WebSeat:
                     Notice("error", _("That was not understood. Reload this page."))
                 )
             return
+        self._presence.follow(connection)
+        if self._has_sent_a_match and not connection.is_hidden:
+            self._session.mark_as_shown()
         self._typing = message.draft or self._typing
         if message.input:
             self._owed.add(message.input.id)
@@ -128,7 +140,7 @@ class WebSeat:
             proof=self._server.proof_of(presenter.record) if presenter.record else None,
         )
         self._owed = {id for id, delivery in deliveries.items() if delivery not in FINAL}
-        self._secret = None
+        self._secret, self._has_sent_a_match = None, presenter.view.match is not None
         self._notices.clear()
         return state
 
@@ -142,14 +154,19 @@ class WebSeat:
         """All of this is for one connection only."""
         self._connection, self._typing = connection, Typing()
         self._notices: deque[Notice] = deque(maxlen=NOTICES_KEPT)
-        self._secret, self._owed = None, set()
+        self._secret, self._owed, self._has_sent_a_match = None, set(), False
 
     def _seat_for(self, hello: Hello | None) -> InterfaceSeat:
         assert self._seat
         return self._seat
 
-    def _on_disconnected(self) -> None:
-        pass
+    def _new_presence(self) -> Presence:
+        return Presence(self._tell_the_opponent)
+
+    def _tell_the_opponent(self, is_here: bool) -> None:
+        """Unless the moves can come from someone else."""
+        if self._seat and self._seat.plays and self._session.team_size == 1:
+            self._session.set_away(is_away=not is_here)
 
     def _follow(self, seat: InterfaceSeat) -> None:
         self._seat, self._presenter = seat, Presenter(seat.view)
@@ -162,8 +179,7 @@ class WebSeat:
     def stop_following(self) -> None:
         for task in self._tasks:
             task.cancel()
-        if self._leaving:
-            self._leaving.cancel()
+        self._presence.stop()
 
     async def _listen(self, seat: InterfaceSeat) -> None:
         presenter = self._presenter
@@ -242,11 +258,15 @@ class TeammateWebSeat(WebSeat):
             self._follow(self._session.add_seat(Player(chosen, self.key)))
         return super()._seat_for(hello)
 
-    def _on_disconnected(self) -> None:
-        self._leaving = asyncio.get_running_loop().call_later(KEPT_FOR, self._leave)
+    def _new_presence(self) -> Presence:
+        return Presence(self._leave_unless, KEPT_FOR)
 
-    def _leave(self) -> None:
-        if self._seat and not self._seat.is_closed:
+    def _leave_unless(self, is_here: bool) -> None:
+        if self._seat and not (is_here or self._seat.is_closed):
+            # A hidden page comes back to the team by connecting again, once it is in sight.
+            if self._connection:
+                self._connection.hang_up()
+                self._connect(None)
             self.stop_following()
             self._inputs.forget_open()
             self._session.remove_seat(self._seat)

@@ -16,11 +16,10 @@ for (let n = 2; PRIMES.length < 80; n++) if (PRIMES.every((prime) => n % prime))
 /** The first 64 bits of the fraction of a root, as a high and a low half. */
 function rootFraction(prime, degree) {
   const scaled = BigInt(prime) << BigInt(64 * degree);
-  let root = BigInt(0);
-  for (let bit = 67; bit >= 0; bit--) {
-    const tried = root | (BigInt(1) << BigInt(bit));
-    if (tried ** BigInt(degree) <= scaled) root = tried;
-  }
+  const [n, one] = [BigInt(degree), BigInt(1)];
+  // Newton's method, from just above the root.
+  let root = BigInt(Math.ceil(prime ** (1 / degree) * 2 ** 40) + 1) << BigInt(24);
+  while (root ** n > scaled) root = ((n - one) * root + scaled / root ** (n - one)) / n;
   return [root >> BigInt(32), root].map((half) => Number(BigInt.asIntN(32, half)));
 }
 

@@ -49,7 +49,7 @@ class Board(Vertical):
     def show(self, board: BoardView, draft: Draft, notes: NoteGrid, masked: str) -> None:
         """`masked` stands in for the secret until it is revealed."""
         self._rules = draft.rules
-        set_title(self, board.title)
+        set_title(self, " · ".join(filter(None, [board.title, board.count])))
         self.set_class(board.is_on_turn, "-on-turn")
         what_if = draft.what_if if board.is_ours else None
         if what_if:

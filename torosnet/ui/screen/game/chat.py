@@ -34,7 +34,7 @@ _NEWS = (
     events.Paused,
     events.Resumed,
     events.Team,
-    events.Watchers,
+    events.MaySleep | events.Watchers,
 )
 
 

@@ -18,7 +18,7 @@ function drawBoards(page) {
   state.boards.forEach((board, i) => {
     const section = $(BOARD_IDS[i]);
     section.classList.toggle("on-turn", board.is_on_turn);
-    write(section.querySelector("h2"), board.title);
+    write(section.querySelector("h2"), board.is_ours && board.count ? `${board.title} · ${board.count}` : board.title);
     section.querySelector(".rows").setAttribute("aria-label", board.title);
     const secret = section.querySelector("p.secret");
     secret.hidden = !board.secret;

@@ -1,9 +1,13 @@
 // The chat, with the lines that are still waiting to be delivered.
 
+// The computer stores only this many lines, so a line's earlier copies are counted among those.
+const LINES_STORED = 10;
+
 function drawChat({ state }) {
   const bubble = (className, caption, text) =>
     make("li", className, make("small", "", caption), make("bdi", "", text));
-  const said = state.chat.map(({ sender, text, is_mine, is_for_team }) =>
+  const lines = Object.values(state.chat);
+  const said = lines.map(({ sender, text, is_mine, is_for_team }) =>
     bubble(`${is_mine ? "mine" : "theirs"}${is_for_team ? " team" : ""}`, sender, text),
   );
   const unsent = outbox
@@ -18,7 +22,7 @@ function drawChat({ state }) {
   write($("send"), state.has_team ? _("To the team") : _("Send"));
   $("send-all").hidden = !state.has_team;
 
-  const heard = state.chat.filter((line) => !line.is_mine).map((line) => JSON.stringify(line));
+  const heard = lines.filter((line) => !line.is_mine).map((line) => JSON.stringify(line));
   if (memory.tab === "chat" && !document.hidden) memory.readChat = heard;
   write($("unread"), String(countUnread(heard, memory.readChat) || ""));
 }
@@ -39,7 +43,9 @@ function countUnread(heard, read) {
 function say(state, to) {
   const text = $("message").value.trim();
   if (!text) return;
-  const mine = state.chat.filter((line) => line.is_mine);
+  const [count, most] = [[...text].length, state.longest_chat];
+  if (count > most) return toast(_("That is {count} characters. Shorten it to {most}, and send it again.", { count, most }));
+  const mine = Object.values(state.chat).slice(-LINES_STORED).filter((line) => line.is_mine);
   const earlier = [...mine, ...outbox.waiting("chat").map(({ actions }) => actions[0])];
   const copies = earlier.filter((line) => line.text === text).length;
   outbox.add(state.step, [{ do: "chat", text, to }], { copies });

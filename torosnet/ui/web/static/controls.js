@@ -21,6 +21,7 @@ function drawControls(page) {
   // At the end little is left to do, so all of it is in sight.
   const inSight = [...(state.ending ? placed("menu") : []), ...placed("main")];
   const reading = [state.can_review && (page.isLinked || review.hasCome) && reviewButton(), state.proof && proofButton()].filter(Boolean);
+  if (state.ending && state.ending.share) reading.push(Object.assign(make("button", "", _("Copy")), { name: "copy" }));
   fill($("actions"), [...buttons(inSight, placed("main")), ...reading]);
   fill($("hint"), state.farewell ? [] : buttons(placed("advice"), []));
   fill($("menu"), buttons(placed("menu"), []));

@@ -1,6 +1,6 @@
 // What outlives a reload. A browser may refuse to store anything, and the page works without it.
 
-const TOKEN = location.hash.slice(1);
+const TOKEN = location.hash.slice(1, 100);
 
 function stored(kind, key, defaults) {
   let values = defaults;

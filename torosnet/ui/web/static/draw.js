@@ -12,6 +12,7 @@ function draw(page) {
     role: state.role,
     tone: status.tone,
     result: state.ending ? state.ending.result : "",
+    lie: state.boards.some(({ rows }) => rows.some((row) => row.lie)),
   });
   document.title = status.tone === "asking" ? `▶ ${TITLE}` : TITLE;
   drawHeader(page);
@@ -55,7 +56,7 @@ function drawHeader({ state, isLinked }) {
 }
 
 function drawNews({ state, isLinked, objection }, status) {
-  const { ending, draft } = state;
+  const { ending } = state;
   const paragraphs = (className, texts) => texts.map((text) => make("p", className, text));
   fill(
     $("outcome"),
@@ -63,7 +64,8 @@ function drawNews({ state, isLinked, objection }, status) {
       ? [
           make("h2", "", animal("bull"), make("span", "", ending.title), animal("cow")),
           ...paragraphs("headline", [ending.headline]),
-          ...paragraphs("", [...ending.details, ...state.key_warning.slice(0, 1), ...ending.remarks]),
+          ...paragraphs("", [...state.round_result, ...ending.details]),
+          ...paragraphs("", [...state.key_warning.slice(0, 1), ...ending.remarks]),
           ...paragraphs("", ownCheck(state)),
         ]
       : paragraphs("", state.round_result),
@@ -75,11 +77,7 @@ function drawNews({ state, isLinked, objection }, status) {
   write($("clock"), isLinked ? state.clock : "");
   $("clock").classList.toggle("hurry", state.seconds_left <= HURRY_SECONDS);
   let { advice } = status;
-  if (isLinked && objection) {
-    advice = { text: objection, tone: "error" };
-  } else if (isLinked && draft.is_secret && memory.digits) {
-    advice = { text: _("A secret that you type crosses the Wi-Fi unencrypted."), tone: "usual" };
-  }
+  if (isLinked && objection) advice = { text: objection, tone: "error" };
   // A command is kept on one line.
   const parts = advice.text.split(/(torosnet [a-z -]+)$/).filter(Boolean);
   fill(

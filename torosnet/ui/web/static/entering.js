@@ -1,4 +1,4 @@
-// Before a phone has a seat: the page asks for a name, or says why the computer refuses it.
+// Before a phone has a seat: the page asks for a PIN or a name, or says why it cannot come in.
 
 const NAME_REFUSALS = [
   "name_needed", "bad_name", "same_player", "already_in", "too_many_names", "other_player",
@@ -15,24 +15,54 @@ function enterAs(name) {
   link.dial();
 }
 
-function onRefusal({ refused, message, names = [], remark }) {
+// The PIN takes the place of the token that a scan would have put in the address.
+function enterPin(typed) {
+  history.replaceState(null, "", `#${typed.normalize("NFKC").replace(/\D/g, "") || 0}`);
+  location.reload();
+}
+
+// Another game has the port for now. Ours may still come back, so the link goes on trying.
+function onStranger() {
+  if (page.state && page.state.farewell && !page.state.may_return) return link.stop();
+  if (!$("party").hidden && partyOnShow.party.phase === "over") return;
+  showGate({ message: _("This address now leads to another game. Scan the code on the computer again.") });
+}
+
+function drawGateLost() {
+  write($("gate-message"), _("The computer does not answer. Trying again…"));
+  if (!link.hasTriedEverything) return;
+  write($("gate-remark"), whatToTry());
+  $("by-name").hidden = HOSTS.length < 2;
+  $("by-name").href = `http://${NAMED_HOST}${location.pathname}${location.hash}`;
+  write($("by-name"), _("Or open the game by the computer's name"));
+}
+
+const whatToTry = () =>
+  _("Check that this device is on the same Wi-Fi as the computer, and not on mobile data. If the computer shows a new code, scan it.");
+
+function onRefusal(refusal) {
   link.hello.insists = false;
+  if (WORTH_WAITING.includes(refusal.refused)) link.dialLater();
+  else link.stop();
+  showGate(refusal);
+}
+
+function showGate({ refused, message, names = [], remark }) {
   const needsName = NAME_REFUSALS.includes(refused);
   const wasAsking = !$("gate").hidden && !$("name-form").hidden;
-  // Another game has the port for now, and this one may still be resumed.
-  const mayReturn = refused === "bad_token" && page.state && page.state.may_return;
-  if (mayReturn || WORTH_WAITING.includes(refused)) link.dialLater();
-  else link.stop();
   Object.assign(page, { isLinked: false, asking: null });
-  $("dialog").hidden = true;
+  keepScreenOn(WORTH_WAITING.includes(refused));
+  $("dialog").hidden = $("by-name").hidden = true;
   show("gate");
   write($("gate-remark"), remark);
   drawKnownNames(names);
   $("name-form").hidden = !needsName;
+  $("pin-form").hidden = refused !== "pin_needed";
   $("retry").hidden = !["replaced", "team_full", "party_full", "busy"].includes(refused);
   write($("retry"), refused === "replaced" ? _("Use it here") : _("Try again"));
   write($("gate-message"), message);
   if (needsName && !wasAsking && !names.length) $("name").focus();
+  if (refused === "pin_needed") $("pin").focus();
 }
 
 function drawKnownNames(names) {

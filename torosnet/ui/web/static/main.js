@@ -1,18 +1,26 @@
 // The page's state, what each message from the computer does to it, and the page's start.
 
 const PEEK_MS = 5000;
+// A phone whose computer has gone must not stay lit all night.
+const LIT_WITHOUT_LINK_MS = 120000;
 
-const page = { state: null, isLinked: false, peeked: null, objection: "", asking: null };
+// `state` is that of a match, and `between` is that of any other screen.
+const page = { state: null, between: null, isLinked: false, peeked: null, objection: "", asking: null };
 const link = new Link(
-  { token: TOKEN, language, browser: owner.browser },
-  { onOpen: askForReview, onState, onParty, onReview, onRefusal, onLoss },
+  { token: TOKEN, language, browser: owner.browser, is_television: /^\/tv/i.test(location.pathname) },
+  { onOpen, onState, onReview, onDownload, onRefusal, onStranger, onLoss },
 );
 // What the present connection has been told of the draft, and of the result on show.
 let told = {};
 
 // Called after every change: sends what is new, stores it, and draws.
 function refresh() {
-  const { state } = page;
+  const { state, between } = page;
+  if (between && between.scanned) onScannedProof(between.scanned);
+  if (between && between.closing) {
+    if (needsLastReview(between)) tellOnce({ review: between.last_match });
+    else if (hasLatestProof() && !document.hidden) tellOnce({ saw_end_of: between.closing });
+  }
   if (!state) return;
   if (page.isLinked) {
     outbox.send(link, state.run);
@@ -20,9 +28,9 @@ function refresh() {
     tellOnce({ draft: { purpose, digits, shows_what_if: switches.whatIf } });
     if (needsReview(state)) tellOnce({ review: state.step.match });
     // The computer stays until it hears this, so the page takes its copies first.
-    const hasAll = receipt.isFetched && !needsReview(state);
-    if (state.ending && hasAll) tellOnce({ saw_end_of: state.step.match });
-    if (state.farewell && hasAll) hangUp(state);
+    const hasAll = hasLatestProof() && !needsReview(state);
+    if (state.ending && hasAll && !document.hidden) tellOnce({ saw_end_of: state.step.match });
+    if (state.farewell && hasAll && !(state.ending && document.hidden)) hangUp(state);
   }
   draw(page);
   memory.save();
@@ -34,7 +42,18 @@ function tellOnce(message) {
   told[kind] = text;
 }
 
+function onOpen() {
+  told = {};
+  askForReview();
+  resumeDownloads();
+}
+
 function onState(state) {
+  if (state.role) onMatch(state);
+  else onOtherScreen(state);
+}
+
+function onMatch(state) {
   const before = page.state;
   // A name is given once. At the next party the page asks before it enters.
   if (state.in_party) delete link.hello.name;
@@ -43,10 +62,13 @@ function onState(state) {
     told = {};
     outbox.sent.clear();
   }
-  Object.assign(page, { state, isLinked: true });
+  Object.assign(page, { state, between: null, isLinked: true });
+  keepScreenOn(!state.farewell);
   show("game");
   followReview(state.step.match, Boolean(state.ending));
-  followProof(state.proof, refresh);
+  // A proof that is open must not hide a match that has begun.
+  if (!state.ending) closeProof();
+  followProof(state.proof, { isChecked: true });
   followDraft(state);
   outbox.settle(state.deliveries).forEach(restore);
   if (before && !isSameRound(before.step, state.step)) page.peeked = null;
@@ -105,9 +127,16 @@ function show(part) {
   for (const id of ["gate", "game", "party"]) $(id).hidden = id !== part;
 }
 
+function onOtherScreen(state) {
+  Object.assign(page, { state: null, between: state, isLinked: false, asking: null, peeked: null });
+  if (state.party) onParty(state);
+  refresh();
+}
+
 function onParty(state) {
-  Object.assign(page, { state: null, isLinked: false, asking: null, peeked: null });
   followReview(state.last_match, true);
+  followProof(state.proof || null, { isLeaving: Boolean(state.closing) });
+  keepScreenOn(!state.closing);
   delete link.hello.name;
   memory.tab = "board";
   document.title = TITLE;
@@ -117,11 +146,13 @@ function onParty(state) {
 }
 
 function onLoss() {
-  write($("gate-message"), _("The computer does not answer. Trying again…"));
   page.isLinked = false;
   if (page.state && page.state.farewell) hangUp(page.state);
+  if (Date.now() - link.heardAt > LIT_WITHOUT_LINK_MS) keepScreenOn(false);
+  drawGateLost();
   showPartyLost();
   askForReview();
+  drawProof();
   refresh();
 }
 
@@ -154,7 +185,9 @@ function start() {
   $("erase").onclick = () => setDigits(memory.digits.slice(0, page.state.draft.length).slice(0, -1));
   $("peek").onclick = () => (page.peeked ? hideSecret() : act("peek"));
   $("cancel").onclick = () => (page.asking ? closeDialog() : ($("dialog").hidden = true));
-  $("proof-close").onclick = () => ($("proof").hidden = true);
+  $("proof-close").onclick = closeProof;
+  $("proof-read").onclick = readProof;
+  $("receipt-close").onclick = () => ($("receipt").hidden = true);
   $("review-close").onclick = () => ($("review").hidden = true);
   $("toast").onclick = () => toast("");
   $("retry").onclick = () => link.dial();
@@ -162,6 +195,10 @@ function start() {
   $("name-form").onsubmit = (event) => {
     event.preventDefault();
     enterAs($("name").value);
+  };
+  $("pin-form").onsubmit = (event) => {
+    event.preventDefault();
+    enterPin($("pin").value);
   };
   $("message").value = memory.message;
   $("message").oninput = () => {
@@ -181,6 +218,7 @@ function start() {
   document.addEventListener("visibilitychange", refresh);
   addEventListener("keydown", (event) => onKey(event) && event.preventDefault());
   for (const gesture of ["click", "keydown"]) addEventListener(gesture, allowSound);
+  for (const chance of ["click", "keydown", "visibilitychange"]) document.addEventListener(chance, followScreenWish);
   addEventListener("resize", () => {
     refresh();
     showLatestChat();

@@ -22,14 +22,14 @@ function drawParty(state) {
   write($("party-title"), own ? `${own.greeting} ${party.rules}` : `${party.title} · ${party.rules}`);
   write($("party-status"), party.status);
   write($("party-remark"), party.last_champion);
+  write($("party-call"), party.call);
   fillWithText($("own"), "p", own ? [own.last_result, own.status].filter(Boolean) : []);
   $("invitation").hidden = !invitation;
   if (invitation) drawCode($("code"), invitation);
   const isOver = party.phase === "over";
   write($("scan"), isOver ? _("Scan this to check the evening.") : _("Scan this with your phone to play."));
   write($("own-key"), state.key);
-  // A proof that is being shown stays until it is closed.
-  if ($("proof").hidden) followProof(state.proof || null, () => {});
+  fillWithText($("typed"), "p", state.typed || []);
   fill($("podium"), party.podium.map(podiumPlace));
   fill($("matches"), party.matches.map(liveMatch));
   fillWithText($("party-news"), "li", [...party.next.slice(0, 3), ...party.results.slice(0, 3)]);
@@ -91,8 +91,11 @@ function onPartyButton(button) {
 function showPartyLost() {
   // Its QR code would now lead nowhere.
   $("invitation").hidden = true;
-  if ($("party").hidden || partyOnShow.party.phase === "over") return;
+  if ($("party").hidden) return;
+  if (partyOnShow.party.phase === "over") return write($("party-call"), "");
   write($("party-status"), _("The computer does not answer. Trying again…"));
+  write($("party-call"), "");
+  if (link.hasTriedEverything) write($("party-remark"), whatToTry());
 }
 
 // Nobody scrolls a television, so its text is as large as lets everything fit.
@@ -100,7 +103,7 @@ function fitTelevision() {
   const element = $("party");
   if (element.hidden || partyOnShow.own) return;
   const parts = ["party", "party-play", "party-table"].map($);
-  const key = [innerWidth, innerHeight, partyOnShow.party.phase, partyOnShow.party.table.length].join();
+  const key = [innerWidth, innerHeight, partyOnShow.party.phase, partyOnShow.party.table.length, !partyOnShow.party.call].join();
   // Within one phase it only shrinks, so that it does not jump with every attempt.
   if (key === televisionFittedFor && !parts.some(overflows)) return;
   televisionFittedFor = key;

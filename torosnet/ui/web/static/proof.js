@@ -1,44 +1,55 @@
-// The receipt of what has just ended: this phone's own check of it, its QR code, and a file to keep.
+// The receipt of what has just ended: this device's own check of it, and the dialog that shows it.
 
 const CHECK_EVERY_MS = 150;
-// The computer may exit once the page has seen the end, so the page takes its copy first.
-const LONGEST_FETCH_MS = 4000;
 
-const receipt = { path: null, file: null, isFetched: false, found: null, shown: null };
+// `latest` is the one on offer, `shown` is the one in the dialog, and `framed` is the id of the one
+// in the frame, whose own script checks it. `found` is what that check has found.
+const proofs = { latest: null, shown: null, framed: null, found: null, isChecked: false };
 
-// A hidden frame opens the receipt, whose own script checks it.
-function followProof(proof, onChange) {
-  if ((proof && proof.path) === receipt.path) return;
-  if (receipt.file) URL.revokeObjectURL(receipt.file);
-  const path = proof && proof.path;
-  Object.assign(receipt, { path, file: null, isFetched: !proof, found: null, shown: proof });
-  $("proof").hidden = true;
-  if (!proof) return;
-  const settle = (values) => receipt.path === path && onChange(Object.assign(receipt, values));
-  const frame = Object.assign(make("iframe"), { hidden: true, src: path });
-  const loaded = new Promise((resolve) => (frame.onload = resolve));
-  $("checker").textContent = "";
-  $("checker").append(frame);
-  const fetched = fetch(path).then(async (response) => {
-    if (response.ok) settle({ file: URL.createObjectURL(await response.blob()) });
-  });
-  Promise.all([loaded, fetched.catch(() => {})]).then(() => settle({ isFetched: true }));
-  later("fetch", LONGEST_FETCH_MS, () => settle({ isFetched: true }));
+// A small receipt is fetched unasked if it `isChecked` here, or if the computer `isLeaving`.
+function followProof(proof, { isChecked = false, isLeaving = false } = {}) {
+  const idOf = (each) => each && each.id;
+  // A large one may have been long in coming, so only its reader closes it.
+  if (proofs.shown && proofs.shown.is_small && idOf(proof) !== proofs.shown.id) closeProof();
+  Object.assign(proofs, { latest: proof, isChecked });
+  forgetDownloadsBut(idOf(proof), idOf(proofs.shown));
+  if (proof && proof.is_small && (isChecked || isLeaving)) download(proof.id);
+  drawProof();
+}
+
+function hasLatestProof() {
+  const { latest } = proofs;
+  return !latest || Boolean(filesOf(latest.id) || (downloads.get(latest.id) || {}).failure);
+}
+
+function onProofChange() {
+  drawProof();
+  refresh();
+}
+
+function putInFrame(id) {
+  if (proofs.framed === id) return;
+  Object.assign(proofs, { framed: id, found: null });
+  const frame = Object.assign(make("iframe"), { title: _("The proof"), src: filesOf(id).html });
+  $("receipt-frame").textContent = "";
+  $("receipt-frame").append(frame);
   (function look() {
-    const root = frame.contentDocument && frame.contentDocument.documentElement;
-    if (root && root.dataset.verdict) settle({ found: Object.assign({}, root.dataset) });
     // A document that has just begun to load has no root yet. One that failed cannot be read.
-    else if (receipt.path === path && frame.contentDocument) setTimeout(look, CHECK_EVERY_MS);
+    const root = frame.contentDocument && frame.contentDocument.documentElement;
+    if (root && root.dataset.verdict) {
+      proofs.found = Object.assign({}, root.dataset);
+      refresh();
+    } else if (frame.contentDocument) later("check", CHECK_EVERY_MS, look);
   })();
 }
 
 function ownCheck({ proof, verdict, step }) {
-  const { found } = receipt;
-  if (!proof || !found) return [];
+  const { found, framed } = proofs;
+  if (!proof || !found || framed !== proof.id) return [];
   if (found.verdict === verdict && found.matches === step.match) {
-    return [_("This phone has checked the signatures itself, and agrees.")];
+    return [_("This device has checked the signatures itself, and agrees.")];
   }
-  return [_("This phone's own check does not agree with the computer. See the proof.")];
+  return [_("This device's own check does not agree with the computer. See the proof.")];
 }
 
 function proofButton() {
@@ -50,11 +61,51 @@ function drawCode(svg, { size, outline }) {
   svg.firstElementChild.setAttribute("d", outline);
 }
 
-function showProof(isServed) {
-  drawCode($("proof-code"), receipt.shown);
-  $("proof-for-others").hidden = !isServed;
-  $("proof-file").hidden = !receipt.file && !isServed;
-  $("proof-file").href = receipt.file || receipt.path;
-  $("proof").hidden = false;
+function showProof() {
+  proofs.shown = proofs.latest;
+  if ((downloads.get(proofs.shown.id) || {}).failure) downloads.delete(proofs.shown.id);
+  download(proofs.shown.id);
+  drawProof();
   $("proof-close").focus();
+}
+
+function readProof() {
+  putInFrame(proofs.shown.id);
+  $("receipt").hidden = false;
+  $("receipt-close").focus();
+}
+
+function closeProof() {
+  proofs.shown = null;
+  $("proof").hidden = $("receipt").hidden = true;
+}
+
+function drawProof() {
+  const { latest, shown, isChecked } = proofs;
+  if (isChecked && latest && filesOf(latest.id) && $("receipt").hidden) putInFrame(latest.id);
+  if (!shown) return;
+  const { title, file_name, at, size, failure } = downloads.get(shown.id);
+  const files = filesOf(shown.id);
+  write($("proof-title"), title || _("The proof"));
+  drawCode($("proof-code"), shown);
+  $("proof-for-others").hidden = !link.isOpen;
+  $("proof-files").hidden = !files;
+  const waiting = link.isOpen
+    ? _("Fetching it: {percent}%", { percent: Math.floor((100 * at) / (size || 1)) })
+    : _("The computer does not answer. If it has been closed, it can still write this proof with: torosnet export");
+  write($("proof-progress"), files ? "" : failure || waiting);
+  for (const [kind, href] of Object.entries(files || {})) {
+    Object.assign($(`proof-${kind}`), { href, download: `${file_name}.${kind}` });
+  }
+  $("proof").hidden = false;
+}
+
+// For whoever has scanned a receipt's code. It opens by itself, once.
+function onScannedProof(proof) {
+  const isNew = !proofs.latest;
+  followProof(proof);
+  write($("gate-message"), "");
+  fill($("known-names"), [proofButton()]);
+  if (isNew) showProof();
+  if (filesOf(proof.id) && proofs.shown && !proofs.framed) readProof();
 }

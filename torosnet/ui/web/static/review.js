@@ -5,6 +5,9 @@ const review = { match: null, hasCome: false };
 // Outside a party the computer may exit at the end, so the page asks before anyone taps.
 const needsReview = (state) => state.can_review && !state.in_party && !review.hasCome;
 
+// At a party it asks only when the computer is about to exit.
+const needsLastReview = (state) => Boolean(state.closing && state.last_match) && !review.hasCome;
+
 // A new match must not begin behind the review of the last.
 function followReview(match, hasEnded) {
   if (match === review.match && hasEnded) return;

@@ -63,6 +63,16 @@ function closeDialog() {
   refresh();
 }
 
+// A page on plain HTTP has no clipboard API, but it may copy what is selected.
+function copy(text) {
+  const field = Object.assign(make("textarea", "unseen"), { value: text, readOnly: true });
+  document.body.append(field);
+  field.select();
+  field.setSelectionRange(0, text.length);
+  toast(document.execCommand("copy") ? _("Copied.") : _("Hold a finger on the line to copy it."));
+  field.remove();
+}
+
 function isSecondTap({ timeStamp, clientX, clientY, detail }) {
   const isNear = Math.hypot(clientX - lastTap.x, clientY - lastTap.y) < 24;
   if (detail && isNear && timeStamp - lastTap.time < DOUBLE_TAP_MS) return true;
@@ -72,7 +82,8 @@ function isSecondTap({ timeStamp, clientX, clientY, detail }) {
 
 function onClick(event) {
   const button = event.target.closest("button");
-  if (button && button.name === "proof") return showProof(link.isOpen);
+  if (button && button.name === "proof") return showProof();
+  if (button && button.name === "copy") return copy(page.state.ending.share);
   if (button && button.name === "review") return showReview();
   if (button && button.name === "practise") return link.send({ practise: true });
   if (button && !$("party").hidden) return onPartyButton(button);
@@ -105,7 +116,10 @@ function onClick(event) {
 // Says whether the key was used.
 function onKey({ key, target, repeat, ctrlKey, metaKey, altKey }) {
   lastTap = { time: -Infinity };
-  if (key === "Escape") $("proof").hidden = $("review").hidden = true;
+  if (key === "Escape") {
+    closeProof();
+    $("review").hidden = true;
+  }
   if (page.asking) {
     if (key === "Escape") closeDialog();
     if (key === "Tab") $(target === $("cancel") ? "confirm" : "cancel").focus();

@@ -22,13 +22,17 @@ function writeFixedWords() {
     "#sound-label": _("Sound and vibration"),
     "#what-if-label": _("Check the number I type against my attempts"),
     "#proof-scan": _("Anyone on this Wi-Fi can scan this, and check it on their own phone."),
-    "#proof-file": _("Save the receipt"),
+    "#proof-read": _("Read it and check it here"),
+    "#proof-html": _("Save as a page"),
+    "#proof-txt": _("Save as text"),
+    "#proof-advice": _(
+      "Chrome asks before it keeps the page, but not the text. An iPhone shows a saved page, but cannot check it. To check either file later, choose it at the foot of any open proof.",
+    ),
+    "#receipt-close": _("Go back"),
+    "#pin-enter": _("Join"),
     "#proof-close": _("Go back"),
     "#review-close": _("Go back"),
     "#cancel": _("Go back"),
-    "#unencrypted": _(
-      "This phone's link is not encrypted. Your secret crosses it only if you type it or ask to see it.",
-    ),
   };
   const labels = {
     code: _("QR code"),

@@ -1,0 +1,27 @@
+"""What has changed between two JSON values, so that a page is sent nothing else.
+
+A patch is `[value]` to replace, `[]` to remove, or an object with a patch for each key that has
+changed. The keys of an array are its indices and `length`. `static/link.js` applies patches.
+"""
+
+from typing import Any
+
+_MISSING = object()
+
+
+def between(old: Any, new: Any) -> Any:
+    """The patch that turns `old` into `new`."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: [] for key in old if key not in new} | _changed(old, new)
+    if isinstance(old, list | tuple) and isinstance(new, list | tuple) and old and new:
+        patch = _changed(dict(enumerate(old)), dict(enumerate(new)))
+        return patch | {"length": [len(new)]} if len(new) < len(old) else patch
+    return [new]
+
+
+def _changed(old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any]:
+    return {
+        key: between(earlier, value)
+        for key, value in new.items()
+        if (earlier := old.get(key, _MISSING)) is not value and earlier != value
+    }
