@@ -188,3 +188,15 @@ async def test_bots_whose_keys_went_by_their_order_keep_them(data_dir):
     bots = [WantedBot("medium", name, is_named=True) for name in ("Bea", "Ana")]
     assert keys_of(begin(data_dir, *bots, is_new=False)) == stored
     assert keys_of(begin(data_dir, *bots)) == stored
+
+
+async def test_one_yes_lets_in_all_who_are_coming_back_and_nobody_else(host):
+    keys = {name: enter(host, name * 20, name) for name in ("Ana", "Beto", "Pablo")}
+    assert refusal_of(host.act, actions.AllowAll()) == "not_asked"
+    for name in ("Ana", "Beto"):
+        host.set_presence(keys[name], False)
+    for name in keys:
+        asked(host, f"new {name}", name)
+    host.act(actions.AllowAll())
+    assert [enter(host, f"new {name}", name) for name in ("Ana", "Beto")] == [*keys.values()][:2]
+    assert refusal_of(enter, host, "new Pablo", "Pablo") == "name_asked"

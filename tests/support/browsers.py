@@ -25,13 +25,16 @@ CHROMIUM_FLAGS = [
 
 
 @contextmanager
-def launched(engine):
-    """A browser that speaks English. Without its programs, the test is skipped."""
+def launched(engine, connect=None):
+    """A browser that speaks English. Without its programs, the test is skipped.
+
+    With `connect`, it makes every connection by that function, as `lan_proxy` describes.
+    """
     skip_without_browsers()
     webdriver = pytest.importorskip("selenium.webdriver")
     launch = {"chromium": _chromium, "webkit": _webkit, "firefox": _firefox}[engine]
     with ExitStack() as stack:
-        browser = launch(webdriver, stack)
+        browser = launch(webdriver, stack, connect)
         stack.callback(browser.quit)
         browser.set_script_timeout(2 * PATIENCE)
         yield browser
@@ -57,33 +60,37 @@ def _program(name):
     return shutil.which(name) or pytest.skip(f"needs a browser: there is no {name} on PATH")
 
 
-def _chromium(webdriver, stack):
+def _chromium(webdriver, stack, connect):
     options = webdriver.ChromeOptions()
     options.binary_location = _program("chromium")
-    for flag in ("--headless", "--no-sandbox", "--lang=en", *CHROMIUM_FLAGS):
+    flags = CHROMIUM_FLAGS
+    if connect:
+        flags = [each for each in flags if each not in lan_proxy.CHROMIUM_FLAGS]
+        flags.append(f"--proxy-server=socks5://{stack.enter_context(lan_proxy.running(connect))}")
+    for flag in ("--headless", "--no-sandbox", "--lang=en", *flags):
         options.add_argument(flag)
     return webdriver.Chrome(options, webdriver.ChromeService(_program("chromedriver")))
 
 
-def _firefox(webdriver, stack):
+def _firefox(webdriver, stack, connect):
     options, program = webdriver.FirefoxOptions(), Path(_program("firefox"))
     # conda-forge's `firefox` is a shell script, which geckodriver refuses.
     binary = program.parent / "FirefoxApp" / "firefox"
     options.binary_location = str(binary if binary.exists() else program)
     options.add_argument("-headless")
     options.set_preference("intl.accept_languages", "en")
-    proxy = stack.enter_context(lan_proxy.running())
+    proxy = stack.enter_context(lan_proxy.running(connect))
     options.proxy = webdriver.Proxy({"socksProxy": proxy, "socksVersion": 5})
     return webdriver.Firefox(options, webdriver.FirefoxService(_program("geckodriver")))
 
 
-def _webkit(webdriver, stack):
+def _webkit(webdriver, stack, connect):
     driver = _program("WebKitWebDriver")
     options = webdriver.WebKitGTKOptions()
     found = sorted(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"))
     options.binary_location = str(found[-1]) if found else _program("MiniBrowser")
     options.add_argument("--automation")
-    options.add_argument(f"--proxy=socks5://{stack.enter_context(lan_proxy.running())}")
+    options.add_argument(f"--proxy=socks5://{stack.enter_context(lan_proxy.running(connect))}")
     settings = {
         "DISPLAY": stack.enter_context(_display()),
         "LANGUAGE": "en",

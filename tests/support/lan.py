@@ -1,10 +1,13 @@
 """A private network of namespaces on one bridge, with no way out. It needs root."""
 
+import ctypes
 import os
 import secrets
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -51,6 +54,18 @@ class Lan:
     def on(self, host):
         """What to put before a command, to run it on a host."""
         return ("ip", "netns", "exec", f"{self._name}-{host}")
+
+    @contextmanager
+    def inside(self, host):
+        """Put this thread on a host for the block, with the sockets and processes that it makes."""
+        setns = ctypes.CDLL(None).setns
+        paths = (Path("/proc/thread-self/ns/net"), Path(f"/run/netns/{self._name}-{host}"))
+        with paths[0].open() as before, paths[1].open() as there:
+            assert setns(there.fileno(), 0) == 0
+            try:
+                yield
+            finally:
+                assert setns(before.fileno(), 0) == 0
 
     def run(self, host, *command, **options):
         return subprocess.run([*self.on(host), *command], check=True, timeout=30, **options)

@@ -29,15 +29,24 @@ def from_the_lan(url):
 
 
 @contextmanager
-def running():
-    """A SOCKS 5 proxy (RFC 1928) that leads the IPv4 LAN address to loopback. Gives its address."""
+def running(connect=None):
+    """A SOCKS 5 proxy (RFC 1928), and its address.
+
+    `connect` is given a host and a port. By default it leads the IPv4 LAN address to loopback.
+    """
     with ThreadingTCPServer(("127.0.0.1", 0), _Request) as server:
-        server.daemon_threads = True
+        server.daemon_threads, server.connect = True, connect or _to_loopback
         threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         try:
             yield f"127.0.0.1:{server.server_address[1]}"
         finally:
             server.shutdown()
+
+
+def _to_loopback(host, port):
+    if host != LAN_HOSTS["127.0.0.1"]:
+        raise ConnectionRefusedError(host)
+    return socket.create_connection(("127.0.0.1", port))
 
 
 class _Request(BaseRequestHandler):
@@ -51,7 +60,7 @@ class _Request(BaseRequestHandler):
                 _pass_on({self.request: server, server: self.request})
 
     def _connection(self):
-        """To the server that the browser asks for. Any host but ours is refused."""
+        """To the server that the browser asks for, or None."""
         self._read(self._read(2)[1])
         self.request.sendall(_NO_PASSWORD)
         kind = self._read(4)[3]
@@ -62,9 +71,8 @@ class _Request(BaseRequestHandler):
         else:
             return None
         port = int.from_bytes(self._read(2))
-        if host == LAN_HOSTS["127.0.0.1"]:
-            with suppress(ConnectionRefusedError):
-                return socket.create_connection(("127.0.0.1", port))
+        with suppress(OSError):
+            return self.server.connect(host, port)
         return None
 
     def _read(self, count):

@@ -146,3 +146,19 @@ class ScriptedPhone:
             return action in offered and state["status"]["tone"] == "asking"
 
         return await self.until(is_asked)
+
+    async def download(self, id):
+        await self.send(download={"id": id})
+        texts = []
+        while True:
+            part = await self.until(lambda message: message.get("download") == id)
+            texts.append(part["text"])
+            if part["held"] == part["size"]:
+                return "".join(texts)
+
+
+async def receipt_at(url):
+    """What a page puts together, when it is opened by a receipt's QR code."""
+    async with ScriptedPhone(url) as phone:
+        id = (await phone.next())["scanned"]["id"]
+        return await phone.download(id) + await phone.download("ending")

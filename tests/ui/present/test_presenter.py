@@ -84,7 +84,7 @@ async def test_a_team_is_told_who_comes_goes_and_speaks(sessions):
         "luis, to the team: hola",
         "luis is no longer connected.",
     ]
-    assert conversation.chat(ana.seat.view) == [
+    assert list(ana.presenter.chat.values()) == [
         conversation.ChatLine("luis, to the team", "hola", is_mine=False, is_for_team=True),
         conversation.ChatLine("ana, to the team", "buenas", is_mine=True, is_for_team=True),
     ]
@@ -119,3 +119,20 @@ async def test_a_liar_who_won_on_the_board_does_not_lead_in_the_header(sessions)
     ]
     assert presenter.ending.title == "You won!"
     assert presenter.boards[0].rows[0].lie == "Lie: it was 0T1V"
+
+
+def test_chat_outlasts_the_few_lines_that_a_view_holds():
+    lines = [events.Chat("eva", "guest", "all", str(number // 2)) for number in range(130)]
+    presenter = Presenter(View("captain", "ana"))
+    for count in range(1, 131):
+        for _ in range(2):
+            presenter.see(View("captain", "ana", chat=tuple(lines[:count][-10:])))
+    shown = {number: line.text for number, line in presenter.chat.items()}
+    assert shown == {number: str(number // 2) for number in range(30, 130)}
+
+
+async def test_the_limit_of_attempts_shows_from_the_first(sessions):
+    host = await sessions.host(rules=Rules(max_attempts=12), secret="4271")
+    sessions.join(host.address, secret="9305")
+    await host.expect(events.MatchStarted)
+    assert [board.count for board in Presenter(host.view).boards] == ["0 of 12"] * 2

@@ -144,7 +144,7 @@ async def test_a_lost_link_is_said_and_a_guess_typed_meanwhile_is_played_after_i
     await ana.sees("Your turn.")
     eva.driver.machine._peer.quit = lambda: None
     await eva.stop()
-    await ana.sees("Not connected. Nothing is lost", "○ paused")
+    await ana.sees("No link to eva. Nothing is lost", "○ paused")
     ana.enter("1234")
     sessions.resume("eva")
     await ana.sees("1 1234 1T2V", "● connected")

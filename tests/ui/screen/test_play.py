@@ -1,11 +1,9 @@
 """The play screen and the end screen, against a real peer."""
 
-import asyncio
-from urllib.request import ProxyHandler, build_opener
-
 import pytest
 from textual.events import Paste
 
+from tests.support.parties import receipt_at
 from tests.ui.screen.screens import hidden_host, until
 from torosnet import actions, events, verify
 from torosnet.core.rules import Attempt, Rules, score
@@ -179,7 +177,7 @@ async def test_a_turn_after_a_wait_rings_and_the_last_chance_is_said(
     ana.enter("1234")
     await ana.sees("You can no longer win or draw this round.", "or give up.")
     ana.press("escape")
-    await ana.choose("Give up, and see the secret")
+    await ana.choose("Give up")
     await ana.confirm()
     await ana.sees("eva wins", "secret 4271")
 
@@ -343,9 +341,9 @@ async def test_the_proof_is_served_and_saved(screens):
     await eva.act(actions.Resign())
     await ana.sees(_("You won!"), _("Show the proof"), _("Quit"))
     ana.press("p")
-    url = await ana.reads(r"http://127\S+\.html")
+    url = await ana.reads(r"http://127\S+#\w+")
     await ana.sees(_("The proof"), "▀")
-    served = await asyncio.to_thread(lambda: build_opener(ProxyHandler({})).open(url).read())
+    served = await receipt_at(url)
     (saved,) = ana.data_dir.path.glob("records/*.html")
-    assert served == saved.read_bytes()
+    assert served.encode() == saved.read_bytes()
     assert verify(saved).winner == "guest"

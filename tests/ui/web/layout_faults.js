@@ -75,5 +75,8 @@
     const isWhole = part.bottom - part.top > box.height - 2 && part.right - part.left > box.width - 2;
     if (!isWhole) faults.push(`out of view, ${name(element)}`);
   }
+  const marked = document.querySelector("#first .lied");
+  const rows = marked && isShown(marked) && marked.closest(".rows");
+  if (rows && rows.clientHeight < Math.min(rows.matches("[data-role=spectator] *") ? 60 : 100, rows.scrollHeight)) faults.push("no room for the rows with a lie");
   return [...new Set(faults)].slice(0, 5);
 };

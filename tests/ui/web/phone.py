@@ -7,7 +7,7 @@ from tests.support.lan_proxy import from_the_lan
 from tests.support.page_link import PageLink
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
-PATIENCE_MS = 30_000
+PATIENCE_MS = 18_000
 # The page decodes what it hears and encodes what it says, inside the encryption.
 EAVESDROP = """if (window === top) {
     const [{ decode }, { encode }] = [TextDecoder.prototype, TextEncoder.prototype];

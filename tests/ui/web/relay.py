@@ -9,10 +9,13 @@ LOOPBACK = "127.0.0.1"
 
 
 class Relay:
-    """`loses` holds the directions, "up" and "down", in which bytes vanish without a word."""
+    """`loses` holds the directions, "up" and "down", in which bytes vanish without a word.
+
+    `captured` holds all that has passed, for each connection and direction.
+    """
 
     def __init__(self, url):
-        self.loses = set()
+        self.loses, self.captured = set(), []
         self._port = urlsplit(url).port
         self._listener = socket.create_server((LOOPBACK, 0))
         self._sockets = []
@@ -43,13 +46,15 @@ class Relay:
                     phone.close()
                     continue
                 self._sockets += [phone, computer]
-                for way in ((phone, computer, "up"), (computer, phone, "down")):
+                self.captured.append(kept := {"up": bytearray(), "down": bytearray()})
+                for way in ((phone, computer, "up", kept), (computer, phone, "down", kept)):
                     threading.Thread(target=self._pass_on, args=way, daemon=True).start()
 
-    def _pass_on(self, source, target, direction):
+    def _pass_on(self, source, target, direction, kept):
         with suppress(OSError):
             while data := source.recv(65536):
                 if direction not in self.loses:
+                    kept[direction] += data
                     target.sendall(data)
         with suppress(OSError):
             target.shutdown(socket.SHUT_RDWR)

@@ -54,7 +54,7 @@ def test_what_was_delivered_before_a_kill_is_not_repeated_after_it(peers, on_tur
     phone.write("once")
     eva.expect("chat", text="once")
     ana.kill()
-    phone.sees("run there: torosnet resume --web")
+    phone.sees("run: torosnet resume --web")
     phone.write("later")
     wifi.mend()
     peers.start("ana", "resume", "--web")
@@ -154,7 +154,7 @@ def test_chat_is_held_until_there_is_an_opponent_to_hear_it(peers, scan):
 def test_a_guess_for_an_absent_opponent_is_changed_taken_back_or_kept(peers, on_turn):
     _, eva, phone, _ = on_turn
     eva.kill()
-    phone.sees("Not connected.")
+    phone.sees("No link to ")
     phone.enter("5678")
     phone.tap("Undo")
     phone.reads(PENDING)
@@ -170,7 +170,7 @@ def test_a_guess_for_an_absent_opponent_is_changed_taken_back_or_kept(peers, on_
 def test_stopping_with_an_unsent_guess_says_so_and_the_page_comes_back(peers, on_turn):
     ana, eva, phone, _ = on_turn
     eva.kill()
-    phone.sees("Not connected.")
+    phone.sees("No link to ")
     phone.enter("5678")
     phone.button("Undo").wait_for()
     phone.open("more")
@@ -235,7 +235,7 @@ def test_a_phone_on_a_teammates_computer_waits_for_the_captain(peers, scan):
     phone.write("before")
     phone.reads("#lines li:not(.unsent) bdi", "before")
     ana.kill()
-    phone.sees("Not connected.")
+    phone.sees("No link to ")
     phone.write("after")
     ana = peers.start("ana", "resume")
     phone.reads("#lines li:not(.unsent) bdi", "before", "after")
@@ -304,3 +304,56 @@ def test_a_television_says_paused_and_follows_the_resumed_match(peers, scan):
     eva.guess("1234")
     television.reads(THEIRS, "112340T0V")
     television.reads("#outcome", "")
+
+
+def test_a_locked_opponent_is_named_and_a_locked_teammate_holds_up_nobody(peers, scan):
+    ana = peers.start("ana", "play", "--against", "phone", "--web", "--secret", "9087")
+    ours, beto = scan(address(ana)), scan(address(ana, "opponent"))
+    beto.give_name("Beto")
+    eva = peers.host("--web", "--team-size", 2, who="eva")
+    luis = scan(address(eva, "teammate"))
+    luis.give_name("Luis")
+    for phone in (beto, luis):
+        phone.lock()
+    ours.sees("Beto, unlock your phone.")
+    ana.expect("opponent_away", away=True)
+    eva.expect("team", members=["eva"])
+    for phone in (beto, luis):
+        phone.unlock()
+    ours.sees("Beto is choosing a secret")
+    eva.expect("team", members=["eva", "Luis"])
+
+
+def test_no_line_of_chat_is_lost_or_cut(peers, scan):
+    ana, eva = peers.pair(["--web", "--secret", "9087"], ["--secret", "4271"])
+    phone = scan(address(ana))
+    phone.sees("eva is thinking")
+    for number in range(16):
+        (eva if number % 2 else ana).send("chat", text=f"line {number}")
+        ana.expect("chat", text=f"line {number}")
+    phone.write("x" * 501)
+    phone.sees("That is 501 characters.")
+    phone.reads("#lines bdi", *(f"line {number}" for number in range(16)))
+    assert phone.page.locator("#message").input_value() == "x" * 501
+
+
+def test_a_page_whose_websocket_never_opens_says_what_to_try(peers, scan):
+    never_opens = "window.WebSocket = class { close() {} }"
+    phone = scan(address(peers.host("--web")), prepare=lambda p: p.add_init_script(never_opens))
+    phone.sees("on the same Wi-Fi as the computer", "#gate")
+
+
+def test_a_guess_costs_a_phone_under_2_kb(peers, scan):
+    """Its four keys, its answer and the opponent's attempt, both ways, less heartbeats."""
+    ana, eva = peers.pair(["--web", "--secret", "9087"], ["--secret", "4271"])
+    phone, guesses = scan(address(ana)), ("1234", "5678", "9012", "3456", "7890", "2143")
+    eva.guess(*["1234"] * 7)
+    phone.sees("Your turn.")
+    phone.heard.clear()
+    phone.said.clear()
+    for number, guess in enumerate(guesses):
+        phone.enter(guess)
+        phone.page.locator("#second .row").nth(number + 1).wait_for()
+        phone.sees("Your turn.")
+    cost = sum(len(each.encode()) + 24 for each in phone.heard + phone.said if each != "{}")
+    assert 200 < cost / len(guesses) < 2000

@@ -39,6 +39,11 @@ def test_the_daily_puzzle_with_a_hint_and_a_result_to_share(peers, scan):
     phone.sees(f"{absent} got 0T0V. So there is no {absent[0]}.")
     phone.enter(secret)
     phone.sees("(2, 💡2) 0T0V 4T0V")
+    phone.tap("Copy")
+    phone.sees("Copied.")
+    phone.page.evaluate("() => document.body.prepend(document.createElement('textarea'))")
+    phone.page.locator("textarea").press("Control+V")
+    assert phone.page.locator("textarea").input_value().endswith("(2, 💡2) 0T0V 4T0V")
 
 
 def test_a_phone_practises_with_pegs_until_its_match_begins_and_then_reviews_it(scan, party):

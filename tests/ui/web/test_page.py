@@ -68,7 +68,6 @@ def test_a_whole_match_against_a_peer(peers, scan):
     phone.reads("p.secret b", "4271", drawn)
     phone.page.keyboard.type("9087")
     phone.reads("#draft", "••••")
-    phone.sees("crosses the Wi-Fi unencrypted")
     assert "9087" not in phone.page.content()
     phone.tap("Use this secret")
     eva.send("secret", secret="5678")
@@ -79,11 +78,12 @@ def test_a_whole_match_against_a_peer(peers, scan):
     phone.sees("The game has ended on the computer.")
     phone.reads("#outcome .headline", "ana wins, and the scoring is verified.")
     phone.reads("p.secret b", "5678", "9087")
+    phone.sees("ana wins round 2, with 1 attempt.")
     assert ana.record == eva.record
     assert str(peers.folder) not in "".join(phone.heard)
-    of_the_page = [each for each in phone.responses if not each.url.endswith(".html")]
+    of_the_page = [each for each in phone.responses if not each.url.startswith("blob:")]
     assert len(of_the_page) <= 5
-    assert sum(len(response.body()) for response in of_the_page) < 100_000
+    assert sum(int(each.headers["content-length"]) for each in of_the_page) < 60_000
     assert [event["url"] for event in ana.named("web_joined")] == [address(ana)]
 
 

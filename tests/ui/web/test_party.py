@@ -163,3 +163,25 @@ def test_it_can_be_read_with_2_players_or_64(peers, scan, language):
             if folder := os.environ.get("TOROSNET_SCREENSHOTS"):
                 page.screenshot(path=Path(folder, f"{name}-{width}.png"))
     assert not faults, "\n".join(f"{where}: {found}" for where, found in faults.items())
+
+
+def test_a_television_and_a_computer_come_in_by_the_pin(peers, scan):
+    running, opened = open_party(peers)
+    bare, pin = opened["url"].partition("#")[0], opened["pin"]
+    television, lab = scan(f"{bare}TV", **TELEVISION), scan(bare)
+    for typed in ("12", pin):
+        television.page.locator("#pin:visible").fill(typed)
+        television.page.keyboard.press("Enter")
+        television.sees("That is not the PIN" if typed != pin else f"PIN: {pin}", "body")
+    lab.sees("Type the PIN", "#gate")
+    come_in(lab, f" {pin[:3]} {pin[3:]}")
+    lab.sees("What is your name?", "#gate")
+    come_in(lab, "Ana")
+    running.expect("entered", name="Ana")
+    for each in (television, lab):
+        each.page.wait_for_function("() => !document.querySelector('video').paused")
+
+    lab.lock()
+    television.reads("#party-call", "Ana, unlock your phone.")
+    lab.unlock()
+    television.reads("#party-call", "")

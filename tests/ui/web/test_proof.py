@@ -1,6 +1,7 @@
 """The proof at the end of a match and of a party, on a phone."""
 
 import io
+import re
 
 import pytest
 
@@ -23,7 +24,7 @@ def test_a_phone_checks_its_own_match_and_keeps_it(peers, scan, tmp_path):
     eva = peers.start("eva", "join", ana.address, "--secret", "4271")
     eva.send("give_up")
     phone.enter("4271")
-    phone.sees("This phone has checked the signatures itself, and agrees.")
+    phone.sees("This device has checked the signatures itself, and agrees.")
     assert ana.finish() == 0
     assert any("saw_end_of" in said for said in phone.said)
 
@@ -32,10 +33,19 @@ def test_a_phone_checks_its_own_match_and_keeps_it(peers, scan, tmp_path):
     phone.sees("A 1 in 5,040 shot", "#review")
     phone.tap("Go back")
     phone.tap("Show the proof")
-    with phone.page.expect_download() as saving:
-        phone.page.get_by_text("Save the receipt").tap()
-    saving.value.save_as(kept := tmp_path / saving.value.suggested_filename)
-    assert (kept.suffix, torosnet.verify(kept).winner) == (".html", "host")
+    for label, suffix in (("Save as a page", ".html"), ("Save as text", ".txt")):
+        with phone.page.expect_download() as saving:
+            phone.page.get_by_text(label).tap()
+        saving.value.save_as(kept := tmp_path / saving.value.suggested_filename)
+        assert re.fullmatch(r"Receipt-ana-against-eva-\d{4}-\d\d-\d\d-\d{4}", kept.stem)
+        assert (kept.suffix, torosnet.verify(kept).winner) == (suffix, "host")
+
+    # An iPhone can check a saved file only in this way.
+    phone.tap("Read it and check it here")
+    receipt = phone.page.frame_locator("#receipt iframe")
+    receipt.locator("input[type=file]").set_input_files(kept)
+    receipt.get_by_text(kept.name).wait_for()
+    receipt.locator("html[data-verdict=verified]").wait_for()
 
 
 def test_a_third_person_checks_the_evening(scan):
@@ -51,13 +61,18 @@ def check_the_evening(scan, url, tv_url):
         lucia.enter("4271", "secret")
         lucia.sees("Your turn")
         lucia.choose("resign")
+        # It is left open, and must give way to whatever comes next.
+        lucia.tap("Show the proof")
     television.sees("Scan this to check the evening.", "#party")
     lucia.page.locator("#podium li").first.wait_for()
+    # It has asked for its own two matches, and not for the evening.
+    assert len({each for each in lucia.said if "download" in each and "ending" not in each}) == 2
     lucia.tap("Show the proof")
+    lucia.sees("The party of", "#proof")
     shown = url_in(lucia.page.locator("#proof-code"))
     assert shown == url_in(television.page.locator("#code"))
 
-    doubter = scan(shown, locale="es").page
+    doubter = scan(shown, locale="es").page.frame_locator("#receipt iframe")
     doubter.locator("html[data-verdict=verified]").wait_for()
     names = doubter.locator("table").first.locator("td:nth-child(2)").all_text_contents()
     assert [name.rpartition(" (")[0] for name in names] == television.page.locator(

@@ -25,20 +25,20 @@ _MOST_KEPT = 8
 
 
 class Wanted(Struct, frozen=True):
-    """From the page, which already holds `at` characters."""
+    """From the page, which already has `held` characters."""
 
     id: str
-    at: int = 0
+    held: int = 0
 
 
 class Part(Struct, frozen=True):
-    """`at` is where the next part begins. A receipt that cannot be made has only a `failure`."""
+    """With it, the page has `held` characters. A receipt that cannot be made has a `failure`."""
 
     download: str
     title: str = ""
     file_name: str = ""
     text: str = ""
-    at: int = 0
+    held: int = 0
     size: int = 0
     failure: str = ""
 
@@ -64,7 +64,7 @@ class Downloads:
             if whole.failure:
                 self._made.pop((wanted.id, language), None)
                 yield whole
-            for start in range(max(0, wanted.at), whole.size, PART_CHARACTERS):
+            for start in range(max(0, wanted.held), whole.size, PART_CHARACTERS):
                 text = whole.text[start : start + PART_CHARACTERS]
                 end = start + len(text)
                 yield Part(wanted.id, whole.title, whole.file_name, text, end, whole.size)

@@ -24,7 +24,7 @@ function drawControls(page) {
   if (state.ending && state.ending.share) reading.push(Object.assign(make("button", "", _("Copy")), { name: "copy" }));
   fill($("actions"), [...buttons(inSight, placed("main")), ...reading]);
   fill($("hint"), state.farewell ? [] : buttons(placed("advice"), []));
-  fill($("menu"), buttons(placed("menu"), []));
+  fill($("menu"), buttons([...placed("advice").filter((each) => each.question), ...placed("menu")], []));
   for (const id of ["warning", "board-warning"]) {
     const trust = buttons(state.controls.filter((each) => each.action === "trust"), []);
     fill($(id), [...state.key_warning.map((sentence) => make("p", "", sentence)), ...trust]);

@@ -4,12 +4,12 @@
 const downloads = new Map();
 const ENDING = "ending";
 
-const isWhole = (download) => Boolean(download) && download.at === download.size;
+const isWhole = (download) => Boolean(download) && download.held === download.size;
 
 function download(id) {
   for (const each of [ENDING, id]) {
     if (downloads.has(each)) continue;
-    downloads.set(each, { texts: [], at: 0, size: null });
+    downloads.set(each, { texts: [], held: 0, size: null });
     link.send({ download: { id: each } });
   }
 }
@@ -17,7 +17,7 @@ function download(id) {
 // A request ends with its connection.
 function resumeDownloads() {
   for (const [id, each] of downloads) {
-    if (!isWhole(each) && !each.failure) link.send({ download: { id, at: each.at } });
+    if (!isWhole(each) && !each.failure) link.send({ download: { id, held: each.held } });
   }
 }
 

@@ -84,14 +84,14 @@ function drawProof() {
   const { latest, shown, isChecked } = proofs;
   if (isChecked && latest && filesOf(latest.id) && $("receipt").hidden) putInFrame(latest.id);
   if (!shown) return;
-  const { title, file_name, at, size, failure } = downloads.get(shown.id);
+  const { title, file_name, held, size, failure } = downloads.get(shown.id);
   const files = filesOf(shown.id);
   write($("proof-title"), title || _("The proof"));
   drawCode($("proof-code"), shown);
   $("proof-for-others").hidden = !link.isOpen;
   $("proof-files").hidden = !files;
   const waiting = link.isOpen
-    ? _("Fetching it: {percent}%", { percent: Math.floor((100 * at) / (size || 1)) })
+    ? _("Fetching it: {percent}%", { percent: Math.floor((100 * held) / (size || 1)) })
     : _("The computer does not answer. If it has been closed, it can still write this proof with: torosnet export");
   write($("proof-progress"), files ? "" : failure || waiting);
   for (const [kind, href] of Object.entries(files || {})) {
