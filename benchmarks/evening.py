@@ -10,9 +10,11 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
+
+import psutil
 
 from benchmarks.common import fresh_peers
 from tests.support import browsers
@@ -55,10 +57,18 @@ class Device(Player):
     def hide(self, is_hidden):
         self.browser.execute_script(f"({SET_HIDDEN})(arguments[0])", is_hidden)
 
-    def freeze(self, is_frozen):
-        """The browser goes on answering pings, and the page says nothing."""
-        self.browser.execute_cdp_cmd("Debugger.enable", {})
-        self.browser.execute_cdp_cmd("Debugger.pause" if is_frozen else "Debugger.disable", {})
+    @contextmanager
+    def frozen(self):
+        """The page's process is stopped. Chromium's other processes go on answering pings."""
+        ours = psutil.Process(self.browser.service.process.pid).children(recursive=True)
+        renderers = [each for each in ours if "--type=renderer" in " ".join(each.cmdline())]
+        try:
+            for each in renderers:
+                each.suspend()
+            yield
+        finally:
+            for each in renderers:
+                each.resume()
 
     def enter(self, digits, action="propose"):
         until(self.browser, f"document.querySelector('#game:not([hidden]) [data-action={action}]')")
@@ -75,10 +85,10 @@ class Evening:
         self.party, self.opened = open_party(peers, "--max-attempts", 8, on=lan.on(1))
         self.television, self.since = devices["television"], time.monotonic()
 
-    def note(self, what):
+    def note(self, what, frozen=None):
         print(f"{time.monotonic() - self.since:5.1f} s  {what}", flush=True)
         for name, device in self.devices.items() if self.pictures else ():
-            if name != getattr(self, "frozen", None):
+            if device is not frozen:
                 device.browser.save_screenshot(self.pictures / f"{what[:24]} - {name}.png")
         self.since = time.monotonic()
 
@@ -95,7 +105,7 @@ class Evening:
                 device.fill("#pin", pin)
             device.fill("#name", name)
             device.sees("You are in")
-            until(device.browser, "!document.querySelector('video').paused")
+            until(device.browser, "document.querySelector('video')?.paused === false")
         self.note("all are in, Beto and the television by the PIN")
 
     def fall_asleep(self):
@@ -103,18 +113,15 @@ class Evening:
         beto.hide(True)
         self.television.sees("Beto, unlock your phone.")
         self.note("a hidden page is called")
-        self.frozen = "Ana"
-        ana.freeze(True)
-        cid.sees("Ana, Beto: unlock your phones.")
-        self.note("a frozen page is called")
-        self.lan.cut(DEVICES["Cid"][1])
-        self.television.sees("Ana, Beto, Cid: unlock your phones.")
-        self.party.send("start")
-        self.party.expect("asleep", players=[*SECRETS])
-        assert not self.party.named("paired")
-        self.note("a page that is cut off is called, and nobody is paired")
-        self.frozen = None
-        ana.freeze(False)
+        with ana.frozen():
+            cid.sees("Ana, Beto: unlock your phones.")
+            self.note("a frozen page is called", ana)
+            self.lan.cut(DEVICES["Cid"][1])
+            self.television.sees("Ana, Beto, Cid: unlock your phones.")
+            self.party.send("start")
+            self.party.expect("asleep", players=[*SECRETS])
+            assert not self.party.named("paired")
+            self.note("a page that is cut off is called, and nobody is paired", ana)
         beto.hide(False)
         self.lan.mend(DEVICES["Cid"][1])
 

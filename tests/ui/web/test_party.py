@@ -179,7 +179,7 @@ def test_a_television_and_a_computer_come_in_by_the_pin(peers, scan):
     come_in(lab, "Ana")
     running.expect("entered", name="Ana")
     for each in (television, lab):
-        each.page.wait_for_function("() => !document.querySelector('video').paused")
+        each.page.wait_for_function("() => document.querySelector('video')?.paused === false")
 
     lab.lock()
     television.reads("#party-call", "Ana, unlock your phone.")

@@ -82,7 +82,8 @@ class Notice(Struct, frozen=True):
 def notices(update: Update, before: View) -> Iterator[Notice]:
     """`before` is the view that the seat had until this update."""
     event, view = update.event, update.view
-    if isinstance(event, _SHOWN | _SPOKEN) and not is_own_chat(event, view):
+    is_own_proposal = isinstance(event, events.Proposal) and event.sender == view.name
+    if isinstance(event, _SHOWN | _SPOKEN) and not (is_own_proposal or is_own_chat(event, view)):
         yield Notice(event.name, " ".join(messages.news(event, view)), isinstance(event, _SHOWN))
     were, are = ([each.name for each in one.team] for one in (before, view))
     if were and are:

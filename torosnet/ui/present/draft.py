@@ -26,7 +26,7 @@ class Draft:
         self.is_secret = "secret" in view.actions
         self.is_wanted = self.is_secret or "propose" in view.actions
         self._is_beside_its_round = bool(view.round) and situation.round_on_show(view) is view.round
-        purpose = f"{view.match} {view.round and view.round.round} {self.is_secret}"
+        purpose = f"{view.match!s:.8} {view.round and view.round.round} {self.is_secret:d}"
         if purpose != self.purpose:
             self.purpose = purpose
             self.clear()

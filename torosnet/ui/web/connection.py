@@ -33,6 +33,8 @@ READ_TIME = 15.0
 AWAY_AFTER = 3.0
 # States are sent in batches, so that drawing them does not slow a match between bots.
 DRAW_EVERY = 0.02
+# A state that is about to change is sent only if it lasts this long.
+SETTLING_TIME = 0.25
 ROUNDS_REVIEWED = 5
 # A phone is told this in place of an error that names a file.
 FAILED_ON_THE_COMPUTER = N_("Something failed on the computer. See its screen.")
@@ -92,6 +94,10 @@ class Screen(Protocol):
     @property
     def redraw_every(self) -> float | None:
         """Seconds, if the state can change without anyone calling `redraw`."""
+
+    @property
+    def is_about_to_change(self) -> bool:
+        """Whether the state is one that should last only a moment, as when an answer is due."""
 
     def state(self, connection: "Connection") -> State | None:
         """In the page's language, which is the current one during this call.
@@ -210,6 +216,7 @@ class Connection:
         sent_at = monotonic()
         with suppress(ConnectionError, TimeoutError):
             while monotonic() - self._heard_at < SILENCE_TIME or self._is_our_own_delay(sent_at):
+                await self._changes.until(lambda: not screen.is_about_to_change, SETTLING_TIME)
                 was_behind, self._is_behind = self._is_behind, False
                 patch = self._patch_for(screen) if was_behind or screen.redraw_every else None
                 if self._is_dismissed:

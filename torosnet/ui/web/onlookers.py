@@ -29,6 +29,8 @@ class Onlookers:
 class _Onlooker:
     """Whatever it sends is ignored."""
 
+    is_about_to_change = False
+
     def __init__(
         self,
         state: Callable[[], State],

@@ -126,6 +126,10 @@ class _Phone:
     def redraw_every(self) -> float | None:
         return self._seat.redraw_every if self._seat else LOBBY_EVERY
 
+    @property
+    def is_about_to_change(self) -> bool:
+        return self._seat is not None and self._seat.is_about_to_change
+
     def connect(self, connection: Connection) -> "_Phone":
         """Give the player to this connection, in place of any other."""
         if self._connection:

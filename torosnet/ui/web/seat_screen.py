@@ -72,6 +72,12 @@ class WebSeat:
     def redraw_every(self) -> float | None:
         return None if self._presenter.seconds_left is None else CLOCK_EVERY
 
+    @property
+    def is_about_to_change(self) -> bool:
+        view = self._presenter.view
+        is_answer_due = view.phase == "playing" and view.turn and view.turn.due == "answer"
+        return bool(is_answer_due or (self._seat and self._seat.has_unread))
+
     def open(self) -> None:
         """Follow the match from now on, so that a phone that comes late has missed nothing."""
         self._follow(self._session.add_seat())

@@ -25,7 +25,7 @@ function refresh() {
   if (page.isLinked) {
     outbox.send(link, state.run);
     const { purpose, digits } = memory;
-    tellOnce({ draft: { purpose, digits, shows_what_if: switches.whatIf } });
+    tellOnce({ draft: switches.whatIf ? { purpose, digits } : { purpose, digits, shows_what_if: false } });
     if (needsReview(state)) tellOnce({ review: state.step.match });
     // The computer stays until it hears this, so the page takes its copies first.
     const hasAll = hasLatestProof() && !needsReview(state);
@@ -178,6 +178,7 @@ function connectSwitch(id, name) {
 }
 
 function start() {
+  link.dial();
   for (const id of ["legend", "more-legend"]) fill($(id), legend());
   writeFixedWords();
   connectSwitch("sound", "sound");
@@ -228,7 +229,6 @@ function start() {
   addEventListener("hashchange", () => location.reload());
   $("unsupported").remove();
   $("gate").hidden = false;
-  link.dial();
 }
 
 if (window.WebSocket && window.CSS && CSS.supports("display", "grid")) start();

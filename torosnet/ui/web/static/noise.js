@@ -41,14 +41,21 @@ function beginHandshake(theirKey) {
   return [joined(ours, tag), finish];
 }
 
+let unusedHandshake = null;
+
 // It carries text. `onClose` is told whether the other end answered, but was not our computer.
 class EncryptedSocket {
   constructor(host, listeners) {
     Object.assign(this, { ciphers: null, pieces: [] }, listeners);
     const socket = (this.socket = new WebSocket(`ws://${host}/seat`));
     socket.binaryType = "arraybuffer";
+    // The work is done while the socket opens, and is kept for the next if this one never does.
+    const prepare = () => (unusedHandshake = unusedHandshake || beginHandshake(fromHex(COMPUTER.key)));
+    later("handshake", 0, prepare);
     socket.onopen = () => {
-      const [first, finish] = beginHandshake(fromHex(COMPUTER.key));
+      const [first, finish] = prepare();
+      unusedHandshake = null;
+      clearTimeout(timers.handshake);
       socket.send(first);
       socket.onmessage = ({ data }) => this.hearAnswer(finish(new Uint8Array(data)));
     };

@@ -14,9 +14,13 @@ function keepScreenOn(isWanted) {
 
 // A browser may pause the video when the page is hidden, or refuse it until there is a tap.
 function followScreenWish() {
-  const video = $("screen-on");
-  if (!isScreenWanted) return video.pause();
-  if (!video.paused || document.hidden || !HTMLCanvasElement.prototype.captureStream) return;
+  const playing = $("screen-on");
+  if (playing && isScreenWanted && !playing.paused) return;
+  if (playing) playing.remove();
+  if (!isScreenWanted || document.hidden || !HTMLCanvasElement.prototype.captureStream) return;
+  const video = Object.assign(make("video"), { id: "screen-on", muted: true, playsInline: true });
+  video.setAttribute("aria-hidden", true);
+  document.body.append(video);
   const canvas = Object.assign(make("canvas"), { width: 2, height: 2 });
   const context = canvas.getContext("2d");
   video.srcObject = canvas.captureStream();
