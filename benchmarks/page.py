@@ -19,7 +19,7 @@ from tests.support.peers import ROOT
 from tests.ui.web.phone import PHONE, THEIRS, address
 from tests.ui.web.relay import Relay
 
-LOADS = 25
+LOADS = 40
 GUESSES = ("1234", "5678", "9012", "3456", "7890", "2143", "6587")
 # Notes when the match is first drawn, in ms since the address was opened.
 WATCH = """window.drawn = new Promise((resolve) => new MutationObserver(() => {

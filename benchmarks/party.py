@@ -13,12 +13,12 @@ import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AsyncExitStack
-from subprocess import TimeoutExpired
 from urllib.parse import urlsplit
 
 import torosnet
 from benchmarks.common import MISSES, SECRET, fresh_peers, megabytes
 from tests.support.lan import Lan
+from tests.support.page_link import get
 from tests.support.parties import ScriptedPhone, address_of, checked_table, open_party
 from tests.support.party_simulation import Simulation
 from tests.support.peers import Peer
@@ -104,11 +104,7 @@ def _one_killed_party(seed):
             assert checked_table(peers, opened["folder"]) == table
             assert [peer.finish(120) for peer in (party, computer)] == [status, 0]
             for phone in phones:
-                try:
-                    assert phone.finish(10) == 0, phone.stderr
-                except TimeoutExpired:
-                    # With --json a party exits at its end, and waits for no phone that is cut off.
-                    tally["phones that missed the podium"] += 1
+                assert phone.finish(10) == 0, phone.stderr
             _check_that_no_attempt_is_lost(peers.folder / "party", computer, phones)
             tally["finished"] = 1
         except Exception as error:
@@ -144,20 +140,8 @@ def load():
 
 
 async def _open_page(url):
-    """As a browser does: the page, and then its other files all at once."""
-    place = urlsplit(url)
-
-    async def get(path):
-        reader, writer = await asyncio.open_connection(place.hostname, place.port)
-        writer.write(f"GET {path} HTTP/1.1\r\nHost: {place.netloc}\r\n\r\n".encode())
-        answer = await reader.read()
-        writer.close()
-        return answer.startswith(b"HTTP/1.1 200")
-
     try:
-        return await get("/") and all(
-            await asyncio.gather(*map(get, ("/style.css", "/page.js", "/icon.svg")))
-        )
+        return (await get(urlsplit(url).netloc, "/")).startswith("HTTP/1.1 200")
     except OSError:
         return False
 

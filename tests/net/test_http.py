@@ -16,7 +16,7 @@ CONNECTIONS = limited_listener.MAX_PENDING + 20
 async def connect_all_and_then_ask():
     """Whether each connection got the page. None asks for it until all are open."""
     sock = socket.create_server(("127.0.0.1", 0))
-    address, files = sock.getsockname(), {"/": http.File("text/plain", b"the page")}
+    address, site = sock.getsockname(), http.Site(b"the page", "", None)
 
     async def ask(reader, writer):
         try:
@@ -27,7 +27,7 @@ async def connect_all_and_then_ask():
         finally:
             writer.close()
 
-    async with http.serving(sock, http.Site(files, "", None), admit=None, report=pytest.fail):
+    async with http.serving(sock, site, admit=None, report=pytest.fail):
         links = [await asyncio.open_connection(*address) for _ in range(CONNECTIONS)]
         return await asyncio.gather(*(ask(*link) for link in links))
 

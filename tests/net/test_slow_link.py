@@ -152,7 +152,7 @@ async def test_a_phone_that_only_answers_pings_gets_all_of_a_long_last_transfer(
         return received
 
     key = ServerKey("seed")
-    site = http.Site({}, "", key)
+    site = http.Site(b"", "", key)
     sock, errors = socket.create_server((LOOPBACK, 0)), []
     async with proxy_to(sock.getsockname()[1], pause=0.01) as proxy, asyncio.timeout(PATIENCE):
         async with http.serving(sock, site, lambda _, link: send_all(link), errors.append):

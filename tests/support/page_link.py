@@ -24,7 +24,7 @@ async def get(place, path, *headers):
 
 
 async def key_at(place):
-    if not (found := re.search(r'"key": "(\w{64})"', await get(place, "/page.js"))):
+    if not (found := re.search(r'"key": "(\w{64})"', await get(place, "/"))):
         raise ConnectionError("no script")
     return bytes.fromhex(found[1])
 
@@ -32,6 +32,8 @@ async def key_at(place):
 def patched(value, patch):
     if isinstance(patch, list):
         return patch[0]
+    if not isinstance(patch, dict):
+        return patch
     if isinstance(value, dict):
         kept = {key: each for key, each in value.items() if key not in patch}
         return kept | {key: patched(value.get(key), p) for key, p in patch.items() if p != []}
@@ -84,8 +86,8 @@ class PageLink:
         while not (message := json.loads(await self.recv_bytes())):
             if not self.is_frozen:
                 await self.send({})
-        if "patch" in message:
-            message = self._state = patched(self._state, message["patch"])
+        if isinstance(message, list):
+            message = self._state = patched(self._state, message[0])
         return message
 
     async def close(self):

@@ -142,7 +142,7 @@ class ScriptedPhone:
 
     async def asked_for(self, action):
         def is_asked(state):
-            offered = [each["action"] for each in state.get("controls", ())]
+            offered = [each["action"] for each in state.get("controls", {}).values()]
             return action in offered and state["status"]["tone"] == "asking"
 
         return await self.until(is_asked)

@@ -1,10 +1,10 @@
-"""A small web server: a few fixed files, and an encrypted websocket for our own page alone."""
+"""A small web server: one page, and an encrypted websocket for that page alone."""
 
 import asyncio
 import gzip
 import re
 import socket
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from functools import lru_cache
 from http import HTTPStatus
@@ -35,15 +35,10 @@ _PAGE_PATH = re.compile(r"/[^./]*/?")
 Admit = Callable[[bytes, noise.EncryptedChannel], Awaitable[None] | None]
 
 
-class File(Struct, frozen=True):
-    content_type: str
-    content: bytes
-
-
 class Site(Struct, frozen=True):
     """`policy` is its content security policy, but for the socket. `name` is our `.local` one."""
 
-    files: Mapping[str, File]
+    page: bytes
     policy: str
     key: noise.ServerKey
     name: str | None = None
@@ -88,9 +83,9 @@ def _respond(request: Request, site: Site) -> Response | None:
         origins = names if name == site.name else re.escape(name)
         is_our_page = re.fullmatch(f"http://({origins}){port}", origin)
         return None if is_our_page else _response(HTTPStatus.FORBIDDEN)
-    if not (file := site.files.get("/" if _PAGE_PATH.fullmatch(path) else path)):
+    if not _PAGE_PATH.fullmatch(path):
         return _response(HTTPStatus.NOT_FOUND)
-    response = _response(HTTPStatus.OK, file, is_zipped="gzip" in encodings)
+    response = _response(HTTPStatus.OK, site.page, is_zipped="gzip" in encodings)
     # Safari before 15.4 does not count a websocket as 'self', so the policy names its address too.
     # A policy cannot name an IPv6 address, so for one of those we rely on 'self' alone.
     hosts = dict.fromkeys(each for each in (name, site.name) if each and not each.startswith("["))
@@ -99,11 +94,11 @@ def _respond(request: Request, site: Site) -> Response | None:
     return response
 
 
-def _response(status: HTTPStatus, file: File | None = None, *, is_zipped: bool = False) -> Response:
-    file = file or File("text/plain", f"{status.value} {status.phrase}\n".encode())
-    content = _zipped(file.content) if is_zipped else file.content
+def _response(status: HTTPStatus, page: bytes = b"", *, is_zipped: bool = False) -> Response:
+    content = page or f"{status.value} {status.phrase}\n".encode()
+    content = _zipped(content) if is_zipped else content
     headers = {
-        "Content-Type": f"{file.content_type}; charset=utf-8",
+        "Content-Type": "text/html; charset=utf-8",
         "Content-Length": str(len(content)),
         "Connection": "close",
         "Cache-Control": "no-cache",

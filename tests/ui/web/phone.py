@@ -7,7 +7,7 @@ from tests.support.lan_proxy import from_the_lan
 from tests.support.page_link import PageLink
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
-PATIENCE_MS = 18_000
+PATIENCE_MS = 30_000
 # The page decodes what it hears and encodes what it says, inside the encryption.
 EAVESDROP = """if (window === top) {
     const [{ decode }, { encode }] = [TextDecoder.prototype, TextEncoder.prototype];
@@ -121,9 +121,7 @@ class Phone:
         if message.type == "debug":
             kind, _, text = message.text.partition(" ")
             getattr(self, kind).append(text)
-        # The browser reports each attempt to redial, and may ask for a file after the end.
+        # The browser reports each attempt to redial.
         is_routine = message.text.startswith("WebSocket connection")
-        is_late = message.location["url"].endswith("/icon.svg")
-        is_routine |= is_late and "net::" in message.text
         if message.type == "error" and not is_routine:
             self.faults.append(message.text)

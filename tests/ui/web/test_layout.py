@@ -38,7 +38,7 @@ SOCKET = """window.StandIn = class {
     hear(text) {
         if (!this.isOpen) this.onOpen();
         this.isOpen = true;
-        this.onMessage(JSON.parse(text).refused ? text : `{"patch":[${text}]}`);
+        this.onMessage(JSON.parse(text).refused ? text : `[[${text}]]`);
     }
 };
 // The page must not give this socket up for its silence.
@@ -66,12 +66,12 @@ NAME_NEEDED = json.dumps({"refused": "name_needed", "message": "¿Cómo te llama
 
 def with_no_computer(page):
     def serve(route):
-        script = page_files.site(ServerKey(""), None).files["/page.js"].content.decode()
-        script = script.replace("new EncryptedSocket(", "new StandIn(")
-        route.fulfill(body=script, content_type="text/javascript")
+        text = page_files.site(ServerKey(""), None).page.decode()
+        text = text.replace("new EncryptedSocket(", "new StandIn(")
+        route.fulfill(body=text, content_type="text/html")
 
     page.add_init_script(SOCKET)
-    page.route("**/page.js", serve)
+    page.route("**/", serve)
 
 
 @pytest.fixture(scope="module")

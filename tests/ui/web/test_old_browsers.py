@@ -4,6 +4,7 @@ That browser is not run. The files are parsed, and compared with MDN's compatibi
 """
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -36,8 +37,10 @@ def newer_than_76(script, style):
 
 @pytest.mark.slow
 def test_the_page_needs_nothing_newer():
-    files = page_files.site(ServerKey(""), None).files
-    script, style = (files[path].content.decode() for path in ("/page.js", "/style.css"))
+    page = page_files.site(ServerKey(""), None).page.decode()
+    script, style = (
+        re.search(f"<{tag}>(.*)</{tag}>", page, re.S)[1] for tag in ("script", "style")
+    )
     assert newer_than_76(script, style) - OPTIONAL - OLD_OUTSIDE_FLEX - OURS == set()
 
 

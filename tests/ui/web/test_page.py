@@ -82,7 +82,7 @@ def test_a_whole_match_against_a_peer(peers, scan):
     assert ana.record == eva.record
     assert str(peers.folder) not in "".join(phone.heard)
     of_the_page = [each for each in phone.responses if not each.url.startswith("blob:")]
-    assert len(of_the_page) <= 5
+    assert len(of_the_page) == 1
     assert sum(int(each.headers["content-length"]) for each in of_the_page) < 60_000
     assert [event["url"] for event in ana.named("web_joined")] == [address(ana)]
 

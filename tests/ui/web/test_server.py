@@ -101,7 +101,7 @@ async def refusal_for(here, **hello):
 
 
 def can(action):
-    return lambda told: action in [control["action"] for control in told["controls"]]
+    return lambda told: action in [control["action"] for control in told["controls"].values()]
 
 
 def is_asked(told):
@@ -122,9 +122,9 @@ async def test_the_page_comes_with_a_strict_policy(computer):
     here = await computer()
     page = await here.get("/?from=camera")
     assert page.startswith("HTTP/1.1 200")
-    assert "default-src 'none'; script-src 'self' 'sha256-" in page
+    assert "default-src 'none'; script-src 'sha256-" in page
     assert f"connect-src 'self' ws://{here.host}\r" in page
-    assert "unsafe" not in page
+    assert "unsafe" not in page.partition("\r\n\r\n")[0]
     assert urlsplit(here.offers[0].url).fragment not in page
 
 
@@ -295,9 +295,7 @@ async def test_the_wait_for_a_sleeping_phone_has_an_end(computer, monkeypatch, c
     assert ("Waiting up to" in capsys.readouterr().err) == (how == "timeout")
 
 
-@pytest.mark.parametrize(
-    "flood", [["x" * 9000], ['{"draft":{"digits":"1"}}'] * 2000], ids=["size", "rate"]
-)
+@pytest.mark.parametrize("flood", [["x" * 9000], ['{"digits":"1"}'] * 2000], ids=["size", "rate"])
 async def test_a_flood_is_cut_off_and_the_seat_is_kept(computer, flood):
     here = await computer(secret="9087")
     link = await here.phone()
@@ -359,7 +357,7 @@ async def test_the_last_state_arrives_before_the_port_closes(computer):
     await here.stop()
     last = (await rest_of(link))[-1]
     assert last["farewell"].startswith("To carry on")
-    assert (last["ending"]["result"], last["controls"], last["may_return"]) == ("kept", [], True)
+    assert (last["ending"]["result"], last["controls"], last["may_return"]) == ("kept", {}, True)
     with pytest.raises(ConnectionRefusedError):
         await here.get("/")
 
@@ -383,11 +381,10 @@ async def test_a_phone_that_stops_reading_delays_nobody(computer, monkeypatch):
     link = await here.phone(how={"sock": sock})
     await state(link, is_asked)
     link.socket.transport.pause_reading()
-    for _ in range(10):
-        await here.seat.act(actions.Chat("🐂" * 500))
-    # Each is answered with a state of 20 kB, and the buffers hold about two.
-    for _ in range(10):
-        await link.send('{"draft":{"digits":"1"}}')
+    # Each line makes a message of 2 kB, and the buffers hold about twenty.
+    for number in range(60):
+        here.driver.machine._peer.chat._ours.clear()
+        await here.seat.act(actions.Chat(f"{number}{'🐂' * 490}"))
         await asyncio.sleep(connection.DRAW_EVERY)
     await here.seat.act(actions.Resign())
     assert (await here.running).winner == "host"

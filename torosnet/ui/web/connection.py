@@ -61,10 +61,9 @@ class Hello(Struct, frozen=True):
 
 
 class Typing(Struct, frozen=True):
-    """The keys that are in the page's draft, and the `Draft.purpose` they were typed for."""
+    """The `Draft.purpose` for which the page's next `digits` are typed."""
 
     purpose: str = ""
-    digits: Annotated[str, Meta(max_length=16)] = ""
     shows_what_if: bool = True
 
 
@@ -75,6 +74,7 @@ class Message(Struct, frozen=True):
     hidden: bool | None = None
     download: Wanted | None = None
     draft: Typing | None = None
+    digits: Annotated[str, Meta(max_length=16)] | None = None
     input: Input | None = None
     saw_end_of: str | None = None
     # The match whose review is wanted. Between two matches of a party, the last is sent.
@@ -114,7 +114,7 @@ class Screen(Protocol):
 class Connection:
     """Only the latest state is ever sent, so a slow phone costs no memory and delays nobody.
 
-    It is sent as a patch to the state before it.
+    It is sent as a patch to the state before it, alone in an array.
     """
 
     def __init__(self, channel: EncryptedChannel, language: str, downloads: Downloads) -> None:
@@ -170,7 +170,7 @@ class Connection:
 
     def show_last(self, screen: Screen) -> None:
         """Send the state now, and hang up."""
-        self._send({"patch": self._patch_for(screen)})
+        self._send([self._patch_for(screen)])
         self.hang_up()
 
     def hang_up(self) -> None:
@@ -224,7 +224,7 @@ class Connection:
                 # Even an empty patch is news, since a state may repeat the last one's notices.
                 is_news = was_behind or patch
                 if is_news or monotonic() - sent_at >= HEARTBEAT_EVERY:
-                    message = msgspec.json.encode({"patch": patch}) if is_news else HEARTBEAT
+                    message = msgspec.json.encode([patch]) if is_news else HEARTBEAT
                     async with asyncio.timeout(READ_TIME):
                         await self._channel.send_in_turn(message)
                     sent_at = monotonic()

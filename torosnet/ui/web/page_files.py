@@ -1,17 +1,20 @@
-"""The page's files, as they are served."""
+"""Joins the page's files into one, so that a phone needs only one request."""
 
 import gettext
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
+from string import Template
+from urllib.parse import quote
 
-from torosnet.net.http import File, Site
+from torosnet.net.http import Site
 from torosnet.net.noise import ServerKey
 from torosnet.ui.present import i18n
 from torosnet.ui.receipt import script as receipt
 
 FOLDER = Path(__file__).parent / "static"
-# Served as one script, in this order, so that the page costs few connections. They share a scope.
+# In this order. They share a scope.
 SCRIPTS = (
     "dom.js",
     "words.js",
@@ -42,27 +45,30 @@ STYLES = ("style.css", "party.css")
 
 def site(key: ServerKey, name: str | None) -> Site:
     """`name` is the computer's `.local` one, if it has any."""
-    computer = {"key": key.public.hex(), "name": name}
-    files = {
-        "/": File("text/html", (FOLDER / "index.html").read_bytes()),
-        "/style.css": File("text/css", b"".join((FOLDER / name).read_bytes() for name in STYLES)),
-        "/icon.svg": File("image/svg+xml", (FOLDER / "icon.svg").read_bytes()),
-        "/page.js": File("text/javascript", _script(computer).encode()),
-    }
+    script, style = _script({"key": key.public.hex(), "name": name}), _joined(STYLES)
+    icon = f"data:image/svg+xml,{quote(_joined(['icon.svg']))}"
+    page = Template(_joined(["index.html"])).substitute(script=script, style=style, icon=icon)
     # The page shows a receipt in a frame, which inherits this policy.
-    script, style = map(receipt.source_for, (receipt.text(), receipt.style()))
-    policy = (
-        f"default-src 'none'; script-src 'self' {script}; style-src 'self' {style}; "
-        "img-src 'self' data:; frame-src blob:; base-uri 'none'; form-action 'none'; "
-        "frame-ancestors 'self'; require-trusted-types-for 'script'"
+    scripts, styles = (
+        " ".join(map(receipt.source_for, inline))
+        for inline in ((script, receipt.text()), (style, receipt.style()))
     )
-    return Site(files, policy, key, name)
+    policy = (
+        f"default-src 'none'; script-src {scripts}; style-src {styles}; img-src data:; "
+        "frame-src blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'self'; "
+        "require-trusted-types-for 'script'"
+    )
+    return Site(page.encode(), policy, key, name)
+
+
+def _joined(names: Iterable[str]) -> str:
+    return "\n".join((FOLDER / name).read_text(encoding="utf-8") for name in names)
 
 
 def _script(computer: object) -> str:
     # The computer's language comes first, and is the page's last resort.
     languages = dict.fromkeys((i18n.current(), *i18n.LANGUAGES))
-    ours = "\n".join((FOLDER / name).read_text(encoding="utf-8") for name in SCRIPTS)
+    ours = _joined(SCRIPTS)
     catalogues = {language: _sentences(language, ours) for language in languages}
     parts = (
         f"const CATALOGUES = {json.dumps(catalogues)};",

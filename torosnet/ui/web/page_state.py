@@ -10,7 +10,7 @@ from torosnet.engine.messages import MAX_CHAT
 from torosnet.engine.views import Role, View
 from torosnet.ui.present import conversation, ending, header, notes, pegs, situation
 from torosnet.ui.present.boards import BoardView
-from torosnet.ui.present.controls import Control
+from torosnet.ui.present.controls import BUTTONS, Control
 from torosnet.ui.present.conversation import Notice
 from torosnet.ui.present.i18n import _
 from torosnet.ui.present.party import Overview, Own
@@ -20,15 +20,19 @@ from torosnet.ui.web.inputs import Delivery, Moment
 from torosnet.ui.web.invitation import QrCode, ReceiptCode
 
 EARLIER_ROUNDS_SHOWN = 10
+_ACTIONS = ("secret", "propose", "guess", *BUTTONS)
 _RESUME = "torosnet resume --web"
 
 
 class DraftState(Struct, frozen=True):
-    """`digits` is what the rules allow of what the page has `typed`, and `next` may follow."""
+    """`allowed` is what remains of what the page has `typed`, if the rules refuse some of it.
+
+    `next` are the digits that may follow.
+    """
 
     purpose: str
     typed: str
-    digits: str
+    allowed: str | None
     next: str
     length: int
     is_secret: bool
@@ -59,7 +63,8 @@ class PageState(Struct, frozen=True, kw_only=True):
     seconds_left: int | None
     boards: list[BoardView]
     draft: DraftState
-    controls: list[Control]
+    # By their places in the list of all, so that one can come or go and move no other.
+    controls: dict[int, Control]
     round_result: list[str]
     earlier_rounds: list[str]
     ending: ending.Ending | None
@@ -161,7 +166,7 @@ def of(
         draft=DraftState(
             draft.purpose,
             typed,
-            draft.digits,
+            None if draft.digits == typed else draft.digits,
             # Dimmed keys would give a secret away to anyone nearby.
             "" if draft.is_secret else draft.next_digits,
             draft.rules.digits,
@@ -170,7 +175,11 @@ def of(
             pegs.written(draft.rules.alphabet, draft.rules),
         ),
         # At a party, a phone's side is always played by the party's computer.
-        controls=[c for c in presenter.controls if not (is_party_match and c.action == "quit")],
+        controls={
+            _ACTIONS.index(each.action): each
+            for each in presenter.controls
+            if not (is_party_match and each.action == "quit")
+        },
         round_result=ending.round_result(view),
         earlier_rounds=presenter.earlier_rounds(EARLIER_ROUNDS_SHOWN),
         ending=end,

@@ -1,7 +1,8 @@
 """What has changed between two JSON values, so that a page is sent nothing else.
 
-A patch is `[value]` to replace, `[]` to remove, or an object with a patch for each key that has
-changed. The keys of an array are its indices and `length`. `static/link.js` applies patches.
+A patch to an object or an array is an object, with a patch for each key that has changed. The keys
+of an array are its indices and `length`. The patch `[]` removes a key. Any other is the new value,
+put in an array if it is itself an object or an array. `static/link.js` applies patches.
 """
 
 from typing import Any
@@ -15,8 +16,8 @@ def between(old: Any, new: Any) -> Any:
         return {key: [] for key in old if key not in new} | _changed(old, new)
     if isinstance(old, list | tuple) and isinstance(new, list | tuple) and old and new:
         patch = _changed(dict(enumerate(old)), dict(enumerate(new)))
-        return patch | {"length": [len(new)]} if len(new) < len(old) else patch
-    return [new]
+        return patch | {"length": len(new)} if len(new) < len(old) else patch
+    return [new] if isinstance(new, dict | list | tuple) else new
 
 
 def _changed(old: dict[Any, Any], new: dict[Any, Any]) -> dict[Any, Any]:

@@ -48,6 +48,7 @@ class WebSeat:
     """
 
     _typing: Typing
+    _digits: str
     _secret: str | None
     # The ids of the inputs that this connection has sent, and has yet to hear the outcome of.
     _owed: set[str]
@@ -113,7 +114,10 @@ class WebSeat:
         self._presence.follow(connection)
         if self._has_sent_a_match and not connection.is_hidden:
             self._session.mark_as_shown()
-        self._typing = message.draft or self._typing
+        if message.draft:
+            self._typing, self._digits = message.draft, ""
+        if message.digits is not None:
+            self._digits = message.digits
         if message.input:
             self._owed.add(message.input.id)
             self._inputs.add(message.input)
@@ -127,7 +131,7 @@ class WebSeat:
     def state(self, connection: Connection) -> PageState:
         presenter, inputs, typing = self._presenter, self._inputs, self._typing
         draft = presenter.draft
-        typed = typing.digits if typing.purpose == draft.purpose else ""
+        typed = self._digits if typing.purpose == draft.purpose else ""
         draft.clear()
         draft.type(typed)
         draft.shows_what_if = typing.shows_what_if
@@ -158,7 +162,7 @@ class WebSeat:
 
     def _connect(self, connection: Connection | None) -> None:
         """All of this is for one connection only."""
-        self._connection, self._typing = connection, Typing()
+        self._connection, self._typing, self._digits = connection, Typing(), ""
         self._notices: deque[Notice] = deque(maxlen=NOTICES_KEPT)
         self._secret, self._owed, self._has_sent_a_match = None, set(), False
 

@@ -1,6 +1,7 @@
 // The keypad, a button for each control that the computer offers, and the dialog that confirms one.
 
-const controlFor = (state, action) => state.controls.find((each) => each.action === action);
+const controlsOf = (state) => Object.values(state.controls);
+const controlFor = (state, action) => controlsOf(state).find((each) => each.action === action);
 
 function controlButton(page, control, className) {
   const button = make("button", className, control.label);
@@ -12,7 +13,7 @@ function controlButton(page, control, className) {
 
 function drawControls(page) {
   const { state } = page;
-  const placed = (place) => state.controls.filter((each) => (each.place || "menu") === place);
+  const placed = (place) => controlsOf(state).filter((each) => (each.place || "menu") === place);
   const buttons = (controls, primary) =>
     controls.map((each) => controlButton(page, each, primary.includes(each) ? "primary" : ""));
   const entering = buttons(placed("draft"), placed("draft").slice(0, 1));
@@ -26,7 +27,7 @@ function drawControls(page) {
   fill($("hint"), state.farewell ? [] : buttons(placed("advice"), []));
   fill($("menu"), buttons([...placed("advice").filter((each) => each.question), ...placed("menu")], []));
   for (const id of ["warning", "board-warning"]) {
-    const trust = buttons(state.controls.filter((each) => each.action === "trust"), []);
+    const trust = buttons(controlsOf(state).filter((each) => each.action === "trust"), []);
     fill($(id), [...state.key_warning.map((sentence) => make("p", "", sentence)), ...trust]);
   }
   $("more-tab").classList.toggle("warned", state.key_warning.length > 0);

@@ -91,7 +91,7 @@ class Link {
     if (message.refused) this.onRefusal(message);
     else if (message.review) this.onReview(message.review, message.match);
     else if (message.download) this.onDownload(message);
-    else if (message.patch) this.onState((this.state = patched(this.state, message.patch)));
+    else if (Array.isArray(message)) this.onState((this.state = patched(this.state, message[0])));
   }
 
   expectMore() {
@@ -124,6 +124,7 @@ class Link {
 // A copy of the value with a patch applied, as `patches.py` describes.
 function patched(value, patch) {
   if (Array.isArray(patch)) return patch[0];
+  if (!patch || typeof patch !== "object") return patch;
   const copy = Array.isArray(value) ? [...value] : Object.assign({}, value);
   for (const [key, change] of Object.entries(patch)) {
     copy[key] = patched(copy[key], change);

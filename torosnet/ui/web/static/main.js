@@ -24,8 +24,9 @@ function refresh() {
   if (!state) return;
   if (page.isLinked) {
     outbox.send(link, state.run);
-    const { purpose, digits } = memory;
-    tellOnce({ draft: switches.whatIf ? { purpose, digits } : { purpose, digits, shows_what_if: false } });
+    // A new draft begins with no digits.
+    if (tellOnce({ draft: { purpose: memory.purpose, shows_what_if: switches.whatIf } })) delete told.digits;
+    tellOnce({ digits: memory.digits });
     if (needsReview(state)) tellOnce({ review: state.step.match });
     // The computer stays until it hears this, so the page takes its copies first.
     const hasAll = hasLatestProof() && !needsReview(state);
@@ -36,10 +37,13 @@ function refresh() {
   memory.save();
 }
 
+// Says whether the message was news.
 function tellOnce(message) {
   const [kind, text] = [Object.keys(message)[0], JSON.stringify(message)];
-  if (told[kind] !== text) link.send(message);
+  if (told[kind] === text) return false;
+  link.send(message);
   told[kind] = text;
+  return true;
 }
 
 function onOpen() {
@@ -107,8 +111,8 @@ function followDraft({ draft, advice, status }) {
     memory.digits = aside && aside.purpose === draft.purpose ? aside.digits : "";
     memory.purpose = draft.purpose;
     page.objection = "";
-  } else if (draft.typed === memory.digits && draft.digits !== draft.typed) {
-    memory.digits = draft.digits;
+  } else if (draft.typed === memory.digits && draft.allowed !== null) {
+    memory.digits = draft.allowed;
     page.objection = advice.text;
   }
 }
