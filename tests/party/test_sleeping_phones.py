@@ -183,3 +183,29 @@ async def test_a_party_does_not_exit_before_its_phones_have_the_end(
         else:
             monkeypatch.setattr(machine, "WAKING_TIME", 0)
         assert await host.changes.until(lambda: host.is_closed, 30)
+
+
+@pytest.mark.parametrize(("called_for", "losses"), [(5, 0), (70, 1)])
+def test_only_a_phone_that_kept_the_party_waiting_forfeits_at_its_end(called_for, losses):
+    organiser = under_way("abc")
+    finish(organiser)
+    sleeper = next(key for key in "abc" if not organiser.party.open_for(key))
+    before = rows(organiser)[sleeper][2]
+    organiser.present.remove(sleeper)
+    wait(organiser, WAIT_TIME - 10)
+    finish(organiser)
+    wait(organiser, called_for)
+    organiser.end()
+    organiser.advance()
+    assert rows(organiser)[sleeper][2] - before == losses
+
+
+@pytest.mark.slow
+async def test_a_phone_that_locks_at_the_podium_is_in_the_next_party(tmp_path, quick):
+    async with party_of_two(tmp_path) as (host, _, ana, beto):
+        await beto.send(hidden=True)
+        await ana.until(lambda state: state["party"]["call"])
+        host.act(party_actions.End())
+        host.act(party_actions.Again())
+        state = await ana.until(lambda state: state["party"]["phase"] == "playing")
+        assert state["party"]["call"] == "Beto, unlock your phone."

@@ -432,7 +432,10 @@ class PartyMachine:
     def _begin_again(self) -> None:
         """The same game, which starts when those who are still here are in."""
         last = self.party
-        staying = [m for m in last.members.values() if m.is_taking_part and self.is_present(m.key)]
+        here, missed = self._organiser.present, self._organiser.missed
+        # A phone that has locked at the podium is still in the room.
+        expected = here | (set(self._phones()) - missed)
+        staying = [m for m in last.members.values() if m.is_taking_part and m.key in expected]
         self._head_starts = {key: member.head_start for key, member in last.members.items()}
         # A computer comes into the next party by connecting again, if its player wants to.
         for number, link in self._links.items():
@@ -447,6 +450,7 @@ class PartyMachine:
         for member in staying:
             if member.kind != "computer":
                 self.arrive(member.key, member.own_name, member.kind)
+                self.set_presence(member.key, is_here=member.key in here)
                 if member.name != member.own_name:
                     with suppress(InputError):
                         self._organiser.rename(member.key, member.name)

@@ -34,12 +34,14 @@ class Organiser:
         self._umpires: dict[int, Umpire] = {}
         # Seconds that each member has been absent, or has been gone since leaving.
         self._absent: dict[str, float] = {}
+        # Seconds for which the party has needed each phone that is asleep.
+        self._called_for: dict[str, float] = {}
         # Seconds since a pairing was last open.
         self._idle = 0.0
         # The party ends as soon as its open pairings have.
         self.is_ending = False
         # The members who were holding the party up, by not being there, when it began to end.
-        self._missed: set[str] = set()
+        self.missed: set[str] = set()
 
     def enter(self, key: str, name: str, kind: log.Kind) -> None:
         """Entering twice, or when the party is over, changes nothing."""
@@ -119,12 +121,12 @@ class Organiser:
         is_stalled = not party.open and not self._can_pair()
 
         def is_missed(member: PartyMember) -> bool:
-            # A phone that has only just locked is not holding anything up yet.
-            patience = STALLING_TIME if member.kind == "phone" else 0.0
-            return self._absent.get(member.key, 0.0) >= (patience if is_stalled else WAIT_TIME)
+            if member.kind == "phone" and member.status == "in":
+                return self._called_for.get(member.key, 0.0) >= STALLING_TIME
+            return is_stalled or self._absent.get(member.key, 0.0) >= WAIT_TIME
 
         absent = party.members.keys() - self.present
-        self._missed = {key for key in absent if is_missed(party.members[key])}
+        self.missed = {key for key in absent if is_missed(party.members[key])}
         self.is_ending = True
         for number in party.open:
             self._umpire(number).rule_as_it_stands()
@@ -247,6 +249,9 @@ class Organiser:
 
     def _pass_time(self, seconds: float) -> None:
         self._idle += seconds
+        called = {key: self._called_for.get(key, 0.0) + seconds for key in self.asleep()}
+        self._called_for = {k: s for k, s in self._called_for.items() if k not in self.present}
+        self._called_for |= called
         here = self.present.intersection(member.key for member in self._taking_part)
         absent = self.party.members.keys() - here
         self._absent = {key: self._absent.get(key, 0.0) + seconds for key in absent}
@@ -327,7 +332,7 @@ class Organiser:
 
         def presence(key: str) -> tuple[bool, bool]:
             is_in = party.members[key].status == "in"
-            return is_in, is_in and key not in self._missed
+            return is_in, is_in and key not in self.missed
 
         if party.opened.swiss_rounds:
             stayed = [key for key in party.members if all(presence(key))]

@@ -51,8 +51,8 @@ async def test_an_evening_from_two_menus(screens, language):
         organiser.press("e")
         await organiser.choose(_("End the party"))
         await organiser.sees(_("The party is over, with no results."))
-    organiser.press("q")
-    await organiser.sees(_("Create a game"))
+        organiser.press("q")
+        await organiser.sees(_("Create a game"))
 
 
 @pytest.mark.slow

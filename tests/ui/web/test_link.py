@@ -53,12 +53,16 @@ def test_wrong_pins_cost_only_their_own_address_its_tries():
     for _ in range(20):
         pin.check("123456", "10.0.0.2", 1000)
         assert refusal(pin, "", "10.0.0.2").startswith("Type the PIN")
-    for number in range(5):
-        for address in ("10.0.0.2", f"fd00::{number}"):
+    for _ in range(5):
+        for address in ("10.0.0.2", "fd00::2"):
             assert refusal(pin, "000000", address).startswith("That is not")
-    for address in ("10.0.0.2", "fd00::ffff"):
+    for address in ("10.0.0.2", "fd00::2"):
         assert refusal(pin, "123456", address).startswith("Too many")
     pin.check("123456", "10.0.0.3", 1000)
+    pin.check("123456", "fd00::3", 1000)
+    flood = [refusal(pin, "000000", f"fd00::1:{number}") for number in range(101)]
+    assert flood[-1].startswith("Too many")
+    pin.check("123456", "fd00::3", 1000)
     pin.check("123456", "10.0.0.2", 1061)
 
 

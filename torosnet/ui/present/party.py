@@ -244,7 +244,7 @@ def _of_the_phones(event: events.PartyEvent) -> Iterator[str]:
         case events.Closing(players, seconds):
             yield _(
                 "Waiting up to {seconds} s for these phones to have the result and the proof: "
-                "{names}. Quit again, or press Ctrl-C, to stop now.",
+                "{names}. Quit again, or press Ctrl-C, not to wait for them.",
                 seconds=seconds,
                 names=_listed(players),
             )

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -33,6 +34,11 @@ def text() -> str:
         *map(module, _MODULES),
         *((FOLDER / name).read_text(encoding="utf-8") for name in ("telling.js", "main.js")),
     ]
+    return joined(parts)
+
+
+def joined(parts: Iterable[str]) -> str:
+    """Scripts that share a scope, as one that is as small as it can simply be made."""
     lines = filter(None, map(_squeezed, "\n".join(parts).split("\n")))
     return '(() => {\n"use strict";\n' + "\n".join(lines) + "\n})();\n"
 
@@ -66,7 +72,7 @@ def module(name: str) -> str:
 
 
 def _squeezed(line: str) -> str:
-    """Every receipt carries the script, so it leaves out comments and the spaces that it can."""
+    """Without any comment, and without the spaces that cannot matter."""
     if (line := line.strip()).startswith(("//", "/**")):
         return ""
     # A space may matter once a string or a regular expression has begun.

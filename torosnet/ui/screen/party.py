@@ -168,6 +168,7 @@ class OrganiserScreen(PartyScreen):
         # The names in the question and in the no that are on show.
         self._asked: str | None = None
         self._denied: str | None = None
+        self._returning: list[str] = []
 
     def left(self) -> ComposeResult:
         yield self._code
@@ -202,9 +203,8 @@ class OrganiserScreen(PartyScreen):
         if shown.phase == "over":
             directions = [party.how_to_check(str(self._host.writer.folder.path))]
         lines = [text(line, FAINT) for line in directions]
-        if is_gathering and self._warning:
-            lines.append(text(self._warning, "$warning"))
-        lines = [*lines[: None if is_gathering else 2], text(self._latest)]
+        warning = [text(self._warning, "$warning")] if self._warning else []
+        lines = [*lines[: None if is_gathering else 2], *warning, text(self._latest)]
         if about_names := self._lines_about_names():
             lines = about_names if self._asked else [*lines[:-1], *about_names]
         self.news.set_class(self._asked is not None, "asking").write(stacked(lines))
@@ -230,7 +230,7 @@ class OrganiserScreen(PartyScreen):
                 "End the party as it stands? A match under way counts only if its moves have "
                 "decided it, or a player has gone or is stalling."
             )
-            missed = _("Whoever has been away for a while forfeits their league matches to come.")
+            missed = _("Whoever has kept the party waiting forfeits their league matches to come.")
             choices = [(_("Go back"), False), (_("End the party"), True)]
             asking = Choose(_("End the party"), choices, [text(question), text(missed)])
             self.app.push_screen(asking, lambda yes: self._act(actions.End() if yes else None))
@@ -246,7 +246,8 @@ class OrganiserScreen(PartyScreen):
         self._act(seat_actions.Allow(self._asked) if self._asked else None)
 
     def action_allow_all(self) -> None:
-        self._act(actions.AllowAll() if self._asked else None)
+        for name in self._returning:
+            self._act(seat_actions.Allow(name))
 
     def action_deny(self) -> None:
         self._act(seat_actions.Deny(self._asked) if self._asked else None)
@@ -287,11 +288,13 @@ class OrganiserScreen(PartyScreen):
         waiting, denied = questions.having("open"), questions.having("denied")
         self._asked = waiting[0].player if waiting else None
         self._denied = denied[-1].player if denied and not waiting else None
+        returning = [each.player for each in questions.returning]
+        self._returning = returning if len(returning) > 1 else []
         if waiting:
             said = " ".join(name_questions.question(waiting[0]))
             keys = [key_hint("y", _("yes, agree")), key_hint("n", _("no, refuse"))]
             lines = [text(said, "bold $warning"), Content("  ").join(keys)]
-            if len(returning := [each.player for each in questions.returning]) > 1:
+            if self._returning:
                 lines.append(key_hint("t", name_questions.all_of(returning)))
             return lines
         if self._denied:

@@ -158,7 +158,8 @@ class Connection:
                 sections = await asyncio.to_thread(_review_of, played)
             self._send(ReviewText(sections, played.match))
 
-        self._start_sending(played.match, send)
+        if (sending := self._sending.get(played.match)) is None or sending.done():
+            self._start_sending(played.match, send)
 
     def turn_away(self, refusal: TorosnetError) -> None:
         with i18n.speaking(self.language):
@@ -191,10 +192,10 @@ class Connection:
             self._start_sending(wanted.id, lambda: self._send_download(wanted))
 
     def _start_sending(self, what: object, send: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        """To ask again for what is already on its way changes nothing."""
-        if what not in self._sending:
-            self._sending[what] = task = asyncio.create_task(send())
-            task.add_done_callback(lambda _: self._sending.pop(what))
+        """A request takes the place of any earlier one for the same thing."""
+        if earlier := self._sending.get(what):
+            earlier.cancel()
+        self._sending[what] = asyncio.create_task(send())
 
     async def _send_download(self, wanted: Wanted) -> None:
         with suppress(ConnectionError):

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from torosnet.errors import TorosnetError
 from torosnet.ui.present import i18n
@@ -32,12 +33,13 @@ class Wanted(Struct, frozen=True):
 
 
 class Part(Struct, frozen=True):
-    """With it, the page has `held` characters. A receipt that cannot be made has a `failure`."""
+    """It takes a page from `start` to `held` characters, unless it tells of a `failure`."""
 
     download: str
     title: str = ""
     file_name: str = ""
     text: str = ""
+    start: int = 0
     held: int = 0
     size: int = 0
     failure: str = ""
@@ -49,10 +51,10 @@ class Downloads:
     def __init__(self) -> None:
         self._sources: dict[str, Path | None] = {ENDING: None}
         self._made: dict[tuple[str, str], asyncio.Task[Part]] = {}
-        self._under_way, self._changes = 0, Changes()
+        self._under_way, self._changes, self._is_closed = 0, Changes(), False
 
     def __contains__(self, id: str) -> bool:
-        return id in self._sources
+        return id in self._sources and not self._is_closed
 
     def add(self, id: str, source: Path) -> None:
         self._sources[id] = source
@@ -67,10 +69,15 @@ class Downloads:
             for start in range(max(0, wanted.held), whole.size, PART_CHARACTERS):
                 text = whole.text[start : start + PART_CHARACTERS]
                 end = start + len(text)
-                yield Part(wanted.id, whole.title, whole.file_name, text, end, whole.size)
+                yield replace(whole, text=text, start=start, held=end)
         finally:
             self._under_way -= 1
             self._changes.notify()
+
+    async def close(self) -> None:
+        """Begin no more, and wait for those under way."""
+        self._is_closed = True
+        await self.finished()
 
     async def finished(self) -> None:
         """Wait for those under way. One that stops moving ends with its connection."""
@@ -105,4 +112,4 @@ def _whole(id: str, source: Path | None, language: str) -> Part:
             return Part(id, failure=_("The computer cannot read the record, so there is no proof."))
     title = html.unescape(text.partition("<title>")[2].partition("</title>")[0])
     words = "-".join(re.findall(r"\w+", title))[:60]
-    return Part(id, title, f"{words}-{time.strftime('%Y-%m-%d-%H%M', ended)}", text, 0, len(text))
+    return Part(id, title, f"{words}-{time.strftime('%Y-%m-%d-%H%M', ended)}", text, size=len(text))

@@ -23,15 +23,18 @@ async def during_the_block(cannot: Callable[[], None]) -> AsyncIterator[None]:
             _has_said_that_it_cannot.set()
             cannot()
 
-    def on_fail(result: object) -> None:
+    def on_fail(cause: object) -> None:
         loop.call_soon_threadsafe(say_that_it_cannot)
 
     def hold() -> None:
         # A desktop can take seconds to answer, so this runs in a thread of its own.
-        from wakepy import keep
+        try:
+            from wakepy import keep
 
-        with keep.presenting(on_fail=on_fail):
-            is_over.wait()
+            with keep.presenting(on_fail=on_fail):
+                is_over.wait()
+        except Exception as error:
+            on_fail(error)
 
     holding = asyncio.wrap_future(in_thread(hold))
     try:

@@ -76,7 +76,7 @@ def _script(computer: object) -> str:
         receipt.module("sha2"),
         ours,
     )
-    return '(() => {\n"use strict";\n' + "\n".join(parts) + "})();\n"
+    return receipt.joined(parts)
 
 
 def _sentences(language: str, script: str) -> dict[str, str]:

@@ -96,7 +96,7 @@ class WebServer:
                 try:
                     yield
                 finally:
-                    await self._downloads.finished()
+                    await self._downloads.close()
 
     def urls(self, name: str) -> tuple[str, tuple[str, ...]]:
         """The best address for the token of this name, and the others, as they are now."""

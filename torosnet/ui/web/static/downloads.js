@@ -21,8 +21,9 @@ function resumeDownloads() {
   }
 }
 
-function onDownload({ download: id, text, ...progress }) {
-  if (!downloads.has(id)) return;
+function onDownload({ download: id, text, start, ...progress }) {
+  // The parts for an earlier request may still be coming.
+  if (!downloads.has(id) || !(progress.failure || start === downloads.get(id).held)) return;
   Object.assign(downloads.get(id), progress).texts.push(text);
   onProofChange();
 }

@@ -29,7 +29,8 @@ function refresh() {
     tellOnce({ digits: memory.digits });
     if (needsReview(state)) tellOnce({ review: state.step.match });
     // The computer stays until it hears this, so the page takes its copies first.
-    const hasAll = hasLatestProof() && !needsReview(state);
+    const isUnasked = state.proof && !downloads.has(state.proof.id);
+    const hasAll = (isUnasked || hasLatestProof()) && !needsReview(state);
     if (state.ending && hasAll && !document.hidden) tellOnce({ saw_end_of: state.step.match });
     if (state.farewell && hasAll && !(state.ending && document.hidden)) hangUp(state);
   }
@@ -140,7 +141,7 @@ function onOtherScreen(state) {
 function onParty(state) {
   followReview(state.last_match, true);
   followProof(state.proof || null, { isLeaving: Boolean(state.closing) });
-  keepScreenOn(!state.closing);
+  keepScreenOn(!(state.closing && hasLatestProof()));
   delete link.hello.name;
   memory.tab = "board";
   document.title = TITLE;
@@ -151,8 +152,11 @@ function onParty(state) {
 
 function onLoss() {
   page.isLinked = false;
-  if (page.state && page.state.farewell) hangUp(page.state);
-  if (Date.now() - link.heardAt > LIT_WITHOUT_LINK_MS) keepScreenOn(false);
+  const isLongGone = Date.now() - link.heardAt > LIT_WITHOUT_LINK_MS;
+  // The computer waits a while for a page that has yet to take its copies.
+  const { farewell, ending } = page.state || {};
+  if (farewell && (!ending || told.saw_end_of || isLongGone)) hangUp(page.state);
+  if (isLongGone) keepScreenOn(false);
   drawGateLost();
   showPartyLost();
   askForReview();

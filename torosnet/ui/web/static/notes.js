@@ -1,7 +1,7 @@
 // The pencil notes: a column for each digit, and a line for each place.
 
 function drawNotes({ state }) {
-  if (!state.notes.length) return;
+  if (memory.tab !== "notes") return;
   const names = { none: _("no mark"), no: _("no"), maybe: _("maybe"), yes: _("yes") };
   const places = range(state.draft.length).map((i) => i + 1);
   const shape = `${places} ${state.draft.symbols}`;

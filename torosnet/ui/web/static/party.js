@@ -21,7 +21,9 @@ function drawParty(state) {
   });
   write($("party-title"), own ? `${own.greeting} ${party.rules}` : `${party.title} · ${party.rules}`);
   write($("party-status"), party.status);
-  write($("party-remark"), party.last_champion);
+  const mayMissProof = state.closing && !state.proof.is_small && !hasLatestProof();
+  const lastChance = _("The computer stops in under two minutes. To keep the proof, tap “Show the proof” now.");
+  write($("party-remark"), mayMissProof ? lastChance : party.last_champion);
   write($("party-call"), party.call);
   fillWithText($("own"), "p", own ? [own.last_result, own.status].filter(Boolean) : []);
   $("invitation").hidden = !invitation;
@@ -92,7 +94,7 @@ function showPartyLost() {
   // Its QR code would now lead nowhere.
   $("invitation").hidden = true;
   if ($("party").hidden) return;
-  if (partyOnShow.party.phase === "over") return write($("party-call"), "");
+  if (partyOnShow.party.phase === "over") return ["party-call", "party-remark"].forEach((id) => write($(id), ""));
   write($("party-status"), _("The computer does not answer. Trying again…"));
   write($("party-call"), "");
   if (link.hasTriedEverything) write($("party-remark"), whatToTry());
