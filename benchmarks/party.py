@@ -1,29 +1,22 @@
-"""The party, under trouble and under load.
+"""The party, under trouble.
 
 python -m benchmarks.party simulated [PARTIES]
 python -m benchmarks.party killed [PARTIES [AT_ONCE]]     needs root
-python -m benchmarks.party load
 """
 
-import asyncio
 import random
-import statistics
 import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import AsyncExitStack
-from urllib.parse import urlsplit
 
 import torosnet
-from benchmarks.common import MISSES, SECRET, fresh_peers, megabytes
+from benchmarks.common import fresh_peers
 from tests.support.lan import Lan
-from tests.support.page_link import get
-from tests.support.parties import ScriptedPhone, address_of, checked_table, open_party
+from tests.support.parties import address_of, checked_table, open_party
 from tests.support.party_simulation import Simulation
 from tests.support.peers import Peer
 
-LOAD_SECONDS = 30
 # A phone on the private LAN. It scans once, gives its name once, and prints its attempts.
 PHONE = """
 import asyncio, json, sys
@@ -133,65 +126,5 @@ def _check_that_no_attempt_is_lost(folder, computer, phones):
     assert shown and shown <= kept, "an attempt that was shown is lost"
 
 
-def load():
-    (few, _), (many, memory) = (asyncio.run(_loaded(phones)) for phones in (2, 64))
-    print(f"tap to answer, 95th percentile: {few * 1e3:.1f} ms with 2 phones")
-    print(f"{many * 1e3:.1f} ms with 64, which is {many / few:.2f} times that, in {memory:.0f} MB")
-
-
-async def _open_page(url):
-    try:
-        return (await get(urlsplit(url).netloc, "/")).startswith("HTTP/1.1 200")
-    except OSError:
-        return False
-
-
-async def _loaded(count):
-    with fresh_peers() as peers:
-        party, opened = open_party(peers, "--players", count, "--matches", 1)
-        pages = await asyncio.gather(*(_open_page(opened["url"]) for _ in range(count)))
-        print(f"{count} phones opened the page at once, and {pages.count(False)} were refused")
-        async with AsyncExitStack() as stack:
-            phones = [
-                await stack.enter_async_context(ScriptedPhone(opened["url"], f"p{number}"))
-                for number in range(count)
-            ]
-            television = await stack.enter_async_context(ScriptedPhone(opened["tv_url"]))
-            watching = asyncio.create_task(television.until(lambda state: False, 600))
-            await asyncio.gather(*map(_choose_a_secret, phones))
-            start = time.perf_counter() + 1
-            # The two phones of a match take turns, half a second apart.
-            offsets = {phone.state["step"]["match"]: random.random() for phone in phones}
-            waits = await asyncio.gather(*(_guess(phone, start, offsets) for phone in phones))
-            watching.cancel()
-            every = [wait for each in waits for wait in each]
-            return statistics.quantiles(every, n=20)[-1], megabytes(party.process)
-
-
-async def _choose_a_secret(phone):
-    await phone.asked_for("secret")
-    await phone.act("secret", secret=SECRET)
-    await phone.until(lambda state: not state["draft"]["is_secret"])
-
-
-async def _guess(phone, start, offsets):
-    def is_asked(state):
-        return state["status"]["tone"] == "asking"
-
-    waits, due = [], None
-    for number in range(LOAD_SECONDS):
-        if not is_asked(phone.state):
-            await phone.until(is_asked)
-        if due is None:
-            is_second = bool(phone.state["boards"][1]["rows"])
-            due = start + offsets[phone.state["step"]["match"]] + 0.5 * is_second
-        await asyncio.sleep(due + number - time.perf_counter())
-        tapped = time.perf_counter()
-        await phone.act("propose", guess=MISSES[number % 3])
-        await phone.until(lambda state, number=number: len(state["boards"][0]["rows"]) > number)
-        waits.append(time.perf_counter() - tapped)
-    return waits
-
-
 if __name__ == "__main__":
-    {"simulated": simulated, "killed": killed, "load": load}[sys.argv[1]](*map(int, sys.argv[2:]))
+    {"simulated": simulated, "killed": killed}[sys.argv[1]](*map(int, sys.argv[2:]))

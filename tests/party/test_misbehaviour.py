@@ -41,7 +41,7 @@ def first_match(faults, clock=None):
 
     evening = next(filter(suits, (Evening(seed, faults) for seed in range(1000)))).run()
     (pairing,) = evening.party.ended
-    return evening, party_words.result(views.result_of(pairing, evening.party.members))
+    return evening, party_words.result(views.result_of(pairing, evening.party))
 
 
 @pytest.mark.parametrize(

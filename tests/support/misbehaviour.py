@@ -473,7 +473,7 @@ def _fair_points(program, other):
 
 
 def _check_the_sentences(evening, pairing, programs):
-    said = [party_words.result(views.result_of(pairing, evening.party.members))]
+    said = [party_words.result(views.result_of(pairing, evening.party))]
     if verdict := pairing.verdict:
         said += [verdicts.headline(verdict), *verdicts.details(verdict)]
     text = " ".join(said)

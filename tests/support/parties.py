@@ -57,6 +57,8 @@ class ScriptedPhone:
     `state` is the last message that it has read. It takes a party's end as soon as it is sent.
     """
 
+    open_link = PageLink.open
+
     def __init__(self, url, name=None, browser=None):
         self._address = urlsplit(url)
         self.hello = {"token": self._address.fragment, "language": "en", "name": name}
@@ -107,7 +109,7 @@ class ScriptedPhone:
         return message
 
     async def _dial(self):
-        link = await PageLink.open(self._address.netloc)
+        link = await self.open_link(self._address.netloc)
         await link.send(self.hello)
         self.link, self._unread = link, asyncio.Queue()
         work = (self._read(link, self._unread), self._answer(link))

@@ -187,7 +187,16 @@ def resume(match: str | None, address: str | None, port: int | None, **flags: An
 @options.rules
 @options.clock
 @click.option(
-    "--players", type=click.IntRange(2, 64), metavar="N", help=_("Start when this many are in.")
+    "--players", type=click.IntRange(1, 200), metavar="N", help=_("Start when this many are in.")
+)
+@click.option(
+    "--race",
+    type=click.IntRange(1, 50),
+    metavar="N",
+    help=_("Play a race of N heats, in which everyone guesses at once, with 12 attempts."),
+)
+@click.option(
+    "--minutes", type=click.IntRange(1, 1440), metavar="M", help=_("End the party after M minutes.")
 )
 @click.option(
     "--matches",
@@ -211,7 +220,11 @@ def resume(match: str | None, address: str | None, port: int | None, **flags: An
 @options.bind
 def party(**flags: Any) -> int:
     from torosnet.cli.run_party import run_party
+    from torosnet.party import games
 
+    source = click.get_current_context().get_parameter_source("max_attempts")
+    if source is click.core.ParameterSource.DEFAULT:
+        flags["max_attempts"] = games.usual_attempts(flags["race"])
     return run_party(flags)
 
 

@@ -43,6 +43,8 @@ def run_party(flags: Flags) -> int:
             rules=rules_in(flags),
             clock=flags["clock"],
             swiss_rounds=flags["matches"],
+            heats=flags["race"],
+            minutes=flags["minutes"],
             wanted=flags["players"],
             bots=bots,
             code=flags["code"],

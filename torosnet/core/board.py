@@ -67,7 +67,7 @@ def first_impossible(rules: Rules, history: tuple[Attempt, ...]) -> int | None:
 
 # During a match, each history is the previous one plus one attempt. The previous result is still in
 # this cache, so each answer is applied only once.
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _fitting(secrets: SecretSets, history: tuple[Attempt, ...]) -> int:
     if not history:
         return secrets.everything

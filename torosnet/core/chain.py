@@ -145,9 +145,11 @@ class Chain:
         if side in self.players:
             raise Damage("other_match")
         if isinstance(body, Offer):
-            node = Node(entry, side, None, 1, Position(body.all_rules(), match=""))
+            node = Node(entry, side, None, 1, Position.at_the_start(body.all_rules(), ""))
         elif offer := self.nodes.get(body.offer):
-            node = Node(entry, side, offer, 2, Position(offer.position.rules, entry.hash))
+            node = Node(
+                entry, side, offer, 2, Position.at_the_start(offer.position.rules, entry.hash)
+            )
         else:
             raise Damage("other_match" if self.nodes else "out_of_place")
         try:

@@ -69,3 +69,13 @@ class PublicKey:
         except InvalidSignature:
             return False
         return True
+
+
+def derived_key(key: SigningKey, purpose: str) -> SigningKey:
+    """Another key that only this key's holder has, and that need not be stored."""
+    from cryptography.hazmat.primitives.hashes import SHA256
+    from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+    return SigningKey(
+        HKDF(SHA256(), 32, None, f"torosnet.v1.{purpose}".encode()).derive(key.private)
+    )

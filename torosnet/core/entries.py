@@ -16,7 +16,7 @@ MAX_TEAM = 3
 MAX_CLOCK = 3600
 # The optional rules, which an offer holds in its extension field, `ext`. The required ones change
 # verdicts, so the offer also names them in `requires`. The advisory ones do not.
-REQUIRED_RULES = ("head_start", "repeats", "symbols")
+REQUIRED_RULES = ("head_start", "one_way", "repeats", "symbols")
 _ADVISORY_RULES = ("colours", "hints")
 
 _TIME = re.compile(

@@ -58,10 +58,14 @@ class Position(Struct, frozen=True, gc=False):
     past_lies: tuple[Finding, ...] = ()
     past_wins: tuple[int, int] = (0, 0)
 
+    @classmethod
+    def at_the_start(cls, rules: Rules, match: str) -> "Position":
+        return cls(rules, match, turn=Turn("host" if rules.one_way else "guest", "commit"))
+
     @property
     def opener(self) -> SideName:
-        """The side that commits, guesses and reveals first in this round."""
-        return "guest" if self.round.round % 2 else "host"
+        """The side that commits and reveals first in this round."""
+        return "guest" if self.round.round % 2 and not self.rules.one_way else "host"
 
     @property
     def is_last_round(self) -> bool:
@@ -92,6 +96,8 @@ class Position(Struct, frozen=True, gc=False):
 
     def is_beaten(self, side: SideName) -> bool:
         """Whether `side` could neither win nor draw, even if all went its way from here."""
+        if self.rules.one_way:
+            return self.round.winner == OTHER[side]
         if not self._has_scored(OTHER[side]):
             return False
         at_best = self._cost(self.round, side)
@@ -152,7 +158,8 @@ class Position(Struct, frozen=True, gc=False):
         other = OTHER[move.side]
         if move.commitment == self.round.hand(other).commitment:
             raise Foul("copied_commitment")
-        turn = Turn(other, "commit") if move.side == self.opener else Turn(other, "guess", 1)
+        is_first = move.side == self.opener and not self.rules.one_way
+        turn = Turn(other, "commit") if is_first else Turn(other, "guess", 1)
         round = _with_hand(self.round, move.side, Hand(move.commitment))
         return replace(self, round=round, turn=turn)
 
@@ -173,16 +180,18 @@ class Position(Struct, frozen=True, gc=False):
         round = _with_hand(self.round, guesser, hand)
         other = OTHER[guesser]
         for side in (other, guesser) if self.rules.turns == "alternate" else (guesser, other):
-            if round.hand(side).state == "guessing":
+            if round.hand(side).state == "guessing" and OTHER[side] in self.rules.keepers:
                 turn = Turn(side, "guess", len(round.hand(side).attempts) + 1)
                 return replace(self, round=round, turn=turn)
         winner = round_winner(self._cost(round, "host"), self._cost(round, "guest"))
+        if self.rules.one_way and winner == "draw":
+            winner = "host"
         return replace(self, round=replace(round, winner=winner), turn=Turn(self.opener, "reveal"))
 
     def _revealed(self, move: Reveal) -> "Position":
         self.check_opening(move.side, move.opening)
         round = opened(self.round, move.side, move.opening)
-        if move.side == self.opener:
+        if move.side == self.opener and not self.rules.one_way:
             return replace(self, round=round, turn=Turn(OTHER[move.side], "reveal"))
         if self.is_last_round:
             return replace(self, round=round, turn=None)

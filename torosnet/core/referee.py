@@ -44,8 +44,12 @@ class Referee(Chain):
         return bool(self.closes) and any(node.side == side for node in self.closes)
 
     def has_ended(self, side: SideName) -> bool:
-        """Whether the side has written its last entry: its last reveal, or a close."""
-        return self.has_closed(side) or self._made_last_reveal(side)
+        """Whether the side has written its last entry: its last reveal, or a close.
+
+        The guest of a one-way match has nothing to reveal, and ends when the host has.
+        """
+        keeper = side if side in self.position.rules.keepers else OTHER[side]
+        return self.has_closed(side) or self._made_last_reveal(keeper)
 
     def has_revealed(self, side: SideName) -> bool:
         """Whether the side has revealed every secret that it committed to."""

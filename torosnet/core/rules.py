@@ -84,7 +84,8 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     With `turns="alternate"` the sides guess in turn; with "classic" one finishes before the other
     starts. `max_attempts` is for each side in each round. Numbers use the first `symbols` digits,
     which `colours` draws as pegs. `head_start=("guest", 2)` takes two attempts off that side's
-    cost in each round. `hints` allows them between people.
+    cost in each round. `hints` allows them between people. In a `one_way` match, as in a race, only
+    the host keeps a secret and only the guest guesses.
     """
 
     digits: int = _always_written(4)
@@ -98,6 +99,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     head_start: tuple[SideName, int] | None = None
     colours: bool = False
     hints: bool = False
+    one_way: bool = False
 
     def __post_init__(self) -> None:
         for name, least, most in (
@@ -117,7 +119,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
                 )
         if self.turns not in ("alternate", "classic"):
             raise InputError("bad_rules", N_("Give turns as alternate or classic."))
-        for name in ("leading_zero", "repeats", "colours", "hints"):
+        for name in ("leading_zero", "repeats", "colours", "hints", "one_way"):
             if type(getattr(self, name)) is not bool:
                 raise InputError("bad_rules", N_("Give {name} as True or False."), name=name)
         if self.digits > self.symbols and not self.repeats:
@@ -126,8 +128,15 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
                 "Allow repeats, or choose more symbols or fewer digits."
             )
             raise InputError("bad_rules", said, symbols=self.symbols, digits=self.digits)
+        if self.one_way and self.rounds > 1:
+            raise InputError("bad_rules", N_("A run of a race has one round. Leave --rounds out."))
         if self.head_start is not None:
             self._check_head_start()
+
+    @property
+    def keepers(self) -> tuple[SideName, ...]:
+        """The sides that keep a secret."""
+        return ("host",) if self.one_way else SIDES
 
     @property
     def alphabet(self) -> str:

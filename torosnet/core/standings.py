@@ -75,6 +75,9 @@ class Standing(Struct, frozen=True, omit_defaults=True):
     wins that rest only on the player's own claim. `head_to_head` and `opponents` are given only
     where they break a tie. In JSON, the fields from `head_starts` on are left out when they have
     their default values.
+
+    A league that was cut short is ranked by `per_match`. A race is ranked by `attempts`, which is
+    the sum of `heats`, and then by `seconds`; its rows have no points.
     """
 
     rank: int
@@ -95,6 +98,10 @@ class Standing(Struct, frozen=True, omit_defaults=True):
     awarded: int = 0
     head_to_head: int | None = None
     opponents: int | None = None
+    per_match: float | None = None
+    attempts: int | None = None
+    heats: tuple[int, ...] = ()
+    seconds: float | None = None
 
 
 def counts(verdict: Verdict) -> bool:
@@ -121,7 +128,7 @@ def tallies(verdict: Verdict, own: Collection[SideName] = ()) -> list[Tally]:
     `own` are the sides whose keys belong to whoever is asking for the standings. What those sides
     say about an unfinished match, such as a claim to have won it, is believed.
     """
-    if not has_two_keys(verdict):
+    if not has_two_keys(verdict) or verdict.is_a_run:
         return []
     blank = {
         side: Tally(
@@ -142,24 +149,30 @@ def tallies(verdict: Verdict, own: Collection[SideName] = ()) -> list[Tally]:
     return list(blank.values())
 
 
-def rank(every: Iterable[Tally]) -> list[Standing]:
+def rank(every: Iterable[Tally], *, per_match: bool = False) -> list[Standing]:
     """Best first: by points, then head to head, then by the opponents' points.
 
     Head to head is the points that a player won against the others who have the same total. The
     last tie-break is a sum over the player's opponents: each opponent's total points, multiplied by
     the points won against that opponent. Players who are still level share a rank.
+
+    With `per_match`, the mean points of a match take the place of the total. Everyone's mean counts
+    two draws more, so that one lucky match does not outrank many good ones.
     """
     by_key = _by_key(every)
     rows = _rows(by_key)
+    if per_match:
+        rows = [replace(r, per_match=(r.points + 2 * DRAW_POINTS) / (r.played + 2)) for r in rows]
     points = {row.key: row.points for row in rows}
+    merit = {row.key: row.per_match or row.points for row in rows}
 
     def head_to_head(row: Standing) -> int:
-        return sum(t.points for t in by_key[row.key] if points.get(t.opponent) == row.points)
+        return sum(t.points for t in by_key[row.key] if merit.get(t.opponent) == merit[row.key])
 
     def opponents(row: Standing) -> int:
         return sum(t.points * points.get(t.opponent, 0) for t in by_key[row.key])
 
-    levels = _levels(rows, lambda row: -row.points)
+    levels = _levels(rows, lambda row: -merit[row.key])
     for field, figure in (("head_to_head", head_to_head), ("opponents", opponents)):
         levels = [part for level in levels for part in _parted(level, field, figure)]
     return _ranked(levels)
@@ -174,6 +187,12 @@ def rank_by_attempts(every: Iterable[Tally]) -> list[Standing]:
 
     by_key = _by_key(every)
     return _ranked(_levels([row for row in _rows(by_key) if row.played or row.points], merit))
+
+
+def rank_runners(rows: Iterable[Standing]) -> list[Standing]:
+    """The table of a race: the fewest attempts first, and then the least time."""
+    by_name = sorted(rows, key=lambda row: (row.name.casefold(), row.key))
+    return _ranked(_levels(by_name, lambda row: (row.attempts, row.seconds)))
 
 
 def champions(table: Iterable[Standing]) -> list[Standing]:

@@ -65,8 +65,9 @@ class Round(Struct, frozen=True, gc=False):
 
     @property
     def is_checked(self) -> bool:
-        """Whether both secrets are revealed, so that every answer could be checked."""
-        return bool(self.host.secret and self.guest.secret)
+        """Whether the round's secrets are revealed, so that every answer could be checked."""
+        is_one_way = self.winner is not None and self.guest.commitment is None
+        return bool(self.host.secret and (self.guest.secret or is_one_way))
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):
@@ -126,6 +127,11 @@ class Verdict(Struct, frozen=True):
             return None
         sides = (found.side for found in self.findings if found.why == "claim")
         return next((side for side in sides if side and self.owes.get(side) != "reveal"), None)
+
+    @property
+    def is_a_run(self) -> bool:
+        """Whether it is a one-way match, which is no win or loss."""
+        return self.rules is not None and self.rules.one_way
 
     @property
     def is_disputed(self) -> bool:

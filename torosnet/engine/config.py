@@ -19,6 +19,8 @@ class SideConfig(Struct, frozen=True):
     clock: int | None = None
     # The party's id and the pairing's number, if the match is part of a party.
     pairing: tuple[str, int] | None = None
+    # In a race: this heat's number, and how many there are.
+    heat: tuple[int, int] | None = None
     team_size: int = 1
     first_secret: str | None = None
     # The seconds allowed for choosing a secret or a guess, for our side and for the other side.

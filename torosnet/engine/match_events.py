@@ -68,7 +68,7 @@ def _event_for(node: Node) -> events.Event | None:
 def _round_over(round: Round) -> events.RoundOver | None:
     hands = {side: round.hand(side) for side in SIDES}
     secrets = {side: hand.secret for side, hand in hands.items() if hand.secret}
-    if len(secrets) < len(SIDES) or any(lies(round, side) for side in SIDES):
+    if not round.is_checked or any(lies(round, side) for side in secrets):
         return None
     return events.RoundOver(
         round.round,

@@ -81,6 +81,8 @@ class MatchState:
         # While a party is paused, no time runs out for a person.
         self.is_clock_stopped = False
         self.has_party_ruled = False
+        # When the party will end the match, if it has said so.
+        self.ends_at: float | None = None
         # A secret that is stored was chosen on a phone that showed the match.
         self.is_unshown = config.waits_to_be_shown and not saved.openings
         self._config, self._lifecycle = config, Lifecycle(LIFECYCLE)
@@ -120,7 +122,8 @@ class MatchState:
             return None
         round, turn = self.referee.position.round, self.signer.our_turn
         hand = round.hand(self._side)
-        if hand.commitment is None and round.round not in self._chosen_secrets:
+        keeps = self._side in self.referee.position.rules.keepers
+        if keeps and hand.commitment is None and round.round not in self._chosen_secrets:
             return events.NeedSecret(round.round)
         if turn and turn.due == "guess" and not self._guess_for_this_turn:
             return events.YourTurn(round.round, len(hand.attempts) + 1, hand.attempts)
@@ -163,9 +166,10 @@ class MatchState:
         """The seconds left for the move that is due from either side, or None if it is untimed."""
         move_time = self._config.move_time if self._time_limit() else None
         limit = _shortest(move_time, self.clock)
-        if not (limit and self._is_clock_running and self._needs_a_person):
-            return None
-        return max(0, ceil(self._timer.deadline(limit) - now))
+        is_timed = limit and self._is_clock_running and self._needs_a_person
+        ends = (limit and is_timed and self._timer.deadline(limit), self.is_live and self.ends_at)
+        end = min(filter(None, ends), default=None)
+        return None if end is None else max(0, ceil(end - now))
 
     def is_overdue(self, now: float) -> bool:
         """Whether the other side's program is holding back an answer or a reveal."""

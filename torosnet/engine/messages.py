@@ -221,7 +221,10 @@ _SENTENCES = {
     "team_full": N_("That team is full. You can look on with: torosnet watch"),
     "party": N_("That is a party, not a game. Come in with: torosnet enter"),
     "no_party": N_("That is a game, not a party. Play it with: torosnet join"),
-    "party_full": N_("The party is full: it takes 64 players. Ask the organiser to make room."),
+    "party_full": N_(
+        "The party is full: a league takes 64 players, and a race or Swiss rounds 200. "
+        "Ask the organiser to make room."
+    ),
     "already_in": N_("That player is at the party on another device. Choose another name."),
     "name_asked": N_(
         "Your name looks like one that is in use at the party. Ask the organiser to say yes, or "

@@ -42,7 +42,7 @@ class NameQuestions:
     def __init__(self, announce: Callable[[NameAsked | NameSettled], None]) -> None:
         self._announce = announce
         self._questions: dict[str, _Question] = {}
-        self._rate = RateLimit(burst=100, per_second=0.2)
+        self._rate = RateLimit(burst=300, per_second=0.2)
 
     @property
     def is_empty(self) -> bool:

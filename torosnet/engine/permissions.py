@@ -25,6 +25,7 @@ def allowed(
     is_open = bool(referee.match) and not state.verdict
     is_live = state.is_live
     is_guessing = is_live and referee.position.round.hand(side).state == "guessing"
+    is_guessing = is_guessing and OTHER[side] in referee.position.rules.keepers
     has_secrets = is_live and referee.position.round.hand(OTHER[side]).commitment is not None
     possible = {
         "secret": needs_secret,
@@ -41,7 +42,8 @@ def allowed(
         "start": can_start,
         "rematch": can_rematch,
         "trust": can_trust and state.has_begun,
-        "chat": True,
+        # A race's keeper is a program, which reads no chat.
+        "chat": not (referee.rules and referee.rules.one_way and in_party),
         "quit": True,
     }
     return tuple(

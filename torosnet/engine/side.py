@@ -141,6 +141,10 @@ class Side:
     def stop_the_clock(self, *, is_stopped: bool) -> None:
         self._state.is_clock_stopped = is_stopped
 
+    def set_deadline(self, seconds: float | None, now: float) -> None:
+        """Show that the party will end the match in this many seconds."""
+        self._state.ends_at = None if seconds is None else now + seconds
+
     def set_away(self, *, is_away: bool) -> None:
         """Tell the other side whether our player's phone is locked or out of reach."""
         self._peer.is_away = is_away
@@ -319,6 +323,7 @@ class Side:
             is_overdue=state.is_overdue(now),
             is_clock_stopped=state.is_clock_stopped,
             is_last_timeout=bool(self.config.pairing) and state.moves_by_clock + 1 >= MOST_TIMEOUTS,
+            heat=self.config.heat,
             is_opponent_away=peer.is_opponent_away and state.is_live and state.is_linked,
         )
         return (

@@ -96,6 +96,13 @@ class View(Struct, frozen=True):
     is_last_timeout: bool = False
     # The opponent's phone is locked, or out of reach.
     is_opponent_away: bool = False
+    # In a race: this heat's number, and how many there are.
+    heat: tuple[int, int] | None = None
+
+    @property
+    def is_solo(self) -> bool:
+        """Whether only the guest guesses: in a puzzle, or in a run of a race."""
+        return bool(self.puzzle or self.heat or (self.rules and self.rules.one_way))
 
     @property
     def board(self) -> Board:

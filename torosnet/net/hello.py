@@ -16,6 +16,8 @@ SUBPROTOCOL = "torosnet.v1"
 BINDING = "tls-cert-sha256"
 # The feature that a party's hello and advertisement have.
 PARTY = "party"
+# The feature of an entrant that can run a race.
+RACE = "race"
 
 State = Literal["gathering", "waiting", "playing", "team"]
 Short = Annotated[str, Meta(max_length=64)]

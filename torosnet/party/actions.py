@@ -3,11 +3,12 @@
 A `player` is given by name, or by the start of their key.
 """
 
-from typing import get_args
+from typing import Annotated, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from torosnet.actions import Allow, Deny, Leave, Quit, Start, as_one_of
+from torosnet.party.log import MAX_HEATS, MAX_SWISS_ROUNDS
 
 
 class _Action(Struct, frozen=True, tag_field="do"):
@@ -44,6 +45,29 @@ class Walkover(_Action, frozen=True, tag="walkover"):
     player: str
 
 
+class Format(_Action, frozen=True, tag="format"):
+    """Before the start: play a `race` of this many heats, or Swiss `matches`, or else a league."""
+
+    race: Annotated[int, Meta(ge=1, le=MAX_HEATS)] | None = None
+    matches: Annotated[int, Meta(ge=1, le=MAX_SWISS_ROUNDS)] | None = None
+
+
+class ChangeRules(_Action, frozen=True, tag="rules"):
+    """Before the start: change these rules, by their names in `Rules`, and keep the others."""
+
+    rules: dict[str, int | bool | str]
+
+
+class AddTime(_Action, frozen=True, tag="add_time"):
+    """Give the heat's countdown more seconds."""
+
+    seconds: Annotated[int, Meta(ge=1, le=3600)] = 60
+
+
+class EndHeat(_Action, frozen=True, tag="end_heat"):
+    """End the heat now. A run that is not cracked costs the limit plus one."""
+
+
 class End(_Action, frozen=True, tag="end"):
     """End the party as it stands."""
 
@@ -66,7 +90,10 @@ class Back(_Action, frozen=True, tag="back"):
 
 # What a player can do between matches.
 EntrantAction = Away | Back | Leave | Quit
-OrganiserAction = Start | Pause | Rename | HeadStart | Remove | Walkover | End | Again | Quit
+GameAction = Format | ChangeRules | AddTime | EndHeat
+OrganiserAction = (
+    Start | Pause | Rename | HeadStart | Remove | Walkover | End | Again | Quit | GameAction
+)
 # A yes or a no about a name is no fact of the party, so its machine does not take those.
 PartyAction = OrganiserAction | Allow | AllowAll | Deny
 

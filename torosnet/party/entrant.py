@@ -38,6 +38,8 @@ class EntrantMachine:
         self._played: set[ForPairing] = set()
         self._outbox: list[Effect] = []
         self._deadline: float | None = None
+        # When, by our own clock, the party's play would have begun if it had never paused.
+        self._began_at = 0.0
 
     @property
     def place(self) -> Place | None:
@@ -99,6 +101,14 @@ class EntrantMachine:
         missed = ForPairing(place.party, place.last_result.pairing)
         return None if missed in self._played else missed
 
+    def seconds_left(self, now: float) -> float | None:
+        """Until the party ends our match, if it has said that it will and its time is running."""
+        place = self._place
+        if not (place and place.phase == "playing" and place.assignment):
+            return None
+        ends_at = place.assignment.ends_at
+        return None if ends_at is None else self._began_at + ends_at - now
+
     def has_played(self, pairing: ForPairing) -> None:
         self._played.add(pairing)
 
@@ -132,7 +142,7 @@ class EntrantMachine:
         if isinstance(message, messages.Shown):
             self._view = message.view
         elif isinstance(message, messages.Placed):
-            self._place = message.place
+            self._place, self._began_at = message.place, now - message.time
             self._first_party_id = self._first_party_id or message.place.party
             if message.place.status == self._wanted:
                 self._wanted = None

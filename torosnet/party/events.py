@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from torosnet.core.rules import SideName
+from torosnet.core.rules import Rules, SideName
 from torosnet.core.standings import Standing
 from torosnet.core.verdict import Player
 from torosnet.events import Error as Error
@@ -68,6 +68,53 @@ class PhaseChanged(_Event, frozen=True, tag="party_phase"):
     """Pairing has started or gone on, or is paused."""
 
     phase: Literal["playing", "paused"]
+
+
+class GameChanged(_Event, frozen=True, tag="game"):
+    """The organiser has chosen another format or other rules. A league has neither number."""
+
+    rules: Rules
+    race: int | None
+    matches: int | None
+
+
+class LongLeague(_Event, frozen=True, tag="long_league"):
+    """The league that is starting would take about this long."""
+
+    minutes: int
+
+
+class Countdown(_Event, frozen=True, tag="countdown"):
+    """All that is under way will be ended in this many seconds."""
+
+    seconds: int
+
+
+class HeatStarted(_Event, frozen=True, tag="heat_started"):
+    """Everyone is running."""
+
+    heat: int
+
+
+class Run(Struct, frozen=True):
+    """`attempts` is what it costs: with any head start, or the limit plus one if not `cracked`.
+
+    `seconds` are the organiser's word. One who missed the heat has no `match`.
+    """
+
+    name: str
+    key: str
+    attempts: int
+    cracked: bool
+    seconds: float | None
+    match: str | None
+
+
+class HeatOver(_Event, frozen=True, tag="heat_over"):
+    """A result for every member, the best first."""
+
+    heat: int
+    results: tuple[Run, ...]
 
 
 class Paired(_Event, frozen=True, tag="paired"):
@@ -140,6 +187,11 @@ PartyEvent = (
     | PlayerChanged
     | HeadStartGiven
     | PhaseChanged
+    | GameChanged
+    | LongLeague
+    | Countdown
+    | HeatStarted
+    | HeatOver
     | Paired
     | Bye
     | HeldUp
@@ -166,6 +218,30 @@ def of(party: Party, fact: log.Fact) -> Iterator[PartyEvent]:
             yield PhaseChanged(phase)
         case log.PhaseChanged("over"):
             yield PartyOver(tuple(party.standings()), folder="")
+        case log.Game(rules, swiss_rounds, heats):
+            yield GameChanged(rules, heats, swiss_rounds)
+        case _:
+            yield from _of_a_race(party, fact) if party.keeper else _of_matches(party, fact)
+
+
+def _of_a_race(party: Party, fact: log.Fact) -> Iterator[PartyEvent]:
+    if isinstance(fact, log.HeatStarted):
+        yield HeatStarted(len(party.heats))
+    elif isinstance(fact, log.HeatOver):
+        results = [_run(party, key) for key in party.members]
+        results.sort(key=lambda each: (each.attempts, each.seconds or 0))
+        yield HeatOver(len(party.heats), tuple(results))
+
+
+def _run(party: Party, key: str) -> Run:
+    run = party.heats[-1].runs.get(key)
+    seconds = run.ms / 1000 if run and run.ms is not None else None
+    is_cracked, match = (run.cracked_in is not None, run.match) if run else (False, None)
+    return Run(party.members[key].called, key, party.cost_of(run), is_cracked, seconds, match)
+
+
+def _of_matches(party: Party, fact: log.Fact) -> Iterator[PartyEvent]:
+    match fact:
         case log.Paired(host):
             yield _paired(party, host)
         case log.SwissRound(pairs, bye):
@@ -179,7 +255,7 @@ def of(party: Party, fact: log.Fact) -> Iterator[PartyEvent]:
 
 
 def _result(party: Party, ended: Pairing) -> Result:
-    result = views.result_of(ended, party.members)
+    result = views.result_of(ended, party)
     return Result(
         pairing=ended.number,
         players=_players(party, ended),

@@ -12,7 +12,7 @@ from torosnet.core.entries import MAX_CLOCK, Count, Hex32, Name, Signature
 from torosnet.core.rules import Rules, SideName
 
 VERSION: Final = 2
-MAX_SWISS_ROUNDS = 50
+MAX_SWISS_ROUNDS = MAX_HEATS = 50
 
 # The organiser's computer holds the key of a phone or a bot. A computer holds its own.
 Kind = Literal["phone", "computer", "bot"]
@@ -39,6 +39,18 @@ class Opened(_Fact, frozen=True, tag="open"):
     clock: Annotated[int, Meta(ge=1, le=MAX_CLOCK)] | None
     swiss_rounds: Annotated[int, Meta(ge=1, le=MAX_SWISS_ROUNDS)] | None
     v: Literal[1, 2] = 1
+
+
+class Game(_Fact, frozen=True, tag="game"):
+    """What is played, in place of what the first line says. With `heats` it is a race.
+
+    The `keeper` is then the key that keeps each runner's secret. It is no member's.
+    """
+
+    rules: Rules
+    swiss_rounds: Annotated[int, Meta(ge=1, le=MAX_SWISS_ROUNDS)] | None
+    heats: Annotated[int, Meta(ge=1, le=MAX_HEATS)] | None
+    keeper: Hex32 | None
 
 
 class Entered(_Fact, frozen=True, tag="enter"):
@@ -79,7 +91,7 @@ class SwissRound(_Fact, frozen=True, tag="round"):
 
 
 class Paired(_Fact, frozen=True, tag="pair"):
-    """A pairing of the league. Pairings are numbered from 1, in the order of the log."""
+    """A match of the league, or a run. Pairings are numbered from 1, in the order of the log."""
 
     host: Hex32
     guest: Hex32
@@ -119,8 +131,30 @@ class Walkover(_Fact, frozen=True, tag="walkover"):
     winner: SideName | None
 
 
+class HeatStarted(_Fact, frozen=True, tag="heat"):
+    """The runs that are paired from now on are the next heat's."""
+
+
+class Timed(_Fact, frozen=True, tag="time"):
+    """A run was cracked this many milliseconds into its heat, by the organiser's word."""
+
+    pairing: Count
+    ms: Count
+
+
+class HeatOver(_Fact, frozen=True, tag="heat_over"):
+    """The heat lasted this many milliseconds, which is the time of every run that has no other."""
+
+    ms: Count
+
+
+class CutShort(_Fact, frozen=True, tag="cut_short"):
+    """Time ran out before a league was played out, so it is ranked by points for each match."""
+
+
 Fact = (
     Opened
+    | Game
     | Entered
     | Renamed
     | StatusChanged
@@ -133,6 +167,10 @@ Fact = (
     | Stopped
     | Decided
     | Walkover
+    | HeatStarted
+    | Timed
+    | HeatOver
+    | CutShort
 )
 
 
@@ -172,8 +210,8 @@ class Log:
         except (LogDamage, UnicodeError):
             return False
 
-    def read(self, lines: Iterable[str]) -> Iterator[Fact]:
-        """Each fact, up to the first `LogDamage`."""
+    def read(self, lines: Iterable[str], *, is_trusted: bool = False) -> Iterator[Fact]:
+        """Each fact, up to the first `LogDamage`. `is_trusted` skips the signatures."""
         for text in filter(str.strip, lines):
             try:
                 value = msgspec.json.decode(text)
@@ -185,7 +223,7 @@ class Log:
             except (msgspec.DecodeError, ValueError, RecursionError) as error:
                 raise LogDamage from error
             organiser = self._organiser if line.body.prev == self._last else None
-            if not (organiser and organiser.signed("party", signed, line.sig)):
+            if not (organiser and (is_trusted or organiser.signed("party", signed, line.sig))):
                 raise LogDamage
             self.party_id = self.party_id or crypto.digest("party", signed)
             yield fact

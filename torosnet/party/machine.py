@@ -4,10 +4,11 @@ It passes each match's messages to that match's `Relay`, and leaves every decisi
 the `Organiser`. After one party is over, it can begin another with the same links.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
+from math import ceil
 from typing import Literal, assert_never
 
 from msgspec import Struct
@@ -24,10 +25,11 @@ from torosnet.engine.machine import Lifecycle
 from torosnet.engine.messages import refusal
 from torosnet.engine.timing import RateLimit
 from torosnet.errors import N_, InputError, PeerError
-from torosnet.party import actions, events, log, messages, views
+from torosnet.party import actions, events, games, log, messages, views
 from torosnet.party.organiser import Organiser
 from torosnet.party.relay import Relay
 from torosnet.party.state import Pairing, Party
+from torosnet.party.timetable import Timetable
 
 # Seconds between two looks at what the passing of time has changed.
 TICK = 0.2
@@ -40,6 +42,10 @@ SHOW_EVERY = 1.0
 SHOW_AGAIN_AFTER = 5.0
 # A view must fit in one message.
 MOST_ROWS = 80
+# With --minutes, the time that has been played is stored every this many seconds.
+REMEMBER_EVERY = 10.0
+
+_OF_ONE_PAIRING = log.Begun | log.Stopped | log.Decided | log.Walkover | log.Timed
 
 Stage = Literal["open", "ending", "over", "closing", "closed"]
 
@@ -62,12 +68,14 @@ _REPLAYED = N_(
 
 
 class PartyConfig(Struct, frozen=True):
-    """With `wanted`, play starts when that many are in."""
+    """With `wanted`, play starts when that many are in. `played` is in seconds."""
 
     key: SigningKey
     wanted: int | None = None
     last_champions: tuple[str, ...] = ()
     utc_time: Callable[[], str] = str
+    minutes: int | None = None
+    played: float = 0.0
 
 
 class SaveLines(Write, frozen=True):
@@ -88,6 +96,16 @@ class BeginParty(Write, frozen=True):
     wanted: int | None
 
 
+class RememberTime(Write, frozen=True):
+    played: float
+
+
+class KeeperWanted(Struct, frozen=True):
+    """It is announced for each run, which then needs a keeper on this computer."""
+
+    pairing: int
+
+
 class CloseParty(Write, frozen=True):
     """Its end has been shown, so the next run begins another party."""
 
@@ -96,10 +114,14 @@ class CloseParty(Write, frozen=True):
 
 @dataclass
 class _EntrantLink:
-    """A member's link for the whole party, and what has been sent on it."""
+    """A member's link for the whole party, and what has been sent on it.
+
+    A keeper's link is for one `run` only.
+    """
 
     key: str
     is_local: bool
+    run: Pairing | None = None
     place: views.Place | None = None
     view: views.PartyView | None = None
     shown_at: float = -SHOW_EVERY
@@ -123,7 +145,9 @@ class PartyMachine:
     _relays: dict[int, Relay]
     _after_the_end: Literal["close", "begin again"] | None
     _table: list[Standing] | None
+    # The view, and the part of it that no attempt changes.
     _view: views.PartyView | None
+    _steady_view: views.PartyView | None
 
     def __init__(
         self,
@@ -141,7 +165,8 @@ class PartyMachine:
         self._now = self._ticked_at = self._closing_since = 0.0
         # The head starts of the last party, which each player gets again on coming in.
         self._head_starts: dict[str, int] = {}
-        self._take_up(party, end_of_log, config.wanted)
+        self._take_up(party, end_of_log, config.wanted, config.played)
+        self._outbox += self._keepers_for(party.open)
         self._relays = {
             number: Relay(party, party.pairings[number], referee, self._outbox)
             for number, referee in (records or {}).items()
@@ -173,14 +198,24 @@ class PartyMachine:
     @property
     def view(self) -> views.PartyView:
         """The same object until something changes. Its matches are at most a tick old."""
-        if self._view is None:
-            organiser, party = self._organiser, self.party
+        organiser, party, times = self._organiser, self.party, self._organiser.times
+        if self._steady_view is None:
             self._table = party.standings() if self._table is None else self._table
-            live = tuple(map(self._live, party.open.values()))
-            view = views.view_of(
-                party, self._table, organiser.present, live, organiser.wanted, self._last_champions
+            about = (organiser.present, organiser.wanted, self._last_champions)
+            too_long = organiser.minutes_if_too_long if party.phase == "gathering" else None
+            self._steady_view = replace(
+                views.view_of(party, self._table, *about), too_long=too_long
             )
-            self._view = replace(view, asleep=self._asleep())
+        if self._view is None:
+            ends_at, end = organiser.ends_at, times.end
+            self._view = replace(
+                self._steady_view,
+                live=() if party.keeper else tuple(map(self._live, party.open.values())),
+                race=views.race(party, self._runners()) if party.keeper else None,
+                asleep=self._asleep(),
+                seconds_left=None if ends_at is None else max(0, ceil(ends_at - times.now)),
+                minutes_left=None if end is None else max(0, ceil((end - times.now) / 60)),
+            )
         return self._view
 
     def is_present(self, key: str) -> bool:
@@ -226,8 +261,8 @@ class PartyMachine:
         if number in self.party.open:
             self._follow(self.party.open[number])
         if self._organiser.replay(number):
-            members, keys = self.party.members, self.party.pairings[number].keys
-            called = {str(side): members[key].called for side, key in keys.items()}
+            keys = self.party.pairings[number].keys
+            called = {str(side): self.party.player(key).called for side, key in keys.items()}
             self._organiser.news.append(
                 events.Error.of(InputError("damaged_party", _REPLAYED, **called))
             )
@@ -251,6 +286,8 @@ class PartyMachine:
                 organiser.set_status(self.party.key_of(player), "removed")
             case actions.Walkover(player):
                 organiser.award_walkover(self.party.key_of(player))
+            case actions.Format() | actions.ChangeRules() | actions.AddTime() | actions.EndHeat():
+                self._act_on_the_game(action)
             case actions.End():
                 organiser.end()
                 self._lifecycle.take("end")
@@ -265,6 +302,26 @@ class PartyMachine:
             case _:
                 assert_never(action)
         self._has_changed = True
+
+    def _act_on_the_game(self, action: actions.GameAction) -> None:
+        organiser, game, key = self._organiser, self.party.game, self._config.key
+        match action:
+            case actions.Format(heats, swiss_rounds):
+                rules = games.rules_for(game, heats)
+                organiser.change_game(games.checked(key, rules, swiss_rounds, heats))
+            case actions.ChangeRules(changes):
+                rules = games.changed(game.rules, changes)
+                organiser.change_game(games.checked(key, rules, game.swiss_rounds, game.heats))
+            case actions.AddTime(seconds):
+                organiser.add_time(seconds)
+            case actions.EndHeat():
+                organiser.end_heat()
+        if self.party.keeper and not game.keeper:
+            # A computer connects again, and is then refused if its program knows no races.
+            self._outbox += (Hangup(n) for n, link in self._links.items() if not link.is_local)
+            self._organiser.present -= {
+                each.key for each in self._links.values() if not each.is_local
+            }
 
     def stop_when_over(self) -> None:
         """Unless the organiser asks for another party in time."""
@@ -282,6 +339,15 @@ class PartyMachine:
                 self._turn_away(number, "replaced")
         self._links[number := next(self._link_numbers)] = _EntrantLink(key, is_local)
         self._has_changed = True
+        return number
+
+    def connect_keeper(self, run: int) -> int:
+        """Take the link of one run's keeper, and give its number."""
+        pairing = self.party.pairings[run]
+        self._links[number := next(self._link_numbers)] = _EntrantLink(
+            pairing.keys["host"], is_local=True, run=pairing
+        )
+        self._unplaced.add(number)
         return number
 
     def connect_match(self, key: str, *, is_local: bool) -> int:
@@ -326,15 +392,19 @@ class PartyMachine:
             organiser.advance()
         # A tick may have begun another party.
         organiser = self._organiser
-        has_changed, self._has_changed = self._has_changed or bool(organiser.facts), False
+        is_for_all = self._follow_the_countdown() or self._has_changed
+        is_for_all |= not all(isinstance(fact, _OF_ONE_PAIRING) for fact in organiser.facts)
+        moved, self._has_changed = self._pairings_in(organiser.facts), False
         self._save_the_facts()
         if self.party.phase == "over" and self._lifecycle.allows("finish"):
             self._lifecycle.take("finish")
         if self.stage == "over" and self._after_the_end:
             self._stop()
-        if has_changed or is_a_tick:
+        if is_for_all or moved:
+            self._steady_view = None
+        if is_for_all or moved or is_a_tick or self._unplaced:
             self._view = None
-            self._tell_the_entrants(has_changed=has_changed)
+            self._tell_the_entrants(None if is_for_all else moved)
         effects = [*self._writes, *self._outbox, *map(Announce, organiser.news)]
         for effect in self._outbox:
             if isinstance(effect, Hangup):
@@ -343,8 +413,16 @@ class PartyMachine:
             sent.clear()
         return effects
 
-    def _take_up(self, party: Party, end_of_log: log.Log, wanted: int | None) -> None:
-        self._organiser, self._end_of_log = Organiser(party, wanted), end_of_log
+    def _take_up(
+        self, party: Party, end_of_log: log.Log, wanted: int | None, played: float = 0.0
+    ) -> None:
+        self._organiser = Organiser(party, wanted, Timetable(self._config.minutes, played))
+        self._end_of_log, self._remembered = end_of_log, played
+        self._ends_at: int | None = None
+        # The keepers' links that have yet to be sent a place.
+        self._unplaced: set[int] = set()
+        # For each run: its last `Runner`, and what that was worked out from.
+        self._runs: dict[int, tuple[object, views.Runner]] = {}
         self._relays = {}
         self._after_the_end = None
         self._have_seen_the_end: set[str] = set()
@@ -352,7 +430,7 @@ class PartyMachine:
         self._announced_asleep: tuple[str, ...] = ()
         # For each pairing, the hold-up that has been announced.
         self._announced: dict[int, object] = {}
-        self._table = self._view = None
+        self._table = self._view = self._steady_view = None
         # Whether the members, or who is here, have changed since the entrants were last told.
         self._has_changed = True
 
@@ -370,14 +448,56 @@ class PartyMachine:
             self._close_if_due()
             return
         for pairing in list(self.party.open.values()):
-            self._relay_of(pairing).follow_the_clock(self._now)
-            self._follow(pairing)
+            relay = self._relay_of(pairing)
+            if self.party.opened.clock:
+                relay.follow_the_clock(self._now)
+            # While both sides are linked, only their messages change anything.
+            if not relay.is_linked:
+                self._follow(pairing)
         self._organiser.advance(seconds)
         self._announce_hold_ups()
+        times = self._organiser.times
+        if times.minutes and times.now >= self._remembered + REMEMBER_EVERY:
+            self._remembered = times.now
+            self._writes.append(RememberTime(times.now))
         asleep = self._asleep() if self.party.phase == "playing" else ()
         if asleep != self._announced_asleep:
             self._announced_asleep = asleep
             self._organiser.news.append(events.Asleep(asleep))
+
+    def _follow_the_countdown(self) -> bool:
+        """Say whether its end has changed."""
+        organiser, before = self._organiser, self._ends_at
+        ends_at = organiser.ends_at
+        self._ends_at = None if ends_at is None else ceil(ends_at)
+        # While nobody is there, the end only recedes.
+        is_receding = before is not None and self._ends_at == before + 1
+        if (
+            ends_at
+            and self._ends_at != before
+            and not is_receding
+            and ends_at > organiser.times.now
+        ):
+            organiser.news.append(events.Countdown(round(ends_at - organiser.times.now)))
+        return self._ends_at != before
+
+    def _pairings_in(self, facts: list[log.Fact]) -> list[Pairing]:
+        return [self.party.pairings[f.pairing] for f in facts if isinstance(f, _OF_ONE_PAIRING)]
+
+    def _keepers_for(self, pairings: Iterable[int]) -> list[Effect]:
+        return [Announce(KeeperWanted(number)) for number in pairings if self.party.keeper]
+
+    def _runners(self) -> Iterator[views.Runner]:
+        for key, run in (self.party.heats[-1].runs if self.party.heats else {}).items():
+            relay = self._relays.get(run.number)
+            about = (relay and relay.progress.steps, run.end, self.party.members[key].called)
+            if self._runs.get(run.number, (None,))[0] != about:
+                rounds = run.verdict.rounds if run.verdict else ()
+                if relay and relay.referee.match:
+                    rounds = (relay.referee.position.round,)
+                attempts = rounds[0].guest.attempts if rounds else ()
+                self._runs[run.number] = about, views.runner(self.party, run, attempts)
+            yield self._runs[run.number][1]
 
     def _close_if_due(self) -> None:
         waited, phones = self._now - self._closing_since, self._phones_without_the_end()
@@ -439,12 +559,16 @@ class PartyMachine:
         self._head_starts = {key: member.head_start for key, member in last.members.items()}
         # A computer comes into the next party by connecting again, if its player wants to.
         for number, link in self._links.items():
-            if isinstance(link, _MatchLink) or not link.is_local:
+            if isinstance(link, _MatchLink) or link.run or not link.is_local:
                 self._outbox.append(Hangup(number))
         time, end_of_log = self._config.utc_time(), log.Log()
         opened = replace(last.opened, nonce=crypto.random_hex(), time=time, v=log.VERSION)
         first_line = end_of_log.sign(opened, self._config.key)
-        self._take_up(Party(opened, end_of_log.party_id), end_of_log, max(len(staying), 2))
+        self._take_up(Party(opened, end_of_log.party_id), end_of_log, None)
+        if last.keeper:
+            self.party.apply(last.game)
+            first_line += end_of_log.sign(last.game, self._config.key)
+        self._organiser.wanted = max(len(staying), self._organiser.fewest_players)
         begun = BeginParty(self.party, first_line, self._organiser.wanted)
         self._writes += [begun, Announce(begun)]
         for member in staying:
@@ -466,10 +590,15 @@ class PartyMachine:
         ended = tuple(filter(lambda each: each.match, (self._relays[n].referee for n in begun)))
         lines = b"".join(self._end_of_log.sign(fact, self._config.key) for fact in facts)
         self._writes.append(SaveLines(self.party.id, lines, ended, self.party.phase == "over"))
-        if not all(
-            isinstance(f, log.Begun | log.Paired | log.StatusChanged | log.Stopped) for f in facts
-        ):
+        # A race's table changes only at the end of a heat, or by a record that comes after that.
+        is_in_a_heat = all(self.party.pairings[n].round == len(self.party.heats) for n in ends)
+        steady = (
+            _OF_ONE_PAIRING if self.party.open_heat and is_in_a_heat else log.Begun | log.Stopped
+        )
+        if not all(isinstance(f, steady | log.Paired | log.StatusChanged) for f in facts):
             self._table = None
+        runs = (self.party.open_for(f.guest) for f in facts if isinstance(f, log.Paired))
+        self._outbox += self._keepers_for(run.number for run in runs if run)
         facts.clear()
         # A decided pairing's entries are needed only until its two sides have hung up.
         in_use = {
@@ -481,13 +610,25 @@ class PartyMachine:
             if isinstance(self.party.pairings[number].end, log.Decided):
                 del self._relays[number]
 
-    def _tell_the_entrants(self, *, has_changed: bool) -> None:
-        """A place is sent at once. A view goes to a computer only between its matches."""
-        is_over = self.party.phase == "over"
+    def _tell_the_entrants(self, moved: list[Pairing] | None) -> None:
+        """A place is sent at once. A view goes to a computer only between its matches.
+
+        Only those whose pairings have `moved` can have a new place, unless that is None.
+        """
+        party, is_over = self.party, self.party.phase == "over"
+        keys = {key for pairing in moved or () for key in pairing.keys.values()}
+        numbers, unplaced = {pairing.number for pairing in moved or ()}, self._unplaced
+        self._unplaced = set()
         for number, link in list(self._links.items()):
             if isinstance(link, _MatchLink):
                 continue
-            place = views.place_of(self.party, link.key) if has_changed else link.place
+            if link.run:
+                is_stale = number in unplaced or link.run.number in numbers
+                place = views.keepers_place(party, link.run) if is_stale else link.place
+            elif moved is None or link.key in keys:
+                place = views.place_of(party, link.key, self._ends_at)
+            else:
+                place = link.place
             if not place:
                 continue
             if not link.is_local:
@@ -501,13 +642,13 @@ class PartyMachine:
                 may_show = is_over or (is_due and not place.assignment)
                 if may_show and (is_old or self.view != link.view):
                     link.view, link.shown_at = self.view, self._now
-                    shown = messages.Shown(replace(link.view, rows=link.view.rows[:MOST_ROWS]))
+                    shown = messages.Shown(_shortened(link.view))
                     self._outbox.append(Send(messages.write(shown), number, not is_over))
                 if is_over:
                     self.saw_the_end(link.key)
-            if place != link.place:
-                link.place = place
-                self._outbox.append(Send(messages.write(messages.Placed(place)), number))
+            if place is not link.place and place != link.place:
+                link.place, time = place, round(self._organiser.times.now)
+                self._outbox.append(Send(messages.write(messages.Placed(place, time)), number))
 
     def _turn_away(self, number: int, reason: str) -> None:
         refused = match_messages.write(match_messages.Refused.of(refusal(reason)))
@@ -541,12 +682,18 @@ class PartyMachine:
 
     def _announce_hold_ups(self) -> None:
         announced, self._announced = self._announced, {}
-        for number, pairing in self.party.open.items():
+        # A runner holds nobody up.
+        for number, pairing in () if self.party.keeper else self.party.open.items():
             if not (countdown := self._organiser.countdown(number)):
                 continue
             self._announced[number] = countdown.side, countdown.cause
             if self._announced[number] != announced.get(number):
-                member = self.party.members[pairing.keys[countdown.side]]
+                member = self.party.player(pairing.keys[countdown.side])
                 cause, seconds = countdown.cause, countdown.seconds_left
                 held_up = events.HeldUp(number, member.called, member.key, cause, seconds)
                 self._organiser.news.append(held_up)
+
+
+def _shortened(view: views.PartyView) -> views.PartyView:
+    race = view.race and replace(view.race, runners=view.race.runners[:MOST_ROWS])
+    return replace(view, rows=view.rows[:MOST_ROWS], live=view.live[: MOST_ROWS // 2], race=race)

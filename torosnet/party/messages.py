@@ -19,7 +19,10 @@ class _Message(Struct, frozen=True, tag_field="type"):
 
 
 class Placed(_Message, frozen=True, tag="place"):
+    """`time` is the seconds of play so far, from which an assignment's `ends_at` is counted."""
+
     place: Place
+    time: Count = 0
 
 
 class Shown(_Message, frozen=True, tag="party"):

@@ -8,13 +8,18 @@ from torosnet.core import names
 from torosnet.core.rules import OTHER, SIDES
 from torosnet.engine.messages import refusal
 from torosnet.errors import N_, InputError
-from torosnet.party import events, log, pairing
+from torosnet.party import events, log, pairing, timetable
+from torosnet.party.heats import HeatClock
 from torosnet.party.stalling import STALLING_TIME, WAIT_TIME, Countdown, Links, Progress, Umpire
-from torosnet.party.state import Party, PartyMember, against
+from torosnet.party.state import Pairing, Party, PartyMember, against
+from torosnet.party.timetable import Timetable
 
-MAX_PLAYERS = 64
-# This includes those who have left, so that coming and going cannot fill the log.
-MAX_MEMBERS = 128
+MAX_PLAYERS = 200
+MAX_IN_A_LEAGUE = 64
+
+
+def most_players(game: log.Game) -> int:
+    return MAX_PLAYERS if game.heats or game.swiss_rounds else MAX_IN_A_LEAGUE
 
 
 class Organiser:
@@ -24,8 +29,10 @@ class Organiser:
     and waits in `facts` to be stored. What is to be told of it waits in `news`.
     """
 
-    def __init__(self, party: Party, wanted: int | None) -> None:
-        self.party, self.wanted = party, wanted
+    def __init__(self, party: Party, wanted: int | None, times: Timetable | None = None) -> None:
+        self.party, self.wanted, self.times = party, wanted, times or Timetable()
+        self._heat = HeatClock(party.open_heat, self.times.now) if party.open_heat else None
+        self._rest_until = 0.0
         self.facts: list[log.Fact] = []
         self.news: list[events.PartyEvent] = []
         self.present: set[str] = set()
@@ -53,8 +60,9 @@ class Organiser:
         member = self.party.members.get(key or "")
         if member and member.status == "removed":
             raise refusal("removed")
-        is_full = len(self._taking_part) >= MAX_PLAYERS or len(self.party.members) >= MAX_MEMBERS
-        if is_full and not member:
+        # Those who have left count too, so that coming and going cannot fill the log.
+        most = most_players(self.party.game)
+        if not member and (len(self._taking_part) >= most or len(self.party.members) >= 2 * most):
             raise refusal("party_full")
 
     def set_status(self, key: str, status: log.Status) -> None:
@@ -62,7 +70,7 @@ class Organiser:
         if not member or member.status in (status, "removed") or self.party.phase == "over":
             return
         is_back = status in ("in", "away") and not member.is_taking_part
-        if is_back and len(self._taking_part) >= MAX_PLAYERS:
+        if is_back and len(self._taking_part) >= most_players(self.party.game):
             raise refusal("party_full")
         self._absent.pop(key, None)
         self._write(log.StatusChanged(key, status))
@@ -80,10 +88,56 @@ class Organiser:
             raise InputError("bad_rules", N_("Give a head start from 0 to {most}."), most=most)
         self._write(log.HeadStartGiven(key, attempts))
 
+    @property
+    def fewest_players(self) -> int:
+        return 1 if self.party.keeper else 2
+
+    @property
+    def minutes_if_too_long(self) -> int | None:
+        """For a league of people that could not end in an evening."""
+        game, people = self.party.game, sum(m.kind != "bot" for m in self._taking_part)
+        if game.heats or game.swiss_rounds or self.times.minutes or not people:
+            return None
+        minutes = timetable.league_minutes(game.rules, len(self._taking_part))
+        return minutes if minutes > timetable.EVENING_MINUTES else None
+
+    @property
+    def ends_at(self) -> float | None:
+        """When all that is under way will be ended, once that is announced."""
+        grace = self.times.end if self.times.is_in_grace else None
+        ends = (self._heat.ends_at if self._heat else None, grace)
+        return (
+            min((end for end in ends if end is not None), default=None) if self.party.open else None
+        )
+
+    def change_game(self, game: log.Game) -> None:
+        if self.party.phase != "gathering":
+            said = N_(
+                "The game can be changed only before the party starts. End it, and play again."
+            )
+            raise InputError("not_now", said)
+        if len(self._taking_part) > most_players(game):
+            said = N_("A league takes 64 players. Choose a race, or Swiss rounds.")
+            raise InputError("party_full", said)
+        for member in list(self.party.members.values()):
+            if member.head_start >= game.rules.max_attempts:
+                self.give_head_start(member.key, game.rules.max_attempts - 1)
+        if game != self.party.game:
+            self._write(game)
+
+    def add_time(self, seconds: int) -> None:
+        self._running_heat().add_time(seconds)
+
+    def end_heat(self) -> None:
+        self._running_heat().end(self.times.now)
+        self._stop_all()
+
     def start(self) -> None:
         self._check_not_over()
-        if self.party.phase == "gathering" and len(self._taking_part) < 2:
-            raise InputError("too_few", N_("A party needs two players. Wait for them to come in."))
+        if self.party.phase == "gathering" and len(self._taking_part) < self.fewest_players:
+            raise InputError("too_few", N_("There are too few players. Wait for them to come in."))
+        if self.party.phase == "gathering" and (minutes := self.minutes_if_too_long):
+            self.news.append(events.LongLeague(minutes))
         if self.party.phase != "playing":
             self._write(log.PhaseChanged("playing"))
 
@@ -118,7 +172,7 @@ class Organiser:
         """Each match under way is stopped, and the party is over once they all have ended."""
         self._check_not_over()
         party = self.party
-        is_stalled = not party.open and not self._can_pair()
+        is_stalled = not party.open and not self._can_pair() and not self._is_out_of_time
 
         def is_missed(member: PartyMember) -> bool:
             if member.kind == "phone" and member.status == "in":
@@ -128,8 +182,7 @@ class Organiser:
         absent = party.members.keys() - self.present
         self.missed = {key for key in absent if is_missed(party.members[key])}
         self.is_ending = True
-        for number in party.open:
-            self._umpire(number).rule_as_it_stands()
+        self._stop_all()
 
     def follow(self, number: int, progress: Progress, links: Links) -> None:
         """Take note of a match's entries and links. Call `advance` if the pairing then ends."""
@@ -166,6 +219,8 @@ class Organiser:
         def is_needed(key: str) -> bool:
             if party.phase == "gathering" or party.open_for(key):
                 return True
+            if party.heat_count:
+                return not party.open and len(party.heats) < party.heat_count
             if party.opened.swiss_rounds:
                 return not party.open and len(free) > 1 and party.round < party.opened.swiss_rounds
             return bool(free - {key} - set(party.met[key]))
@@ -177,32 +232,119 @@ class Organiser:
         party = self.party
         if party.phase == "over":
             return
-        if party.phase == "gathering" and self.wanted and len(self._taking_part) >= self.wanted:
+        if (
+            party.phase == "gathering"
+            and self.wanted
+            and len(self._taking_part) >= max(self.wanted, self.fewest_players)
+        ):
             self.start()
         people = [member.key for member in self._taking_part if member.kind != "bot"]
         # While nobody is connected, as at dinner or after a restart, the party waits for them.
         is_deserted = bool(people) and self.present.isdisjoint(people)
         self._follow_pairings(seconds, is_deserted=is_deserted)
         if party.phase == "playing" and not self.is_ending:
-            if not is_deserted:
-                self._pass_time(seconds)
-                self._pair_swiss_round() if party.opened.swiss_rounds else self._pair_league()
-            if party.open or self.asleep():
-                self._idle = 0.0
-            elif self._idle >= WAIT_TIME or not self._has_more_to_play():
-                self.end()
+            self._play_on(seconds, is_deserted=is_deserted)
+        elif self._heat and party.phase == "paused" and self._heat.is_up(self.times.now):
+            self._end_heat_if_over()
         if self.is_ending and not party.open:
+            self._end_heat_if_over()
+            if self._is_out_of_time and self._is_a_league and self._has_more_to_play():
+                self._write(log.CutShort())
             for fact in list(self._unplayed()):
                 self._write(fact)
             self._write(log.PhaseChanged("over"))
+
+    def _play_on(self, seconds: float, *, is_deserted: bool) -> None:
+        party = self.party
+        self.times.now += seconds
+        if not is_deserted:
+            self._pass_time(seconds)
+        elif self._heat and not self._heat.is_up(self.times.now - seconds):
+            self._heat.stand_still(seconds)
+        if self._heat:
+            self._follow_the_heat(self._heat)
+        if not (is_deserted or self._heat or self._is_out_of_time):
+            if party.keeper:
+                self._start_heat()
+            else:
+                self._pair_swiss_round() if party.opened.swiss_rounds else self._pair_league()
+        if party.open or self.asleep():
+            self._idle = 0.0
+        is_done = self._idle >= WAIT_TIME or self._is_out_of_time or not self._has_more_to_play()
+        if self.times.is_up or (is_done and not party.open):
+            self.end()
+
+    @property
+    def _is_a_league(self) -> bool:
+        return not (self.party.keeper or self.party.opened.swiss_rounds)
+
+    @property
+    def _is_out_of_time(self) -> bool:
+        """Whether it is too late to begin another match or heat."""
+        usual = timetable.usual_seconds(self.party.opened.rules, is_a_race=bool(self.party.keeper))
+        return self.times.is_up or not self.times.has_time_for(usual)
+
+    def _running_heat(self) -> HeatClock:
+        if not self._heat or self._heat.is_up(self.times.now) or self.is_ending:
+            raise InputError("not_now", N_("No heat is under way."))
+        return self._heat
+
+    def _stop_all(self) -> None:
+        for number in self.party.open:
+            self._umpire(number).rule_as_it_stands()
+
+    def _start_heat(self) -> None:
+        party = self.party
+        is_due = len(party.heats) < (party.heat_count or 0) and self.times.now >= self._rest_until
+        if is_due and self._runners():
+            self._write(log.HeatStarted())
+            self.times.begin("heat")
+            self._heat = HeatClock(party.heats[-1], self.times.now)
+            self._follow_the_heat(self._heat)
+
+    def _runners(self) -> list[str]:
+        """A phone that is asleep gets its run, and finds it on waking."""
+        members = (m for m in self.party.members.values() if m.key not in self.unable)
+        here = (m for m in members if m.kind == "phone" or m.key in self.present)
+        return [member.key for member in here if member.status == "in"]
+
+    def _follow_the_heat(self, clock: HeatClock) -> None:
+        party, now = self.party, self.times.now
+        assert party.keeper
+        if clock.is_up(now):
+            self._stop_all()
+        else:
+            for key in self._runners():
+                if key not in party.heats[-1].runs:
+                    self._write(log.Paired(party.keeper.key, key))
+            clock.follow(party, now)
+        self._end_heat_if_over()
+
+    def _end_heat_if_over(self) -> None:
+        if self._heat and not self.party.open:
+            self._write(log.HeatOver(self._heat.ms(self.times.now)))
+            self.times.finish("heat")
+            has_people = any(member.kind != "bot" for member in self._taking_part)
+            self._heat, self._rest_until = None, self.times.now + timetable.REST_TIME * has_people
+
+    def _time(self, ended: Pairing) -> None:
+        if self._heat and ended.cracked_in:
+            self._write(log.Timed(ended.number, self._heat.ms(self.times.now)))
+        # A walkover says nothing of how long a match takes.
+        self.times.finish(ended.number) if ended.is_proved else self.times.forget(ended.number)
 
     @property
     def _taking_part(self) -> list[PartyMember]:
         return [member for member in self.party.members.values() if member.is_taking_part]
 
     def _write(self, fact: log.Fact) -> None:
-        self.party.apply(fact)
+        party, count = self.party, len(self.party.pairings)
+        party.apply(fact)
         self.facts.append(fact)
+        for number in range(count + 1, len(party.pairings) + 1):
+            kinds = {party.player(key).kind for key in party.pairings[number].keys.values()}
+            if kinds != {"bot"} and not party.keeper:
+                self.times.begin(number)
         self.news += events.of(self.party, fact)
 
     def _call_off(self, number: int) -> bool:
@@ -221,11 +363,12 @@ class Organiser:
         party = self.party
         for umpire in list(map(self._umpire, party.open)):
             keys = umpire.pairing.keys
-            umpire.absent = [side for side in SIDES if keys[side] not in self.present]
-            if gone := [side for side in SIDES if not party.members[keys[side]].is_taking_part]:
+            sides = SIDES[1:] if party.keeper else SIDES
+            umpire.absent = [side for side in sides if keys[side] not in self.present]
+            if gone := [side for side in sides if not party.members[keys[side]].is_taking_part]:
                 # Removing a player who has all but won must not crown the one whom they beat.
                 favourite = umpire.progress.favourite
-                is_removed = favourite and party.members[keys[favourite]].status == "removed"
+                is_removed = favourite and party.player(keys[favourite]).status == "removed"
                 umpire.rule(None if is_removed else against(gone))
             umpire.pass_time(seconds, is_paused=party.phase != "playing", is_deserted=is_deserted)
             self._end_if_due(umpire)
@@ -238,12 +381,13 @@ class Organiser:
         if not ending.end:
             return
         del self._umpires[ending.number]
+        self._time(ending)
         # A player who has stopped moving would hold up their next opponent too.
         # So would a phone that slept until the organiser gave its match away.
         slept = [side for side in umpire.links.unshown if ending.winner == OTHER[side]]
         slept = [side for side in slept if side in umpire.absent]
         for side in dict.fromkeys([*umpire.stalled, *umpire.progress.idle, *slept]):
-            if (member := self.party.members[ending.keys[side]]).is_taking_part:
+            if (member := self.party.members.get(ending.keys[side])) and member.is_taking_part:
                 self._absent[member.key] = WAIT_TIME if side in umpire.stalled else 0.0
                 self._write(log.StatusChanged(member.key, "left", idle=True))
 
@@ -262,8 +406,8 @@ class Organiser:
         return [key for key, each in members.items() if each.status == "in" and key in self.present]
 
     def _can_pair(self) -> bool:
-        if self.party.opened.swiss_rounds:
-            return len(self._ready()) > 1
+        if not self._is_a_league:
+            return len(self._ready()) >= self.fewest_players
         return any(pairing.league(self._ready(), self.party.met))
 
     def _pair_league(self) -> None:
@@ -322,6 +466,8 @@ class Organiser:
             if (each.is_taking_part and key not in self.unable)
             or (each.status == "left" and each.kind != "bot" and not self._is_long_gone(key))
         ]
+        if party.heat_count:
+            return bool(keys) and len(party.heats) < party.heat_count
         if party.opened.swiss_rounds:
             return len(keys) > 1 and party.round < party.opened.swiss_rounds
         return any(pairing.league(keys, party.met))
@@ -334,6 +480,8 @@ class Organiser:
             is_in = party.members[key].status == "in"
             return is_in, is_in and key not in self.missed
 
+        if party.keeper:
+            return
         if party.opened.swiss_rounds:
             stayed = [key for key in party.members if all(presence(key))]
             if len(stayed) == 1 and party.round:

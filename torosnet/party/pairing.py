@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
-from itertools import combinations
+from itertools import combinations, islice
 
 Met = Mapping[str, Counter[str]]
 Pair = tuple[str, str]
@@ -13,6 +13,8 @@ _SECOND_BYE, _REPEAT, _LEADERS_BYE = 10**12, 10**9, 10**7
 _BYE = ""
 # The most pairs that one search for a schedule tries.
 _SEARCH_STEPS = 20_000
+# In a larger field than this, a player is paired only with one who is near in the table.
+_SMALL_FIELD, _NEAR = 64, 6
 
 
 def league(free: Sequence[str], met: Met) -> Iterator[Pair]:
@@ -47,7 +49,7 @@ def swiss(
 
     costs = {
         (one, other): _REPEAT * met[one][other] + (points[one] - points[other]) ** 2
-        for one, other in combinations(points, 2)
+        for one, other in _candidates(points, met)
     }
     if len(points) % 2:
         most, least = max(points.values()), min(points.values())
@@ -58,10 +60,24 @@ def swiss(
     graph.add_weighted_edges_from((*pair, cost) for pair, cost in costs.items())
     best = [pair if pair in costs else pair[::-1] for pair in networkx.min_weight_matching(graph)]
     seats = [*points, *[_BYE] * (len(points) % 2)]
-    chosen = _looking_ahead(best, seats, costs, rounds_left)
+    is_small = len(points) <= _SMALL_FIELD
+    chosen = _looking_ahead(best, seats, costs, rounds_left) if is_small else best
     pairs = [pair for pair in chosen if _BYE not in pair]
     pairs.sort(key=lambda pair: (-points[pair[0]] - points[pair[1]], pair))
     return pairs, next((key for key, other in chosen if other == _BYE), None)
+
+
+def _candidates(points: Mapping[str, int], met: Met) -> Iterator[Pair]:
+    """Matching every pair of a crowd would take many seconds, and a crowd has strangers enough."""
+    if len(points) <= _SMALL_FIELD:
+        yield from combinations(points, 2)
+        return
+    table = sorted(points, key=lambda key: -points[key])
+    for place, one in enumerate(table, 1):
+        strangers = (other for other in table[place:] if other not in met[one])
+        yield from (
+            (one, other) for other in (*table[place : place + 2], *islice(strangers, _NEAR))
+        )
 
 
 def _looking_ahead(

@@ -111,7 +111,7 @@ class Progress(Struct, frozen=True):
 def progress_of(referee: Referee) -> Progress:
     # An accept can be lost, and the match begun again. A third entry shows that both hold it.
     if len(referee) < 3:
-        return Progress(turn=Turn("guest" if referee.nodes else "host", "commit"))
+        return Progress(turn=referee.position.turn if referee.nodes else Turn("host", "commit"))
     position, favourite = referee.position, referee.winner_if_fair()
     is_broken_off = bool(referee.proofs() or referee.closes or referee.is_split)
     verdict = referee.verdict() if is_broken_off or favourite or position.is_played_out else None

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from msgspec.structs import replace
 
-from torosnet.core import names, standings
+from torosnet.core import names, runs, standings
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, Rules, SideName
 from torosnet.core.standings import Standing, Tally
@@ -49,6 +49,7 @@ class Pairing:
     # The names when the pairing was made. Both sides sign these, even after a change of name.
     names: dict[SideName, str]
     rules: Rules
+    # Its Swiss round, or its heat.
     round: int | None = None
     match: str | None = None
     stop: log.Stopped | None = None
@@ -56,6 +57,8 @@ class Pairing:
     verdict: Verdict | None = None
     # It counted for nobody, and its two members were paired again straight away.
     is_replayed: bool = False
+    # For a run that was cracked: when, in milliseconds from the start of its heat.
+    ms: int | None = None
 
     @property
     def is_proved(self) -> bool:
@@ -79,8 +82,21 @@ class Pairing:
             else self.end.winner
         )
 
+    @property
+    def cracked_in(self) -> int | None:
+        """For a run."""
+        return runs.cracked_in(self.verdict)
+
     def side_of(self, key: str) -> SideName:
         return "host" if self.keys["host"] == key else "guest"
+
+
+@dataclass
+class Heat:
+    """Each runner's run, by key. Once it is over, it has its length in milliseconds."""
+
+    runs: dict[str, Pairing] = field(default_factory=dict)
+    ms: int | None = None
 
 
 def against(losers: Collection[SideName]) -> SideName | None:
@@ -107,6 +123,28 @@ class Party:
         self.met: dict[str, Counter[str]] = {}
         self.last_ended: dict[str, Pairing] = {}
         self._latest: dict[str, Pairing] = {}
+        # In a race: how many heats it has, those that have started, and who keeps the secrets.
+        self.heat_count: int | None = None
+        self.heats: list[Heat] = []
+        self.keeper: PartyMember | None = None
+        self.is_cut_short = False
+
+    @property
+    def game(self) -> log.Game:
+        keeper = self.keeper.key if self.keeper else None
+        return log.Game(self.opened.rules, self.opened.swiss_rounds, self.heat_count, keeper)
+
+    @property
+    def open_heat(self) -> Heat | None:
+        return self.heats[-1] if self.heats and self.heats[-1].ms is None else None
+
+    def player(self, key: str) -> PartyMember:
+        """A member, or a race's keeper."""
+        return self.keeper if self.keeper and key == self.keeper.key else self.members[key]
+
+    def cost_of(self, run: Pairing | None) -> int:
+        """A heat that a member missed has no run."""
+        return runs.cost(run.rules, run.cracked_in) if run else runs.cost(self.opened.rules, None)
 
     def open_for(self, key: str) -> Pairing | None:
         latest = self._latest.get(key)
@@ -151,7 +189,7 @@ class Party:
         """Each result, and a blank tally for each member, so that everyone has a row."""
         yield from (self._blank(key) for key in self.members)
         yield from (replace(self._blank(key), byes=1) for key in self.byes)
-        for pairing in self.ended:
+        for pairing in () if self.keeper else self.ended:
             yield from self._proved(pairing)
             if pairing.is_walkover and (side := pairing.winner):
                 winner, loser = pairing.keys[side], pairing.keys[OTHER[side]]
@@ -164,12 +202,36 @@ class Party:
 
     def standings(self) -> list[Standing]:
         """The party's own table, under the names that are used at it."""
+        if self.keeper:
+            return standings.rank_runners(map(self._runner, self.members.values()))
         is_first_version = self.opened.v == 1
         named = (
             replace(tally, name=self.members[tally.key].name, other_rules=0)
             for tally in (self._first_tallies() if is_first_version else self.tallies())
         )
-        return standings.rank_by_attempts(named) if is_first_version else standings.rank(named)
+        if is_first_version:
+            return standings.rank_by_attempts(named)
+        return standings.rank(named, per_match=self.is_cut_short)
+
+    def _runner(self, member: PartyMember) -> Standing:
+        """Over the heats that have ended."""
+        heats = [(heat.runs.get(member.key), heat.ms) for heat in self.heats if heat.ms is not None]
+        own = [run for run, _ms in heats if run]
+        cracks = [attempts for run in own if (attempts := run.cracked_in)]
+        times = (
+            run.ms if run and run.cracked_in and run.ms is not None else ms for run, ms in heats
+        )
+        costs = tuple(self.cost_of(run) for run, _ms in heats)
+        return Standing(
+            *(0, member.name, member.key, 0, len(own), 0, 0, 0),
+            mean_attempts=sum(cracks) / len(cracks) if cracks else None,
+            rating=standings.AVERAGE_RATING,
+            cheated=sum(run.verdict is not None and "guest" in run.verdict.cheats for run in own),
+            head_starts=sum(run.rules.head_start is not None for run in own),
+            attempts=sum(costs),
+            heats=costs,
+            seconds=sum(times) / 1000,
+        )
 
     def _first_tallies(self) -> Iterator[Tally]:
         """In a log of version 1 a walkover is like a bye: it gives points, and is no match."""
@@ -190,7 +252,9 @@ class Party:
 
     def _apply(self, fact: log.Fact) -> None:
         match fact:
-            case log.Entered(key, name, kind) if key not in self.members:
+            case log.Entered(key, name, kind) if (
+                key not in self.members and key != self.game.keeper
+            ):
                 self.members[key] = PartyMember(
                     len(self.members) + 1, key, name, kind, own_name=name
                 )
@@ -205,6 +269,59 @@ class Party:
                 self.members[key].head_start = attempts
             case log.PhaseChanged(phase):
                 self.phase = phase
+            case log.Game() if not (self.pairings or self.round or self.heats):
+                self._change_game(fact)
+            case log.Paired() | log.SwissRound() | log.Unplayed() | log.CutShort() if (
+                not self.keeper
+            ):
+                self._apply_to_matches(fact)
+            case log.Paired() | log.HeatStarted() | log.Timed() | log.HeatOver() if self.keeper:
+                self._apply_to_the_race(fact)
+            case log.Begun() | log.Stopped() | log.Decided() | log.Walkover():
+                self._apply_to_a_pairing(fact)
+            case _:
+                raise log.LogDamage
+
+    def _change_game(self, game: log.Game) -> None:
+        if game.heats is None:
+            is_sound = game.keeper is None
+        else:
+            has_keeper = game.keeper is not None and game.keeper not in self.members
+            is_sound = has_keeper and game.swiss_rounds is None and game.rules.rounds == 1
+        most = game.rules.max_attempts
+        if not is_sound or any(member.head_start >= most for member in self.members.values()):
+            raise log.LogDamage
+        self.opened = replace(self.opened, rules=game.rules, swiss_rounds=game.swiss_rounds)
+        self.heat_count, self.keeper, name = game.heats, None, self.opened.name
+        if game.keeper:
+            self.keeper = PartyMember(0, game.keeper, name, "bot", name, called=names.shown(name))
+
+    def _apply_to_the_race(self, fact: log.Fact) -> None:
+        assert self.keeper and self.heat_count
+        heat = self.open_heat
+        match fact:
+            case log.HeatStarted() if not heat and len(self.heats) < self.heat_count:
+                self.heats.append(Heat())
+            case log.Paired(self.keeper.key, key) if heat:
+                earlier = heat.runs.get(key)
+                self._check_free([key])
+                # A run is begun again only if this computer lost it, and it ended for nobody.
+                if earlier and earlier.end != log.Walkover(earlier.number, None):
+                    raise log.LogDamage
+                if earlier:
+                    earlier.is_replayed = True
+                heat.runs[key] = self._open(self.keeper.key, key, len(self.heats))
+            case log.Timed(number, ms) if self.pairings[number].ms is None:
+                self.pairings[number].ms = ms
+            case log.HeatOver(ms) if heat and not self.open:
+                heat.ms = ms
+            case _:
+                raise log.LogDamage
+
+    def _apply_to_matches(self, fact: log.Fact) -> None:
+        match fact:
+            case log.CutShort():
+                self.is_cut_short = True
             case log.Paired(host, guest):
                 self._pair(host, guest)
             case log.SwissRound(pairs, bye):
@@ -216,6 +333,9 @@ class Party:
                 self.byes += [bye] if bye else []
             case log.Unplayed(winner, absent):
                 self._end(log.Walkover(self._pair(winner, absent).number, "host"))
+
+    def _apply_to_a_pairing(self, fact: log.Fact) -> None:
+        match fact:
             case log.Begun(number, match) if self.open[number].match is None:
                 self.open[number].match = match
             case log.Stopped(number) if self.open[number].stop is None:
@@ -252,13 +372,16 @@ class Party:
             last.is_replayed = last.round == (self.round or None)
         self.met[host][guest] += 1
         self.met[guest][host] += 1
+        return self._open(host, guest, self.round or None)
+
+    def _open(self, host: str, guest: str, round: int | None) -> Pairing:
         keys = dict(zip(SIDES, (host, guest), strict=True))
-        called = {side: self.members[key].name for side, key in keys.items()}
+        called = {side: self.player(key).name for side, key in keys.items()}
         # If both have a head start, only the difference counts.
-        lead = self.members[host].head_start - self.members[guest].head_start
+        lead = self.player(host).head_start - self.members[guest].head_start
         head_start = ("host" if lead > 0 else "guest", abs(lead)) if lead else None
-        rules = replace(self.opened.rules, head_start=head_start)
-        pairing = Pairing(len(self.pairings) + 1, keys, called, rules, self.round or None)
+        rules = replace(self.opened.rules, head_start=head_start, one_way=bool(self.keeper))
+        pairing = Pairing(len(self.pairings) + 1, keys, called, rules, round)
         self.pairings[pairing.number] = self.open[pairing.number] = pairing
         self._latest[host] = self._latest[guest] = pairing
         return pairing

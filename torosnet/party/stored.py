@@ -46,12 +46,14 @@ def read(text: str, find: FindRecord) -> StoredParty:
     return stored
 
 
-def read_log(text: str) -> StoredParty:
+def read_log(text: str, *, is_trusted: bool = False) -> StoredParty:
     """The party as far as its log is sound. No pairing has a verdict yet."""
     stored = StoredParty()
     lines = [line for line in text.split("\n") if line.strip()]
     with suppress(log.LogDamage):
-        for line, fact in zip(lines, stored.end_of_log.read(lines), strict=True):
+        for line, fact in zip(
+            lines, stored.end_of_log.read(lines, is_trusted=is_trusted), strict=True
+        ):
             if stored.party:
                 stored.party.apply(fact)
             elif isinstance(fact, log.Opened):

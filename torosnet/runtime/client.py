@@ -187,6 +187,8 @@ class Connector:
     def _hello(self) -> hello.ClientHello:
         query, heads = self._query, tuple(self._heads())
         ours = hello.ClientHello(key=self._key.public, name=query.name, role=query.role)
+        if query.role == "entrant":
+            ours = replace(ours, features=(hello.RACE,))
         return replace(ours, heads=heads) if heads else ours
 
     def _refused(self, error: TorosnetError) -> None:

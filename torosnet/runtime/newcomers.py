@@ -66,9 +66,7 @@ class Newcomers:
 
     def used_by(self, browser: str) -> list[str]:
         """The names that this browser has played under, the latest first."""
-        keys = self.keys_of(browser)
-        people = self._players.by_key() if keys else {}
-        return [people[key].name for key in keys if key in people]
+        return [each.name for each in map(self._players.with_key, self.keys_of(browser)) if each]
 
     def admit_phone(
         self, phone: Phone, seated: Sequence[Seated], check: Callable[[str | None], None]
@@ -121,10 +119,11 @@ class Newcomers:
 
     def _meant_by(self, browser: str, name: str, seated: Sequence[Seated]) -> Player | None:
         """The browser's own player of that name comes first, and then whoever is called so here."""
+        for key in self.keys_of(browser):
+            if (own := self._players.with_key(key)) and names.same(own.name, name):
+                return Player(own.name, key)
         found = self._players.find(name)
         known = Player(found.name, self._players.key_of(found).public) if found else None
-        if known and known.key in self.keys_of(browser):
-            return known
         for each in seated:
             is_outranked = known and each.state == "organiser"
             if each.is_for_phones and names.same(each.name, name) and not is_outranked:

@@ -166,6 +166,13 @@ MIGRATIONS = (
     CREATE INDEX lines_by_party ON party_lines (party);
     CREATE TABLE party_records (match TEXT PRIMARY KEY, record TEXT NOT NULL);
     """,
+    # The verdict of each of a party's records, so that a restart need not verify them all again.
+    # The checksum is of the record and the verdict together. Nothing is lost with this table.
+    """
+    CREATE TABLE party_verdicts (
+        match TEXT PRIMARY KEY, verdict TEXT NOT NULL, checksum TEXT NOT NULL
+    );
+    """,
 )
 
 # These come from the disk or from other processes. Any other error is damage to the file.

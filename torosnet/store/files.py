@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -21,6 +22,18 @@ if TYPE_CHECKING:
 
 # Seconds to wait before each new try at replacing a file that is in use.
 _REPLACE_WAITS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 1, 2) if sys.platform == "win32" else ()
+_to_sync_later: ContextVar[set[Path] | None] = ContextVar("to_sync_later", default=None)
+
+
+@contextmanager
+def syncing_later(paths: set[Path]) -> Iterator[None]:
+    """Put new files, and those that are added to, in this set, and do not wait for the disk."""
+    before = _to_sync_later.get()
+    _to_sync_later.set(paths)
+    try:
+        yield
+    finally:
+        _to_sync_later.set(before)
 
 
 @contextmanager
@@ -66,14 +79,23 @@ def write(path: Path, data: bytes, mode: int = 0o666) -> None:
         with replacing(path, mode) as draft, draft.open("wb") as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            # What a file held before must not be lost for something that is not yet on the disk.
+            if path.exists() or not _is_left_for_later(path):
+                os.fsync(file.fileno())
 
 
 def append(path: Path, data: bytes, mode: int = 0o666) -> None:
     with reporting(path), open(path, "ab", opener=partial(os.open, mode=mode)) as file:
         file.write(data)
         file.flush()
-        os.fsync(file.fileno())
+        if not _is_left_for_later(path):
+            os.fsync(file.fileno())
+
+
+def _is_left_for_later(path: Path) -> bool:
+    if (later := _to_sync_later.get()) is not None:
+        later.add(path)
+    return later is not None
 
 
 def with_a_bit_flipped(data: bytes) -> Iterator[bytes]:

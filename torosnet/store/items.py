@@ -7,10 +7,10 @@ sound line with the highest number counts, and it replaces a copy that is damage
 
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -52,6 +52,8 @@ class Items:
         self._database_path = folder / location.DATABASE
         self._connect, self._locked, self._read_only = connect, locked, read_only
         self._items: dict[tuple[str, str], _Item] = {}
+        # What `all` has given for each kind, while it still holds.
+        self._values: dict[str, dict[str, Any]] = {}
         # The file's size and time when it was last read. Every write changes them.
         self._read_at: tuple[int, int] | None = None
 
@@ -59,10 +61,15 @@ class Items:
         item = self._current().get((kind, key))
         return _value_of(item, type) if item else None
 
-    def all(self, kind: Kind, type: type[Value]) -> dict[str, Value]:
+    def all(self, kind: Kind, type: type[Value]) -> Mapping[str, Value]:
         """By key, in the order in which they were stored."""
-        items = (item for item in self._current().values() if item.kind == kind)
-        return {item.key: value for item in items if (value := _value_of(item, type)) is not None}
+        current = self._current()
+        if kind not in self._values:
+            values = (
+                (each.key, _value_of(each, type)) for each in current.values() if each.kind == kind
+            )
+            self._values[kind] = {key: value for key, value in values if value is not None}
+        return self._values[kind]
 
     def put(self, kind: Kind, key: str, value: object) -> None:
         """A database that cannot take it now gets it when it next can."""
@@ -73,6 +80,7 @@ class Items:
             # The line end comes first, in case a crash has left half a line.
             files.append(self._file, b"\n" + item.line, mode=0o600)
             items.pop((kind, key), None)
+            self._values.pop(kind, None)
             items[kind, key], self._read_at = item, self._size_and_time()
             with suppress(StorageError):
                 self._write_rows([item])
@@ -92,7 +100,7 @@ class Items:
         lines, rows, loose = self._lines(), self._rows(), earlier_files.read(self._folder)
         found = [_Item(0, each.kind, each.key, each.value) for each in loose]
         found += _sound(dict.fromkeys([*lines, *rows]))
-        self._items = {}
+        self._items, self._values = {}, {}
         for item in sorted(found, key=lambda item: item.serial):
             self._items.pop((item.kind, item.key), None)
             self._items[item.kind, item.key] = item

@@ -8,10 +8,11 @@ player's key is `identity.key`, and its name is the remembered one. Each other p
 import getpass
 import hashlib
 import io
+import os
 import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -67,7 +68,8 @@ class LocalPlayers:
         """The first player, if it has a name or a key yet, and then the others by name."""
         details = self._items.all("player", _Details)
         with files.reporting(self._folder):
-            ids = [path.stem for path in self._folder.glob("*.key")]
+            files_there = os.listdir(self._folder) if self._folder.is_dir() else []  # noqa: PTH208
+            ids = [name.removesuffix(".key") for name in files_there if name.endswith(".key")]
             has_first = self._first_key.exists() or preferences.recall("name")
         others = [_player(id, details.get(id)) for id in ids]
         others.sort(key=lambda player: (names.identity(player.name), player.id))
@@ -132,10 +134,17 @@ class LocalPlayers:
                     found[self.key_of(player).public] = player
         return found
 
+    def with_key(self, public: str) -> LocalPlayer | None:
+        """None if its key is damaged, or is no longer here."""
+        if not self.holds(public):
+            return None
+        id = public[:16]
+        return _player(id, self._details(id)) if self._path_of(id).exists() else self.first
+
     def keys_of_browser(self, browser: str) -> list[str]:
         """The public keys of the players that this browser may be, the latest first."""
         owners, hashed = self._items.all("browser", str), _hashed(browser)
-        return [key for key, owner in reversed(owners.items()) if owner == hashed]
+        return [key for key, owner in reversed([*owners.items()]) if owner == hashed]
 
     def give_to_browser(self, key: str, browser: str) -> None:
         """Make the player this browser's, and no other's. Only a hash of its id is kept."""
@@ -239,6 +248,7 @@ def damage_to_the_name() -> StorageError | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def _player(id: str, details: _Details | None) -> LocalPlayer:
     """If its details are lost, or its name cannot be seen, it goes by its id until renamed."""
     details = details or _Details(id[:8])

@@ -7,14 +7,17 @@ record is signed, so whichever copy is sound can be trusted, and puts the other 
 import itertools
 import os
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
 from torosnet.core import record
 from torosnet.core.referee import Referee
+from torosnet.core.verdict import Verdict
 from torosnet.errors import N_, InputError, StorageError, TorosnetError
 from torosnet.party import log, stored
 from torosnet.party.state import Pairing, Party
@@ -81,6 +84,9 @@ class PartyMemory(Struct, frozen=True, omit_defaults=True):
     home: str | None = None
     code: str | None = None
     wanted: int | None = None
+    # The limit of --minutes, and the seconds of it that have been played.
+    minutes: int | None = None
+    played: float = 0.0
     bots: dict[str, AddedBot] = {}
 
 
@@ -139,17 +145,19 @@ class Parties:
         self, party: str, folder: PartyFolder, lines: bytes, ended: Iterable[Referee] = ()
     ) -> None:
         """Add these lines to the log, with the records of the matches that they end."""
-        texts = {}
+        texts, verdicts = {}, []
         for referee in ended:
             assert referee.match
             records.write(folder.record_path(referee.match), referee)
             texts[referee.match] = record.write(referee).decode()
+            verdicts.append((referee.verdict(), texts[referee.match]))
         if folder.has_party:
             files.append(folder.log_path, lines)
         else:
             files.write(folder.log_path, lines)
             self._note(party, folder)
         self._copy(party, lines.decode(), texts)
+        self._keep_verdicts(verdicts)
 
     def check(self, party: str, folder: PartyFolder) -> list[TorosnetError]:
         """Restore the party if its two copies differ, and give what must be said about that."""
@@ -163,7 +171,9 @@ class Parties:
     def read(self, party: str | None, folder: PartyFolder) -> StoredParty:
         """The log, from the copy that goes furthest. With no id, it is the folder's party."""
         text = folder.log_text() if folder.has_party else ""
-        copies = [stored.read_log(text)]
+        # Two copies that agree have not been damaged since they were signed.
+        is_trusted = bool(party) and self._copy_of_log(party or "") == text
+        copies = [stored.read_log(text, is_trusted=is_trusted)]
         party = party or copies[0].end_of_log.party_id
         if (other := self._copy_of_log(party)) != text:
             copies.append(stored.read_log(other))
@@ -208,7 +218,7 @@ class Parties:
                 found, {each.number for each in lost}, self._data_dir.key
             )
             for pairing in lost:
-                host, guest = (found.party.members[each].called for each in pairing.keys.values())
+                host, guest = (found.party.player(each).called for each in pairing.keys.values())
                 notices.append(StorageError("damaged_party", _RECORD_LOST, host=host, guest=guest))
 
         sound = "".join(f"{line}\n" for line in sound_lines)
@@ -235,11 +245,12 @@ class Parties:
         def anywhere(match: str) -> list[tuple[str, Iterable[str]]]:
             return [*in_both_copies(match), *((match, [text]) for text in self._played_here(match))]
 
-        stored.judge(found, party.ended, in_both_copies)
+        unknown = [each for each in party.ended if not self._recall_verdict(each, to)]
+        stored.judge(found, unknown, in_both_copies)
         in_doubt: list[Pairing] = found.unproved
         stored.judge(found, in_doubt, anywhere)
         copies = {}
-        for pairing in party.ended:
+        for pairing in unknown:
             if not (match := pairing.match):
                 continue
             text = _text_of(to.record_path(match))
@@ -252,7 +263,37 @@ class Parties:
                     was_damaged |= copies[match] != _text_of(source.record_path(match))
                     records.write(to.record_path(match), referee)
         self._copy(party.id, "", copies)
+        proved = (each.verdict for each in unknown if each.verdict and each.is_proved)
+        self._keep_verdicts([(each, self._copy_of_record(each.match or "")) for each in proved])
         return was_damaged
+
+    def _keep_verdicts(self, verdicts: list[tuple[Verdict, str]]) -> None:
+        """Each is given with the text of its record."""
+        written = (
+            (each.match, msgspec.json.encode(each).decode(), text) for each, text in verdicts
+        )
+        rows = [(match, verdict, _checksum(text, verdict)) for match, verdict, text in written]
+        with database.reporting(self._data_dir.database_path), self._data_dir.connection as db:
+            db.executemany("REPLACE INTO party_verdicts VALUES (?, ?, ?)", rows)
+
+    def _recall_verdict(self, pairing: Pairing, folder: PartyFolder) -> bool:
+        """Give the pairing its verdict, if neither copy of its record has changed since then."""
+        if not (match := pairing.match) or not isinstance(pairing.end, log.Decided):
+            return False
+        text = self._copy_of_record(match)
+        with suppress(OSError, StorageError, InputError, msgspec.DecodeError):
+            kept = self._text(
+                "SELECT checksum || verdict FROM party_verdicts WHERE match = ?", match
+            )
+            checksum, verdict = kept[:8], kept[8:]
+            path = folder.record_path(match)
+            is_same = (
+                path.stat().st_size == len(data := text.encode()) and path.read_bytes() == data
+            )
+            if is_same and checksum == _checksum(text, verdict):
+                pairing.verdict = msgspec.json.decode(verdict, type=Verdict)
+                return pairing.is_proved
+        return False
 
     def _played_here(self, match: str) -> Iterator[str]:
         """The copies that the party's own phones and bots have of a match."""
@@ -287,6 +328,10 @@ class Parties:
         with database.reporting(self._data_dir.database_path):
             rows = self._data_dir.connection.execute(query, (value,))
             return "".join(str(text) for (text,) in rows)
+
+
+def _checksum(text: str, verdict: str) -> str:
+    return f"{zlib.crc32((text + verdict).encode()):08x}"
 
 
 def _set_aside_unlogged(party: Party, folder: PartyFolder) -> int:

@@ -86,7 +86,10 @@ def write(path: Path, referee: Referee) -> Path | None:
     """
     data, kept = record.write(referee), None
     with files.reporting(path):
-        if path.is_file() and not _is_start_of(data, path):
+        is_start = path.is_file() and _is_start_of(data, path)
+        if is_start and path.stat().st_size == len(data):
+            return None
+        if path.is_file() and not is_start:
             merged = Referee()
             for entry in referee.in_order():
                 merged.add(entry, trusted=True)

@@ -66,7 +66,9 @@ def report(arguments: Sequence[str], since: str | None = None) -> Report:
             continue
         own = [side for side, player in verdict.players.items() if keys.is_own(player.key)]
         tallies += standings.tallies(verdict, own)
-        if not standings.counts(verdict) and verdict.claimant not in own:
+        if verdict.is_a_run:
+            found.uncounted += [(source, verdict)] if arguments else []
+        elif not standings.counts(verdict) and verdict.claimant not in own:
             found.uncounted.append((source, verdict))
     found.table = _table([stored for _log, stored in parties.values()], tallies, found)
     # The matches that are stored here were played here, where any change of key was noticed.
@@ -173,7 +175,7 @@ def _table(
         table = parties[0].table
         found.is_withheld = table is None
         return table or []
-    for stored in parties:
+    for stored in (each for each in parties if not _party(each).keeper):
         party = _party(stored)
         bound = set() if stored.is_contradicted else party.signers()
         for tally in party.tallies():

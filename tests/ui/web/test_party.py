@@ -121,7 +121,7 @@ def view_of(count, phase):
     if phase == "gathering":
         rows = [views.MemberRow(row.member, row.name, "waiting") for row in rows]
     return views.PartyView(
-        *("Marta", phase, Rules(digits=6), 30, 0, None, None, rows),
+        *("Marta", phase, Rules(digits=6), 30, 0, None, None, tuple(rows)),
         *(live if phase == "playing" else (), (result,) * 3 * (phase != "gathering"), (), ("Teo",)),
         asleep=tuple(names[4::10]) if phase != "over" else (),
     )

@@ -60,7 +60,7 @@ NewBot = Callable[[], Bot]
 class Entrant:
     """Makes an ordinary session for each pairing. A subclass says how the party is reached."""
 
-    is_a_phone = False
+    is_a_phone = is_a_keeper = False
 
     def __init__(
         self,
@@ -178,7 +178,9 @@ class Entrant:
         due = place.assignment
         assert due
         kept = StoredOptions(pairing=_name_of(pairing), web=self._web)
-        writer = MatchWriter(self._data_dir, self._record_for(pairing), due.side, kept)
+        writer = MatchWriter(
+            self._data_dir, self._record_for(pairing), due.side, kept, listed=not self.is_a_keeper
+        )
         found = (
             each
             for each in _stored_sides(self._data_dir, pairing, self._key.public)
@@ -187,10 +189,12 @@ class Entrant:
         stored = next(found, None)
         if due.match and not (stored and stored.match == due.match):
             raise StorageError("damaged_match", _MATCH_LOST)
-        options = replace(self.options, name=due.name, clock=place.clock, secret=self._secret)
+        secret = due.rules.draw() if self.is_a_keeper else None if place.heat else self._secret
+        options = replace(self.options, name=due.name, clock=place.clock, secret=secret)
         config = replace(
             options.config(due.side, due.rules),
             pairing=(pairing.party, pairing.pairing),
+            heat=place.heat,
             own_name=due.own_name,
             one_computer=due.one_computer,
             offers_rematch=False,
@@ -253,6 +257,8 @@ class RemoteEntrant(Entrant):
 class _Match:
     """The tasks beside one pairing's driver."""
 
+    _NOTHING_ASKED: tuple[bool, bool, int | None] = (False, False, None)
+
     def __init__(self, entrant: Entrant, place: Place, driver: Driver[Side]) -> None:
         assert place.assignment
         self.driver, self._side = driver, driver.machine
@@ -281,10 +287,12 @@ class _Match:
 
     async def follow_the_party(self) -> None:
         """Stop the clock in a pause, and close the match when the party asks or has ended it."""
-        side, followed = self._side, (False, False)
+        side, followed = self._side, self._NOTHING_ASKED
         while not self.has_ended_at_party:
             if (asked := self._asked) != followed:
-                is_paused, is_stopped = followed = asked
+                is_paused, is_stopped, _ends_at = followed = asked
+                seconds = self._party.seconds_left(self._entrant.driver.now())
+                side.set_deadline(seconds, self.driver.now())
                 side.stop_the_clock(is_stopped=is_paused)
                 if is_stopped:
                     side.close_for_the_party()
@@ -295,7 +303,12 @@ class _Match:
             await self._changes.next()
         place = self._party.place
         result = place and place.last_result
-        if result and result.pairing == self._pairing.pairing and result.is_walkover:
+        if (
+            result
+            and result.pairing == self._pairing.pairing
+            and result.is_walkover
+            and not side.config.heat
+        ):
             said = N_("The party has ended this match, with a walkover for {name}.")
             if result.winner is None:
                 said = N_("The party has ended this match. It counts for nobody.")
@@ -324,11 +337,11 @@ class _Match:
             await self.hand_in_at_the_end()
 
     @property
-    def _asked(self) -> tuple[bool, bool]:
-        """Whether the party is paused, and whether it asks us to close the match."""
+    def _asked(self) -> tuple[bool, bool, int | None]:
+        """Whether the party is paused, whether it asks us to close the match, and when it will."""
         place = self._party.place
         assert place and place.assignment
-        return place.phase == "paused", place.assignment.stop
+        return place.phase == "paused", place.assignment.stop, place.assignment.ends_at
 
     async def _use(self, link: Link) -> None:
         side = self._side

@@ -1,8 +1,9 @@
 """Runs an evening on the organiser's computer: its driver, its server, its bots and its phones."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator, Callable
-from contextlib import ExitStack, asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, nullcontext, suppress
 from functools import partial
 from typing import Protocol
 
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from torosnet import actions as seat_actions
 from torosnet import clock
 from torosnet.bots.runner import load
+from torosnet.core.crypto import SigningKey
 from torosnet.core.verdict import Player
 from torosnet.engine.messages import refusal
 from torosnet.errors import (
@@ -22,9 +24,9 @@ from torosnet.errors import (
     TorosnetError,
 )
 from torosnet.net import addresses
-from torosnet.party import actions, events, views
+from torosnet.party import actions, events, games, views
 from torosnet.party.entrant import EntrantMachine
-from torosnet.party.machine import BeginParty, PartyConfig, PartyMachine
+from torosnet.party.machine import BeginParty, KeeperWanted, PartyConfig, PartyMachine
 from torosnet.party.messages import ForPairing, OwnStatus
 from torosnet.party.state import Party, PartyMember
 from torosnet.runtime import game_server, local_link
@@ -35,13 +37,17 @@ from torosnet.runtime.party import opening
 from torosnet.runtime.party.entrant import REST_TIME, Entrant, NewBot
 from torosnet.runtime.party.opening import PartyWriter, Settings
 from torosnet.runtime.party.server import PartyServer
+from torosnet.runtime.party.synced_link import after_syncing
 from torosnet.runtime.session import Session
 from torosnet.store.data_dir import DataDir
 from torosnet.store.parties import Parties, PartyMemory
+from torosnet.store.syncing import Syncer
 from torosnet.waiting import Task
 
 # Seconds that a bot has for a move, where the party has no clock.
 BOT_MOVE_TIME = 30.0
+# Each runner takes a socket and two locks. A Mac allows a program only 256 files unless it asks.
+MOST_OPEN_FILES = 4096
 
 
 class Pages(Protocol):
@@ -90,7 +96,9 @@ class PartyHost:
             self._held = held.pop_all()
         self.data_dir, self.bind, self._opened, self._stays = data_dir, bind, opened, stays
         memory, key = opened.writer.memory, data_dir.key
-        config = PartyConfig(key, memory.wanted, memory.last_champions, clock.utc_time)
+        config = PartyConfig(
+            key, memory.wanted, memory.last_champions, clock.utc_time, memory.minutes, memory.played
+        )
         self._machine = PartyMachine(config, opened.party, opened.end_of_log, opened.records)
         self.writer: PartyWriter = opened.writer
         self._driver = Driver(self._machine, self.writer)
@@ -98,6 +106,7 @@ class PartyHost:
         self.changes = self._driver.changes
         self.newcomers = Newcomers(data_dir, self.announce)
         self._server = PartyServer(self, key, memory.code, bind, listener)
+        self._syncer = Syncer(data_dir.connection, data_dir.database_path)
         self._pages: Pages | None = None
         self._entrants: dict[str, Entrant] = {}
         self._invitation: events.PartyOpen | None = None
@@ -127,7 +136,7 @@ class PartyHost:
     async def running(self, pages: Pages | None = None) -> AsyncIterator[None]:
         """Leaving the block stops the party, which is kept unless it is over."""
         self._pages = pages
-        running = asyncio.create_task(self._driver.drive([self._open]))
+        running = asyncio.create_task(self._drive())
         running.add_done_callback(lambda _: self._events.put_nowait(None))
         try:
             # The first change is that the party has been taken up.
@@ -146,7 +155,20 @@ class PartyHost:
         if self._invitation:
             yield self._invitation
         while event := await self._events.get():
-            yield event
+            with suppress(ConnectionError):
+                await self.synced()
+                yield event
+
+    async def synced(self) -> None:
+        """Wait until all that has happened is on the disk. Call it before telling anyone of that.
+
+        If the disk fails, the party stops, and `ConnectionError` is raised.
+        """
+        try:
+            await self._syncer.synced()
+        except StorageError as error:
+            self._driver.fail(error)
+            raise ConnectionError("not saved") from error
 
     def act(self, action: actions.PartyAction) -> None:
         """Carry out what the organiser asks. An `InputError` says why it cannot be done."""
@@ -215,15 +237,24 @@ class PartyHost:
             self._driver.step()
 
     async def serve_entrant(self, key: str, link: Link, *, is_local: bool) -> None:
-        await self._serve(self._machine.connect_entrant(key, is_local=is_local), link)
+        await self._serve(self._machine.connect_entrant(key, is_local=is_local), link, is_local)
+
+    async def serve_keeper(self, run: int, link: Link) -> None:
+        await self._serve(self._machine.connect_keeper(run), link, True)
 
     async def serve_match(self, key: str, link: Link, *, is_local: bool) -> None:
-        await self._serve(self._machine.connect_match(key, is_local=is_local), link)
+        await self._serve(self._machine.connect_match(key, is_local=is_local), link, is_local)
 
-    async def _serve(self, number: int, link: Link) -> None:
+    async def _serve(self, number: int, link: Link, is_local: bool) -> None:
         machine = self._machine
         receive, lost = partial(machine.receive, number), partial(machine.disconnected, number)
-        await self._driver.listen(number, link, receive, lost)
+        async with nullcontext(link) if is_local else after_syncing(link, self.synced) as used:
+            await self._driver.listen(number, used, receive, lost)
+
+    async def _drive(self) -> None:
+        _allow_open_files(MOST_OPEN_FILES)
+        with self._syncer.in_use():
+            await self._driver.drive([self._open])
 
     async def _open(self) -> None:
         self._take_up()
@@ -269,8 +300,10 @@ class PartyHost:
             self._machine.stop_when_over()
         self.changes.notify()
 
-    def _hear(self, event: events.PartyEvent | BeginParty) -> None:
-        if not isinstance(event, BeginParty):
+    def _hear(self, event: events.PartyEvent | BeginParty | KeeperWanted) -> None:
+        if isinstance(event, KeeperWanted):
+            self.start(partial(self._keep, event.pairing))
+        elif not isinstance(event, BeginParty):
             self.announce(event)
         elif self._invitation:
             self._invite(self._invitation.addresses)
@@ -284,17 +317,23 @@ class PartyHost:
             self.report(key_lost(member.called))
             self._machine.stop_waiting_for(key)
         elif member.kind == "phone":
-            self._entrants[key] = _LocalEntrant(self, key)
+            self._entrants[key] = _LocalEntrant(self, self.data_dir.local_players.key_for(key))
             self.start(partial(self._play_for_a_phone, key))
         elif bot:
             self._machine.arrive(key, member.name, "bot")
             with suppress(TorosnetError):
                 self._machine.set_status(key, "in")
             new_bot = partial(load.load, bot.spelling, None, bot.folder)
-            self._entrants[key] = _LocalEntrant(self, key, new_bot)
+            self._entrants[key] = _LocalEntrant(
+                self, self.data_dir.local_players.key_for(key), new_bot
+            )
             self.start(partial(self._play_for_a_bot, key, member.name))
         else:
             self._machine.stop_waiting_for(key)
+
+    async def _keep(self, run: int) -> None:
+        """Keep the secret of one run, and answer its guesses."""
+        await _Keeper(self, games.keeper_of(self.data_dir.key), run).run(Session.play)
 
     async def _play_for_a_phone(self, key: str) -> None:
         play = partial(self._pages.play, key) if self._pages else Session.play
@@ -341,15 +380,27 @@ class PartyHost:
         return seated
 
 
+def _allow_open_files(count: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < count:
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (count if hard < 0 else min(count, hard), hard)
+            )
+
+
 class _LocalEntrant(Entrant):
     """A phone or a bot. It reaches the party as a computer does, but within this process."""
 
-    def __init__(self, host: PartyHost, key: str, new_bot: NewBot | None = None) -> None:
-        signing_key = host.data_dir.local_players.key_for(key)
+    def __init__(self, host: PartyHost, key: SigningKey, new_bot: NewBot | None = None) -> None:
         move_time = (host.party.opened.clock or BOT_MOVE_TIME) if new_bot else None
-        options = Options(key=signing_key, move_time=move_time)
-        super().__init__(EntrantMachine(stays=True), host.data_dir, signing_key, options, new_bot)
-        self._host, self.is_a_phone = host, new_bot is None
+        options = Options(key=key, move_time=move_time)
+        super().__init__(
+            EntrantMachine(stays=not self.is_a_keeper), host.data_dir, key, options, new_bot
+        )
+        self._host, self.is_a_phone = host, not (new_bot or self.is_a_keeper)
 
     async def connect(self) -> Link:
         if self._host.is_closed:
@@ -364,9 +415,25 @@ class _LocalEntrant(Entrant):
 
     async def _stay_linked(self) -> None:
         ours, theirs = local_link.ends()
-        self._host.start(partial(self._host.serve_entrant, self._key.public, theirs, is_local=True))
+        self._host.start(partial(self._be_placed, theirs))
         opened = self._host.party.opened
         await self.driver.use_link(ours, Player(opened.name, opened.key))
 
+    async def _be_placed(self, link: Link) -> None:
+        await self._host.serve_entrant(self._key.public, link, is_local=True)
+
     def _lose(self, pairing: ForPairing, error: StorageError | None) -> None:
         self._host.replay(pairing)
+
+
+class _Keeper(_LocalEntrant):
+    """The host's side of one run. It is gone when the run has ended."""
+
+    is_a_keeper = True
+
+    def __init__(self, host: PartyHost, key: SigningKey, run: int) -> None:
+        super().__init__(host, key)
+        self._run = run
+
+    async def _be_placed(self, link: Link) -> None:
+        await self._host.serve_keeper(self._run, link)

@@ -18,9 +18,9 @@ from torosnet.core.referee import Referee
 from torosnet.core.rules import Rules
 from torosnet.engine.effects import Write
 from torosnet.errors import N_, InputError, StorageError, TorosnetError
-from torosnet.party import events, log, stored
-from torosnet.party.machine import BeginParty, CloseParty, SaveLines
-from torosnet.party.organiser import MAX_PLAYERS
+from torosnet.party import events, games, log, stored
+from torosnet.party.machine import BeginParty, CloseParty, RememberTime, SaveLines
+from torosnet.party.organiser import most_players
 from torosnet.party.state import Party
 from torosnet.runtime.writers import Event, Writer
 from torosnet.store import location
@@ -32,6 +32,7 @@ _SETTINGS_LOST = N_(
     "This party's settings were lost, so it has new addresses, and computers now need its new "
     "code. Phones must scan again. Add any bot of your own again with --add-bot."
 )
+_TOO_MANY = N_("A league takes 64 players, and a race or Swiss rounds 200. Ask for fewer.")
 _MOVED = N_("This data folder is a copy, so the party goes on in {path}, and not in {original}.")
 
 
@@ -50,6 +51,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     rules: Rules = Rules()
     clock: int | None = None
     swiss_rounds: int | None = None
+    heats: int | None = None
+    minutes: int | None = None
     wanted: int | None = None
     bots: tuple[WantedBot, ...] = ()
     code: bool = False
@@ -81,7 +84,9 @@ class PartyWriter(Writer):
             case BeginParty(party, first_line, wanted):
                 folder = self._parties.free_folder(self.memory.record, party.opened.time[:10])
                 self._parties.add(party.id, folder, first_line)
-                self.go_on_with(party, folder, wanted=wanted)
+                self.go_on_with(party, folder, wanted=wanted, played=0.0)
+            case RememberTime(played):
+                self.remember(played=played)
             case CloseParty(champions):
                 self.remember(folder=None, last_champions=champions)
             case _:
@@ -122,18 +127,16 @@ def unfinished(data_dir: DataDir) -> PartyMemory | None:
 
 
 def open_party(data_dir: DataDir, settings: Settings) -> OpenParty:
-    if settings.rules.head_start:
-        said = N_(
-            "At a party a head start belongs to a player. Once they are in, choose them on the "
-            "screen, or type: /headstart NAME 2"
-        )
-        raise InputError("bad_rules", said)
+    game = games.checked(data_dir.key, settings.rules, settings.swiss_rounds, settings.heats)
+    if max(len(settings.bots), settings.wanted or 0) > most_players(game):
+        raise InputError("party_full", _TOO_MANY)
     last = _recalled(data_dir)
     record = settings.record and data_dir.to_store(
         Path(location.with_home(settings.record)).resolve()
     )
     code = wordlist.new_code() if settings.code else None
     asked = replace(last, party=None, folder=None, record=record, code=code, wanted=None, bots={})
+    asked = replace(asked, minutes=None, played=0.0)
     if settings.is_new:
         memory = asked
     elif last.folder and record in (None, last.record):
@@ -141,10 +144,14 @@ def open_party(data_dir: DataDir, settings: Settings) -> OpenParty:
     else:
         memory = _in_the_chosen_folder(data_dir, asked)
     memory = replace(memory, wanted=settings.wanted or memory.wanted)
-    return (_resume if memory.folder else _begin)(data_dir, settings, memory)
+    if settings.minutes and settings.minutes != memory.minutes:
+        memory = replace(memory, minutes=settings.minutes, played=0.0)
+    if memory.folder:
+        return _resume(data_dir, settings, memory)
+    return _begin(data_dir, settings, game, memory)
 
 
-def _begin(data_dir: DataDir, settings: Settings, memory: PartyMemory) -> OpenParty:
+def _begin(data_dir: DataDir, settings: Settings, game: log.Game, memory: PartyMemory) -> OpenParty:
     bots = _bots(data_dir, settings, None)
     first = log.Opened(
         nonce=crypto.random_hex(),
@@ -159,6 +166,9 @@ def _begin(data_dir: DataDir, settings: Settings, memory: PartyMemory) -> OpenPa
     end_of_log = log.Log()
     first_line = end_of_log.sign(first, data_dir.key)
     party = Party(first, end_of_log.party_id)
+    if game.heats:
+        party.apply(game)
+        first_line += end_of_log.sign(game, data_dir.key)
     writer = PartyWriter(data_dir, replace(memory, bots={e.key: bot for e, bot in bots.items()}))
     writer.write(BeginParty(party, first_line, memory.wanted))
     return OpenParty(party, end_of_log, writer, is_resumed=False, bots=[*bots])
@@ -242,9 +252,9 @@ def _levels_in(data_dir: DataDir, party: Party) -> Iterator[tuple[str, AddedBot]
 
 def _check_same_game(party: Party, settings: Settings) -> None:
     opened = party.opened
-    asked = (settings.rules, settings.clock, settings.swiss_rounds)
-    usual = (Rules(), None, None)
-    if asked not in (usual, (opened.rules, opened.clock, opened.swiss_rounds)):
+    asked = (settings.rules, settings.clock, settings.swiss_rounds, settings.heats)
+    usual = (Rules(), None, None, None)
+    if asked not in (usual, (opened.rules, opened.clock, opened.swiss_rounds, party.heat_count)):
         raise InputError(
             "party_unfinished",
             N_(
@@ -256,8 +266,6 @@ def _check_same_game(party: Party, settings: Settings) -> None:
 
 def _bots(data_dir: DataDir, settings: Settings, last: Party | None) -> dict[log.Entered, AddedBot]:
     """A bot that is added twice is two players. The order of different bots changes no key."""
-    if len(settings.bots) > MAX_PLAYERS:
-        raise InputError("party_full", N_("A party takes 64 players. Add fewer bots."))
     players, found = data_dir.local_players, dict[log.Entered, AddedBot]()
     copies: Counter[tuple[str, str | None]] = Counter()
     # A named bot may take over the key that an unnamed one had, so the named ones are found first.

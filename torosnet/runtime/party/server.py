@@ -61,14 +61,22 @@ class PartyServer(GameServer):
         self._host.report(error)
 
     def greet(self, client: hello.ClientHello) -> tuple[hello.ServerHello, JoinCode | None]:
+        self._rules = self._host.party.opened.rules
         greeting, join_code = super().greet(client)
         if client.role not in ("probe", "entrant", "paired"):
             raise refusal("party")
+        if (
+            client.role == "entrant"
+            and self._host.party.keeper
+            and hello.RACE not in client.features
+        ):
+            raise refusal("version", "this party is a race, and `features` lacks `race`")
         # A member's key takes the place of the code.
         join_code = None if client.role == "paired" else join_code
         return replace(greeting, features=(hello.PARTY,), code=join_code is not None), join_code
 
     def _advertised(self) -> dict[str, str]:
+        self._rules = self._host.party.opened.rules
         return super()._advertised() | {hello.PARTY: "1"}
 
     def _is_returning(self, client: hello.ClientHello) -> bool:

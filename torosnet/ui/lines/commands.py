@@ -1,5 +1,6 @@
 """Every command that a person can type in plain lines, in either language. Help is made from it."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Generic, Literal, TypeVar
@@ -10,7 +11,8 @@ from torosnet import actions
 from torosnet.engine.views import View
 from torosnet.errors import N_, InputError
 from torosnet.party import actions as party
-from torosnet.ui.present import i18n, situation
+from torosnet.party.log import MAX_HEATS, MAX_SWISS_ROUNDS
+from torosnet.ui.present import formats, i18n, rule_words, situation
 from torosnet.ui.present.i18n import _
 
 Meaning = TypeVar("Meaning", covariant=True)
@@ -20,6 +22,9 @@ Show = Literal["help", "board", "key", "review", "table"]
 _MARKS: dict[str, actions.Mark] = {"x": "no", "?": "maybe", "v": "yes", ".": "none"}
 MARK_SIGNS = {mark: sign for sign, mark in _MARKS.items()}
 YES = ("y", "yes", "s", "si", "sí")
+_SWITCH = dict.fromkeys((*YES, "on", "true"), True) | dict.fromkeys(
+    ("n", "no", "off", "false"), False
+)
 
 
 class Command(Struct, Generic[Meaning], frozen=True):
@@ -65,8 +70,36 @@ def _head_start(rest: str) -> party.HeadStart:
     return party.HeadStart(player.strip(" ="), int(attempts))
 
 
+def _number(rest: str, least: int, most: int, usual: int) -> int:
+    if not rest:
+        return usual
+    if not (rest.isdecimal() and len(rest) <= 4 and least <= int(rest) <= most):
+        said = N_("Type a number from {least} to {most} after the command.")
+        raise InputError("bad_command", said, least=least, most=most)
+    return int(rest)
+
+
+def _rules(rest: str) -> party.ChangeRules:
+    """Those that are not named stay as they are."""
+    changes: dict[str, int | bool | str] = {}
+    for word in rest.casefold().split() or [""]:
+        if word in rule_words.PRESETS:
+            changes |= rule_words.PRESETS[word]
+        elif found := re.fullmatch(r"(?:--)?([a-z_-]+)=(\w{1,9})", word):
+            name, value = found[1].replace("-", "_"), found[2]
+            changes[name] = int(value) if value.isdecimal() else _SWITCH.get(value, value)
+        else:
+            said = N_("Type, for example: /rules mastermind, or /rules digits=3 max-attempts=8")
+            raise InputError("bad_command", said)
+    return party.ChangeRules(changes)
+
+
+def _hints(rest: str) -> party.ChangeRules:
+    return party.ChangeRules({"hints": _SWITCH.get(rest.casefold() or "yes", rest)})
+
+
 def _is_a_match(view: View) -> bool:
-    return not view.puzzle
+    return not view.is_solo
 
 
 def _in_a_match(
@@ -133,6 +166,21 @@ FOR_THE_ORGANISER: tuple[Command[party.PartyAction | Show], ...] = (
     Command("pause", "pausa", _is(party.Pause()),
             N_("stop every clock, and begin no more matches")),
     _TABLE,
+    Command("race", "encierro",
+            lambda rest: party.Format(race=_number(rest, 1, MAX_HEATS, formats.USUAL_HEATS)),
+            N_("before the start: play a race of this many heats"), "3"),
+    Command("league", "liga", _is(party.Format()),
+            N_("before the start: have everyone play everyone")),
+    Command("swiss", "suizo",
+            lambda rest: party.Format(matches=_number(rest, 1, MAX_SWISS_ROUNDS, 3)),
+            N_("before the start: play this many Swiss rounds"), "3"),
+    Command("rules", "reglas", _rules,
+            N_("before the start: usual, children, mastermind, experts, or a rule and its value"),
+            "digits=3"),
+    Command("hints", "pistas", _hints, N_("before the start: allow hints, or not"), N_("yes|no")),
+    Command("addtime", "prorroga", lambda rest: party.AddTime(_number(rest, 1, 3600, 60)),
+            N_("give the heat this many more seconds"), "60"),
+    Command("endheat", "cortar", _is(party.EndHeat()), N_("end the heat now")),
     Command("rename", "renombrar", _rename,
             N_("change a player's name at this party"), N_("OLD = NEW")),
     Command("headstart", "ventaja", _head_start,

@@ -157,11 +157,14 @@ def _lines_for(event: events.PartyEvent, view: PartyView, *, stays: bool) -> Ite
         yield from party.directions(event)
         if shown.phase == "gathering" and not view.wanted:
             yield _("When everyone is in, type /start. For the other commands, type /help.")
+            yield _("To see how long each format would take with those who are in, type /table.")
     elif isinstance(event, events.PartyOver):
         yield from ("", *_final(view), party.how_to_check(event.folder))
         yield _("For a proof to send: torosnet export {match} -o receipt.html", match=event.folder)
         if stays:
             yield _("Type /again to play again, or /quit.")
+    elif isinstance(event, events.HeatOver) and view.phase != "over":
+        yield from (*party.news(event), *party_lines.table(party.overview(view)))
     elif isinstance(event, events.NameAsked | events.NameSettled):
         yield from name_questions.in_lines(event)
     else:
@@ -172,7 +175,13 @@ def _so_far(view: PartyView) -> list[str]:
     """The status, the matches under way, and the table."""
     status, *table = _final(view)
     shown = party.overview(view)
-    return [status, *filter(None, [shown.call]), *party_lines.matches(shown), *table]
+    return [
+        status,
+        *filter(None, [shown.clock, shown.remark, shown.call]),
+        *party_lines.formats(shown),
+        *party_lines.matches(shown),
+        *table,
+    ]
 
 
 def _final(view: PartyView) -> list[str]:

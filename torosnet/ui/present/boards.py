@@ -72,7 +72,7 @@ def _board(view: View, round: Round, side: SideName, what_if: str | None) -> Boa
         is_ours=is_ours,
         title=_("Your attempts") if is_ours else _("{name}'s attempts", name=names[side]),
         count=_count(view, len(hand.attempts)) if is_in_play else "",
-        secret_label=_("The secret") if view.puzzle else label,
+        secret_label=_("The secret") if view.is_solo else label,
         secret=round.hand(other).secret,
         rows=[
             _row(number, attempt, lies.get(number), what_if if is_ours else None)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from torosnet.core import runs
 from torosnet.core.rules import OTHER
 from torosnet.engine.views import View
 from torosnet.ui.present import situation
@@ -31,6 +32,10 @@ def _give_up(view: View) -> Control:
     assert view.rules and view.round and view.side
     if view.puzzle:
         return Control("give_up", _("Give up, and see the secret"), question=_("Stop guessing?"))
+    if view.is_solo:
+        cost = runs.cost(view.rules, None)
+        question = _("Stop guessing? This heat then costs you {count} attempts.", count=cost)
+        return Control("give_up", _("Give up, and see the secret"), question=question)
     if view.round_lost and "hint" not in view.actions:
         # The advice then offers it.
         return Control("give_up", _("Give up"), "advice", _("Stop guessing in this round?"))
@@ -46,7 +51,7 @@ def _give_up(view: View) -> Control:
 def _leave(view: View) -> Control | None:
     """Where to leave is to resign, the control for resigning is the only one."""
     name, is_a_win = situation.opponent(view), view.leaving in ("win", "claim")
-    if view.leaving == "resign":
+    if view.leaving == "resign" or view.is_solo:
         return None
     if view.leaving == "win":
         said = _("End the match now? {name} cannot catch up, so you win.", name=name)
@@ -89,7 +94,9 @@ def _quit(view: View) -> Control:
     return Control("quit", label, question=warning if is_at_risk else None)
 
 
-def _resign(view: View) -> Control:
+def _resign(view: View) -> Control | None:
+    if view.is_solo:
+        return None
     question = _("Resign? The match ends, and {name} wins.", name=situation.opponent(view))
     return Control("resign", _("Resign the whole match"), question=question)
 

@@ -6,10 +6,11 @@ from typing import Literal
 from msgspec import Struct
 
 from torosnet import events
+from torosnet.core import runs
 from torosnet.core.rules import OTHER, SIDES, SideName
-from torosnet.core.verdict import Round
+from torosnet.core.verdict import Round, Verdict
 from torosnet.engine.views import View
-from torosnet.ui.present import messages, puzzles, situation, verdicts
+from torosnet.ui.present import messages, puzzles, race, situation, verdicts
 from torosnet.ui.present.i18n import _
 
 Result = Literal["won", "lost", "draw", "kept", "other"]
@@ -42,6 +43,8 @@ def ending(view: View, over: events.MatchOver | None) -> Ending | None:
         )
     if not (verdict := view.verdict):
         return None
+    if verdict.is_a_run and not (over and over.resumable):
+        return _of_a_run(view, verdict)
     if view.walkover and not (verdict.winner or verdict.cheater):
         return _by_walkover(view, view.walkover)
     result: Result
@@ -73,6 +76,21 @@ def ending(view: View, over: events.MatchOver | None) -> Ending | None:
         unknown = [verdict.cheater] if verdict.cheater else []
     details += verdicts.how_to_check(verdict, unknown)
     return Ending(result, title, verdicts.headline(verdict, unknown), details, remarks, has_cheater)
+
+
+def _of_a_run(view: View, verdict: Verdict) -> Ending:
+    attempts = runs.cracked_in(verdict)
+    details = [race.cost_of_the_heat(view.rules, attempts)] if view.heat and view.rules else []
+    if verdict.cheater:
+        details += verdicts.details(verdict)
+    if attempts and not verdict.cheater:
+        title = _("You found it!")
+    elif any(found.why == "party" for found in verdict.findings):
+        title = _("The heat is over")
+    else:
+        title = _("Not this time")
+    result: Result = "won" if attempts else "other"
+    return Ending(result, title, verdicts.headline(verdict), details, [], bool(verdict.cheater))
 
 
 def _by_walkover(view: View, winner: SideName) -> Ending:

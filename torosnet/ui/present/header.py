@@ -7,7 +7,7 @@ from msgspec import Struct
 from torosnet import events
 from torosnet.core.rules import SideName
 from torosnet.engine.views import View
-from torosnet.ui.present import messages, puzzles, rule_words, situation
+from torosnet.ui.present import messages, puzzles, race, rule_words, situation
 from torosnet.ui.present.i18n import _, ngettext
 
 
@@ -29,6 +29,8 @@ def header(view: View) -> Header:
         return Header([], "", "")
     if view.puzzle:
         return Header([], puzzles.title(view.puzzle.kind, view.puzzle.date), "")
+    if view.is_solo:
+        return Header([], race.heat_title(view.heat), "")
     names, rounds = situation.names(view), view.rules.rounds
     number = situation.round_on_show(view).round
     return Header(

@@ -7,7 +7,7 @@ from torosnet.core.rules import Attempt, Rules, SideName, score
 from torosnet.endpoint import Endpoint, worth_typing
 from torosnet.engine.views import View
 from torosnet.errors import N_, TorosnetError
-from torosnet.ui.present import hint_words, pegs, puzzles, rule_words, situation, verdicts
+from torosnet.ui.present import hint_words, pegs, puzzles, race, rule_words, situation, verdicts
 from torosnet.ui.present.i18n import _, as_name, as_text, ngettext
 
 _MOST_CALLED = 5
@@ -164,7 +164,7 @@ def news(event: events.Event, view: View) -> list[str]:
     """What there is to say about an event: no lines, one, or a few."""
     return [
         *_before_the_match(event, view),
-        *_in_the_match(event, view),
+        *(_in_a_run if view.is_solo else _in_the_match)(event, view),
         *_at_any_time(event, view),
     ]
 
@@ -208,6 +208,18 @@ def _before_the_match(event: events.Event, view: View) -> Iterator[str]:
 
 def _listed(names: Iterable[str]) -> str:
     return ", ".join(map(as_name, names))
+
+
+def _in_a_run(event: events.Event, view: View) -> Iterator[str]:
+    match event:
+        case events.MatchStarted():
+            yield race.heat_title(view.heat)
+            yield rule_words.line(event.rules)
+        case events.RoundOver():
+            shown = pegs.written(event.secrets["host"], view.rules)
+            yield _("The secret was {secret}.", secret=shown)
+        case _:
+            yield from _in_the_match(event, view)
 
 
 def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
@@ -281,6 +293,8 @@ def pause(view: View) -> str:
         return _("{name} has stopped the match.", name=situation.opponent(view))
     if view.role == "spectator":
         return _("Paused. The match goes on here as soon as both players are back.")
+    if view.heat:
+        return _("No link to the party. Nothing is lost: your run goes on when it is back.")
     if view.role == "teammate" and not view.actions:
         return _("No link to your captain. Nothing is lost: play goes on when it is back.")
     return _(

@@ -1,6 +1,7 @@
 """What people see of a party: on a phone, on the television, on the full screen and in lines."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -8,13 +9,15 @@ from msgspec import Struct
 
 from torosnet.core.rules import OTHER, SIDES, Rules
 from torosnet.endpoint import worth_typing
-from torosnet.party import events
+from torosnet.party import actions, events
 from torosnet.party.stalling import Cause
 from torosnet.party.views import LiveMatch, MemberRow, PairingResult, PartyView, Place
-from torosnet.ui.present import messages, pegs, rule_words, ties
+from torosnet.ui.present import formats, i18n, messages, pegs, race, rule_words, ties
 from torosnet.ui.present.i18n import _, as_text, ngettext
+from torosnet.ui.present.race import Street
 
 _PODIUM_PLACES = 3
+_MOST_HEATS = 5
 
 
 class TableRow(Struct, frozen=True):
@@ -22,7 +25,7 @@ class TableRow(Struct, frozen=True):
     rank: str
     name: str
     points: str
-    # Wins, draws and losses.
+    # Wins, draws and losses. In a race, `points` are attempts, and these are each heat's.
     results: str
     remark: str
     is_here: bool
@@ -67,6 +70,16 @@ class Overview(Struct, frozen=True):
     results: list[str]
     next: list[str]
     podium: list[Podium]
+    # The headings of a row's `points` and `results`.
+    headings: tuple[str, str]
+    # Who is winning a race, or what is wrong with the format.
+    remark: str
+    # The time that is left, and whether it is counting down in seconds.
+    clock: str
+    is_counting_down: bool
+    street: Street | None
+    # In the lobby: how long each format would take, and whether it is the chosen one.
+    formats: list[tuple[str, bool]]
 
 
 class Choice(Struct, frozen=True):
@@ -86,7 +99,7 @@ class Own(Struct, frozen=True):
 
 
 def overview(view: PartyView) -> Overview:
-    rules = [rule_words.line(view.rules)]
+    rules = [rule_words.line(view.rules, is_a_race=bool(view.race))]
     if view.clock:
         rules.append(_("{count} s for a move", count=view.clock))
     footnotes = []
@@ -94,7 +107,7 @@ def overview(view: PartyView) -> Overview:
         footnotes.append(awarded_footnote())
     if any(map(_has_head_start, view.rows)):
         footnotes.append(_("+ marks a head start, in attempts."))
-    if view.phase == "over":
+    if view.phase == "over" or view.race:
         footnotes += ties.explained(view.rows)
     waits = [_("{one} waits for {other}.", one=one, other=other) for one, other in view.next]
     if _is_stalled(view) and view.asleep:
@@ -113,15 +126,24 @@ def overview(view: PartyView) -> Overview:
         rules=" · ".join(rules),
         last_champion=last_champion(view.last_champions) if view.phase == "gathering" else "",
         call=messages.unlock(view.asleep),
-        table=[_table_row(row, is_final=view.phase == "over") for row in view.rows],
+        table=_table(view.rows, view.phase == "over", i18n.current()),
         footnote=" ".join(footnotes),
         matches=[_match(each, view.rules) for each in view.live],
         results=[result(each) for each in view.results],
         next=waits,
         podium=[
-            Podium(row.rank, as_text(row.name), _points(row.points), ties.figures(row))
+            Podium(row.rank, as_text(row.name), _points(row), _tie(row))
             for row in view.rows[:_PODIUM_PLACES]
             if row.rank and view.phase == "over"
+        ],
+        headings=(_("Attempts"), _("Heats")) if view.race else (_("Points"), _("W-D-L")),
+        remark=_remark(view),
+        clock=_clock(view),
+        is_counting_down=view.seconds_left is not None,
+        street=race.street(view),
+        formats=[
+            (each.text, each.is_chosen)
+            for each in (formats.on_offer(view) if view.phase == "gathering" else ())
         ],
     )
 
@@ -175,6 +197,12 @@ def awarded_footnote() -> str:
 
 def result(ended: PairingResult) -> str:
     one, other = ended.names["host"], ended.names["guest"]
+    if ended.cost is not None and ended.cheater:
+        return _("{name} cheated, and the record proves it.", name=ended.names[ended.cheater])
+    if ended.cracked_in:
+        return race.cracked(other, ended.cracked_in)
+    if ended.cost is not None:
+        return _("{name} did not crack it.", name=other)
     if ended.both_cheated:
         return _("{one} and {other} both cheated, so nobody wins.", one=one, other=other)
     if ended.cheater:
@@ -235,6 +263,20 @@ def news(event: events.PartyEvent) -> Iterator[str]:
             yield messages.error(event)
         case _:
             yield from _of_the_phones(event)
+            yield from _of_the_game(event)
+
+
+def _of_the_game(event: events.PartyEvent) -> Iterator[str]:
+    match event:
+        case events.GameChanged(rules, heats, swiss_rounds):
+            name = formats.name_of(actions.Format(heats, swiss_rounds))
+            yield f"{name} · {rule_words.line(rules, is_a_race=bool(heats))}"
+        case events.LongLeague(minutes):
+            yield formats.too_long(minutes)
+        case events.Countdown(seconds):
+            yield _("All that is under way ends in {count} s.", count=seconds)
+        case events.HeatStarted() | events.HeatOver():
+            yield from race.news(event)
 
 
 def _of_the_phones(event: events.PartyEvent) -> Iterator[str]:
@@ -303,9 +345,25 @@ def _status(view: PartyView) -> str:
         return ngettext("{count} player is in.", "{count} players are in.", count)
     if _is_stalled(view):
         return _("Waiting for someone to come back.")
+    if view.race:
+        return race.status(view)
     if view.swiss_rounds:
         return _("Round {round} of {rounds}", round=max(view.round, 1), rounds=view.swiss_rounds)
     return _("Everyone plays everyone.")
+
+
+def _remark(view: PartyView) -> str:
+    if view.too_long:
+        return formats.too_long(view.too_long)
+    return race.leader(view) if view.race and view.phase != "over" else ""
+
+
+def _clock(view: PartyView) -> str:
+    if view.phase == "over" or (view.seconds_left is None and view.minutes_left is None):
+        return ""
+    if view.seconds_left is not None:
+        return _("{time} left", time=messages.minutes_and_seconds(view.seconds_left))
+    return _("{count} min left", count=view.minutes_left)
 
 
 def _own_status(place: Place) -> str:
@@ -319,6 +377,8 @@ def _own_status(place: Place) -> str:
         return _("You are out of the party.")
     if place.status != "in":
         return _("You have left the party.")
+    if place.heat:
+        return _own_status_in_a_race(place, *place.heat)
     if place.assignment:
         return _("Next, you play {name}.", name=place.assignment.opponent_name)
     if place.phase == "gathering":
@@ -326,13 +386,39 @@ def _own_status(place: Place) -> str:
     return _("Your next match will start by itself.")
 
 
+def _own_status_in_a_race(place: Place, heat: int, heats: int) -> str:
+    if place.assignment:
+        return _("On your marks…")
+    if not heat:
+        return _("You are in. The race will start by itself.")
+    if heat == heats:
+        return _("That was the last heat. The podium comes when it ends.")
+    return _("Any further heat will start by itself.")
+
+
 def _is_stalled(view: PartyView) -> bool:
     """Whether the matches that are left all need someone who is away."""
+    if view.race:
+        return view.phase == "playing" and not any(map(_is_here, view.rows))
     return view.phase == "playing" and not view.live
+
+
+def _is_here(row: MemberRow) -> bool:
+    return row.presence in ("playing", "waiting")
 
 
 def _has_head_start(row: MemberRow) -> bool:
     return bool(row.head_start or row.head_starts)
+
+
+@lru_cache(maxsize=4)
+def _table(rows: tuple[MemberRow, ...], is_final: bool, language: str) -> list[TableRow]:
+    """It changes far less often than the boards do."""
+    return [_table_row(row, is_final=is_final) for row in rows]
+
+
+def _tie(row: MemberRow) -> str:
+    return ties.figures(row) if row.ms is None else ties.time(row.ms / 1000)
 
 
 def _table_row(row: MemberRow, *, is_final: bool) -> TableRow:
@@ -342,15 +428,19 @@ def _table_row(row: MemberRow, *, is_final: bool) -> TableRow:
         "absent": _("phone away") if row.is_a_phone else _("not connected"),
         "removed": _("removed"),
     }.get(row.presence, "")
+    points, results = f"{row.points}{'*' if row.awarded else ''}", "-".join(map(str, row.results))
+    if row.heats:
+        points, results = str(sum(row.heats)), " + ".join(map(str, row.heats[-_MOST_HEATS:]))
+        results = f"… + {results}" if len(row.heats) > _MOST_HEATS else results
     return TableRow(
         member=row.member,
         rank=str(row.rank or ""),
         name=as_text(row.name) + (f" +{row.head_start or ''}" if _has_head_start(row) else ""),
-        points=f"{row.points}{'*' if row.awarded else ''}" if row.rank else "",
-        results="-".join(map(str, row.results)) if row.rank else "",
+        points=points if row.rank else "",
+        results=results if row.rank else "",
         remark=_("cheated") if row.cheated else remark,
         is_here=not remark,
-        tie=ties.figures(row) if is_final else "",
+        tie=_tie(row) if is_final or row.heats else "",
     )
 
 
@@ -375,5 +465,7 @@ def _match(live: LiveMatch, rules: Rules) -> Match:
     return Match(sides, " · ".join(remarks))
 
 
-def _points(count: int) -> str:
-    return ngettext("{count} point", "{count} points", count)
+def _points(row: MemberRow) -> str:
+    if row.heats:
+        return race.in_attempts(sum(row.heats))
+    return ngettext("{count} point", "{count} points", row.points)

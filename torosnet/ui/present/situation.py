@@ -10,7 +10,7 @@ from torosnet.ui.present.i18n import _
 
 def sides(view: View) -> tuple[SideName, ...]:
     """Those who guess, ours first."""
-    if view.puzzle:
+    if view.is_solo:
         return ("guest",)
     return (view.side, OTHER[view.side]) if view.side else SIDES
 

@@ -60,7 +60,7 @@ def advice(view: View, draft: Draft) -> Advice:
         return Advice(_("The party is paused, so no time runs out. You can play on."))
     if view.is_opponent_away and not (draft.what_if or situation.is_asked(view)):
         return Advice(messages.opponent_away(view))
-    if view.is_overdue and view.in_party:
+    if view.is_overdue and view.in_party and not view.heat:
         return Advice(_("If it does not come within a minute, the match is yours."))
     return Advice(_usual_advice(view, draft.what_if))
 
@@ -68,6 +68,8 @@ def advice(view: View, draft: Draft) -> Advice:
 def _before_the_match(view: View) -> str:
     if view.phase == "gathering":
         return _("Waiting for the rest of the team…")
+    if view.heat:
+        return _("On your marks…")
     if view.in_party:
         return _("Waiting for your opponent…")
     if view.side == "host" or view.friendly:
@@ -107,7 +109,7 @@ def _in_play(view: View) -> Status:
         return Status(_("This is your last attempt."), "asking", True)
     if situation.is_lesson(view):
         return Status(puzzles.explanation(view), "asking")
-    if view.puzzle:
+    if view.is_solo:
         return Status(puzzles.task(view.rules), "asking")
     is_conferring = situation.is_conferring(view)
     return Status(_("Your team's turn.") if is_conferring else _("Your turn."), "asking")
@@ -115,6 +117,8 @@ def _in_play(view: View) -> Status:
 
 def _while_paused(view: View) -> str:
     assert view.side
+    if view.heat:
+        return ""
     if view.in_party:
         return _("If they do not come back in a few minutes, the match is yours.")
     if view.leaving == "claim":
@@ -133,7 +137,7 @@ def _usual_advice(view: View, what_if: str | None) -> str:
     opponent = situation.opponent(view)
     if "secret" in view.actions:
         return _("Leave it empty to draw one at random.")
-    if ours.state == "cracked":
+    if ours.state == "cracked" and not view.is_solo:
         return _("You cracked it! The round ends when {name} finishes.", name=opponent)
     if "propose" not in view.actions:
         return ""
@@ -150,7 +154,7 @@ def _usual_advice(view: View, what_if: str | None) -> str:
         return _("A guess is played when everyone backs it.")
     if (ready := situation.our_proposal(view)) and ready != ours.unanswered:
         return _("{number} will be played on your turn.", number=pegs.written(ready, view.rules))
-    if not situation.is_our_guess(view):
+    if not (situation.is_our_guess(view) or view.is_solo):
         return _("You can type your next guess while you wait.")
     if theirs.state == "cracked":
         return ngettext(
@@ -159,6 +163,6 @@ def _usual_advice(view: View, what_if: str | None) -> str:
             len(theirs.attempts),
             name=opponent,
         )
-    if ours.attempts or view.puzzle:
+    if ours.attempts or view.is_solo:
         return _("T: in its place. V: in another place.")
     return _("Try {form}.", form=rule_words.form(view.rules))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from torosnet.core import wordlist
+from torosnet.core import runs, wordlist
 from torosnet.core.entries import Cause
 from torosnet.core.names import alike
 from torosnet.core.rules import OTHER, SIDES, Rules, SideName
@@ -28,6 +28,10 @@ HEADLINES = {
     "unfinished": N_("The match is unfinished, and nobody has won."),
     "claimed": N_("{winner} claims the win. That is only their word: the record cannot prove it."),
     "disputed": N_("A claim to this match is disputed, so nobody has won."),
+    "verified_cracked": N_("{runner} cracked the secret, and the scoring is verified."),
+    "unfinished_cracked": N_("{runner} cracked the secret, which has yet to be revealed."),
+    "verified_run": N_("{runner} did not crack the secret, and the scoring is verified."),
+    "unfinished_run": N_("The run of {runner} stopped before the secret was cracked."),
     "invalid": N_("This record is invalid, and that blames nobody."),
 }
 KEYS = {
@@ -128,6 +132,7 @@ def headline(verdict: Verdict, unknown: Collection[SideName] = ()) -> str:
     sides = {"name": verdict.cheater, "winner": verdict.winner or verdict.claimant}
     sides["loser"] = verdict.winner and OTHER[verdict.winner]
     slots = {slot: called[side] for slot, side in sides.items() if side}
+    slots["runner"] = called.get("guest", "")
     return f"{caution(verdict, unknown)} {_(HEADLINES[_kind(verdict)], **slots)}".lstrip()
 
 
@@ -204,6 +209,9 @@ def _debts(verdict: Verdict, called: Mapping[SideName, str], *, is_closed: bool)
 def _kind(verdict: Verdict) -> str:
     if verdict.verdict == "invalid":
         return "invalid"
+    if verdict.is_a_run and verdict.match and len(verdict.cheats) < len(SIDES):
+        how = "cracked" if runs.cracked_in(verdict) else "run"
+        return "cheated" if verdict.cheater else f"{verdict.verdict}_{how}"
     if verdict.winner:
         has_resigned = any(found.kind == "resigned" for found in verdict.findings)
         is_resignation = has_resigned and not verdict.cheater

@@ -55,6 +55,7 @@ function bannerFor({ party, judged, results, isDamaged }, edit, isQuoted) {
   const count = hands.reduce((sum, [round, side]) => sum + (round[other(side)].secret ? 0 : round[side].attempts.length), 0);
   const limits = [
     party && judged.table.some(({ awarded }) => awarded) && words.word_not_checked,
+    party && party.keeper && words.time_not_checked,
     party && party.phase !== "over" && words.unfinished_party,
   ].filter(Boolean);
   const said = [count ? say(words.partly_checked, { count }) : words.checked, ...limits];

@@ -90,39 +90,48 @@ def _page(title: str, told: Iterable[str], elements: Iterable[str]) -> bytes:
 def _party(stored: StoredParty) -> Iterator[str]:
     party = stored.party
     assert party
-    yield _tag("p", f"{party.opened.time[:10]} · {rule_words.line(party.opened.rules)}")
+    rules = rule_words.line(party.opened.rules, is_a_race=bool(party.keeper))
+    yield _tag("p", f"{party.opened.time[:10]} · {rules}")
     yield _tag("p", _say("organiser", words=wordlist.key_words(party.opened.key)))
     if (table := stored.table) is None:
         yield _tag("h2", _say("no_table"))
     else:
-        yield from _table(table)
+        yield from _table(table, is_a_race=bool(party.keeper))
     if party.phase != "over":
         yield _tag("p", _say("unfinished_party"))
     if stored.has_damage:
         yield _tag("p", _say("damaged_log", line=len(stored.sound_lines) + 1))
     for pairing in stored.unproved:
-        called = {side: party.members[key].name for side, key in pairing.keys.items()}
+        called = {side: party.player(key).name for side, key in pairing.keys.items()}
         yield _tag("p", _say("missing", **called))
     yield _tag("p", _say("names_are_labels"))
 
 
-def _table(table: list[Standing]) -> Iterator[str]:
+def _table(table: list[Standing], *, is_a_race: bool) -> Iterator[str]:
     """A reader knows none of the keys, so each name is given with its key's first words."""
     rows = [
         _row(
             str(row.rank),
             f"{as_name(row.name)} ({' '.join(wordlist.key_words(row.key).split()[:2])})",
-            f"{row.points}{'*' * bool(row.awarded)}",
-            f"{row.wins}-{row.draws}-{row.losses}",
+            *(_of_a_runner(row) if is_a_race else _of_a_player(row)),
             _remarks(row),
         )
         for row in table
     ]
-    headings = ("#", _say("name"), _say("points"), _say("results"), "")
+    figures = ("total", "heats", "time") if is_a_race else ("points", "results")
+    headings = ("#", _say("name"), *map(_say, figures), "")
     yield f"<table>{_row(*headings, cell='th')}{''.join(rows)}</table>"
     if any(row.awarded for row in table):
         yield _tag("p", _say("awarded"))
     yield from (_tag("p", each) for each in ties.explained(table))
+
+
+def _of_a_player(row: Standing) -> tuple[str, ...]:
+    return f"{row.points}{'*' * bool(row.awarded)}", f"{row.wins}-{row.draws}-{row.losses}"
+
+
+def _of_a_runner(row: Standing) -> tuple[str, ...]:
+    return str(row.attempts), " + ".join(map(str, row.heats)), ties.time(row.seconds or 0)
 
 
 def _remarks(row: Standing) -> str:
@@ -153,8 +162,9 @@ def _match(verdict: Verdict, *, folded: bool) -> Iterator[str]:
     for round in verdict.rounds:
         is_open = len(verdict.rounds) <= MOST_UNFOLDED or round.round in lied_in
         heading = _round_heading(round, called, is_fair=not verdict.cheater)
+        heading, sides = (_say("the_run"), SIDES[1:]) if verdict.is_a_run else (heading, SIDES)
         yield f"<details{' open' * is_open}>{_tag('summary', heading)}<div class='round'>"
-        yield from (_attempts(verdict, round, side, called) for side in SIDES)
+        yield from (_attempts(verdict, round, side, called) for side in sides)
         yield "</div></details>"
     yield "</details>" if folded else "</section>"
 
@@ -198,7 +208,9 @@ def _attempts(verdict: Verdict, round: Round, side: SideName, called: dict[SideN
 
 
 def _title(verdict: Verdict) -> str:
-    return _say("title", **verdicts.names(verdict.players)) if verdict.match else _say("untitled")
+    if not verdict.match:
+        return _say("untitled")
+    return _say("run" if verdict.is_a_run else "title", **verdicts.names(verdict.players))
 
 
 def _say(key: str, **slots: object) -> str:

@@ -17,7 +17,7 @@ _VERIFIER = FOLDER.parents[1] / "verifier" / "js"
 # Each comes after those that it imports.
 _MODULES = (
     *("sha2", "ed25519", "entries", "game", "tree", "reading", "rounds", "closes"),
-    *("verdict", "verifier", "standings", "party"),
+    *("verdict", "verifier", "standings", "race", "party"),
 )
 
 

@@ -8,6 +8,13 @@ from torosnet.ui.present import i18n, ties, verdicts
 
 WORDS = {
     "title": N_("Receipt: {host} against {guest}"),
+    "run": N_("Receipt: a run of {guest}"),
+    "time_not_checked": N_("The times cannot be checked."),
+    "total": N_("Attempts"),
+    "heats": N_("Heats"),
+    "time": N_("Time"),
+    "the_run": N_("The run"),
+    "own_head_start": N_("a head start of {count}"),
     "untitled": N_("Receipt"),
     "party": N_("The party of {name}"),
     "not_checked": N_(

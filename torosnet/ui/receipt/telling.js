@@ -39,29 +39,32 @@ function namesOf({ players: { host, guest } }) {
   return { host: say(words.host, { name: called.host }), guest: say(words.guest, { name: called.guest }) };
 }
 
-function rulesOf(rules) {
+function rulesOf(rules, isRace = rules.one_way) {
   const plural = (rule) => say(plurals[rule][Number(rules[rule] !== 1)], { count: rules[rule] });
-  const parts = [say(words.digits, { count: rules.digits }), plural("rounds"), words[rules.turns]];
+  const parts = [say(words.digits, { count: rules.digits }), ...(isRace ? [] : [plural("rounds"), words[rules.turns]])];
   parts.push(plural("max_attempts"), rules.leading_zero ? "" : words.no_leading_zero);
   parts.push(rules.symbols && say(words.symbols, { last: rules.symbols - 1 }));
   parts.push(...["repeats", "colours", "hints"].map((rule) => rules[rule] && words[rule]));
   const [side, count] = rules.head_start || [];
-  parts.push(side && say(words[`head_start_${side}`], { count }));
+  parts.push(side && say(rules.one_way && side === "guest" ? words.own_head_start : words[`head_start_${side}`], { count }));
   return parts.filter(Boolean).join(" · ");
 }
 
-const titleOf = (result) => (result.match ? say(words.title, namesOf(result)) : words.untitled);
+const titleOf = (result) => (result.match ? say(result.rules.one_way ? words.run : words.title, namesOf(result)) : words.untitled);
 
 function headlineOf(result, called) {
   const { verdict, winner, cheater, proofs, claimant } = result;
   let kind = verdict;
-  if (winner) {
+  const cheats = new Set(proofs.map(({ side }) => side));
+  if (result.match && result.rules.one_way && verdict !== "invalid" && cheats.size < 2) {
+    if (!cheater) kind += crackedIn(result) ? "_cracked" : "_run";
+  } else if (winner) {
     const isResignation = !cheater && result.remarks.some((each) => each.kind === "resigned");
     kind += isResignation ? "_resignation" : "_win";
-  } else if (new Set(proofs.map(({ side }) => side)).size > 1) kind = "both_cheated";
+  } else if (cheats.size > 1) kind = "both_cheated";
   else if (claimant) kind = "claimed";
   else if (verdict === "unfinished" && result.remarks.some(({ why }) => why === "disputed")) kind = "disputed";
-  const slots = { name: called[cheater], winner: called[winner || claimant], loser: called[other(winner)] };
+  const slots = { name: called[cheater], winner: called[winner || claimant], loser: called[other(winner)], runner: called.guest };
   return say(headlines[kind], slots);
 }
 
@@ -132,8 +135,9 @@ function* tellingMatch(result, isFolded) {
     const { winner } = round;
     const isChecked = SIDES.every((side) => round[side].secret);
     const heading = cheater || !winner || !isChecked ? words.round : winner === "draw" ? words.round_drawn : words.round_won;
-    const summary = make("summary", say(heading, { round: round.round, name: called[winner] }));
-    const tables = make("div", SIDES.map((side) => attemptsOf(result, round, side, called)), "round");
+    const isRun = result.rules.one_way;
+    const summary = make("summary", say(isRun ? words.the_run : heading, { round: round.round, name: called[winner] }));
+    const tables = make("div", (isRun ? ["guest"] : SIDES).map((side) => attemptsOf(result, round, side, called)), "round");
     const open = rounds.length <= MOST_UNFOLDED || proofs.some((proof) => proof.round === round.round);
     told.append(Object.assign(make("details", [summary, tables]), { open }));
     yield;
@@ -141,38 +145,47 @@ function* tellingMatch(result, isFolded) {
   return told;
 }
 
-function tellTable(table) {
+function timeOf(seconds) {
+  const tenths = Math.floor(Math.round(1000 * seconds) / 100);
+  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}*`;
+}
+
+const figureOf = (row, name) => (name === "per_match" ? (Math.round(100 * row[name]) / 100).toFixed(2) : row[name]);
+
+function tellTable(table, isRace) {
   const used = Object.keys(figures).filter((figure) => table.some((each) => figure in each));
   const rows = table.map((each) => {
     const { rank, name, key, points, awarded, wins, draws, losses, cheated, head_starts } = each;
     const called = `${asName(name)} (${wordsOf(key).split(" ", 2).join(" ")})`;
-    const results = [`${points}${awarded ? "*" : ""}`, `${wins}-${draws}-${losses}`];
-    const marks = used.map((figure) => figure in each && say(figures[figure], { count: each[figure] }));
+    const results = isRace
+      ? [each.attempts, each.heats.join(" + "), timeOf(each.seconds)]
+      : [`${points}${awarded ? "*" : ""}`, `${wins}-${draws}-${losses}`];
+    const marks = used.map((figure) => figure in each && say(figures[figure], { count: figureOf(each, figure) }));
     marks.push(cheated && words.cheated, head_starts && say(words.head_starts, { count: head_starts }));
     return row([rank, called, ...results, marks.filter(Boolean).join(", ")]);
   });
   const isParted = table.some((each, i) => i && each.points === table[i - 1].points && each.rank !== table[i - 1].rank);
   const notes = [table.some(({ awarded }) => awarded) && words.awarded, ...used.map((figure) => meanings[figure])];
-  notes.push(isParted && !used.length && meanings.attempts);
-  const headings = row(["#", words.name, words.points, words.results, ""], "th");
+  notes.push(isRace ? meanings.race : isParted && !used.length && meanings.attempts);
+  const headings = row(["#", words.name, ...(isRace ? [words.total, words.heats, words.time] : [words.points, words.results]), ""], "th");
   return [make("table", [headings, ...rows]), ...notes.filter(Boolean).map(paragraph)];
 }
 
-function tellParty({ opened, names, damagedLine, phase }, { table, missing, strays }, isWhole) {
+function tellParty({ opened, keeper, names, damagedLine, phase }, { table, missing, strays }, isWhole) {
   const notes = [
     phase !== "over" && words.unfinished_party,
     damagedLine && say(words.damaged_log, { line: damagedLine }),
-    ...missing.map(({ keys: [host, guest] }) => say(words.missing, { host: names.get(host), guest: names.get(guest) })),
+    ...missing.map(({ keys: [host, guest] }) => say(words.missing, { host: host === keeper ? opened.name : names.get(host), guest: names.get(guest) })),
     strays.length > 0 && say(words.strays, { count: strays.length }),
     words.names_are_labels,
   ];
   const opening = opened && [
-    `${asText(opened.time).slice(0, 10)} · ${rulesOf(opened.rules)}`,
+    `${asText(opened.time).slice(0, 10)} · ${rulesOf(opened.rules, Boolean(keeper))}`,
     say(words.organiser, { words: wordsOf(opened.key) }),
   ];
   return [
     ...(opening || []).map(paragraph),
-    ...(isWhole ? tellTable(table) : [make("h2", words.no_table)]),
+    ...(isWhole ? tellTable(table, Boolean(keeper)) : [make("h2", words.no_table)]),
     ...notes.filter(Boolean).map(paragraph),
   ];
 }

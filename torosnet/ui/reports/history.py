@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from torosnet.core import runs
 from torosnet.core.rules import OTHER
 from torosnet.core.verdict import Verdict
 from torosnet.errors import N_, TorosnetError
 from torosnet.store.data_dir import DataDir
 from torosnet.store.matches import MatchSummary
 from torosnet.store.repair import Repaired
-from torosnet.ui.present import messages, verdicts
+from torosnet.ui.present import messages, race, verdicts
 from torosnet.ui.present.i18n import _, ngettext
 
 
@@ -34,6 +35,8 @@ def outcome(data_dir: DataDir, summary: MatchSummary) -> str:
     """The result in a sentence. It names both players, because either may be reading."""
     names = verdicts.names(summary.players)
     both = {"one": names[summary.side], "other": names[OTHER[summary.side]]}
+    if summary.rules.one_way:
+        return _of_a_run(data_dir, summary)
     verdict = _if_left_undecided(data_dir, summary)
     if verdict and (side := verdict.claimant):
         said = N_("{winner} claimed the win against {loser}. That is {winner}'s word.")
@@ -58,6 +61,18 @@ def outcome(data_dir: DataDir, summary: MatchSummary) -> str:
     else:
         said = N_("{one} against {other}: left unfinished.")
     return _(said, match=summary.match[:8], **both)
+
+
+def _of_a_run(data_dir: DataDir, summary: MatchSummary) -> str:
+    from torosnet.verifier.sources import stored_referee  # Slow to load.
+
+    name = verdicts.names(summary.players)["guest"]
+    with suppress(TorosnetError):
+        verdict = stored_referee(data_dir, summary.match).verdict()
+        if verdict.cheater or not (attempts := runs.cracked_in(verdict)):
+            return verdicts.headline(verdict)
+        return race.cracked(name, attempts)
+    return _("{name} ran in a race.", name=name)
 
 
 def _if_left_undecided(data_dir: DataDir, summary: MatchSummary) -> Verdict | None:

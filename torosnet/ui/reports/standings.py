@@ -25,6 +25,8 @@ def names(rows: Sequence[Standing], width: int = MAX_NAME) -> dict[str, str]:
 
 def table(rows: Sequence[Standing], notes: Sequence[str] = ()) -> Table:
     """The table for a file, which has more columns than the one for a terminal."""
+    if _is_a_race(rows):
+        return _of_a_race(rows, notes)
     headings = (
         *(_("Rank"), _("Name"), _("Points"), _("Played"), _("Wins"), _("Draws"), _("Losses")),
         *(_("Mean attempts"), _("Rating"), _("Cheated"), _("Key")),
@@ -36,6 +38,7 @@ def table(rows: Sequence[Standing], notes: Sequence[str] = ()) -> Table:
         "abandoned": _("Abandoned"),
         "claims": _("Claimed wins"),
         "awarded": _("Points by the organiser's word"),
+        "per_match": _("Points for a match"),
         "head_to_head": _("Head to head"),
         "opponents": _("Opponents"),
     }
@@ -54,6 +57,17 @@ def lines(rows: Sequence[Standing], name_width: int = MAX_NAME) -> list[str]:
     """The heading, and a line for each row."""
     if not rows:
         return [_("No match counts yet.")]
+    if _is_a_race(rows):
+        called = names(rows, name_width)
+        runners = [
+            (
+                *(str(row.rank), as_text(called[row.key]), str(row.attempts)),
+                *(" + ".join(map(str, row.heats)), ties.time(row.seconds or 0), _remarks(row)),
+            )
+            for row in rows
+        ]
+        of_a_race = ("#", _("Name"), _("Attempts"), _("Heats"), _("Time"), "")
+        return text_layout.columns([of_a_race, *runners], "><><><")
     headings = (
         "#",
         _("Name"),
@@ -107,7 +121,7 @@ def footnotes(rows: Sequence[Standing]) -> Iterator[str]:
     yield from ties.explained(rows)
 
 
-def left_out(report: Report) -> Iterator[str]:
+def _about_the_parties(report: Report) -> Iterator[str]:
     for each in report.parties:
         yield _(
             "The party of {name}, on {date}. Its log is signed by the key: {words}",
@@ -117,8 +131,17 @@ def left_out(report: Report) -> Iterator[str]:
         )
         if each.phase != "over":
             yield _("The party had not ended.")
+        if each.keeper and not _is_a_race(report.table):
+            yield _("It is a race, whose runs are no wins or losses. Name it alone for its table.")
+        for run in (run for run in each.ended if run.verdict and run.verdict.is_a_run):
+            if run.verdict and "host" in run.verdict.cheats:
+                yield from (verdicts.headline(run.verdict), *verdicts.details(run.verdict))
         if each in report.doubted:
             yield _("Its walkovers and byes are left out where no record here bears the log out.")
+
+
+def left_out(report: Report) -> Iterator[str]:
+    yield from _about_the_parties(report)
     yield from footnotes(report.table)
     called = names(report.table)
     for row in report.table:
@@ -141,7 +164,9 @@ def left_out(report: Report) -> Iterator[str]:
     for source, verdict in report.uncounted:
         unknown = [side for side, each in verdict.players.items() if each.key in report.unknown]
         why = [verdicts.headline(verdict, unknown), *verdicts.details(verdict)]
-        if verdict.match and not standings.has_two_keys(verdict):
+        if verdict.is_a_run:
+            why = [_("It is a run, which counts only in the table of its race.")]
+        elif verdict.match and not standings.has_two_keys(verdict):
             why = [_("Both sides used one key, so it counts for nobody.")]
         yield _("{source} does not count. {why}", source=source, why=" ".join(why))
     for damage in report.damaged:
@@ -181,6 +206,26 @@ def career(shown_career: Career, rows: Sequence[Standing]) -> Iterator[str]:
     ]
     headings = (_("Against"), _("Wins"), _("Draws"), _("Losses"))
     yield from ("", *text_layout.columns([headings, *sorted(cells)], "<>>>"))
+
+
+def _is_a_race(rows: Sequence[Standing]) -> bool:
+    return any(row.attempts is not None for row in rows)
+
+
+def _of_a_race(rows: Sequence[Standing], notes: Sequence[str]) -> Table:
+    heats = (_("Heat {heat}", heat=number) for number, _cost in enumerate(rows[0].heats, 1))
+    headings = (_("Rank"), _("Name"), _("Attempts"), *heats, _("Seconds, by the organiser's word"))
+    called = names(rows)
+    cells: list[list[Cell]] = [
+        [
+            *(row.rank, called[row.key], row.attempts, *row.heats, row.seconds),
+            *(row.head_starts, row.cheated, wordlist.key_words(row.key)),
+        ]
+        for row in rows
+    ]
+    return Table(
+        _("Standings"), (*headings, _("Head starts"), _("Cheated"), _("Key")), cells, notes
+    )
 
 
 def _remarks(row: Standing) -> str:

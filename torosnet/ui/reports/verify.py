@@ -51,7 +51,7 @@ def lines(result: MatchResult, *, explain: bool) -> Iterator[str]:
         yield "  " + _(verdicts.REMARKS["one_computer"])
     if explain:
         yield from _explanation(result, called)
-    elif verdict.rounds:
+    elif verdict.rounds and not verdict.is_a_run:
         winners = [round.winner for round in verdict.rounds if round.is_checked]
         wins = {side: winners.count(side) for side in SIDES}
         yield "  " + _(

@@ -20,9 +20,10 @@ from torosnet.party import actions, events
 from torosnet.party.actions import Away, Back
 from torosnet.runtime.party.entrant import Entrant
 from torosnet.runtime.party.host import PartyHost
-from torosnet.ui.present import messages, name_questions, party
+from torosnet.ui.present import formats, messages, name_questions, party, race
 from torosnet.ui.present.i18n import _, ngettext
 from torosnet.ui.present.party import Overview
+from torosnet.ui.present.rule_words import PRESET_NAMES, PRESETS
 from torosnet.ui.reports import party as party_lines
 from torosnet.ui.screen.game.dialogs import Invitation
 from torosnet.ui.screen.widgets.basic import (
@@ -77,7 +78,11 @@ class PartyScreen(Screen[None]):
 
     def draw_overview(self, shown: Overview) -> None:
         title = Content.assemble(text(shown.title, "bold"), "  ", text(shown.rules, FAINT))
-        status = " ".join(filter(None, [shown.status, shown.call or shown.last_champion]))
+        status = " ".join(
+            filter(
+                None, [shown.status, shown.clock, shown.call or shown.remark or shown.last_champion]
+            )
+        )
         self.heading.write(stacked([title, text(status, "bold $accent")]))
         self.panel.write(stacked(_panel(shown)))
         columns, *lines = party_lines.table(shown, name_width=14)
@@ -94,7 +99,7 @@ def _panel(shown: Overview) -> list[Content]:
     if podium:
         podium.append(Content())
     matches = [with_answers_coloured(text(line)) for line in party_lines.matches(shown)]
-    said = [*shown.next, *shown.results, shown.footnote]
+    said = [*party_lines.formats(shown), *shown.next, *shown.results, shown.footnote]
     return [*podium, *matches, *(text(each, FAINT) for each in said)]
 
 
@@ -148,6 +153,9 @@ class OrganiserScreen(PartyScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         ("s", "start_or_pause"),
         ("i", "invite"),
+        ("g", "change_game"),
+        ("plus", "add_time"),
+        ("h", "end_heat"),
         ("e", "end"),
         ("a", "again"),
         ("p", "proof"),
@@ -203,6 +211,7 @@ class OrganiserScreen(PartyScreen):
         if shown.phase == "over":
             directions = [party.how_to_check(str(self._host.writer.folder.path))]
         lines = [text(line, FAINT) for line in directions]
+        lines += [text(said) for said, is_chosen in shown.formats if is_chosen]
         warning = [text(self._warning, "$warning")] if self._warning else []
         lines = [*lines[: None if is_gathering else 2], *warning, text(self._latest)]
         if about_names := self._lines_about_names():
@@ -213,12 +222,44 @@ class OrganiserScreen(PartyScreen):
             keys = {"a": _("play again"), "p": _("show the proof"), "q": _("quit")}
         else:
             keys = {"s": starting[shown.phase], "enter": _("player"), "i": _("invite")}
+            if is_gathering:
+                keys["g"] = _("game")
+            elif self._host.party.open_heat:
+                del keys["i"]
+                keys |= {"plus": _("1 min"), "h": _("end heat")}
             keys |= {"e": _("end"), "q": _("stop for now")}
         self.query_one(KeyBar).show(keys)
 
     def action_start_or_pause(self) -> None:
         is_playing = self._host.party.phase == "playing"
-        self._act(actions.Pause() if is_playing else seat_actions.Start())
+        action = actions.Pause() if is_playing else seat_actions.Start()
+        if minutes := self._host.view.too_long:
+            self._confirm(_("Start anyway"), [formats.too_long(minutes)], action)
+        else:
+            self._act(action)
+
+    def action_change_game(self) -> None:
+        view = self._host.view
+        if view.phase != "gathering":
+            return
+        hints = actions.ChangeRules({"hints": not view.rules.hints})
+        choices: list[tuple[str, actions.GameAction]] = [
+            *((each.text, each.action) for each in formats.on_offer(view)),
+            *(
+                (_("Rules: {name}", name=_(name)), actions.ChangeRules(PRESETS[word]))
+                for word, name in PRESET_NAMES.items()
+            ),
+            (_("Turn hints off") if view.rules.hints else _("Allow hints"), hints),
+        ]
+        self.app.push_screen(Choose(_("Game"), choices), self._act)
+
+    def action_add_time(self) -> None:
+        self._act(actions.AddTime())
+
+    def action_end_heat(self) -> None:
+        if self._host.party.open_heat:
+            said = race.cost_of_the_heat(self._host.party.opened.rules, None)
+            self._confirm(_("End the heat"), [said], actions.EndHeat())
 
     def action_invite(self) -> None:
         if self._opening:
@@ -231,9 +272,10 @@ class OrganiserScreen(PartyScreen):
                 "decided it, or a player has gone or is stalling."
             )
             missed = _("Whoever has kept the party waiting forfeits their league matches to come.")
-            choices = [(_("Go back"), False), (_("End the party"), True)]
-            asking = Choose(_("End the party"), choices, [text(question), text(missed)])
-            self.app.push_screen(asking, lambda yes: self._act(actions.End() if yes else None))
+            said = [question, missed]
+            if self._host.party.keeper:
+                said = [race.cost_of_the_heat(self._host.party.opened.rules, None)]
+            self._confirm(_("End the party"), said, actions.End())
 
     def action_again(self) -> None:
         self._act(actions.Again())
@@ -268,13 +310,17 @@ class OrganiserScreen(PartyScreen):
             (_("Rename…"), partial(self.app.push_screen, renaming, self._act)),
             (_("Give a head start…"), partial(self._ask_for_head_start, key, name)),
         ]
-        if party_now.open_for(key):
+        if party_now.open_for(key) and not party_now.keeper:
             label = _("Give {name} the match, by a walkover", name=name)
             choices.append((label, partial(self._act, actions.Walkover(key))))
         label = _("Take {name} out of the party, for good", name=name)
         choices.append((label, partial(self._act, actions.Remove(key))))
         if party_now.phase != "over":
             self.app.push_screen(Choose(name, choices), _call)
+
+    def _confirm(self, label: str, said: list[str], action: actions.PartyAction) -> None:
+        asking = Choose(label, [(_("Go back"), False), (label, True)], [*map(text, said)])
+        self.app.push_screen(asking, lambda yes: self._act(action if yes else None))
 
     def _ask_for_head_start(self, key: str, name: str) -> None:
         counts = range(min(_LONGEST_HEAD_START + 1, self._host.party.opened.rules.max_attempts))

@@ -16,6 +16,7 @@ from torosnet.errors import N_, NoGameError, TorosnetError
 from torosnet.net.noise import EncryptedChannel
 from torosnet.party.messages import OwnStatus
 from torosnet.runtime.newcomers import Phone
+from torosnet.runtime.party.synced_link import Synced
 from torosnet.ui.present import i18n, messages
 from torosnet.ui.web import patches
 from torosnet.ui.web.downloads import Downloads, Wanted
@@ -114,15 +115,18 @@ class Screen(Protocol):
 class Connection:
     """Only the latest state is ever sent, so a slow phone costs no memory and delays nobody.
 
-    It is sent as a patch to the state before it, alone in an array.
+    It is sent as a patch to the state before it, alone in an array, once `synced` has returned.
     """
 
-    def __init__(self, channel: EncryptedChannel, language: str, downloads: Downloads) -> None:
+    def __init__(
+        self, channel: EncryptedChannel, language: str, downloads: Downloads, synced: Synced | None
+    ) -> None:
         self.language = language if language in i18n.LANGUAGES else i18n.current()
         # A page connects only while it is in sight.
         self.is_hidden = False
         self._channel, self._downloads, self._changes = channel, downloads, Changes()
         self._shown: object = None
+        self._synced = synced
         self._is_behind = True
         self._is_dismissed = self._is_gone = False
         self._heard_at = monotonic()
@@ -170,7 +174,8 @@ class Connection:
         self.hang_up()
 
     def show_last(self, screen: Screen) -> None:
-        """Send the state now, and hang up."""
+        """Send the whole state now, and hang up."""
+        self._shown = None
         self._send([self._patch_for(screen)])
         self.hang_up()
 
@@ -209,7 +214,7 @@ class Connection:
 
     def _patch_for(self, screen: Screen) -> object:
         with i18n.speaking(self.language):
-            before, self._shown = self._shown, msgspec.to_builtins(screen.state(self))
+            before, self._shown = self._shown, screen.state(self)
         return patches.between(before, self._shown)
 
     async def _keep_drawn(self, screen: Screen) -> None:
@@ -226,6 +231,10 @@ class Connection:
                 is_news = was_behind or patch
                 if is_news or monotonic() - sent_at >= HEARTBEAT_EVERY:
                     message = msgspec.json.encode([patch]) if is_news else HEARTBEAT
+                    if self._synced and is_news:
+                        await self._synced()
+                    if self._is_dismissed:
+                        break
                     async with asyncio.timeout(READ_TIME):
                         await self._channel.send_in_turn(message)
                     sent_at = monotonic()

@@ -35,6 +35,7 @@ SCRIPTS = (
     "review.js",
     "controls.js",
     "draw.js",
+    "street.js",
     "party.js",
     "entering.js",
     "taps.js",

@@ -3,9 +3,12 @@
 So the page needs no rule, and nothing reaches it that is not named here.
 """
 
+from functools import lru_cache
+
 from msgspec import Struct
 
-from torosnet.actions import Mark
+from torosnet.actions import Mark, Note
+from torosnet.core.rules import Rules
 from torosnet.engine.messages import MAX_CHAT
 from torosnet.engine.views import Role, View
 from torosnet.ui.present import conversation, ending, header, notes, pegs, situation
@@ -190,7 +193,7 @@ def of(
         signs=notes.SIGNS,
         chat=presenter.chat,
         longest_chat=MAX_CHAT,
-        can_chat=view.role != "spectator" and not (presenter.is_closed or view.puzzle),
+        can_chat=view.role != "spectator" and not (presenter.is_closed or view.is_solo),
         has_team=situation.has_team(view),
         notices=notices,
         secret=secret,
@@ -205,9 +208,12 @@ def of(
 
 
 def _notes(view: View) -> list[DigitNotes]:
-    if "note" not in view.actions:
-        return []
-    grid = notes.NoteGrid(view)
+    return _notes_for(view.rules, view.notes) if "note" in view.actions else []
+
+
+@lru_cache(maxsize=256)
+def _notes_for(rules: Rules | None, marks: tuple[Note, ...]) -> list[DigitNotes]:
+    grid = notes.NoteGrid(View("captain", "", rules=rules, notes=marks))
     return [
         DigitNotes(
             [grid.mark(digit, place) for place in grid.places],

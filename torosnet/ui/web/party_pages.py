@@ -40,7 +40,9 @@ class PartyPages:
     def __init__(self, host: PartyHost) -> None:
         memory = host.writer.memory
         self.host = host
-        self.server = WebServer(host.bind, memory.web_port, memory.tokens, host.announce)
+        self.server = WebServer(
+            host.bind, memory.web_port, memory.tokens, host.announce, host.synced
+        )
         self.server.offer("phones", self._admit, by_pin=True)
         # The address in the television's QR code.
         self._url = ""

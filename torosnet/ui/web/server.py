@@ -13,6 +13,7 @@ from torosnet.endpoint import Endpoint, needs_scope
 from torosnet.errors import InputError, StorageError, TorosnetError
 from torosnet.net import addresses, http
 from torosnet.net.noise import EncryptedChannel, ServerKey
+from torosnet.runtime.party.synced_link import Synced
 from torosnet.ui.web import downloads, invitation, keep_awake, page_files, pin
 from torosnet.ui.web.connection import (
     FAILED_ON_THE_COMPUTER,
@@ -46,9 +47,15 @@ class WebServer:
     """Its `port` and `tokens` are kept from one run to the next by whoever owns it."""
 
     def __init__(
-        self, bind: str | None, port: int | None, tokens: Mapping[str, str], announce: Announce
+        self,
+        bind: str | None,
+        port: int | None,
+        tokens: Mapping[str, str],
+        announce: Announce,
+        synced: Synced | None = None,
     ) -> None:
         self.tokens, self._bind, self._announce = dict(tokens), bind, announce
+        self._synced = synced
         self.tokens.setdefault(_KEY, secrets.token_hex())
         self._socket = addresses.listen(bind, None, port or PREFERRED_PORT)
         self.port: int = self._socket.getsockname()[1]
@@ -128,7 +135,7 @@ class WebServer:
     def _admit(self, first: bytes, channel: EncryptedChannel) -> Awaitable[None] | None:
         if not (hello := read(first, Hello)):
             return None
-        connection = Connection(channel, hello.language, self._downloads)
+        connection = Connection(channel, hello.language, self._downloads, self._synced)
         try:
             admit = self._offer_for(hello.token.lower(), channel.remote_host or "")
             if screen := admit(connection, hello):

@@ -52,10 +52,10 @@ const RULES = {
 };
 // An offer has these in `ext`, and names them in `requires`.
 const REQUIRED_RULES = new Map(Object.entries({
-  repeats: oneOf(true, false), symbols: integer(4, 10),
+  one_way: oneOf(true, false), repeats: oneOf(true, false), symbols: integer(4, 10),
   head_start: (pair) => Array.isArray(pair) && pair.length === 2 && SIDES.includes(pair[0]) && integer(1)(pair[1]),
 }));
-const USUAL_RULES = { repeats: false, symbols: 10, head_start: null, colours: false, hints: false };
+const USUAL_RULES = { repeats: false, symbols: 10, head_start: null, colours: false, hints: false, one_way: false };
 const PLAYER = { nonce: bytes32, name: label, key: bytes32, team: list(2, label) };
 const LINK = { match: bytes32, side: oneOf(...SIDES), prev: bytes32 };
 const BODIES = new Map(Object.entries({
@@ -85,20 +85,20 @@ export function rulesIn({ rules, requires, ext = {} }) {
 }
 
 function isGame(offer) {
-  const { digits, max_attempts, repeats, symbols = 10, head_start } = rulesIn(offer);
+  const { digits, rounds, max_attempts, repeats, symbols = 10, head_start, one_way } = rulesIn(offer);
   return (
     offer.requires.every((name) => REQUIRED_RULES.get(name)((offer.ext || {})[name])) &&
-    (repeats || digits <= symbols) && (!head_start || head_start[1] < max_attempts)
+    (repeats || digits <= symbols) && (!head_start || head_start[1] < max_attempts) && (!one_way || rounds === 1)
   );
 }
 
 /** Whether these are rules as a hello or a party's log writes them: the five, and any others in use. */
 export function isRules(value) {
   if (!isObject(value)) return false;
-  const { colours = false, hints = false, repeats = false, symbols = 10, head_start = null, ...rules } = value;
-  const requires = ["repeats", "symbols", ...(head_start === null ? [] : ["head_start"])];
+  const { colours = false, hints = false, repeats = false, symbols = 10, head_start = null, one_way = false, ...rules } = value;
+  const requires = ["one_way", "repeats", "symbols", ...(head_start === null ? [] : ["head_start"])];
   const isFlag = oneOf(true, false);
-  return exactly(RULES)(rules) && isFlag(colours) && isFlag(hints) && isGame({ rules, requires, ext: { repeats, symbols, head_start } });
+  return exactly(RULES)(rules) && isFlag(colours) && isFlag(hints) && isGame({ rules, requires, ext: { one_way, repeats, symbols, head_start } });
 }
 
 export function checkForm(entry) {

@@ -24,23 +24,26 @@ export function trueAnswer(secret, guess) {
 }
 
 /** A position. `lead` is the host's over earlier rounds; `costs` are null until a side finishes. */
-export const startOfRound = (round, lead) => ({
+const startOfRound = (round, lead) => ({
   round, lead, turn: opener(round), due: "commit",
   open: perSide(null), attempts: perSide(0), costs: perSide(null),
 });
+/** In a one-way match the host has finished from the start. Its cost loses to any crack, and beats the lack of one. */
+export const startOfMatch = (rules) =>
+  rules.one_way ? { ...startOfRound(1, 0), turn: "host", costs: { host: Number.MAX_VALUE, guest: null } } : startOfRound(1, 0);
 export const roundLead = ({ host, guest }) => Number(host < guest) - Number(guest < host);
 
 export function advance(rules, position, { type, side, commitment, bulls }) {
   const { round, lead, open, attempts, costs } = position;
-  const first = opener(round);
+  const first = rules.one_way ? "host" : opener(round);
   const next = { ...position, turn: other(side) };
   if (type === "guess") return { ...next, due: "answer" };
   if (type === "commit") {
-    const due = side === first ? "commit" : "guess";
+    const due = side === first && !rules.one_way ? "commit" : "guess";
     return { ...next, due, open: { ...open, [side]: commitment } };
   }
   if (type === "reveal") {
-    if (side === first) return { ...next, open: { ...open, [side]: null } };
+    if (side === first && !rules.one_way) return { ...next, open: { ...open, [side]: null } };
     if (round < rules.rounds) return startOfRound(round + 1, lead + roundLead(costs));
     return { ...next, turn: null, due: null, open: perSide(null) };
   }
@@ -73,6 +76,7 @@ export function moveFoul(rules, position, move) {
 }
 
 export function isBeaten(rules, { round, lead, attempts, costs }, side) {
+  if (rules.one_way && costs.guest === null) return false;
   const rival = other(side);
   const atBest = {
     [side]: costs[side] === null ? costOf(rules, side, attempts[side] + 1) : costs[side],
@@ -82,6 +86,7 @@ export function isBeaten(rules, { round, lead, attempts, costs }, side) {
 }
 
 export function isBehind({ lead, costs }, side) {
+  if (costs.host === Number.MAX_VALUE) return side === "host" && costs.guest !== null && costs.guest < Infinity;
   const final = (cost) => (cost === null ? Infinity : cost);
   return (side === "host" ? 1 : -1) * (lead + roundLead({ host: final(costs.host), guest: final(costs.guest) })) < 0;
 }

@@ -39,8 +39,18 @@ function parted(level, figure, field = null) {
   return distinct.map((value) => level.filter((row) => values.get(row) === value));
 }
 
+/** The rows with their ranks. Each figure parts those that are still level, and is noted in its field if it has one. */
+export function ranked(rows, figures) {
+  rows.sort((a, b) => compare(a.name.toLowerCase(), b.name.toLowerCase()) || compare(a.key, b.key));
+  let levels = [rows];
+  for (const [figure, field] of figures) levels = levels.flatMap((level) => parted(level, figure, field));
+  const table = [];
+  for (const level of levels) table.push(...level.map((row) => ({ rank: table.length + 1, ...row })));
+  return table;
+}
+
 /** The rows, best first. `endings` has, for each pairing, its `keys` and its `winner` or its draw. */
-export function standings({ opened, names, byes }, endings, results) {
+export function standings({ opened, names, byes, isCutShort }, endings, results) {
   const games = new Map(Array.from(names.keys(), (key) => [key, []]));
   const isFirstVersion = opened.v !== 2;
   for (const key of byes) games.get(key).push({ points: WIN_POINTS, isWord: true });
@@ -51,19 +61,16 @@ export function standings({ opened, names, byes }, endings, results) {
     });
   }
   const rows = Array.from(names, ([key, name]) => rowOf(key, name, games.get(key), results));
-  rows.sort((a, b) => compare(a.name.toLowerCase(), b.name.toLowerCase()) || compare(a.key, b.key));
-  const totals = new Map(rows.map(({ key, points }) => [key, points]));
+  if (isCutShort && !isFirstVersion) for (const row of rows) row.per_match = (row.points + 2 * DRAW_POINTS) / (row.played + 2);
+  const byKey = new Map(rows.map((row) => [row.key, row]));
+  const merit = (row) => row.per_match || row.points;
   const against = ({ key }, weight) =>
-    sum(games.get(key).filter(({ opponent }) => opponent).map((game) => game.points * weight(totals.get(game.opponent))));
+    sum(games.get(key).filter(({ opponent }) => opponent).map((game) => game.points * weight(byKey.get(game.opponent))));
   const tieBreaks = isFirstVersion
     ? [[(row) => -(row.mean_attempts || Infinity)]]
     : [
-        [(row) => against(row, (points) => points === row.points), "head_to_head"],
-        [(row) => against(row, (points) => points), "opponents"],
+        [(row) => against(row, (rival) => merit(rival) === merit(row)), "head_to_head"],
+        [(row) => against(row, (rival) => rival.points), "opponents"],
       ];
-  let levels = parted(rows.filter((row) => !isFirstVersion || row.played || row.points), (row) => row.points);
-  for (const [figure, field] of tieBreaks) levels = levels.flatMap((level) => parted(level, figure, field));
-  const table = [];
-  for (const level of levels) table.push(...level.map((row) => ({ rank: table.length + 1, ...row })));
-  return table;
+  return ranked(rows.filter((row) => !isFirstVersion || row.played || row.points), [[merit], ...tieBreaks]);
 }

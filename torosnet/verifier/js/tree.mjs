@@ -1,7 +1,7 @@
 // The entries of one match, and the chain among them: sections 4.2 and 5.2 of protocol.md.
 import { checkerFor, isWeakKey } from "./ed25519.mjs";
 import { check, checkForm, hash, LIMITS, other, rulesIn, tagged } from "./entries.mjs";
-import { advance, moveFoul, openingFoul, startOfRound } from "./game.mjs";
+import { advance, moveFoul, openingFoul, startOfMatch } from "./game.mjs";
 import { fromHex } from "./sha2.mjs";
 
 export const last = (items) => items[items.length - 1];
@@ -63,7 +63,7 @@ export class Tree {
   }
 
   ruling(body, parent) {
-    if (!body.prev) return { legal: true, foul: null, position: startOfRound(1, 0) };
+    if (!body.prev) return { legal: true, foul: null, position: startOfMatch(body.type === "offer" ? rulesIn(body) : this.rules) };
     const { rules } = this;
     const { position } = parent;
     if (body.type === "close") {

@@ -85,7 +85,7 @@ export function* judge(tree, damaged) {
   const hasLastReveal = among(lastRound.filter(({ body }) => body.type === "reveal"));
   const revealed = (side) => secrets.every((kept) => kept.side !== side || kept.secret !== null);
   const finished = (side) => position.costs[side] !== null;
-  const ended = (side) => among(closes)(side) || hasLastReveal(side);
+  const ended = (side) => among(closes)(side) || hasLastReveal(rules.one_way ? "host" : side);
   const closedWith = (reason) => among(closes.filter(({ body }) => body.reason === reason));
   const resigned = SIDES.filter(closedWith("resign"));
   const beaten = SIDES.filter((side) => isBeaten(rules, position, side));

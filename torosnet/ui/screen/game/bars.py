@@ -34,6 +34,7 @@ class Header(Horizontal):
         header, clock = presenter.header, presenter.clock
         if not header.scores:
             self._score.write(text(header.round))
+            self._link.write(text(clock, "bold $accent"))
             return
         width = 20 if self.screen.has_class("-wide") else 10
         left, right = (clipped(score.name, width) for score in header.scores)

@@ -42,8 +42,8 @@ class Layout(Vertical):
         self.set_class(bool(ending), "-over")
         self.set_class(bool(offered and not ending), "-buttons")
         self.set_class(situation.has_team(view), "-team")
-        self.set_class(view.puzzle is not None, "-puzzle")
-        self.boards[1].display = view.puzzle is None
+        self.set_class(view.is_solo, "-puzzle")
+        self.boards[1].display = not view.is_solo
         self._header.show(presenter)
         self.chat.show(view)
         self._team.show(view)

@@ -81,6 +81,7 @@ class Flows:
             await self._create(**chosen)
 
     async def _throw_a_party(self) -> None:
+        from torosnet.party import games, log
         from torosnet.runtime.party import opening
         from torosnet.runtime.party.host import PartyHost
         from torosnet.ui.screen.menu import runners
@@ -98,6 +99,10 @@ class Flows:
                 return
             bot = chosen.pop("bot")
             bots = (opening.WantedBot(bot, messages.local_opponent(bot)),) if bot else ()
+            format = chosen.pop("format")
+            league = log.Game(chosen["rules"], None, None, None)
+            chosen["rules"] = games.rules_for(league, format.race)
+            chosen |= {"heats": format.race, "swiss_rounds": format.matches}
             settings = replace(settings, bots=bots, is_new=True, **chosen)
         host = PartyHost(self._data_dir, settings, self._options.bind, stays=True)
         await runners.organise(self._app, self._state, host)

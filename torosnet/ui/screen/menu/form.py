@@ -10,16 +10,16 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets.option_list import Option
 
-from torosnet.core.rules import LENGTHS, MASTERMIND, OTHER, SYMBOLS, Rules, SideName
+from torosnet.core.rules import LENGTHS, OTHER, SYMBOLS, Rules, SideName
 from torosnet.errors import InputError
-from torosnet.ui.present import messages
-from torosnet.ui.present.i18n import _, ngettext
+from torosnet.party.actions import Format
+from torosnet.ui.present import formats, messages
+from torosnet.ui.present.i18n import _
+from torosnet.ui.present.rule_words import PRESET_NAMES, PRESET_RULES, PRESETS
 from torosnet.ui.screen.widgets.basic import FAINT, Menu, TextBlock, text
 from torosnet.ui.screen.widgets.dialogs import Dialog
 
 _START, _PRESET = "start", "preset"
-# The settings that a preset fills in.
-_PRESET_RULES = ("digits", "symbols", "repeats", "colours")
 
 
 @dataclass
@@ -49,11 +49,17 @@ def for_the_network() -> "Form":
 
 
 def for_a_party() -> "Form":
-    rounds = {
-        count: ngettext("{count} Swiss round", "{count} Swiss rounds", count) for count in (3, 5, 7)
-    }
+    choices = [
+        Format(),
+        *(Format(race=n) for n in (1, 3, 5)),
+        *(Format(matches=n) for n in (3, 5, 7)),
+    ]
+    lengths = {count: _("{count} min", count=count) for count in (15, 20, 30, 40, 60, 90)}
     settings = {
-        "swiss_rounds": Setting(_("Matches"), {None: _("all against all")} | rounds, None),
+        "format": Setting(
+            _("Matches"), {each: formats.name_of(each) for each in choices}, Format()
+        ),
+        "minutes": Setting(_("End after"), {None: _("no limit")} | lengths, None),
         "bot": Setting(_("A bot plays too"), {None: _("no")} | _levels(), None),
     }
     return Form(_("Throw a party"), settings | _rules() | _hints())
@@ -118,7 +124,7 @@ class Form(Dialog[dict[str, Any]]):
 
     def _follow_the_preset(self, *, is_chosen: bool) -> None:
         """Choosing a preset fills in its settings. Changing a setting updates the preset shown."""
-        preset, filled = self._settings[_PRESET], [self._settings[name] for name in _PRESET_RULES]
+        preset, filled = self._settings[_PRESET], [self._settings[name] for name in PRESET_RULES]
         if is_chosen:
             for setting, value in zip(filled, preset.value, strict=True):
                 setting.value = value
@@ -144,13 +150,7 @@ class Form(Dialog[dict[str, Any]]):
 def _secrets() -> dict[str, Setting]:
     """The rules that say what a secret is."""
     usual = Rules()
-    games = {
-        usual: _("Toros y Vacas"),
-        Rules(digits=3, symbols=6, colours=True): _("for small children"),
-        MASTERMIND: "Mastermind",
-        Rules(digits=5, repeats=True): _("for experts"),
-    }
-    presets = {tuple(getattr(rules, n) for n in _PRESET_RULES): it for rules, it in games.items()}
+    presets = {tuple(PRESETS[word].values()): _(name) for word, name in PRESET_NAMES.items()}
     return {
         _PRESET: Setting(_("Game"), presets, next(iter(presets))),
         "digits": Setting(_("Digits"), _numbers(LENGTHS), usual.digits),

@@ -81,7 +81,8 @@ def button(key: str, does: str) -> Content:
 
 
 def _key_name(key: str) -> str:
-    return {"enter": _("Enter"), "escape": "Esc", "question_mark": "?", "tab": "Tab"}.get(key, key)
+    names = {"enter": _("Enter"), "escape": "Esc", "question_mark": "?", "plus": "+", "tab": "Tab"}
+    return names.get(key, key)
 
 
 class TextBlock(Static):

@@ -4,6 +4,7 @@
 const TELEVISION_SIZES = [4.2, 3.8, 3.4, 3.1, 2.8, 2.6, 2.4, 2.2, 2];
 // With more columns, larger text would leave no room for the names.
 const LARGEST_FOR = { small: 4.2, medium: 2.6, large: 2.2 };
+const [MOST_ROWS, MOST_ROWS_BESIDE_A_STREET] = [64, 10];
 
 let partyOnShow = null;
 let askedChoice = null;
@@ -13,9 +14,13 @@ function drawParty(state) {
   const { party, own, invitation } = state;
   const hasJustEnded = party.phase === "over" && !(partyOnShow && partyOnShow.party.phase === "over");
   partyOnShow = state;
-  const count = party.table.length;
+  const isRace = Boolean(party.street);
+  const rows = own ? party.table : rowsForTelevision(party);
+  const count = rows.length;
   Object.assign($("party").dataset, {
     phase: party.phase,
+    race: isRace,
+    ranked: party.table.some(({ rank }) => rank),
     device: own ? "phone" : "television",
     crowd: count > 32 ? "large" : count > 12 ? "medium" : "small",
   });
@@ -23,7 +28,9 @@ function drawParty(state) {
   write($("party-status"), party.status);
   const mayMissProof = state.closing && !state.proof.is_small && !hasLatestProof();
   const lastChance = _("The computer stops in under two minutes. To keep the proof, tap “Show the proof” now.");
-  write($("party-remark"), mayMissProof ? lastChance : party.last_champion);
+  write($("party-remark"), mayMissProof ? lastChance : [party.remark, party.last_champion].filter(Boolean).join(" "));
+  write($("party-clock"), party.clock);
+  $("party-clock").classList.toggle("counting", party.is_counting_down);
   write($("party-call"), party.call);
   fillWithText($("own"), "p", own ? [own.last_result, own.status].filter(Boolean) : []);
   $("invitation").hidden = !invitation;
@@ -33,11 +40,15 @@ function drawParty(state) {
   write($("own-key"), state.key);
   fillWithText($("typed"), "p", state.typed || []);
   fill($("podium"), party.podium.map(podiumPlace));
-  fill($("matches"), party.matches.map(liveMatch));
-  fillWithText($("party-news"), "li", [...party.next.slice(0, 3), ...party.results.slice(0, 3)]);
+  drawStreet(party.street, own);
+  fill($("matches"), party.matches.slice(0, MOST_ROWS / 2).map(liveMatch));
+  fill($("formats"), party.formats.map(([text, isChosen]) => make("li", isChosen ? "chosen" : "", text)));
+  write($("headings"), party.table.some(({ rank }) => rank) ? party.headings[0] : "");
+  write($("unlisted"), count < party.table.length ? _("and {count} more", { count: party.table.length - count }) : "");
+  fillWithText($("party-news"), "li", [...party.next.slice(0, 3), ...party.results.slice(0, isRace ? 0 : 3)]);
   fill(
     $("standings"),
-    party.table.map((row) => tableRow(row, own)),
+    rows.map((row) => tableRow(row, own)),
   );
   write($("footnote"), party.footnote);
   const practise = Object.assign(make("button", "", _("Practise while you wait")), { name: "practise" });
@@ -45,6 +56,12 @@ function drawParty(state) {
   fill($("choices"), own ? [...own.choices.map(choiceButton), ...more.filter(Boolean)] : []);
   fitTelevision();
   if (hasJustEnded && party.podium.length) throwConfetti();
+}
+
+// A lobby shows those who came last, and a race leaves most of the screen to the street.
+function rowsForTelevision({ phase, street, table }) {
+  if (phase === "gathering") return table.slice(-MOST_ROWS);
+  return table.slice(0, street ? MOST_ROWS_BESIDE_A_STREET : MOST_ROWS);
 }
 
 function podiumPlace({ rank, name, points, tie }) {
@@ -105,7 +122,7 @@ function fitTelevision() {
   const element = $("party");
   if (element.hidden || partyOnShow.own) return;
   const parts = ["party", "party-play", "party-table"].map($);
-  const key = [innerWidth, innerHeight, partyOnShow.party.phase, partyOnShow.party.table.length, !partyOnShow.party.call].join();
+  const key = [innerWidth, innerHeight, partyOnShow.party.phase, partyOnShow.party.table.length, !partyOnShow.party.call, element.dataset.race, element.dataset.ranked].join();
   // Within one phase it only shrinks, so that it does not jump with every attempt.
   if (key === televisionFittedFor && !parts.some(overflows)) return;
   televisionFittedFor = key;

@@ -1,0 +1,49 @@
+"""When a heat of a race ends: once all have finished, or soon after half of the people have."""
+
+from torosnet.party.state import Heat, Party
+
+# Seconds that the rest have, once half have finished.
+COUNTDOWN_TIME = 90.0
+
+
+class HeatClock:
+    """Follows one heat. Its moments are those of the party's `Timetable`."""
+
+    def __init__(self, heat: Heat, now: float) -> None:
+        self._heat = heat
+        # After a restart, all that is known is that the heat has lasted as long as its last crack.
+        self._began = now - max((run.ms or 0 for run in heat.runs.values()), default=0) / 1000
+        self.ends_at: float | None = None
+        self._added = 0.0
+
+    def ms(self, now: float) -> int:
+        return round(1000 * (now - self._began))
+
+    def follow(self, party: Party, now: float) -> None:
+        if self.ends_at is not None:
+            return
+        runs = [run for key, run in self._heat.runs.items() if party.members[key].kind != "bot"]
+        # Otherwise a leader could give up at once, to start the countdown on a rival.
+        is_early = now - self._began < COUNTDOWN_TIME
+        finished = sum(bool(run.end) and (run.ms is not None or not is_early) for run in runs)
+        if runs and 2 * finished >= len(runs):
+            self.ends_at = now + COUNTDOWN_TIME + self._added
+
+    def add_time(self, seconds: float) -> None:
+        """To the countdown, whether or not it has begun."""
+        if self.ends_at is None:
+            self._added += seconds
+        else:
+            self.ends_at += seconds
+
+    def stand_still(self, seconds: float) -> None:
+        """These seconds have passed with nobody there."""
+        self._began += seconds
+        if self.ends_at is not None:
+            self.ends_at += seconds
+
+    def end(self, now: float) -> None:
+        self.ends_at = now
+
+    def is_up(self, now: float) -> bool:
+        return self.ends_at is not None and now >= self.ends_at

@@ -1,0 +1,36 @@
+// A race's street. A runner's lane stays the same element, so that a good guess is seen as a sprint.
+
+function drawStreet(street, own) {
+  $("street").hidden = !street;
+  if (!street) return;
+  const { lanes, pack, pack_name } = street;
+  const old = new Map([...$("lanes").children].map((lane) => [Number(lane.dataset.member), lane]));
+  $("street").style.setProperty("--lanes", lanes.length);
+  lanes.forEach(({ member, name, distance, remark, state }, place) => {
+    const lane = old.get(member) || $("lanes").appendChild(newLane(member));
+    old.delete(member);
+    lane.className = own && own.member === member ? `lane ${state} ours` : `lane ${state}`;
+    lane.style.setProperty("--place", place);
+    lane.style.setProperty("--distance", distance / 1000);
+    write(lane.querySelector("b"), String(place + 1));
+    write(lane.querySelector("bdi"), name);
+    write(lane.querySelector("small"), remark);
+  });
+  old.forEach((lane) => lane.remove());
+  $("pack").hidden = !pack.length;
+  write($("pack").querySelector("bdi"), pack_name);
+  const dots = $("pack").querySelector(".track");
+  while (dots.children.length < pack.length) dots.append(make("i"));
+  [...dots.children].forEach((dot, i) => {
+    dot.hidden = i >= pack.length;
+    dot.style.left = `${(pack[i] || 0) / 10}%`;
+    dot.style.top = `${(i * 37) % 80}%`;
+  });
+}
+
+function newLane(member) {
+  const track = make("div", "track", make("span"), animal(member % 2 ? "bull" : "cow"));
+  const lane = make("li", "", make("b"), make("bdi"), track, make("small"));
+  lane.dataset.member = member;
+  return lane;
+}
