@@ -5,6 +5,7 @@ import pytest
 
 import torosnet
 from tests.support.vectors import FOLDER, all_vectors
+from torosnet.core import runs
 
 INDEX = json.loads((FOLDER / "index.json").read_text())
 
@@ -25,6 +26,8 @@ def test_the_referee_says_what_the_rules_say(file):
             "left"
         ]
         assert verdict.claimant == expected.get("claimant")
+    if "cracked_in" in expected:
+        assert runs.cracked_in(verdict) == expected["cracked_in"]
     if "cause" in expected:
         assert (findings[0]["line"], findings[0]["cause"]) == (expected["line"], expected["cause"])
 

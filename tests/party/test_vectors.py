@@ -15,7 +15,7 @@ INDEX = json.loads((FOLDER / "index.json").read_text())
 
 
 def as_in_the_index(rows, expected):
-    blank = {"awarded": 0}
+    blank = {"awarded": 0, "head_starts": 0, "heats": []}
     fields = expected[0] if expected else ()
     return [{name: row.get(name, blank.get(name)) for name in fields} for row in rows or ()] or None
 
@@ -23,7 +23,7 @@ def as_in_the_index(rows, expected):
 @pytest.mark.parametrize("party", INDEX)
 def test_python(party):
     sources = Sources([str(FOLDER / party)])
-    table = msgspec.to_builtins(sources.party_of(*sources.logs).table)
+    table = json.loads(msgspec.json.encode(sources.party_of(*sources.logs).table))
     assert as_in_the_index(table, INDEX[party]) == INDEX[party]
 
 

@@ -94,6 +94,10 @@ class Forge:
         self.next_round(**secrets)
         return self.commit(self.opener).commit(OTHER[self.opener])
 
+    def start_run(self, secret="4271"):
+        """In a one-way match only the host commits."""
+        return self.next_round(host=secret).commit("host")
+
     def guess(self, side, guess):
         self.attempts[side] += 1
         self.pending = guess

@@ -1,6 +1,6 @@
 """How each party in tests/vectors/parties was made, and the table that protocol.md gives it.
 
-The tables are worked out here from section 12.3. None of torosnet's code produced them.
+The tables are worked out here from sections 12.3 and 12.4, by none of torosnet's code.
 Run `python -m tests.support.party_vectors` to add a new one to the folder.
 """
 
@@ -91,6 +91,49 @@ class Log:
 
     def over(self):
         return self.fact("phase", phase="over")
+
+
+class Race(Log):
+    """A race in which a run allows 6 attempts, so one that is not cracked costs 7."""
+
+    def __init__(self, names, heats=1, **game):
+        super().__init__(names)
+        self.head_starts = {}
+        terms = {"rules": RULES | {"max_attempts": 6}, "swiss_rounds": None, "heats": heats}
+        self.fact("game", **terms | {"keeper": public("keeper")} | game)
+
+    def head_start(self, name, attempts):
+        self.head_starts[name] = attempts
+        return self.fact("head_start", key=public(name), attempts=attempts)
+
+    def heat(self):
+        return self.fact("heat")
+
+    def heat_over(self, ms=60_000):
+        return self.fact("heat_over", ms=ms)
+
+    def time(self, ms):
+        return self.fact("time", pairing=len(self.pairs), ms=ms)
+
+    def run(self, name, play, keeper="keeper", **rules):
+        """`play` is the attempts before the keeper's reveal, or a function of the forge."""
+        self.pair("keeper", name)
+        lead = {"head_start": ["guest", self.head_starts[name]]} if name in self.head_starts else {}
+        offer = vectors.house(**{"one_way": True} | lead | rules)
+        offer["ext"] |= {"party": self.id, "pairing": len(self.pairs)}
+        keys, names = {"host": keeper, "guest": name}, {"host": "casa", "guest": name}
+        forge = Forge(keys=keys, names=names, offer=offer, max_attempts=6).start_run()
+        play(forge) if callable(play) else forge.play(play).reveal("host")
+        self.records[f"{forge.match[:16]}.jsonl"] = forge.data
+        return self.fact("begin", pairing=len(self.pairs), match=forge.match)
+
+    def cracks(self, name, attempts, ms):
+        return self.run(name, "g1234 " * (attempts - 1) + "g4271").time(ms).decide()
+
+
+def runner(rank, name, attempts, heats, seconds, **more):
+    figures = {"attempts": attempts, "heats": heats, "seconds": seconds}
+    return {"rank": rank, "name": name, **figures, "cheated": 0, "head_starts": 0, **more}
 
 
 def row(rank, name, points, results, **more):
@@ -214,6 +257,145 @@ def tables():
     yield "a-last-line-that-a-crash-cut", cut, ana_wins
 
 
+def cut_short():
+    """The mean is (points + 2) / (matches + 2), so ana's 4 points outrank eva's 5."""
+    league = Log("ana eva leo teo sol")
+    league.played("ana>leo", "ana>teo", "eva>leo", "eva>teo", "eva=sol").fact("cut_short")
+    yield (
+        "a-league-cut-short",
+        league.over(),
+        [
+            row(1, "ana", 4, "2-0-0", per_match=6 / 4),
+            row(2, "eva", 5, "2-1-0", per_match=7 / 5),
+            row(3, "sol", 1, "0-1-0", per_match=3 / 3),
+            row(4, "leo", 0, "0-0-2", per_match=2 / 4),
+            row(4, "teo", 0, "0-0-2", per_match=2 / 4),
+        ],
+    )
+    level = Log("ana eva leo").played("eva>ana", "ana>leo").fact("cut_short")
+    yield (
+        "a-league-cut-short-before-one-has-played",
+        level.fact("enter", key=public("teo"), name="teo", kind="phone").over(),
+        [
+            row(1, "eva", 2, "1-0-0", per_match=4 / 3),
+            row(2, "ana", 2, "1-0-1", per_match=4 / 4),
+            row(2, "teo", 0, "0-0-0", per_match=2 / 2),
+            row(4, "leo", 0, "0-0-1", per_match=2 / 3),
+        ],
+    )
+
+
+def stopped(run):
+    """The heat ended while the runner was still guessing."""
+    run.play("g1234").close("host", ext={"why": "party"}).close("guest", opens=False)
+
+
+def races():
+    race = Race("ana eva leo", heats=2).head_start("leo", 2).heat()
+    race.cracks("ana", 3, 30_000).cracks("eva", 4, 20_500)
+    race.run("leo", "g1234 " * 6).decide().heat_over(100_000)
+    race.fact("enter", key=public("teo"), name="teo", kind="phone").heat()
+    race.cracks("ana", 4, 40_000).cracks("eva", 3, 45_250).cracks("leo", 3, 10_000)
+    yield (
+        "two-heats",
+        race.cracks("teo", 2, 5_000).heat_over(50_000).over(),
+        [
+            runner(1, "eva", 7, [4, 3], 65.75),
+            runner(2, "ana", 7, [3, 4], 70),
+            runner(3, "leo", 8, [7, 1], 110, head_starts=2),
+            runner(4, "teo", 9, [7, 2], 105),
+        ],
+    )
+
+    def after_ana(**how):
+        return Race("ana eva", **how).heat().cracks("ana", 3, 30_000)
+
+    ana = runner(1, "ana", 3, [3], 30)
+    uncracked = [ana, runner(2, "eva", 7, [7], 60)]
+    yield (
+        "a-lying-keeper",
+        after_ana().run("eva", "g1234 g5678=0T0V g9012 g-").decide().heat_over().over(),
+        [runner(1, "eva", 2, [2], 60), ana | {"rank": 2}],
+    )
+    cheat = after_ana().run("eva", lambda run: run.play("g4271").reveal("host").reveal("guest"))
+    yield (
+        "a-cheating-runner",
+        cheat.time(1_000).decide().heat_over().over(),
+        [ana, uncracked[1] | {"cheated": 1}],
+    )
+    yield (
+        "a-run-that-was-stopped",
+        after_ana().run("eva", stopped).walkover("host").heat_over().over(),
+        uncracked,
+    )
+    yield (
+        "a-walkover-and-a-time-crack-nothing",
+        after_ana().pair("keeper", "eva").time(1_000).walkover("guest").heat_over().over(),
+        uncracked,
+    )
+    yield (
+        "a-crack-outranks-a-walkover",
+        after_ana().run("eva", lambda run: run.play("g4271")).walkover("host").heat_over().over(),
+        [runner(1, "eva", 1, [1], 60), ana | {"rank": 2}],
+    )
+    again = after_ana().pair("keeper", "eva").walkover(None).cracks("eva", 3, 30_000)
+    yield "a-lost-run-is-run-again", again.heat_over().over(), [ana, ana | {"name": "eva"}]
+    yield (
+        "an-open-heat-adds-nothing",
+        after_ana(heats=2).heat_over().heat().cracks("eva", 1, 1_000),
+        uncracked,
+    )
+    yield (
+        "before-the-first-heat-ends",
+        after_ana(),
+        [runner(1, name, 0, [], 0) for name in ("ana", "eva")],
+    )
+    yield (
+        "a-cost-below-zero",
+        Race("ana").head_start("ana", 3).heat().cracks("ana", 1, 999).heat_over().over(),
+        [runner(1, "ana", -2, [-2], 0.999, head_starts=1)],
+    )
+    league = Race("ana eva").fact("game", rules=RULES, swiss_rounds=None, heats=None, keeper=None)
+    yield (
+        "changed-to-a-league",
+        league.played("ana>eva").over(),
+        [row(1, "ana", 2, "1-0-0"), row(2, "eva", 0, "0-0-1")],
+    )
+
+
+def races_with_no_table():
+    def begun():
+        return Race("ana eva").heat()
+
+    missing = begun().cracks("ana", 3, 30_000).heat_over().over()
+    missing.records.clear()
+    yield "a-record-is-missing", missing
+    yield "kept-by-another-key", begun().run("ana", "g4271", keeper="casa").decide()
+    yield "a-head-start-never-given", begun().run("ana", "g4271", head_start=["guest", 1]).decide()
+    yield "decided-with-no-result", begun().run("ana", stopped).decide()
+    yield "with-no-keeper", Race("ana", keeper=None)
+    yield "a-keeper-with-no-heats", Race("ana", heats=None)
+    yield "the-keeper-is-a-member", Race("ana", keeper=public("ana"))
+    yield "the-keeper-enters", Race("ana").fact("enter", key=public("keeper"), name="k", kind="bot")
+    yield "with-swiss-rounds", Race("ana", swiss_rounds=2)
+    yield "with-two-rounds", Race("ana", rules=RULES | {"rounds": 2})
+    yield "a-head-start-of-every-attempt", Race("ana").head_start("ana", 6)
+    yield (
+        "changed-after-it-began",
+        begun().fact("game", rules=RULES, swiss_rounds=None, heats=None, keeper=None),
+    )
+    yield "a-run-outside-a-heat", Race("ana").pair("keeper", "ana")
+    yield "two-members-are-paired", begun().pair("ana", "eva")
+    yield "a-second-run-in-a-heat", begun().cracks("ana", 3, 30_000).pair("keeper", "ana")
+    yield "timed-twice", begun().cracks("ana", 3, 30_000).time(1_000)
+    yield "two-heats-at-once", Race("ana", heats=2).heat().heat()
+    yield "a-heat-too-many", begun().heat_over().heat()
+    yield "a-heat-ends-during-a-run", begun().pair("keeper", "ana").heat_over()
+    yield "a-heat-ends-twice", begun().heat_over().heat_over()
+    yield "cut-short", begun().fact("cut_short")
+    yield "a-heat-in-a-league", Log("ana eva").fact("heat")
+
+
 def no_tables():
     missing, edited = (two().begin(HOST_WINS).decide().over() for _ in range(2))
     missing.records.clear()
@@ -237,7 +419,9 @@ def no_tables():
 
 def all_parties():
     """Each folder's name, its files, and its table."""
-    yield from ((name, log.files, table) for name, log, table in tables())
+    yield from ((name, log.files, table) for name, log, table in (*tables(), *cut_short()))
+    yield from ((f"race.{name}", log.files, table) for name, log, table in races())
+    yield from ((f"no-table.race.{name}", log.files, None) for name, log in races_with_no_table())
     yield from ((f"no-table.{name}", log.files, None) for name, log in no_tables())
 
 

@@ -489,6 +489,117 @@ def house_rules():
     yield "colours-required", Forge(offer=house(colours=True)), invalid(1, "unsupported")
 
 
+def run(script="", *, max_attempts=12, **rules):
+    """A one-way match, as far as these attempts."""
+    forge = Forge(offer=house(one_way=True, **rules), max_attempts=max_attempts)
+    return forge.start_run().play(script)
+
+
+def one_way():
+    def cracked_in(attempts):
+        return {"cracked_in": attempts}
+
+    cracks, uncracked = "g1234 g5678 g4271", cracked_in(None)
+    yield "cracked", run(cracks).reveal("host"), verified("guest") | cracked_in(3)
+    yield (
+        "cracked-with-the-last-attempt",
+        run(cracks, max_attempts=3).reveal("host"),
+        verified("guest") | cracked_in(3),
+    )
+    yield (
+        "out-of-attempts",
+        run("g1234 g5678", max_attempts=2).reveal("host"),
+        verified("host") | uncracked,
+    )
+    yield "runner-gives-up", run("g1234 g-").reveal("host"), verified("host") | uncracked
+    yield (
+        "with-a-head-start",
+        run(cracks, head_start=["guest", 5]).reveal("host"),
+        verified("guest") | cracked_in(3),
+    )
+    yield (
+        "a-head-start-cracks-nothing",
+        run("g1234 g5678", max_attempts=2, head_start=["guest", 1]).reveal("host"),
+        verified("host") | uncracked,
+    )
+    yield (
+        "runner-resigns",
+        run("g1234").close("guest", "resign", opens=False).acknowledge("host"),
+        verified("host") | uncracked,
+    )
+    yield (
+        "runner-leaves",
+        run("g1234").close("guest", opens=False).acknowledge("host"),
+        unfinished(guest="guess") | uncracked | {"left": {"guest": None}},
+    )
+    yield "runner-walks-off", run("g1234"), unfinished(guest="guess") | uncracked
+    yield (
+        "keeper-resigns",
+        run("g1234").close("host", "resign").close("guest", opens=False),
+        verified("guest") | uncracked,
+    )
+    yield "keeper-never-commits", Forge(offer=house(one_way=True)), unfinished(host="commit")
+    yield (
+        "keeper-withholds-an-answer",
+        run("g1234").guess("guest", "4271"),
+        unfinished(host="answer") | uncracked,
+    )
+    yield "cracked-and-never-revealed", run(cracks), unfinished("guest", host="reveal") | cracked_in(3)
+    yield (
+        "uncracked-and-never-revealed",
+        run("g1234 g5678", max_attempts=2),
+        unfinished(host="reveal") | uncracked,
+    )
+    yield "cracked-and-opened-in-a-close", run(cracks).close("host"), unfinished("guest") | cracked_in(3)
+    # A keeper's cheating spoils the run, which counts as cracked at that attempt.
+    yield (
+        "keeper-answers-falsely",
+        run("g1234 g5678=0T0V g9012 g4271").reveal("host"),
+        cheated("host", "false_answer", "guest", attempt=2, given="0T0V", true="1T0V")
+        | cracked_in(2),
+    )
+    yield (
+        "keeper-leaves-no-secret-that-fits",
+        run("g1234=0T0V g5678=0T0V"),
+        cheated("host", "impossible_answer", "guest", attempt=2) | cracked_in(2),
+    )
+    yield (
+        "keeper-reveals-another-secret",
+        run("g1234 g5678 g-").reveal("host", secret="4217"),
+        cheated("host", "false_reveal", "guest") | cracked_in(2),
+    )
+    yield (
+        "keeper-guesses",
+        run("g1234").guess("host", "1234"),
+        cheated("host", "illegal_move", "guest") | cracked_in(1),
+    )
+    yield "runner-commits", run().commit("guest"), cheated("guest", "illegal_move") | uncracked
+    yield (
+        "runner-reveals-after-a-crack",
+        run(cracks).reveal("host").reveal("guest"),
+        cheated("guest", "illegal_move", "host") | uncracked,
+    )
+    yield (
+        "runner-opens-a-secret",
+        run("g1234").close("guest").close("host"),
+        cheated("guest", "false_reveal", "host") | uncracked,
+    )
+    # These two are ordinary matches, in which the guest commits first.
+    yield (
+        "not-required",
+        Forge(offer={"ext": {"one_way": True}}).start_run(),
+        cheated("host", "illegal_move", "guest"),
+    )
+    yield "required-and-false", fair(offer=house(one_way=False)), verified("guest")
+    for name, forge in {
+        "required-with-no-value": Forge(offer={"requires": ["one_way"]}),
+        "as-a-number": Forge(offer=house(one_way=1)),
+        "among-the-five-rules": Forge(one_way=True),
+        "with-two-rounds": Forge(offer=house(one_way=True), rounds=2),
+    }.items():
+        yield name, forge, invalid(1, "malformed")
+
+
 def damage():
     good = fair()
     edited = lambda old, new: good.data.replace(old, new, 1)  # noqa: E731
@@ -557,7 +668,7 @@ def resaved():
 def all_vectors():
     """Each file's name, its bytes and what is expected of it."""
     groups = clean_play, cheating, ending_early, conflicts, damage, resaved, house_rules, who_ended
-    for group in groups:
+    for group in (*groups, one_way):
         for name, record, expected in group():
             blank = {"verdict": None, "winner": None, "cheater": None, "owes": {}, "conflicts": []}
             file = f"{group.__name__.replace('_', '-')}.{name}.jsonl"
