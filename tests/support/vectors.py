@@ -544,13 +544,21 @@ def one_way():
         run("g1234").guess("guest", "4271"),
         unfinished(host="answer") | uncracked,
     )
-    yield "cracked-and-never-revealed", run(cracks), unfinished("guest", host="reveal") | cracked_in(3)
+    yield (
+        "cracked-and-never-revealed",
+        run(cracks),
+        unfinished("guest", host="reveal") | cracked_in(3),
+    )
     yield (
         "uncracked-and-never-revealed",
         run("g1234 g5678", max_attempts=2),
         unfinished(host="reveal") | uncracked,
     )
-    yield "cracked-and-opened-in-a-close", run(cracks).close("host"), unfinished("guest") | cracked_in(3)
+    yield (
+        "cracked-and-opened-in-a-close",
+        run(cracks).close("host"),
+        unfinished("guest") | cracked_in(3),
+    )
     # A keeper's cheating spoils the run, which counts as cracked at that attempt.
     yield (
         "keeper-answers-falsely",

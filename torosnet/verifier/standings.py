@@ -40,6 +40,8 @@ class Report(Struct):
     # The parties that were read, and those of them whose walkovers and byes were not all counted.
     parties: list[Party] = []
     doubted: list[Party] = []
+    # True if the only source is one party, which then keeps its own table.
+    is_of_one_party: bool = False
     # True if no table is shown, because the only source is one party, and part of that party is
     # missing or damaged.
     is_withheld: bool = False
@@ -173,7 +175,7 @@ def _table(
     found.parties = [_party(stored) for stored in parties]
     if len(parties) == 1 and not tallies:
         table = parties[0].table
-        found.is_withheld = table is None
+        found.is_of_one_party, found.is_withheld = True, table is None
         return table or []
     for stored in (each for each in parties if not _party(each).keeper):
         party = _party(stored)

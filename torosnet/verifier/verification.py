@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,7 +11,8 @@ from torosnet.core import names
 from torosnet.core.rules import SideName
 from torosnet.core.verdict import Finding, Outcome, Player, Verdict
 from torosnet.errors import N_, InputError, StorageError, TorosnetError
-from torosnet.party.stored import StoredParty
+from torosnet.party import games
+from torosnet.party.stored import StoredParty, read_log
 from torosnet.store.known_players import Familiarity
 from torosnet.verifier import files
 from torosnet.verifier.sources import Sources, data_dir_if_used
@@ -52,6 +54,25 @@ class KnownKeys:
                 return "changed" if any(names.alike(p.name, player.name) for p in people) else known
         return "new"
 
+    def of_a_keeper(self, keeper: Player, organisers: Sequence[str]) -> Familiarity:
+        """A keeper signs under its organiser's name with another key, which is no change of key.
+
+        It is as well known as the `organisers` whose logs name it.
+        """
+        if keeper.key == self._own_keeper:
+            return "known"
+        found = [self.familiarity(replace(keeper, key=key)) for key in organisers]
+        return "known" if "known" in found else "changed" if "changed" in found else "new"
+
+    @cached_property
+    def _own_keeper(self) -> str | None:
+        with suppress(StorageError):
+            # Asking for a key that is not there would make one.
+            players = self._data_dir.local_players if self._data_dir else None
+            if players and players.first in players.by_key().values():
+                return games.keeper_of(players.key_of(players.first)).public
+        return None
+
 
 class Verification:
     """The matches in FILE, FOLDER and MATCH arguments. Copies of one match are judged together."""
@@ -73,6 +94,9 @@ class Verification:
         for group, verdict in zip(self._groups, verdicts, strict=True):
             players = verdict.players
             known = {side: keys.familiarity(player) for side, player in players.items()}
+            if verdict.is_a_run and known.get("host") in ("new", "changed"):
+                organisers = self._organisers.get(players["host"].key, [])
+                known["host"] = keys.of_a_keeper(players["host"], organisers)
             changed = (
                 Finding("changed_key", s, players[s].key) for s in known if known[s] == "changed"
             )
@@ -82,6 +106,15 @@ class Verification:
                 tuple(side for side in known if known[side] == "known"),
                 len({each.key for each in players.values() if keys.is_own(each.key)}) > 1,
             )
+
+    @cached_property
+    def _organisers(self) -> dict[str, list[str]]:
+        """For each keeper's key, the keys that signed the logs which name it."""
+        found: dict[str, list[str]] = {}
+        for log in self.sources.logs:
+            if (party := read_log(log.text).party) and party.keeper:
+                found.setdefault(party.keeper.key, []).append(party.opened.key)
+        return found
 
     def party_troubles(self) -> Iterator[tuple[Outcome, TorosnetError]]:
         """What is wrong with each party as a whole, though all its records may be sound."""

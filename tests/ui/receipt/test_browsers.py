@@ -148,6 +148,22 @@ def test_the_script_tells_look_alike_names_apart_as_the_page_does(browser, peers
     assert any(each.startswith("Lucía (") for each in said)
 
 
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_the_script_tells_each_race_as_the_page_does(browser, tmp_path):
+    notes = "[...document.querySelectorAll('h1 ~ p, h1 + div > p, details > p')]"
+    notes = f"return {notes}.map((each) => each.textContent).filter(Boolean)"
+    unscripted = "const document = new DOMParser().parseFromString(arguments[0], 'text/html');"
+    opened(browser, receipt_of(LIE, tmp_path / "own.html").as_uri())
+    folder = party_vectors.FOLDER
+    for party in (*folder.glob("race.*"), *folder.glob("a-league-cut-short*")):
+        receipt = receipt_of(party, tmp_path / f"{party.name}.html")
+        assert picked(browser, receipt) != "invalid"
+        assert browser.execute_script(f"return {SAID}") == written_in(browser, receipt), party
+        written = browser.execute_script(unscripted + notes, receipt.read_text("utf-8"))
+        assert browser.execute_script(notes) == written, party
+        assert banner(browser)[0] != "damaged", party
+
+
 def banner(browser):
     state = browser.find_element("css selector", "#state")
     return state.get_attribute("class"), state.text

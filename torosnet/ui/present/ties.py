@@ -60,8 +60,9 @@ def figures(row: TiedRow) -> str:
     return ", ".join(_(FIGURES[name], count=n) for name, n in counts.items() if n is not None)
 
 
-def explained(rows: Sequence[TiedRow]) -> Iterator[str]:
-    if any(row.heats for row in rows):
+def explained(rows: Sequence[TiedRow], *, is_a_race: bool = False) -> Iterator[str]:
+    """Until a heat has ended, the rows do not show that they are a race's."""
+    if is_a_race or any(row.heats for row in rows):
         return iter([_(MEANINGS["race"])])
     used = [name for name in FIGURES if any(getattr(row, name) is not None for row in rows)]
     places = {(row.points, row.rank) for row in rows if row.rank}

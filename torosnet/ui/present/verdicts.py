@@ -29,7 +29,7 @@ HEADLINES = {
     "claimed": N_("{winner} claims the win. That is only their word: the record cannot prove it."),
     "disputed": N_("A claim to this match is disputed, so nobody has won."),
     "verified_cracked": N_("{runner} cracked the secret, and the scoring is verified."),
-    "unfinished_cracked": N_("{runner} cracked the secret, which has yet to be revealed."),
+    "unfinished_cracked": N_("{runner} cracked the secret, but the record is unfinished."),
     "verified_run": N_("{runner} did not crack the secret, and the scoring is verified."),
     "unfinished_run": N_("The run of {runner} stopped before the secret was cracked."),
     "invalid": N_("This record is invalid, and that blames nobody."),
@@ -40,6 +40,10 @@ KEYS = {
         "The keys that sign as {host} and {guest} are unknown here. If they are really theirs:"
     ),
     "ask_for_key": N_("To check, ask {name} to show you “My key”. It should say: {words}"),
+    "keeper": N_(
+        "{name} keeps a race's secrets with a key that “My key” does not show. "
+        "The party's log should name it."
+    ),
 }
 OTHER_KIND_OF_FILE = N_(
     "A picture, a PDF or a web archive cannot be checked. Ask for the .html or .jsonl file itself."
@@ -86,6 +90,7 @@ REMARKS = {
     "both_closed": N_("Both sides closed the match. The record does not show who did so first."),
     "unanswered": N_("The record holds no answer from {name} to the guess {guess}."),
     "head_start": N_("{name} has a head start of {count}."),
+    "spoilt": N_("{other} cheated, so the run of {name} counts as cracked at attempt {attempt}."),
     "one_computer": N_(
         "One computer held both keys, so whoever used it could have played both sides."
     ),
@@ -149,7 +154,15 @@ def caution(verdict: Verdict, unknown: Collection[SideName]) -> str:
 def how_to_check(verdict: Verdict, unknown: Collection[SideName]) -> Iterator[str]:
     for side in unknown if caution(verdict, unknown) else ():
         words = wordlist.key_words(verdict.players[side].key)
-        yield _(KEYS["ask_for_key"], name=names(verdict.players)[side], words=words)
+        how = "keeper" if verdict.is_a_run and side == "host" else "ask_for_key"
+        yield _(KEYS[how], name=names(verdict.players)[side], words=words)
+
+
+def spoilt(verdict: Verdict) -> Iterator[str]:
+    """How a run counts if its keeper cheated."""
+    if verdict.is_a_run and verdict.cheater and (attempt := runs.cracked_in(verdict)):
+        called = names(verdict.players)
+        yield _(REMARKS["spoilt"], name=called["guest"], other=called["host"], attempt=attempt)
 
 
 def details(verdict: Verdict) -> Iterator[str]:
@@ -164,12 +177,13 @@ def details(verdict: Verdict) -> Iterator[str]:
             is_told = verdict.verdict == "unfinished" and found not in unclear
         elif found.kind == "resigned":
             # The headline already tells of a resignation that decided the match.
-            is_told = bool(found.why or verdict.cheater or not verdict.winner)
+            is_told = bool(found.why or verdict.cheater or verdict.is_a_run or not verdict.winner)
         else:
             # Players who share a key already know it.
             is_told = found.kind != "same_key"
         if is_told:
             yield finding(found, called, verdict.rules)
+    yield from spoilt(verdict)
     if len(unclear) == len(SIDES) and verdict.verdict == "unfinished":
         yield _(REMARKS["both_closed"])
     if any((found.cause, found.line) == ("not_json", 1) for found in verdict.findings):

@@ -97,6 +97,8 @@ def _party(stored: StoredParty) -> Iterator[str]:
         yield _tag("h2", _say("no_table"))
     else:
         yield from _table(table, is_a_race=bool(party.keeper))
+    for verdict in filter(None, (pairing.verdict for pairing in party.ended)):
+        yield from (_tag("p", each) for each in verdicts.spoilt(verdict))
     if party.phase != "over":
         yield _tag("p", _say("unfinished_party"))
     if stored.has_damage:
@@ -123,7 +125,7 @@ def _table(table: list[Standing], *, is_a_race: bool) -> Iterator[str]:
     yield f"<table>{_row(*headings, cell='th')}{''.join(rows)}</table>"
     if any(row.awarded for row in table):
         yield _tag("p", _say("awarded"))
-    yield from (_tag("p", each) for each in ties.explained(table))
+    yield from (_tag("p", each) for each in ties.explained(table, is_a_race=is_a_race))
 
 
 def _of_a_player(row: Standing) -> tuple[str, ...]:

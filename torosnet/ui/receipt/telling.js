@@ -68,6 +68,11 @@ function headlineOf(result, called) {
   return say(headlines[kind], slots);
 }
 
+function spoiltOf(result) {
+  const attempt = result.cheater && result.rules.one_way && crackedIn(result);
+  return attempt && say(remarks.spoilt, { name: namesOf(result).guest, other: namesOf(result).host, attempt });
+}
+
 function detailsOf(result, called) {
   const { verdict, winner, cheater, proofs, damage, owes, rounds, rules } = result;
   const leavers = result.remarks.filter(({ kind }) => kind === "left");
@@ -75,7 +80,7 @@ function detailsOf(result, called) {
   const isTold = (each) =>
     each.kind === "left"
       ? verdict === "unfinished" && !unclear.includes(each)
-      : each.kind !== "resigned" || each.why || cheater || !winner;
+      : each.kind !== "resigned" || each.why || cheater || rules.one_way || !winner;
   const named = (each) => ({ ...each, guess: written(each.guess, rules), name: called[each.side], other: called[other(each.side)] });
   const finding = (each) =>
     [each.why ? leavings[each.why] : findings[each.kind], each.acknowledged && remarks.acknowledged]
@@ -89,6 +94,7 @@ function detailsOf(result, called) {
   return [
     ...[...proofs, ...result.remarks.filter(isTold)].map(finding),
     ...damage.map((each) => say(causes[each.cause], each)),
+    spoiltOf(result),
     unclear.length === 2 && verdict === "unfinished" && remarks.both_closed,
     damage.some(({ cause, line }) => cause === "not_json" && line === 1) && words.other_kind_of_file,
     ...SIDES.map(debt),
@@ -127,7 +133,8 @@ function* tellingMatch(result, isFolded) {
   const details = detailsOf(result, called).map(paragraph);
   told.append(make("div", [caution, headline, ...details], `verdict ${verdict}`));
   for (const side of hasNames ? SIDES : []) {
-    told.append(paragraph(say(keys.ask_for_key, { name: called[side], words: wordsOf(players[side].key) })));
+    const how = result.rules.one_way && side === "host" ? keys.keeper : keys.ask_for_key;
+    told.append(paragraph(say(how, { name: called[side], words: wordsOf(players[side].key) })));
   }
   if (match) told.append(paragraph(say(words.match, { match: match.slice(0, 8), rules: rulesOf(result.rules) })));
   if (result.date) told.append(paragraph(say(words.when, { date: new Date(result.date).toLocaleString(language) })));
@@ -171,8 +178,9 @@ function tellTable(table, isRace) {
   return [make("table", [headings, ...rows]), ...notes.filter(Boolean).map(paragraph)];
 }
 
-function tellParty({ opened, keeper, names, damagedLine, phase }, { table, missing, strays }, isWhole) {
+function tellParty({ opened, keeper, names, damagedLine, phase }, { table, results, missing, strays }, isWhole) {
   const notes = [
+    ...results.map(spoiltOf),
     phase !== "over" && words.unfinished_party,
     damagedLine && say(words.damaged_log, { line: damagedLine }),
     ...missing.map(({ keys: [host, guest] }) => say(words.missing, { host: host === keeper ? opened.name : names.get(host), guest: names.get(guest) })),

@@ -52,8 +52,11 @@ class _GradedHand(Struct, frozen=True):
 
 
 def finished(verdict: Verdict) -> list[Round]:
-    """The rounds in which nobody is still guessing. A review of any other would give hints."""
-    return [round for round in verdict.rounds if round.winner]
+    """The rounds in which nobody is still guessing. A review of any other would give hints.
+
+    A run that was stopped is among them once its secret is revealed.
+    """
+    return [r for r in verdict.rounds if r.winner or (verdict.is_a_run and r.host.secret)]
 
 
 def of_round(verdict: Verdict, number: int) -> Verdict:
@@ -118,7 +121,7 @@ def _troubles(verdict: Verdict) -> Iterator[str]:
 
 def _graded_hands(verdict: Verdict) -> Iterator[_GradedHand]:
     for round in finished(verdict):
-        for side in SIDES:
+        for side in SIDES[1:] if verdict.is_a_run else SIDES:
             assert verdict.rules
             yield _graded_hand(verdict.players[side].name, verdict.rules, round, side)
 

@@ -118,7 +118,7 @@ def footnotes(rows: Sequence[Standing]) -> Iterator[str]:
         )
     if any(row.other_rules for row in rows):
         yield _("With other rules, a secret takes more or fewer attempts than the usual 4 digits.")
-    yield from ties.explained(rows)
+    yield from ties.explained(rows, is_a_race=_is_a_race(rows))
 
 
 def _about_the_parties(report: Report) -> Iterator[str]:
@@ -131,11 +131,11 @@ def _about_the_parties(report: Report) -> Iterator[str]:
         )
         if each.phase != "over":
             yield _("The party had not ended.")
-        if each.keeper and not _is_a_race(report.table):
+        if each.keeper and not report.is_of_one_party:
             yield _("It is a race, whose runs are no wins or losses. Name it alone for its table.")
-        for run in (run for run in each.ended if run.verdict and run.verdict.is_a_run):
-            if run.verdict and "host" in run.verdict.cheats:
-                yield from (verdicts.headline(run.verdict), *verdicts.details(run.verdict))
+        for verdict in filter(None, (pairing.verdict for pairing in each.ended)):
+            if verdict.is_a_run and "host" in verdict.cheats:
+                yield " ".join(verdicts.details(verdict))
         if each in report.doubted:
             yield _("Its walkovers and byes are left out where no record here bears the log out.")
 
