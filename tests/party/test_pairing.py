@@ -53,6 +53,7 @@ def test_simulated_parties_end_with_the_table_of_their_folder():
     counts = sum((Simulation(seed, most_players=16).run() for seed in range(150)), Counter())
     assert counts["parties"] == 150
     assert min(counts[kind] for kind in ("crashes", "walkovers", "left", "vanished")) > 20
+    assert min(counts[kind] for kind in ("heats", "timed", "cut short")) > 2
 
 
 @pytest.mark.parametrize("seed", range(20))

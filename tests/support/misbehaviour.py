@@ -2,7 +2,8 @@
 
 The `Organiser`, the `Relay`, the log and each player's `Side` are the real ones. There is no socket
 and no clock. How each match would end if both played on is fixed by the seed, so a party can be
-played again without its misbehaviour, and the two tables compared.
+played again without its misbehaviour, and the two tables compared. A `Race` has a keeper that may
+misbehave too, a latecomer, and an organiser whose program is killed.
 """
 
 import random
@@ -26,6 +27,7 @@ from torosnet.party import log, messages, stored, views
 from torosnet.party.organiser import Organiser
 from torosnet.party.relay import Relay
 from torosnet.party.state import Party
+from torosnet.party.timetable import Timetable
 from torosnet.ui.present import party as party_words
 from torosnet.ui.present import verdicts
 
@@ -52,6 +54,7 @@ FAULTS = (
     "leave",
     "quit",
 )
+KEEPERS_FAULTS, RUNNERS_FAULTS = FAULTS[:4], FAULTS[4:]
 
 
 @dataclass(frozen=True)
@@ -260,6 +263,9 @@ class Evening:
             return 4 if self.lost == (name, matches) else 1
         return random.Random(f"{self.seed} {name} {rival}").randint(1, 3)
 
+    def find(self, match):
+        return [(match, [self.records[match]])] if match in self.records else []
+
     def is_online(self, name):
         return self.now >= self.offline_until.get(name, 0)
 
@@ -282,8 +288,8 @@ class Evening:
         self.outbox.clear()
 
     def run(self):
-        party, organiser = self.party, self.organiser
-        while party.phase != "over":
+        while self.party.phase != "over":
+            party, organiser = self.party, self.organiser
             assert self.now < MOST_SECONDS, "the party never ends"
             self.now += (seconds := self._quiet_time())
             organiser.present = {key for key in party.members if self.is_online(NAME_OF[key])}
@@ -299,7 +305,11 @@ class Evening:
                 organiser.end()
             self.carry_out()
             self._play()
+            self._after_a_step()
         return self
+
+    def _after_a_step(self):
+        pass
 
     def rank_of(self, name):
         return next(row.rank for row in self.party.standings() if row.name == name)
@@ -406,6 +416,111 @@ class Evening:
             self.counts["players named"] += countdown.seconds_left == 10
 
 
+class Race(Evening):
+    """Casa is the keeper. A fault's `match` is a heat, and a sixth attempt is one too many."""
+
+    def __init__(self, seed, faults, *, interferes=False):
+        super().__init__(seed, faults, interferes=interferes)
+        chance, organiser = self.chance, self.organiser
+        organiser.change_game(log.Game(RULES, None, chance.randint(1, 3), KEYS["Casa"].public))
+        organiser.give_head_start(KEYS["Ana"].public, chance.choice([0, 0, 2]))
+        organiser.times.minutes = chance.choice([None, None, 1, 2]) if interferes else None
+        self.latecomer = next(iter(NAMES[len(self.party.members) :]), None)
+        self.comes_at, self.late_by = chance.randint(2, 90), 0
+
+    def attempts_needed(self, name, rival):
+        return random.Random(f"{self.seed} {name} {len(self.party.heats)}").randint(1, 6)
+
+    def _matches_of(self, name):
+        return len(self.party.heats)
+
+    def _check_who_is_named(self):
+        """Nobody is named in a race."""
+
+    def _after_a_step(self):
+        if self.party.phase == "over":
+            return
+        self.late_by += self.organiser.times.is_up
+        assert self.late_by <= 15, "it went on after its time"
+        if self.latecomer and self.now >= self.comes_at:
+            self.organiser.enter(KEYS[self.latecomer].public, self.latecomer, "computer")
+            self.latecomer = None
+            self.counts["latecomers"] += 1
+            self.carry_out()
+        if self.interferes and not self.organiser.is_ending and self.chance.random() < 0.02:
+            self._kill()
+
+    def _kill(self):
+        """Only the folder is left, and what each side has stored."""
+        folder, times = read_folder(self), self.organiser.times
+        self.party = party = folder.party
+        self.organiser = Organiser(party, len(party.members), Timetable(times.minutes, times.now))
+        for number, pairing in party.pairings.items():
+            referee = stored.referee_of(party, pairing, self.find)
+            self.relays[number] = Relay(party, pairing, referee, self.outbox)
+            for program in self.programs.get(number, ()):
+                program.pairing, program.wire = pairing, None
+                program.machine.disconnected()
+                program.step()
+        self.counts["kills"] += 1
+
+    def _interfere(self):
+        chance, organiser = self.chance, self.organiser
+        if self.party.phase == "paused" and chance.random() < 0.2:
+            organiser.start()
+        key, action = chance.choice(list(self.party.members)), chance.randrange(200)
+        with suppress(InputError):
+            if action == 0:
+                self.ruled.update(self.party.open)
+                organiser.end_heat()
+                self.counts["rulings"] += 1
+            elif action == 1:
+                organiser.add_time(30)
+            elif action == 2:
+                organiser.pause()
+            elif action < 7 and self.is_online(NAME_OF[key]):
+                self.offline_until[NAME_OF[key]] = self.now + chance.choice([1, 2, 4])
+
+
+def run_race(seed):
+    """Play one race, check it, and give counts of what happened in it."""
+    chance, is_alone = random.Random(f"faults {seed}"), seed % 2 == 0
+    faults = {
+        name: Fault(
+            chance.choice(KEEPERS_FAULTS if name == "Casa" else RUNNERS_FAULTS),
+            *(chance.choice([1, 1, 2]), chance.randint(1, 3)),
+        )
+        for name in chance.sample(("Casa", *NAMES[:3]), 1 if is_alone else 2)
+    }
+    race = Race(seed, faults, interferes=not is_alone).run()
+    counts = race.counts + Counter(races=1, timed=bool(race.organiser.times.minutes))
+    for run in race.party.ended:
+        if programs := race.programs.get(run.number):
+            counts.update(each.did for each in programs if each.did)
+            _check_the_run(race, run, *programs)
+    _check_the_folder(race)
+    return counts
+
+
+def _check_the_run(race, run, keeper, runner):
+    cost, most = race.party.cost_of(run), RULES.max_attempts + 1
+    fair = run.rules.cost("guest", runner.needs) if runner.needs < most else most
+    cheats = run.verdict.cheats if run.verdict else set()
+    assert "guest" not in cheats and (keeper.did or not cheats), "a fair side is blamed"
+    if keeper.did == "lie":
+        assert cheats == {"host"}, "the record does not prove the keeper's lie"
+    if cheats:
+        assert cost <= fair, "the keeper's lie cost the runner"
+        return
+    assert cost >= fair, f"{runner.did} paid"
+    assert cost == most or not runner.did, f"{runner.did} cost less than the most"
+    seen = runner.machine.referee.position.round.guest if runner.machine.referee.match else None
+    if seen and seen.state == "cracked":
+        assert cost == fair, "a crack was lost"
+    elif not (runner.did or keeper.did or run.stop or run.number in race.ruled) and run.match:
+        assert len(seen.attempts) == RULES.max_attempts, "a fair run was cut off"
+
+
 def faults_for(seed, how_many):
     chance = random.Random(f"faults {seed}")
     return {
@@ -498,13 +613,13 @@ def _check_the_sentences(evening, pairing, programs):
         assert not untrue, f"{untrue} of one who did {did}, in: {text}"
 
 
+def read_folder(evening):
+    return stored.read(b"".join(evening.lines).decode(), evening.find)
+
+
 def _check_the_folder(evening):
     """Everyone has a row, and a stranger works the same table out from the log and the records."""
-
-    def find(match):
-        return [(match, [evening.records[match]])] if match in evening.records else []
-
-    folder, table = stored.read(b"".join(evening.lines).decode(), find), evening.party.standings()
+    folder, table = read_folder(evening), evening.party.standings()
     assert not (folder.has_damage or folder.unproved)
     assert folder.party.standings() == table
     assert {row.key for row in table} == evening.party.members.keys()

@@ -2,7 +2,7 @@
 
 The `Organiser` and the `Party` are the real ones. The matches are made up, so that a party
 can be large; `misbehaviour.py` plays real ones. The folder is a list of facts, with the verdicts
-that were stored before them.
+that were stored before them. A party is a league, Swiss rounds or a race, and may have `--minutes`.
 """
 
 import random
@@ -13,10 +13,13 @@ from torosnet.core.verdict import Hand, Player, Round, Verdict
 from torosnet.errors import TorosnetError
 from torosnet.party import log
 from torosnet.party.organiser import WAIT_TIME, Organiser
-from torosnet.party.stalling import Links, Progress
+from torosnet.party.stalling import RULING_TIME, Links, Progress
 from torosnet.party.state import Party
+from torosnet.party.timetable import Timetable
 
 MOST_STEPS = 5000
+LONGEST_STEP = WAIT_TIME / 20
+KEEPER = "e" * 64
 
 
 class Crash(Exception):
@@ -31,6 +34,12 @@ class Simulation:
         self.swiss_rounds = chance.choice([None, chance.randint(1, 6)])
         rules = Rules()
         self.facts = [log.Opened("0" * 64, "casa", "f" * 64, "", rules, None, self.swiss_rounds, 2)]
+        self.heats = chance.choice([None, None, chance.randint(1, 4)])
+        if self.heats:
+            self.swiss_rounds = None
+            self.facts.append(log.Game(rules, None, self.heats, KEEPER))
+        self.minutes = chance.choice([None, None, chance.randint(1, 6)])
+        self.kinds = chance.choice([["phone"], ["phone", "computer"]])
         self.records = {}
         self.keys = [f"{number:064x}" for number in range(size)]
         self.outside = self.keys[chance.randint(2, size) :]
@@ -39,7 +48,9 @@ class Simulation:
         self.results = {}
         self.is_calm = chance.random() < 0.2
         self.counts = Counter(players=size)
-        self.organiser = Organiser(self.folder(), None)
+        self.organiser = Organiser(self.folder(), None, Timetable(self.minutes))
+        # The steps that have been taken since time ran out, or since the crash after that.
+        self.late_steps = 0
 
     @property
     def party(self):
@@ -63,6 +74,8 @@ class Simulation:
                 self.records[fact.pairing] = self.party.pairings[fact.pairing].verdict
             if isinstance(fact, log.SwissRound):
                 self.check_round(fact)
+            if isinstance(fact, log.Paired | log.HeatStarted):
+                assert not self.organiser.times.is_up, "something began after the end"
             if crash not in (0, 1):
                 self.facts.append(fact)
             if crash is not None:
@@ -78,7 +91,8 @@ class Simulation:
                 self.save()
             except Crash:
                 self.counts["crashes"] += 1
-                self.organiser = Organiser(self.folder(), None)
+                times, self.late_steps = Timetable(self.minutes, self.organiser.times.now), 0
+                self.organiser = Organiser(self.folder(), None, times)
         raise AssertionError("it never ended")
 
     def step(self):
@@ -86,7 +100,7 @@ class Simulation:
         if self.outside and chance.random() < 0.3:
             self.connected.add(self.outside.pop())
         for key in sorted(self.connected - self.party.members.keys()):
-            organiser.enter(key, key[-2:], "phone")
+            organiser.enter(key, key[-2:], chance.choice(self.kinds))
         if self.party.phase != "playing":
             organiser.start()
         elif not self.is_calm:
@@ -94,7 +108,9 @@ class Simulation:
         organiser.present = set(self.connected)
         for pairing in list(self.party.open.values()):
             self.play(pairing)
-        organiser.advance(chance.uniform(5, WAIT_TIME / 20))
+        organiser.advance(chance.uniform(RULING_TIME, LONGEST_STEP))
+        self.late_steps += organiser.times.is_up
+        assert self.late_steps <= 3, "it went on after its time"
         # With nobody connected time stands still, until the organiser gives up.
         here = [key for key, each in self.party.members.items() if each.is_taking_part]
         if self.party.phase != "over" and self.vanished.issuperset(here):
@@ -121,12 +137,17 @@ class Simulation:
                 organiser.award_walkover(key)
             elif kind == 14:
                 organiser.pause()
+            elif kind == 15 and self.heats:
+                organiser.end_heat()
+            elif kind == 16 and self.heats:
+                organiser.add_time(30)
         except TorosnetError:
             self.counts["refusals"] += 1
 
     def play(self, pairing):
         number, match = pairing.number, f"{pairing.number:064x}"
-        missing = tuple(side for side in SIDES if pairing.keys[side] not in self.connected)
+        linked = {KEEPER, *self.connected}
+        missing = tuple(side for side in SIDES if pairing.keys[side] not in linked)
         is_playing = not (missing or pairing.stop)
         if number not in self.results and is_playing and self.chance.random() < 0.6:
             self.results[number] = self.verdict_for(pairing, match)
@@ -140,6 +161,10 @@ class Simulation:
         counts = {side: self.chance.randint(4, 7) for side in SIDES}
         hands = (Hand(attempts=(Attempt("", 0, 0),) * n, state="cracked") for n in counts.values())
         winner = min(counts, key=counts.get) if len(set(counts.values())) == 2 else None
+        if self.heats:
+            winner = self.chance.choice(["guest", "guest", "host"])
+            state = "cracked" if winner == "guest" else "gave_up"
+            hands = Hand(), Hand(attempts=(Attempt("", 0, 0),) * counts["guest"], state=state)
         players = {side: Player("?", key) for side, key in pairing.keys.items()}
         return Verdict("verified", winner, None, {}, match, players, None, (Round(1, *hands),), ())
 
@@ -157,12 +182,42 @@ class Simulation:
         assert party.standings() == stored.standings()
         assert not stored.open
         assert sorted(each.number for each in stored.ended) == list(stored.pairings)
-        if not self.swiss_rounds:
+        assert {row.key for row in party.standings()} == party.members.keys()
+        assert not party.is_cut_short or (self.minutes and not (self.heats or self.swiss_rounds))
+        if self.heats:
+            self.check_race(stored)
+        elif not self.swiss_rounds:
             meetings = Counter(frozenset(each.keys.values()) for each in stored.ended)
             assert set(meetings.values()) <= {1}, "two met twice"
-            if self.is_calm:
-                assert len(meetings) == len(party.members) * (len(party.members) - 1) // 2
-        if self.is_calm:
+            if self.is_calm and not party.is_cut_short:
+                proved = sum(each.is_proved for each in stored.ended)
+                assert proved == len(party.members) * (len(party.members) - 1) // 2
+        if self.is_calm and not self.minutes:
             assert all(each.is_proved for each in stored.ended), "a result was lost"
         self.counts.update(parties=1, pairings=len(stored.ended))
         self.counts["walkovers"] += sum(each.is_walkover for each in stored.ended)
+        self.counts.update(heats=len(stored.heats), timed=bool(self.minutes))
+        self.counts["cut short"] += stored.is_cut_short
+
+    def check_race(self, stored):
+        """The table is worked out again from what each runner really did."""
+        assert not stored.open_heat
+        if self.is_calm and not self.minutes:
+            assert len(stored.heats) == self.heats
+            assert all(heat.runs for heat in stored.heats), "nobody ran in a heat"
+        runs = Counter((each.round, each.keys["guest"]) for each in stored.ended)
+        assert set(runs.values()) <= {1}, "someone ran a heat twice"
+
+        def cost(run):
+            verdict = run and self.results.get(run.number)
+            if verdict and verdict.winner == "guest":
+                return len(verdict.rounds[0].guest.attempts)
+            return Rules().max_attempts + 1
+
+        table = stored.standings()
+        for row in table:
+            assert row.heats == tuple(cost(heat.runs.get(row.key)) for heat in stored.heats)
+        merits = [(row.attempts, row.seconds) for row in table]
+        assert [row.rank for row in table] == [1 + sorted(merits).index(m) for m in merits]
+        for heat in stored.heats:
+            assert all(0 <= (run.ms or 0) <= heat.ms for run in heat.runs.values())

@@ -1,5 +1,7 @@
 """When a heat of a race ends: once all have finished, or soon after half of the people have."""
 
+from collections.abc import Callable
+
 from torosnet.party.state import Heat, Party
 
 # Seconds that the rest have, once half have finished.
@@ -19,10 +21,15 @@ class HeatClock:
     def ms(self, now: float) -> int:
         return round(1000 * (now - self._began))
 
-    def follow(self, party: Party, now: float) -> None:
+    def follow(self, party: Party, now: float, is_long_gone: Callable[[str], bool]) -> None:
+        """Those who are long gone keep their runs, but are not counted among the people."""
         if self.ends_at is not None:
             return
-        runs = [run for key, run in self._heat.runs.items() if party.members[key].kind != "bot"]
+        runs = [
+            run
+            for key, run in self._heat.runs.items()
+            if party.members[key].kind != "bot" and (run.end or not is_long_gone(key))
+        ]
         # Otherwise a leader could give up at once, to start the countdown on a rival.
         is_early = now - self._began < COUNTDOWN_TIME
         finished = sum(bool(run.end) and (run.ms is not None or not is_early) for run in runs)

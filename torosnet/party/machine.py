@@ -234,7 +234,9 @@ class PartyMachine:
         self.check_may_enter(key, kind)
         if key not in self.party.members:
             self._organiser.enter(key, name, kind)
-            if attempts := self._head_starts.get(key):
+            # The rules may have been changed since the last party.
+            most = self.party.opened.rules.max_attempts - 1
+            if attempts := min(self._head_starts.get(key, 0), most):
                 self._organiser.give_head_start(key, attempts)
         self._organiser.present.add(key)
         self._organiser.unable.discard(key)
@@ -623,7 +625,9 @@ class PartyMachine:
             if isinstance(link, _MatchLink):
                 continue
             if link.run:
-                is_stale = number in unplaced or link.run.number in numbers
+                is_keeping = link.place is not None and link.place.phase != "over"
+                has_moved = moved is None or link.run.number in numbers
+                is_stale = number in unplaced or (is_keeping and has_moved)
                 place = views.keepers_place(party, link.run) if is_stale else link.place
             elif moved is None or link.key in keys:
                 place = views.place_of(party, link.key, self._ends_at)

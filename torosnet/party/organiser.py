@@ -49,6 +49,8 @@ class Organiser:
         self.is_ending = False
         # The members who were holding the party up, by not being there, when it began to end.
         self.missed: set[str] = set()
+        # The members who were still here when it became too late to begin another match.
+        self._stayed_to_the_end: set[str] = set()
 
     def enter(self, key: str, name: str, kind: log.Kind) -> None:
         """Entering twice, or when the party is over, changes nothing."""
@@ -147,7 +149,8 @@ class Organiser:
         self._write(log.PhaseChanged("paused"))
 
     def award_walkover(self, key: str) -> None:
-        if not (chosen := self.party.open_for(key)):
+        # A run is no match, and cannot be given to anyone. To end it would cost its runner.
+        if self.party.keeper or not (chosen := self.party.open_for(key)):
             said = N_("{name} is not in a match now.")
             raise InputError("not_playing", said, name=self.party.members[key].called)
         self._umpire(chosen.number).rule(chosen.side_of(key))
@@ -215,10 +218,13 @@ class Organiser:
         if not (asleep := phones - self.present) or party.phase == "over":
             return []
         free = {k for k in willing if (k in phones or k in self.present) and not party.open_for(k)}
+        is_too_late = self._is_out_of_time
 
         def is_needed(key: str) -> bool:
             if party.phase == "gathering" or party.open_for(key):
                 return True
+            if is_too_late:
+                return False
             if party.heat_count:
                 return not party.open and len(party.heats) < party.heat_count
             if party.opened.swiss_rounds:
@@ -248,7 +254,7 @@ class Organiser:
             self._end_heat_if_over()
         if self.is_ending and not party.open:
             self._end_heat_if_over()
-            if self._is_out_of_time and self._is_a_league and self._has_more_to_play():
+            if self._is_out_of_time and self._is_a_league and not self._is_played_out():
                 self._write(log.CutShort())
             for fact in list(self._unplayed()):
                 self._write(fact)
@@ -257,6 +263,10 @@ class Organiser:
     def _play_on(self, seconds: float, *, is_deserted: bool) -> None:
         party = self.party
         self.times.now += seconds
+        if self._is_out_of_time:
+            self._stayed_to_the_end.update(self._ready())
+        else:
+            self._stayed_to_the_end.clear()
         if not is_deserted:
             self._pass_time(seconds)
         elif self._heat and not self._heat.is_up(self.times.now - seconds):
@@ -296,7 +306,11 @@ class Organiser:
     def _start_heat(self) -> None:
         party = self.party
         is_due = len(party.heats) < (party.heat_count or 0) and self.times.now >= self._rest_until
-        if is_due and self._runners():
+        if not (is_due and (runners := self._runners())):
+            return
+        # Otherwise the bots would run every heat while the people took a break.
+        people = {m.key for m in self._taking_part if m.kind != "bot"} - self.unable
+        if not people or people.intersection(runners):
             self._write(log.HeatStarted())
             self.times.begin("heat")
             self._heat = HeatClock(party.heats[-1], self.times.now)
@@ -311,17 +325,20 @@ class Organiser:
     def _follow_the_heat(self, clock: HeatClock) -> None:
         party, now = self.party, self.times.now
         assert party.keeper
-        if clock.is_up(now):
+        if clock.is_up(now) or self.times.is_up:
             self._stop_all()
         else:
             for key in self._runners():
                 if key not in party.heats[-1].runs:
                     self._write(log.Paired(party.keeper.key, key))
-            clock.follow(party, now)
+            clock.follow(party, now, self._is_long_gone)
         self._end_heat_if_over()
 
     def _end_heat_if_over(self) -> None:
-        if self._heat and not self.party.open:
+        if not self._heat or self.party.open:
+            return
+        # A crash can come between the start of a heat and its first run.
+        if self.party.heats[-1].runs or self.is_ending or self._heat.is_up(self.times.now):
             self._write(log.HeatOver(self._heat.ms(self.times.now)))
             self.times.finish("heat")
             has_people = any(member.kind != "bot" for member in self._taking_part)
@@ -370,7 +387,12 @@ class Organiser:
                 favourite = umpire.progress.favourite
                 is_removed = favourite and party.player(keys[favourite]).status == "removed"
                 umpire.rule(None if is_removed else against(gone))
-            umpire.pass_time(seconds, is_paused=party.phase != "playing", is_deserted=is_deserted)
+            # A runner holds nobody up, so a locked phone keeps its run until the heat ends.
+            is_locked = (
+                party.keeper and umpire.absent and party.player(keys["guest"]).kind == "phone"
+            )
+            is_waiting = is_deserted or bool(is_locked)
+            umpire.pass_time(seconds, is_paused=party.phase != "playing", is_deserted=is_waiting)
             self._end_if_due(umpire)
 
     def _end_if_due(self, umpire: Umpire) -> None:
@@ -467,16 +489,26 @@ class Organiser:
             or (each.status == "left" and each.kind != "bot" and not self._is_long_gone(key))
         ]
         if party.heat_count:
-            return bool(keys) and len(party.heats) < party.heat_count
+            return bool(keys and (self._heat or len(party.heats) < party.heat_count))
         if party.opened.swiss_rounds:
             return len(keys) > 1 and party.round < party.opened.swiss_rounds
         return any(pairing.league(keys, party.met))
+
+    def _is_played_out(self) -> bool:
+        """Whether everyone has met, and no match was stopped without a result."""
+        party = self.party
+        void = (each for each in party.ended if not (each.is_proved or each.winner))
+        keys = {member.key for member in self._taking_part} | self._stayed_to_the_end
+        has_void = any(not each.is_replayed for each in void)
+        return not (has_void or self._has_more_to_play() or any(pairing.league([*keys], party.met)))
 
     def _unplayed(self) -> Iterator[log.Fact]:
         """Those who stayed get the points that they could have won from those who went."""
         party = self.party
 
         def presence(key: str) -> tuple[bool, bool]:
+            if key in self._stayed_to_the_end and party.members[key].status != "removed":
+                return True, True
             is_in = party.members[key].status == "in"
             return is_in, is_in and key not in self.missed
 
