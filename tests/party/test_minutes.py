@@ -123,10 +123,11 @@ def test_a_league_is_cut_short_even_if_only_its_last_match_is(is_last_finished):
 
 @pytest.mark.parametrize("going", ["locks", "left", "away"])
 def test_nothing_is_forfeited_by_going_once_it_is_too_late_for_another_match(going):
-    organiser = started(lobby("abcd", minutes=5))
-    early, late = hosts(organiser)
+    organiser = started(lobby("abcdef", minutes=5))
+    early, other, late = hosts(organiser)
     play_on(organiser, 160)
     win(organiser, early)
+    win(organiser, other)
     organiser.present.remove(early)
     if going != "locks":
         organiser.set_status(early, going)
@@ -135,7 +136,7 @@ def test_nothing_is_forfeited_by_going_once_it_is_too_late_for_another_match(goi
     win(organiser, late)
     champions = standings.champions(organiser.party.standings())
     assert organiser.party.is_cut_short
-    assert {(row.name, row.played) for row in champions} == {(early, 1), (late, 1)}
+    assert {(row.name, row.played) for row in champions} == {(early, 1), (other, 1), (late, 1)}
 
 
 def test_a_leader_who_leaves_while_there_is_time_does_not_keep_a_perfect_mean():
