@@ -7,6 +7,7 @@ from collections.abc import Mapping
 OUR_OWN_FAULT = 70
 INTERRUPTED = 130
 MAX_DETAIL = 200
+_SLOT = re.compile(r"\{(\w+)\}")
 
 
 def N_(template: str) -> str:
@@ -16,7 +17,7 @@ def N_(template: str) -> str:
 
 def fill(template: str, details: Mapping[str, object]) -> str:
     """Fill in each `{name}`. Unlike `str.format`, this is safe with a template from a peer."""
-    return re.sub(r"\{(\w+)\}", lambda slot: str(details.get(slot[1], slot[0])), template)
+    return _SLOT.sub(lambda slot: str(details.get(slot[1], slot[0])), template)
 
 
 def as_detail(text: str) -> str:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine, Iterable
-from contextlib import suppress
 from typing import Any
 
 Condition = Callable[[], object]
@@ -14,31 +13,39 @@ class Changes:
 
     def __init__(self) -> None:
         self._count = 0
-        self._waiting: dict[asyncio.Future[None], Condition] = {}
+        self._waiting: dict[asyncio.Future[bool], Condition] = {}
 
     def notify(self) -> None:
         self._count += 1
         for future, condition in self._waiting.items():
             if not future.done() and condition():
-                future.set_result(None)
+                future.set_result(False)
 
     async def until(self, condition: Condition, seconds: float | None = None) -> bool:
         """Wait until the condition holds, or for this long. Say whether it holds."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while not condition():
-                    self._waiting[future := asyncio.get_running_loop().create_future()] = condition
-                    try:
-                        await future
-                    finally:
-                        del self._waiting[future]
-                return True
-        return bool(condition())
+        loop = asyncio.get_running_loop()
+        end = None if seconds is None else loop.time() + seconds
+        is_late = False
+        while not (holds := condition()) and not is_late:
+            self._waiting[future := loop.create_future()] = condition
+            timer = None if end is None else loop.call_at(end, _wake, future, True)
+            try:
+                is_late = await future
+            finally:
+                del self._waiting[future]
+                if timer:
+                    timer.cancel()
+        return bool(holds)
 
     async def next(self, seconds: float | None = None) -> None:
         """Wait for the next change, or for this long."""
         count = self._count
         await self.until(lambda: self._count != count, seconds)
+
+
+def _wake(future: asyncio.Future[bool], is_late: bool) -> None:
+    if not future.done():
+        future.set_result(is_late)
 
 
 class Supervisor:

@@ -246,6 +246,7 @@ async def test_a_match_whose_record_is_whole_is_not_played_again(evening):
 async def test_after_playing_again_a_phones_player_can_come_from_a_computer(tmp_path):
     async with running(tmp_path, Phones(), stays=True) as (host, told):
         key, first = host.admit_phone(party_damage.Phone("a" * 20, "Ana")), host.party
+        host.set_status(key, "left")
         host.set_presence(key, False)
         host.act(End())
         host.act(Again())

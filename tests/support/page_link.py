@@ -24,7 +24,7 @@ async def get(place, path, *headers):
 
 
 async def key_at(place):
-    if not (found := re.search(r'"key": "(\w{64})"', await get(place, "/"))):
+    if not (found := re.search(r'"key":"(\w{64})"', await get(place, "/"))):
         raise ConnectionError("no script")
     return bytes.fromhex(found[1])
 

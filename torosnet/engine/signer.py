@@ -23,6 +23,7 @@ class Signer:
         self.unsent: list[Entry] = []
         self._key = key
         self._openings = dict(saved.openings)
+        self._checked_in: object = None
         self._unsaved: list[Entry] = []
         self._unsaved_openings: dict[str, Opening] = {}
 
@@ -42,7 +43,9 @@ class Signer:
         if opening := self._openings.get(position.round.hand(self.side).commitment or ""):
             # Answers from a damaged secret would be signed proof that we cheated.
             with suppress(Foul):
-                position.check_opening(self.side, opening)
+                if self._checked_in is not position:
+                    position.check_opening(self.side, opening)
+                    self._checked_in = position
                 return opening
         return None
 

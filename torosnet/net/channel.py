@@ -39,12 +39,12 @@ SETTINGS: dict[str, Any] = {
     "compression": None,
     "logger": _LOGGER,
 }
-PING_EVERY = 1.0
 # A link that delivers nothing for this many seconds is lost.
 SILENCE_TIME = 4.5
+# In that time it is pinged this often, and looked at twice as often.
+_PINGS_IN_A_SILENCE = 4.5
 # How long closing waits for the messages that are still being delivered.
 FLUSH_TIME = 60.0
-_CHECK_EVERY = 0.5
 # In a long transfer we send a ping after every _PING_BYTES. We stop writing while _WINDOW_BYTES or
 # more are still waiting to be confirmed by a pong.
 _PING_BYTES = BATCH_BYTES // 2
@@ -159,6 +159,10 @@ class Channel:
         connection = self._connection
         return connection.state is not State.CLOSED and not connection.transport.is_closing()
 
+    @property
+    def _ping_every(self) -> float:
+        return self._silence_time / _PINGS_IN_A_SILENCE
+
     def _transport_info(self, name: str) -> Any:
         return self._connection.transport.get_extra_info(name) if self._is_up else None
 
@@ -187,8 +191,8 @@ class Channel:
         closed = asyncio.create_task(self._connection.wait_closed())
         try:
             while self._time_left > 0 and not closed.done():
-                await asyncio.wait([closed], timeout=_CHECK_EVERY)
-                self._time_left -= _CHECK_EVERY
+                await asyncio.wait([closed], timeout=(tick := self._ping_every / 2))
+                self._time_left -= tick
         finally:
             pinging.cancel()
             closed.cancel()
@@ -198,7 +202,7 @@ class Channel:
     async def _ping(self) -> None:
         with suppress(ConnectionClosed):
             while True:
-                await self._changes.until(self._needs_a_ping, PING_EVERY)
+                await self._changes.until(self._needs_a_ping, self._ping_every)
                 written = self._written
                 pong = asyncio.ensure_future(await self._connection.ping())
                 pong.add_done_callback(partial(self._on_pong, written))

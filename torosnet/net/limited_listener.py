@@ -40,6 +40,7 @@ class LimitedListener(socket.socket):
 
     def __init__(self, listening: socket.socket, burst_time: float = 0.0) -> None:
         super().__init__(fileno=listening.detach())
+        self._has_tls = False
         self._burst_time = burst_time
         self._pending: dict[Any, socket.socket] = {}
         self._dropped: list[socket.socket] = []
@@ -47,7 +48,7 @@ class LimitedListener(socket.socket):
         self._accepted_at: deque[float] = deque(maxlen=MAX_PENDING)
 
     def accept(self) -> tuple[socket.socket, Any]:
-        if next(self._arrivals) % COLLECT_EVERY == 0:
+        if self._has_tls and next(self._arrivals) % COLLECT_EVERY == 0:
             gc.collect()
             # The event loop calls again, after it has closed the connections that were dropped.
             raise BlockingIOError
@@ -96,6 +97,7 @@ class LimitedListener(socket.socket):
             channels.remove(channel)
 
         options = SETTINGS | {"server_header": None, "open_timeout": OPEN_TIME} | options
+        self._has_tls = "ssl" in options
         with self:
             async with serve(handle, sock=self, **options):
                 try:

@@ -59,6 +59,7 @@ class Driver(Supervisor, Generic[Machine]):
         self._inboxes: dict[int, Inbox] = {}
         self._own_seats: set[int] = set()
         self._alarm: asyncio.TimerHandle | None = None
+        self._deadline: float | None = None
         self._clock = Clock()
         self._is_closed = False
 
@@ -89,6 +90,7 @@ class Driver(Supervisor, Generic[Machine]):
             try:
                 for effect in self.machine.effects(self.now()):
                     self._carry_out(effect)
+                self._deadline = self.machine.deadline
                 self._set_alarm()
             except Exception as error:
                 self.fail(error)
@@ -226,14 +228,15 @@ class Driver(Supervisor, Generic[Machine]):
 
     def _set_alarm(self) -> None:
         """While the machine has a deadline, look at the clock at every tick."""
-        self._clock.is_watched = self.machine.deadline is not None and not self.is_finished
+        self._clock.is_watched = self._deadline is not None and not self.is_finished
         if self._clock.is_watched and not self._alarm:
-            self._alarm = asyncio.get_running_loop().call_later(TICK, self._ring)
+            # All of a party's drivers tick together, so that the program wakes once for them.
+            loop = asyncio.get_running_loop()
+            self._alarm = loop.call_at((round(loop.time() / TICK) + 1) * TICK, self._ring)
 
     def _ring(self) -> None:
         self._alarm = None
-        deadline = self.machine.deadline
-        if deadline is not None and self.now() >= deadline and not self.is_finished:
+        if self._deadline is not None and self.now() >= self._deadline and not self.is_finished:
             self.step()
         else:
             self._set_alarm()

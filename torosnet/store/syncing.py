@@ -17,6 +17,9 @@ from torosnet.store import database, files
 
 # A disk takes several files in about the time of one.
 _THREADS = 16
+# SQLite empties its log into the database whenever the log has so many pages, and the event loop
+# waits for that. Its own figure is the smaller: a crowd that arrives would reach it every second.
+_PAGES_IN_THE_LOG = {"NORMAL": 16_000, "FULL": 1000}
 
 
 class Syncer:
@@ -67,6 +70,7 @@ class Syncer:
     def _set_sync(self, level: str) -> None:
         with database.reporting(self._path):
             self._connection.execute(f"PRAGMA synchronous = {level}")
+            self._connection.execute(f"PRAGMA wal_autocheckpoint = {_PAGES_IN_THE_LOG[level]}")
 
 
 def _sync(path: Path) -> None:

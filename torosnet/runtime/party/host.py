@@ -1,7 +1,6 @@
 """Runs an evening on the organiser's computer: its driver, its server, its bots and its phones."""
 
 import asyncio
-import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager, nullcontext, suppress
 from functools import partial
@@ -34,6 +33,7 @@ from torosnet.runtime.driver import Driver, Link
 from torosnet.runtime.newcomers import Newcomers, Phone, Seated, key_lost
 from torosnet.runtime.options import Options
 from torosnet.runtime.party import opening
+from torosnet.runtime.party.crowd import room_for_a_crowd
 from torosnet.runtime.party.entrant import REST_TIME, Entrant, NewBot
 from torosnet.runtime.party.opening import PartyWriter, Settings
 from torosnet.runtime.party.server import PartyServer
@@ -46,8 +46,6 @@ from torosnet.waiting import Task
 
 # Seconds that a bot has for a move, where the party has no clock.
 BOT_MOVE_TIME = 30.0
-# Each runner takes a socket and two locks. A Mac allows a program only 256 files unless it asks.
-MOST_OPEN_FILES = 4096
 
 
 class Pages(Protocol):
@@ -252,8 +250,7 @@ class PartyHost:
             await self._driver.listen(number, used, receive, lost)
 
     async def _drive(self) -> None:
-        _allow_open_files(MOST_OPEN_FILES)
-        with self._syncer.in_use():
+        with room_for_a_crowd(), self._syncer.in_use():
             await self._driver.drive([self._open])
 
     async def _open(self) -> None:
@@ -378,17 +375,6 @@ class PartyHost:
         if opened.key not in members:
             seated.append(Seated(opened.key, opened.name, "organiser"))
         return seated
-
-
-def _allow_open_files(count: int) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= soft < count:
-            resource.setrlimit(
-                resource.RLIMIT_NOFILE, (count if hard < 0 else min(count, hard), hard)
-            )
 
 
 class _LocalEntrant(Entrant):

@@ -1,5 +1,7 @@
 """The two boards: each side's attempts at the other's secret, with any lie on its row."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 
 from torosnet.core.rules import OTHER, Attempt, SideName, score
@@ -57,6 +59,7 @@ def _board(view: View, round: Round, side: SideName, what_if: str | None) -> Boa
     names, other, hand = situation.names(view), OTHER[side], round.hand(side)
     is_ours, is_in_play = side == view.side, round is view.round and view.phase != "over"
     lies = _lies_told_to(view, side, round)
+    told = {number: _told(lie) for number, lie in lies.items()}
     results = {
         "cracked": _("Cracked!"),
         "gave_up": _("You gave up.") if is_ours else _("Gave up."),
@@ -75,7 +78,7 @@ def _board(view: View, round: Round, side: SideName, what_if: str | None) -> Boa
         secret_label=_("The secret") if view.is_solo else label,
         secret=round.hand(other).secret,
         rows=[
-            _row(number, attempt, lies.get(number), what_if if is_ours else None)
+            _row(number, attempt, told.get(number), what_if if is_ours else None)
             for number, attempt in enumerate(hand.attempts, 1)
         ],
         pending=hand.unanswered or (_unsent(view) if is_in_play and is_ours else None),
@@ -92,10 +95,12 @@ def _count(view: View, used: int) -> str:
     return _("{used} of {limit}", used=used, limit=limit) if limit - used <= LIMIT_SHOWN else ""
 
 
-def _row(number: int, attempt: Attempt, lie: Finding | None, what_if: str | None) -> BoardRow:
-    told = None
-    if lie:
-        told = _("Lie: it was {answer}", answer=lie.true) if lie.true else _("Impossible")
+def _told(lie: Finding) -> str:
+    return _("Lie: it was {answer}", answer=lie.true) if lie.true else _("Impossible")
+
+
+@lru_cache(maxsize=4096)
+def _row(number: int, attempt: Attempt, told: str | None, what_if: str | None) -> BoardRow:
     supposed = score(what_if, attempt.guess).answer if what_if else None
     fits = supposed == attempt.answer
     return BoardRow(

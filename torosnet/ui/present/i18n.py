@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache
 
 from torosnet.errors import fill
 
@@ -71,7 +71,12 @@ def catalogue(language: str) -> gettext.NullTranslations:
 
 def _(template: str, /, **details: object) -> str:
     """A sentence in the player's language. Text from a user or a peer is made harmless."""
-    return _filled(catalogue(current()).gettext(template), details)
+    return _filled(_translated(current(), template), details)
+
+
+@lru_cache(maxsize=2048)
+def _translated(language: str, template: str) -> str:
+    return catalogue(language).gettext(template)
 
 
 def ngettext(one: str, many: str, count: int, /, **details: object) -> str:
@@ -100,7 +105,14 @@ def _replacement(found: re.Match[str]) -> str:
 
 
 def _filled(template: str, details: dict[str, object]) -> str:
-    texts = {name: as_name(str(value)) for name, value in details.items()}
+    return (
+        _with_texts(template, tuple(details), *map(str, details.values())) if details else template
+    )
+
+
+@lru_cache(maxsize=4096)
+def _with_texts(template: str, slots: tuple[str, ...], *values: str) -> str:
+    texts = dict(zip(slots, map(as_name, values), strict=True))
     for name, text in texts.items():
         # Spanish says "Eva e Inés", but "Eva y Hiedra".
         if f" y {{{name}}}" in template and re.match("h?[ií](?![aeou])", text.lower()):

@@ -51,7 +51,7 @@ class Presenter:
         """Show this view. Just before a rematch it has no match, so the last match stays shown."""
         if self.is_closed or (self.view.match and not view.match):
             view = replace(view if view.match else self.view, actions=())
-        if view != self.view:
+        if view is not self.view and view != self.view:
             self.view, self._seen_at = view, monotonic()
         self.draft.follow(view)
         self._chat.follow(view)

@@ -19,6 +19,16 @@ _MODULES = (
     *("sha2", "ed25519", "entries", "game", "tree", "reading", "rounds", "closes"),
     *("verdict", "verifier", "standings", "race", "party"),
 )
+# A space may matter in a string or a plain template, and anywhere after a nested template or a
+# regular expression has begun.
+_SPACED = re.compile(
+    r"""[ ]//[ ].*
+    | (?P<kept> "(?:[^"\\]|\\.)*" | `(?:[^`$\\]|\$\{[^`{}]*\})*` | ['`/].* )
+    | [ ]? (?P<sign> [=,{}()[\]?:;<>&|!*%^] | (?<=[ ])[+/-](?=[ ][\w"(]) ) (?:[ ](?!//))?""",
+    re.VERBOSE,
+)
+# A line end that cannot matter, with any comma or semicolon before a closing bracket.
+_LINE_END = re.compile(r"[,;]?\n(?=[})\]])|(?<=[{}(\[,;])\n")
 
 
 @cache
@@ -26,6 +36,7 @@ def text() -> str:
     in_each_language = json.dumps(
         sentences.for_the_script(), ensure_ascii=False, separators=(",", ":")
     )
+    in_each_language = re.sub(r'(?<=[{,])"(\w+)":', r"\1:", in_each_language)
     parts = [
         f"const LANGUAGES = {json.dumps(list(i18n.LANGUAGES))};",
         f"const SENTENCES = {in_each_language};",
@@ -40,12 +51,14 @@ def text() -> str:
 def joined(parts: Iterable[str]) -> str:
     """Scripts that share a scope, as one that is as small as it can simply be made."""
     lines = filter(None, map(_squeezed, "\n".join(parts).split("\n")))
-    return '(() => {\n"use strict";\n' + "\n".join(lines) + "\n})();\n"
+    script = _LINE_END.sub("", "\n".join(lines))
+    return '(() => {\n"use strict";\n' + script + "\n})();\n"
 
 
 @cache
 def style() -> str:
-    return "\n" + (FOLDER / "style.css").read_text(encoding="utf-8")
+    source = (FOLDER / "style.css").read_text(encoding="utf-8")
+    return re.sub(r";\s*(?=})|\n *|(?<=[:;,{]) | (?=[{}])", "", source)
 
 
 def policy() -> str:
@@ -72,9 +85,8 @@ def module(name: str) -> str:
 
 
 def _squeezed(line: str) -> str:
-    """Without any comment, and without the spaces that cannot matter."""
+    """Without any comment or the spaces that cannot matter, and with `let` for `const`."""
     if (line := line.strip()).startswith(("//", "/**")):
         return ""
-    # A space may matter once a string or a regular expression has begun.
-    code, *rest = re.split(r"([\"'`/].*)", line)
-    return re.sub(r" ?([=,{}()?:;<>&|]) ?", r"\1", code) + "".join(rest)
+    line = re.sub(r"^(for \()?const ", r"\1let ", line)
+    return _SPACED.sub(lambda found: found["kept"] or found["sign"] or "", line)

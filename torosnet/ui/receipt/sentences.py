@@ -98,6 +98,10 @@ WORDS = {
 }
 
 
+# A browser knows nobody's key, so it never says these.
+_OF_KNOWN_KEYS = ("one_unknown", "same_key", "changed_key")
+
+
 def for_the_script() -> dict[str, object]:
     """Each sentence in each of the `LANGUAGES`. A plural is a pair: for one, and for more."""
     catalogues = [i18n.catalogue(language) for language in i18n.LANGUAGES]
@@ -119,7 +123,11 @@ def for_the_script() -> dict[str, object]:
     }
     return {
         **{
-            name: {key: [each.gettext(said) for each in catalogues] for key, said in table.items()}
+            name: {
+                key: [each.gettext(said) for each in catalogues]
+                for key, said in table.items()
+                if key not in _OF_KNOWN_KEYS
+            }
             for name, table in tables.items()
         },
         "plurals": {

@@ -238,9 +238,9 @@ class Connection:
                     async with asyncio.timeout(READ_TIME):
                         await self._channel.send_in_turn(message)
                     sent_at = monotonic()
-                await asyncio.sleep(DRAW_EVERY)
-                seconds = screen.redraw_every or HEARTBEAT_EVERY
+                drawn_at, seconds = monotonic(), screen.redraw_every or HEARTBEAT_EVERY
                 await self._changes.until(lambda: self._is_behind, seconds)
+                await asyncio.sleep(drawn_at + DRAW_EVERY - monotonic())
         self.hang_up()
 
     def _is_our_own_delay(self, sent_at: float) -> bool:

@@ -30,6 +30,7 @@ from torosnet.ui.web.connection import (
 from torosnet.ui.web.inputs import FINAL, RETRY_CHAT_AFTER, Inputs
 from torosnet.ui.web.page_state import PageState
 from torosnet.ui.web.server import WebServer
+from torosnet.waiting import Changes
 
 Kind = Literal["captain", "teammate", "spectator", "opponent"]
 
@@ -66,6 +67,7 @@ class WebSeat:
         self._presenter: Presenter
         self._inputs = Inputs(self._tell_refusal)
         self._tasks: list[asyncio.Task[None]] = []
+        self._heard = Changes()
         self._presence = self._new_presence()
         self._connect(None)
 
@@ -204,16 +206,16 @@ class WebSeat:
                     self._tell(update, before)
                 if not seat.has_unread:
                     await self._inputs.deliver(seat)
+                self._heard.notify()
         self._inputs.close(seat.view)
         presenter.close()
         if self._connection:
             self._connection.redraw()
 
     async def _retry(self, seat: InterfaceSeat) -> None:
-        while not seat.is_closed:
+        while await self._heard.until(lambda: self._inputs.is_waiting_to_retry):
             await asyncio.sleep(RETRY_CHAT_AFTER)
-            if self._inputs.is_waiting_to_retry:
-                await self._inputs.deliver(seat)
+            await self._inputs.deliver(seat)
 
     def _tell(self, update: Update, before: View) -> None:
         if not (connection := self._connection):

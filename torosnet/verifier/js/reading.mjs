@@ -23,7 +23,8 @@ export function decode(bytes) {
 }
 
 const SPACE = /[ \t\r\n]*/y;
-const STRING = /("(?:[^"\\]|\\.)*"?)(\s*:)?/; // with its colon, if it is a key
+// A string is taken with its colon, if it is a key.
+const STRING = /("(?:[^"\\]|\\.)*"?)(\s*:)?/;
 const OTHER = /-?(?:0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?|true|false|null|[[\]{},]|$/;
 const TOKEN = new RegExp(`${SPACE.source}(?:${STRING.source}|${OTHER.source})`, "gy");
 
