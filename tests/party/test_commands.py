@@ -11,7 +11,7 @@ import torosnet
 from tests.support.lan import needs_root
 from tests.support.parties import address_of, checked_table, open_party
 from tests.support.peers import LOOPBACK, ROOT, Peer
-from torosnet.party.organiser import MAX_PLAYERS
+from torosnet.party.organiser import MAX_IN_A_LEAGUE
 
 
 def enter(peers, opened, who, *flags):
@@ -210,7 +210,7 @@ def test_what_cannot_be_done_is_said(peers):
     assert "--code" in refusal("eva", "enter", address_of(opened))
     assert "another window" in refusal("casa", "party")
     assert "no bot" in refusal("other", "party", "--add-bot", "genius")
-    assert "64" in refusal("other", "party", *("--add-bot", "easy") * (MAX_PLAYERS + 1))
+    assert "64" in refusal("other", "party", *("--add-bot", "easy") * (MAX_IN_A_LEAGUE + 1))
     enter(peers, opened, "eva", "--code", opened["code"])
     party.expect("entered")
     party.kill()

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from tests.support.parties import ScriptedPhone, address_of, open_party
-from torosnet.party.organiser import MAX_PLAYERS
+from torosnet.party.organiser import MAX_IN_A_LEAGUE
 
 
 def names(state):
@@ -107,13 +107,17 @@ async def test_the_65th_player_and_a_flood_of_names_are_refused(peers):
         async def phone(name):
             return await stack.enter_async_context(ScriptedPhone(opened["url"], name))
 
-        crowd = [await phone(f"p{number}") for number in range(MAX_PLAYERS)]
+        crowd = [await phone(f"p{number}") for number in range(MAX_IN_A_LEAGUE)]
         await asyncio.gather(*(each.in_the_lobby() for each in crowd))
         late = await phone("late")
         assert await late.refusal() == "party_full" and "64" in late.state["message"]
-        assert len(list((party.home / "players").glob("*.key"))) == MAX_PLAYERS
-        refusals = [await (await phone(f"p{number}")).refusal() for number in range(MAX_PLAYERS)]
-        assert (refusals[0], refusals[-1]) == ("name_asked", "too_many_names")
+        assert len(list((party.home / "players").glob("*.key"))) == MAX_IN_A_LEAGUE
+        refusals = []
+        # A party allows 300 tries at once, and the crowd has used some.
+        for number in range(300):
+            late.hello["name"] = f"p{number % 2}"
+            refusals.append(await late.refusal())
+        assert refusals[0] == "name_asked" and "too_many_names" in refusals
 
 
 async def test_a_phone_is_told_that_it_won_by_a_walkover(peers):

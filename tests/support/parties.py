@@ -5,13 +5,14 @@ import json
 import re
 import secrets
 import subprocess
-from contextlib import contextmanager, suppress
+import sys
+from contextlib import closing, contextmanager, suppress
 from urllib.parse import urlsplit
 
 from websockets.exceptions import WebSocketException
 
 from tests.support.page_link import PageLink
-from tests.support.peers import PATIENCE, ROOT
+from tests.support.peers import LOOPBACK, PATIENCE, ROOT, Peer
 from tests.support.terminal import Terminal
 
 
@@ -164,3 +165,18 @@ async def receipt_at(url):
     async with ScriptedPhone(url) as phone:
         id = (await phone.next())["scanned"]["id"]
         return await phone.download(id) + await phone.download("ending")
+
+
+def answered(state):
+    """The rows of a phone's run that have their answers."""
+    rows = [row for board in state.get("boards", ()) for row in board["rows"]]
+    return [(row["guess"], row["bulls"], row["cows"]) for row in rows]
+
+
+@contextmanager
+def changed_program(peers, change, who, *arguments):
+    """A --json peer that runs this Python code first."""
+    code = f"{change}\nimport runpy\nrunpy.run_module('torosnet', run_name='__main__')"
+    command = [sys.executable, "-c", code, *arguments, "--json", "--name", who, *LOOPBACK]
+    with closing(Peer(command, peers.folder / who)) as peer:
+        yield peer
