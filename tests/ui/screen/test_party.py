@@ -11,7 +11,7 @@ from torosnet.ui.present.i18n import _
 async def throw_a_party(screens, who="casa", **options):
     organiser = screens.open(who, options=options)
     await organiser.choose(_("Throw a party, for everyone's phones…"))
-    await organiser.sees(_("all against all"))
+    await organiser.sees(_("Everyone plays everyone"))
     organiser.press("enter")
     await organiser.sees(_("Nobody has come in yet."), "█▀▀▀▀▀█")
     organiser.press("i")
@@ -53,6 +53,25 @@ async def test_an_evening_from_two_menus(screens, language):
         await organiser.sees(_("The party is over, with no results."))
         organiser.press("q")
         await organiser.sees(_("Create a game"))
+
+
+@pytest.mark.slow
+async def test_the_organiser_turns_a_league_into_a_race_and_ends_a_heat(screens):
+    organiser, url = await throw_a_party(screens)
+    async with ScriptedPhone(url, "Teo") as teo:
+        await teo.in_the_lobby()
+        await organiser.sees("Teo")
+        organiser.press("g")
+        await organiser.choose("A race of 3 heats")
+        await organiser.sees("The fewest attempts over all heats wins.")
+        organiser.press("s")
+        await teo.asked_for("propose")
+        await organiser.sees("Heat 1 of 3")
+        organiser.press("h")
+        await organiser.choose("End the heat")
+        ended = await teo.until(lambda state: state.get("ending"))
+        assert ended["boards"][0]["secret"]
+        await organiser.sees("Teo did not crack it.")
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from tests.support.parties import checked_table, open_party, party_on_a_terminal
 from tests.ui.web import node_packages
@@ -117,7 +118,7 @@ def view_of(count, phase):
         for n, name in enumerate(names)
     ]
     live = [views.LiveMatch(n, halves[n : n + 2], True, 25) for n in range(0, count - 1, 2)]
-    result = views.PairingResult(1, {"host": names[0], "guest": names[1]}, "host", False, None)
+    result = views.PairingResult(1, {"host": names[0], "guest": names[-1]}, "host", False, None)
     if phase == "gathering":
         rows = [views.MemberRow(row.member, row.name, "waiting") for row in rows]
     return views.PartyView(
@@ -127,21 +128,38 @@ def view_of(count, phase):
     )
 
 
+def race_of(count, phase):
+    view = view_of(count, phase)
+    # Each kind of lane: cracked, cracked with a head start, stopped, and still running.
+    ends = [(12, True), (10, True), (13, False), (None, False)]
+    runners = [
+        views.Runner(row.member, row.name, 1000 - n, 12, Attempt("123456", 1, 2), *ends[n % 4])
+        for n, row in enumerate(view.rows)
+    ]
+    race = views.Race(0, 3, False, ())
+    if phase != "gathering":
+        race = views.Race(3, 3, phase == "playing", tuple(runners))
+        rows = (replace(row, heats=(12, 13), ms=125_400) for row in view.rows)
+        view = replace(view, rows=tuple(rows), seconds_left=85 if phase == "playing" else None)
+    return replace(view, race=race, live=(), results=(), asleep=view.asleep[:3])
+
+
 def states(language, is_television):
     code = invitation.outline("http://192.168.100.200:4272/#abcdefghijkmnpqrstuv")
-    for count in (2, 7, 12, 16, 32, 64):
+    leagues = [(view_of, count) for count in (2, 7, 12, 16, 32, 64)]
+    for make, count in [*leagues, *((race_of, count) for count in (1, 5, 7, 12, 30, 200))]:
         for phase in ("gathering", "playing", "over"):
-            view = view_of(count, phase)
+            view = make(count, phase)
             place = views.Place("", phase, view.rules, 30, 2, NAMES[1], "in", None, None)
             with i18n.speaking(language):
                 more = {"invitation": code, "typed": ["192.168.100.200:4272", "PIN: 123456"]}
                 more = more if is_television else {"own": party.own(place)}
                 message = msgspec.json.encode({"party": party.overview(view), **more})
-            yield f"party-{language}-{count}-{phase}", message.decode()
+            yield f"{make.__name__}-{language}-{count}-{phase}", message.decode()
 
 
 @pytest.mark.parametrize("language", ["en", "es"])
-def test_it_can_be_read_with_2_players_or_64(peers, scan, language):
+def test_it_can_be_read_with_few_players_or_many(peers, scan, language):
     _, opened = open_party(peers)
     settings = {"is_mobile": False, "locale": language}
     page = scan(opened["url"], prepare=with_no_computer, **settings).page

@@ -6,6 +6,8 @@ function drawStreet(street, own) {
   const { lanes, pack, pack_name } = street;
   const old = new Map([...$("lanes").children].map((lane) => [Number(lane.dataset.member), lane]));
   $("street").style.setProperty("--lanes", lanes.length);
+  // Where there is room, or little width, a track has a line to itself.
+  $("street").className = own || lanes.length <= 5 ? "tall" : "";
   lanes.forEach(({ member, name, distance, remark, state }, place) => {
     const lane = old.get(member) || $("lanes").appendChild(newLane(member));
     old.delete(member);
