@@ -125,19 +125,24 @@ async def cpu():
         await phone.act("secret", secret=SECRET)
         await phone.until(lambda state: not state["draft"]["is_secret"])
 
-    async def for_a_guess(release, who):
+    async def for_a_guess(release, who, pace):
         async with Room(release, who, "--players", 64, "--matches", 1) as room:
             await room.watch()
             phones = [await room.phone(f"p{number}") for number in range(64)]
             await asyncio.gather(*map(choose_a_secret, phones))
             before = room.cpu()
-            waits = await asyncio.gather(*(guess(each, every(1, GUESSES)) for each in phones))
+            waits = await asyncio.gather(*(guess(each, every(pace, GUESSES)) for each in phones))
             return 1000 * (room.cpu() - before) / sum(map(len, waits))
 
     with releases() as (_, old, new):
-        runs = [[await for_a_guess(each, f"casa{n}") for each in (old, new)] for n in range(2)]
-    then, now = map(statistics.mean, zip(*runs, strict=True))
-    print(f"CPU for a guess: {now:.2f} ms, and {then:.2f} ms in the release: {now / then:.2f}")
+        for pace in (1, 0):
+            runs = [
+                [await for_a_guess(each, f"casa{pace}{n}", pace) for each in (old, new)]
+                for n in range(3)
+            ]
+            then, now = map(statistics.mean, zip(*runs, strict=True))
+            print(f"CPU for a guess, with {pace} s between a phone's guesses: {now:.2f} ms,")
+            print(f"and {then:.2f} ms in the release: {now / then:.2f}")
 
 
 async def runners(room, names):

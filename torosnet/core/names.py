@@ -104,6 +104,7 @@ def same(one: str, other: str) -> bool:
     return identity(one) == identity(other)
 
 
+@lru_cache(maxsize=1024)
 def alike(one: str, other: str) -> bool:
     """Whether a reader could take one for the other. Names that are the same are alike too."""
     return not _looks(one).isdisjoint(_looks(other))

@@ -37,6 +37,8 @@ class SideConfig(Struct, frozen=True):
     is_bot: bool = False
     # This computer holds the other side's key too.
     one_computer: bool = False
+    # The other side's moves are signed in this very process, so their signatures are not checked.
+    one_process: bool = False
     # The side has no player until a phone gives its name.
     is_vacant: bool = False
     # Our player is on a phone, and no time runs out until that has shown the match.

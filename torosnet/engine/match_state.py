@@ -70,7 +70,7 @@ class MatchState:
     """Our side's part in one match. `news` gathers the events that the seats are yet to hear."""
 
     def __init__(self, config: SideConfig, key: SigningKey, saved: SavedMatch) -> None:
-        self.signer = Signer(config.side, key, saved)
+        self.signer = Signer(config.side, key, saved, trusts=config.one_process)
         self.referee = self.signer.referee
         self.sync: Sync | None = None
         self.news: list[events.Event] = []

@@ -44,8 +44,11 @@ class Seats(dict[int, SeatState]):
         view_for: Callable[[SeatState], View],
         question: Question | None = None,
     ) -> Iterator[Notify]:
+        """Seats with one role and one name share a view."""
+        views: dict[tuple[Role, str], View] = {}
         for number, seat in self.items():
-            view = view_for(seat)
+            if (view := views.get((seat.role, seat.name))) is None:
+                view = views[seat.role, seat.name] = view_for(seat)
             told = [*news, *seat.private_news]
             seat.private_news.clear()
             theirs = question if seat.role == "captain" or _is_for_all(question) else None

@@ -17,8 +17,11 @@ Ext = dict[str, object]
 class Signer:
     """Signs our entries, and holds our secrets. It decides nothing: `MatchState` says when."""
 
-    def __init__(self, side: SideName, key: crypto.SigningKey, saved: SavedMatch) -> None:
-        self.side = side
+    def __init__(
+        self, side: SideName, key: crypto.SigningKey, saved: SavedMatch, *, trusts: bool = False
+    ) -> None:
+        """If it `trusts`, the signatures of the moves that it takes are not checked."""
+        self.side, self._trusts = side, trusts
         self.referee = saved.referee
         self.unsent: list[Entry] = []
         self._key = key
@@ -60,7 +63,7 @@ class Signer:
 
     def take(self, entry: Entry) -> bool:
         """Add an entry from the other side, and say whether it is new."""
-        is_new = self.referee.add(entry)
+        is_new = self.referee.add(entry, trusted=self._trusts)
         if is_new:
             self._unsaved.append(entry)
         return is_new

@@ -60,7 +60,7 @@ NewBot = Callable[[], Bot]
 class Entrant:
     """Makes an ordinary session for each pairing. A subclass says how the party is reached."""
 
-    is_a_phone = is_a_keeper = False
+    is_local = is_a_phone = is_a_keeper = False
 
     def __init__(
         self,
@@ -197,6 +197,8 @@ class Entrant:
             heat=place.heat,
             own_name=due.own_name,
             one_computer=due.one_computer,
+            # Another computer's party could say `one_computer` falsely.
+            one_process=due.one_computer and self.is_local,
             offers_rematch=False,
             waits_to_be_shown=self.is_a_phone,
             # The party's own time limit takes the place of waiting for the opponent.

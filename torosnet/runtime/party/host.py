@@ -380,6 +380,8 @@ class PartyHost:
 class _LocalEntrant(Entrant):
     """A phone or a bot. It reaches the party as a computer does, but within this process."""
 
+    is_local = True
+
     def __init__(self, host: PartyHost, key: SigningKey, new_bot: NewBot | None = None) -> None:
         move_time = (host.party.opened.clock or BOT_MOVE_TIME) if new_bot else None
         options = Options(key=key, move_time=move_time)

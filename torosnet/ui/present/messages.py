@@ -169,6 +169,10 @@ def news(event: events.Event, view: View) -> list[str]:
     ]
 
 
+def match_started(event: events.MatchStarted, view: View) -> Iterator[str]:
+    return (_in_a_run if view.is_solo else _in_the_match)(event, view)
+
+
 def _before_the_match(event: events.Event, view: View) -> Iterator[str]:
     match event:
         case events.Listening(port, addresses, code):
