@@ -106,15 +106,15 @@ class ScreenUser:
         prompts = [each.prompt.plain for each in menu.options]
         wanted = min((prompt for prompt in prompts if label in prompt), key=len)
         # In the main menu, a cursor that has not been moved goes to any game that turns up.
-        may_stop = not isinstance(menu.screen, MainMenu)
+        if isinstance(menu.screen, MainMenu):
+            menu.screen._has_moved = True
         for _step in range(40):
             option = menu.highlighted_option
-            if may_stop and option.prompt.plain == wanted:
+            if option.prompt.plain == wanted:
                 await self.sees(label)
                 return self.press("enter")
             self.press("down")
             await self._until(lambda was=option.id or option: _cursor(menu) != was, "it is stuck")
-            may_stop = True
         raise AssertionError(f"the cursor never reached {label!r}\n{self.text}")
 
     async def confirm(self):
