@@ -162,7 +162,8 @@ async def race():
             return 1000 * slow, megabytes(room.party.process)
 
     with releases() as (_, _old, new):
-        (few, _), (many, memory) = [await slowest(new, count, GUESSES) for count in (2, 200)]
+        # Two runners need longer to give enough taps for a percentile.
+        (few, _), (many, memory) = await slowest(new, 2, 60), await slowest(new, 200, GUESSES)
     print(f"tap to answer, 95th percentile: {many:.1f} ms with 200 runners, and {few:.1f} ms")
     print(f"with 2: {many / few:.2f}, in {memory:.0f} MB")
 

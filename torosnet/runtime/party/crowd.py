@@ -1,9 +1,12 @@
 """Settings of the whole process, without which it could not serve 200 phones."""
 
+import asyncio
 import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from torosnet.party import timetable
 
 # Each runner takes a socket and two locks. A Mac allows a program only 256 files unless it asks.
 MOST_OPEN_FILES = 4096
@@ -28,3 +31,9 @@ def room_for_a_crowd() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*before)
+
+
+async def collect_in_the_rest() -> None:
+    """Free a heat's runs shortly before the next heat, while nobody waits for an answer."""
+    await asyncio.sleep(0.8 * timetable.REST_TIME)
+    gc.collect()

@@ -33,7 +33,7 @@ from torosnet.runtime.driver import Driver, Link
 from torosnet.runtime.newcomers import Newcomers, Phone, Seated, key_lost
 from torosnet.runtime.options import Options
 from torosnet.runtime.party import opening
-from torosnet.runtime.party.crowd import room_for_a_crowd
+from torosnet.runtime.party.crowd import collect_in_the_rest, room_for_a_crowd
 from torosnet.runtime.party.entrant import REST_TIME, Entrant, NewBot
 from torosnet.runtime.party.opening import PartyWriter, Settings
 from torosnet.runtime.party.server import PartyServer
@@ -301,6 +301,8 @@ class PartyHost:
         if isinstance(event, KeeperWanted):
             self.start(partial(self._keep, event.pairing))
         elif not isinstance(event, BeginParty):
+            if isinstance(event, events.HeatOver):
+                self.start(collect_in_the_rest)
             self.announce(event)
         elif self._invitation:
             self._invite(self._invitation.addresses)
