@@ -16,6 +16,7 @@ from tests.party.test_race import (
     wait,
 )
 from tests.support.misbehaviour import KEYS
+from tests.support.party_simulation import Simulation
 from torosnet.actions import Start
 from torosnet.core import standings
 from torosnet.core.standings import Tally
@@ -179,3 +180,9 @@ def test_a_league_that_could_not_end_in_an_evening_says_so_as_it_starts(players,
     organiser.advance()
     assert organiser.party.phase == "playing"
     assert [each.minutes for each in organiser.news if isinstance(each, events.LongLeague)] == said
+
+
+def test_one_who_goes_when_time_is_nearly_up_gets_no_byes():
+    (simulation := Simulation(6545)).run()
+    assert [each.status for each in simulation.party.members.values()] == ["left", "in"]
+    assert not simulation.party.byes

@@ -113,7 +113,9 @@ class Simulation:
         assert self.late_steps <= 3, "it went on after its time"
         # With nobody connected time stands still, until the organiser gives up.
         here = [key for key, each in self.party.members.items() if each.is_taking_part]
-        if self.party.phase != "over" and self.vanished.issuperset(here):
+        # Nor does a party end by itself while it calls for phones that will never come back.
+        called = not self.party.open and organiser.asleep()
+        if self.party.phase != "over" and self.vanished.issuperset(called or here):
             organiser.end()
 
     def trouble(self):
@@ -193,7 +195,9 @@ class Simulation:
                 proved = sum(each.is_proved for each in stored.ended)
                 assert proved == len(party.members) * (len(party.members) - 1) // 2
         if self.is_calm and not self.minutes:
-            assert all(each.is_proved for each in stored.ended), "a result was lost"
+            # A heat's countdown may end a run that has no result yet.
+            due = [each for each in stored.ended if each.number in self.results or not self.heats]
+            assert all(each.is_proved for each in due), "a result was lost"
         self.counts.update(parties=1, pairings=len(stored.ended))
         self.counts["walkovers"] += sum(each.is_walkover for each in stored.ended)
         self.counts.update(heats=len(stored.heats), timed=bool(self.minutes))

@@ -516,7 +516,8 @@ class Organiser:
             return
         if party.opened.swiss_rounds:
             stayed = [key for key in party.members if all(presence(key))]
-            if len(stayed) == 1 and party.round:
+            # One who went when time was nearly up loses nothing by it, but gains no byes.
+            if len(stayed) == 1 and party.round and party.members[stayed[0]].status == "in":
                 yield from [log.SwissRound((), stayed[0])] * (
                     party.opened.swiss_rounds - party.round
                 )
