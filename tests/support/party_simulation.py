@@ -46,6 +46,7 @@ class Simulation:
         self.connected = set(self.keys) - set(self.outside)
         self.vanished = set()
         self.results = {}
+        self.steps = 0
         self.is_calm = chance.random() < 0.2
         self.counts = Counter(players=size)
         self.organiser = Organiser(self.folder(), None, Timetable(self.minutes))
@@ -113,8 +114,9 @@ class Simulation:
         assert self.late_steps <= 3, "it went on after its time"
         # With nobody connected time stands still, until the organiser gives up.
         here = [key for key, each in self.party.members.items() if each.is_taking_part]
-        # Nor does a party end by itself while it calls for phones that will never come back.
-        called = not self.party.open and organiser.asleep()
+        # Nor does it end by itself while it calls for phones that will never come back.
+        self.steps += 1
+        called = self.steps > MOST_STEPS / 2 and not self.party.open and organiser.asleep()
         if self.party.phase != "over" and self.vanished.issuperset(called or here):
             organiser.end()
 
