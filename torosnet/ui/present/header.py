@@ -46,7 +46,7 @@ def facts(view: View) -> Iterator[str]:
         yield puzzles.task(view.rules)
     elif view.match and view.rules:
         started = events.MatchStarted(view.match, view.side, None, view.rules, view.players)
-        yield from messages.match_started(started, view)
+        yield from messages.in_play(started, view)
     elif view.rules:
         yield rule_words.line(view.rules)
     if view.team_size > 1:

@@ -164,12 +164,13 @@ def news(event: events.Event, view: View) -> list[str]:
     """What there is to say about an event: no lines, one, or a few."""
     return [
         *_before_the_match(event, view),
-        *(_in_a_run if view.is_solo else _in_the_match)(event, view),
+        *in_play(event, view),
         *_at_any_time(event, view),
     ]
 
 
-def match_started(event: events.MatchStarted, view: View) -> Iterator[str]:
+def in_play(event: events.Event, view: View) -> Iterator[str]:
+    """The part of `news` that is about the match or the run itself."""
     return (_in_a_run if view.is_solo else _in_the_match)(event, view)
 
 
