@@ -15,7 +15,7 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from torosnet.core.rules import OTHER, SIDES, Rules, SideName
-from torosnet.core.verdict import Verdict
+from torosnet.core.verdict import Player, Verdict
 
 WIN_POINTS, DRAW_POINTS = 2, 1
 AVERAGE_RATING = 1500
@@ -149,6 +149,12 @@ def tallies(verdict: Verdict, own: Collection[SideName] = ()) -> list[Tally]:
     return list(blank.values())
 
 
+def shared(tally: Tally, members: Iterable[Player]) -> list[Tally]:
+    """A side's tally as each member of its team has it. The opponent's counts only once."""
+    others = (each for each in members if each.key not in (tally.key, tally.opponent))
+    return [replace(tally, key=each.key, name=each.name) for each in others]
+
+
 def rank(every: Iterable[Tally], *, per_match: bool = False) -> list[Standing]:
     """Best first: by points, then head to head, then by the opponents' points.
 
@@ -182,7 +188,7 @@ def rank_by_attempts(every: Iterable[Tally]) -> list[Standing]:
     """The table of a party whose log has version 1. Fewer mean attempts break its ties."""
 
     def merit(row: Standing) -> tuple[int, Fraction | float]:
-        total = _added(by_key[row.key])
+        total = added(by_key[row.key])
         return -row.points, Fraction(total.attempts, total.solved) if total.solved else inf
 
     by_key = _by_key(every)
@@ -250,7 +256,7 @@ def _by_key(every: Iterable[Tally]) -> dict[str, list[Tally]]:
     return by_key
 
 
-def _added(several: list[Tally]) -> Tally:
+def added(several: list[Tally]) -> Tally:
     """Add up one key's tallies, under the name that the key used most recently."""
     latest = max(several, key=lambda tally: (tally.date, tally.name))
     figures = (astuple(tally)[4:] for tally in several)
@@ -260,7 +266,7 @@ def _added(several: list[Tally]) -> Tally:
 def _rows(by_key: dict[str, list[Tally]]) -> list[Standing]:
     """In the order of their names, and with no rank yet."""
     ratings = _ratings(by_key)
-    totals = sorted(map(_added, by_key.values()), key=lambda t: (t.name.casefold(), t.key))
+    totals = sorted(map(added, by_key.values()), key=lambda t: (t.name.casefold(), t.key))
     return [
         Standing(
             rank=0,
@@ -314,20 +320,23 @@ def _ratings(by_key: dict[str, list[Tally]]) -> dict[str, int]:
     Only proved results count. Everyone is also given two draws against an average player, so a
     short or perfect run does not give an extreme rating. The iteration is Newman's (JMLR 24, 2023).
     """
-    scores: dict[str, dict[str, float]] = {key: defaultdict(float) for key in sorted(by_key)}
+    # Each player's own wins and losses, since an opponent has no tally against a team's members.
+    scores: dict[str, dict[str, tuple[float, float]]] = {key: {} for key in sorted(by_key)}
     for key, own in scores.items():
         for tally in sorted(by_key[key], key=lambda tally: tally.opponent):
             if tally.wins or tally.draws or tally.losses:
-                own[tally.opponent] += tally.wins + tally.draws / 2
+                won, ceded = own.get(tally.opponent, (0.0, 0.0))
+                half = tally.draws / 2
+                own[tally.opponent] = (won + tally.wins + half, ceded + tally.losses + half)
     strength = dict.fromkeys(scores, 1.0)
     for _ in range(200):
         before = dict(strength)
         for key, own in scores.items():
             ours = strength[key]
             gained = lost = 1 / (ours + 1)
-            for other, won in own.items():
+            for other, (won, ceded) in own.items():
                 gained += won * strength[other] / (ours + strength[other])
-                lost += scores[other][key] / (ours + strength[other])
+                lost += ceded / (ours + strength[other])
             strength[key] = gained / lost
         # With many results, the ratios between the strengths converge quickly, but their common
         # scale converges slowly. So the scale is corrected directly at each step.

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from torosnet import actions, events
 from torosnet.core import canonical, entries
 from torosnet.core.referee import Referee
-from torosnet.core.rules import SIDES
+from torosnet.core.rules import SIDES, SideName
 from torosnet.core.verdict import Player, Verdict
 from torosnet.engine import match_events, messages
 from torosnet.engine.effects import Conclude, Effect, Send
@@ -36,6 +36,13 @@ _TOLD_IN_A_MATCH = (
     | events.RematchOffered
     | events.MatchOver
 )
+
+
+class ConcludeAsMember(Conclude, frozen=True):
+    """Write the record of a match that is over for the side on which we played, under `name`."""
+
+    side: SideName
+    name: str
 
 
 def as_message(update: Update) -> bytes:
@@ -91,7 +98,7 @@ class TeammateClient:
 
     def __init__(self, name: str) -> None:
         self.is_finished = False
-        self._view = View("teammate", name)
+        self._name, self._view = name, View("teammate", name)
         self._seats = Seats()
         self.referee = Referee()
         self._verdict: Verdict | None = None
@@ -99,6 +106,8 @@ class TeammateClient:
         self._news: list[events.Event] = []
         self._pending: list[Effect] = []
         self._is_linked = False
+        # The latest match that we saw in play.
+        self._played: str | None = None
 
     def add_seat(self) -> int:
         return self._seats.add("teammate", self._view.name)
@@ -161,6 +170,18 @@ class TeammateClient:
             self.referee = Referee()
         self.referee.add(entry)
 
+    def _conclusion(self, verdict: Verdict, view: View) -> Conclude:
+        """Someone who only came after the end gets the record, and no share in the result."""
+        referee, side = self.referee, view.side
+        has_played = self._played == referee.match
+        if (
+            side
+            and referee.has_ended(side)
+            and (has_played or view.name in referee.players[side].team)
+        ):
+            return ConcludeAsMember(referee, verdict, "done", side, self._name)
+        return Conclude(referee, verdict, "done")
+
     def _update(self, message: messages.SeatUpdate) -> None:
         try:
             view = msgspec.convert(message.view, View)
@@ -183,11 +204,11 @@ class TeammateClient:
             and event.match == self.referee.match
         ):
             self._verdict = self.referee.verdict()
-            self._pending.append(Conclude(self.referee, self._verdict, "done"))
+            self._pending.append(self._conclusion(self._verdict, view))
             event = match_events.match_over(self._verdict, event.reason, resumable=event.resumable)
             self.referee = Referee()
         elif view.verdict is None:
-            self._verdict = None
+            self._verdict, self._played = None, view.match
         self._view = replace(view, verdict=self._verdict)
         if isinstance(event, events.YourTurn):
             self._question = event

@@ -11,6 +11,7 @@ from torosnet.store.items import Items
 from torosnet.store.known_players import KnownPlayers
 from torosnet.store.local_players import FIRST, LocalPlayer, LocalPlayers
 from torosnet.store.matches import Matches, MatchSummary
+from torosnet.store.members import Members
 from torosnet.store.tallies import Tallies
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class DataDir:
         self.database_path = self.path / location.DATABASE
         self.items = Items(self.path, lambda: self.connection, self.locked, read_only=read_only)
         self.local_players = LocalPlayers(self.path, self.items, self.locked, read_only=read_only)
+        self.members = Members(self.items)
         self._read_only = read_only
 
     @cached_property
@@ -37,8 +39,8 @@ class DataDir:
         return key in self._local_keys
 
     def matches_of(self, player: LocalPlayer) -> Matches:
-        """The first player also has any match whose key is no longer here."""
-        owners = self.local_players.by_key()
+        """Those of their teams too. The first player also has any whose keys are no longer here."""
+        owners, teams = self.local_players.by_key(), self.members.all()
 
         def is_theirs(summary: MatchSummary) -> bool:
             # A match with both sides on this machine is listed once, for both of them.
@@ -48,14 +50,17 @@ class DataDir:
                 for side, each in summary.players.items()
                 if is_local or side == summary.side
             ]
-            ids = [owners[key].id if key in owners else FIRST for key in keys]
-            return player.id in ids
+            return any(player.id in ids_behind(summary.match, key) for key in keys)
+
+        def ids_behind(match: str, side_key: str) -> list[str]:
+            keys = [side_key, *(each.key for each in teams.get((match, side_key), ()))]
+            return [owners[key].id for key in keys if key in owners] or [FIRST]
 
         return self.matches.only(is_theirs)
 
     @cached_property
     def tallies(self) -> Tallies:
-        return Tallies(self.connection, self.database_path)
+        return Tallies(self.connection, self.database_path, self.members)
 
     @cached_property
     def _local_keys(self) -> set[str]:

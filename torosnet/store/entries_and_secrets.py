@@ -87,6 +87,12 @@ class StoredMatch:
         self._lock: FileLock | None = None
 
     @property
+    def exists(self) -> bool:
+        query = "SELECT 1 FROM matches WHERE id = ? AND side = ?"
+        with database.reporting(self._path):
+            return bool(self._connection.execute(query, self._which).fetchall())
+
+    @property
     def is_free(self) -> bool:
         try:
             self.hold()
@@ -119,20 +125,22 @@ class StoredMatch:
         *,
         listed: bool,
         started: datetime | None = None,
+        standing: Completion = "open",
     ) -> None:
         rules = first.referee.position.rules
         about = map(_as_json, (first.referee.players, rules, stored_options))
         with database.reporting(self._path), self._connection:
             self._connection.execute(
                 "INSERT INTO matches "
-                "(id, side, started, players, rules, arrangement, listed, pairing) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                "(id, side, started, players, rules, arrangement, listed, pairing, standing) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (
                     *self._which,
                     f"{started or datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}",
                     *about,
                     listed,
                     stored_options.pairing,
+                    standing,
                 ),
             )
             self._add(first)

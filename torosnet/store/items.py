@@ -1,4 +1,4 @@
-"""Small things that the data folder keeps: players' names, browsers, practice, the latest party.
+"""Small things that the data folder keeps: names, browsers, practice, teams, the latest party.
 
 Records can bring a lost match back, but nothing could bring these back. So each item is kept twice,
 in the database and in the file `items.backup`, as a line with a checksum and a serial number. The
@@ -18,7 +18,7 @@ from msgspec import Struct
 from torosnet.errors import StorageError
 from torosnet.store import database, earlier_files, files, location
 
-Kind = Literal["player", "browser", "practice", "party", "party folder"]
+Kind = Literal["player", "browser", "practice", "party", "party folder", "members"]
 Value = TypeVar("Value")
 
 # The file is written afresh when it has this many lines that later ones have replaced.

@@ -18,6 +18,7 @@ from torosnet.store import database, files
 from torosnet.store.data_dir import DataDir
 from torosnet.store.entries_and_secrets import StoredMatch, StoredOptions, read_notes
 from torosnet.store.known_players import KNOWN_PLAYER_COLUMNS, KnownPlayers, read_known_player
+from torosnet.store.members import Teams
 from torosnet.store.parties import Parties
 from torosnet.store.salvage import MatchRow, Salvage
 
@@ -40,6 +41,7 @@ def repair(data_dir: DataDir) -> Repaired:
     data_dir.close()
     with closing(DataDir(data_dir.path, read_only=True)) as reader:
         path, keys = reader.database_path, set(reader.local_players.by_key())
+        teams = reader.members.all()
     with database.reporting(path), data_dir.locked():
         report = Repaired(files.unused_name(data_dir.path, "damaged-{}"))
         report.kept.mkdir(0o700)
@@ -56,7 +58,7 @@ def repair(data_dir: DataDir) -> Repaired:
             with closing(sqlite3.connect(draft)) as connection:
                 # One sync at the end is enough for a file that is not yet in use.
                 database.migrate(connection).execute("PRAGMA synchronous = OFF")
-                _Rebuilder(connection, data_dir, keys, salvage).fill(report)
+                _Rebuilder(connection, data_dir, keys, teams, salvage).fill(report)
                 connection.executescript("PRAGMA synchronous = FULL; VACUUM;")
             files.write(database.log_of(path), b"", mode=0o600)
     with closing(DataDir(data_dir.path)) as rebuilt:
@@ -89,9 +91,14 @@ class _Rebuilder:
     """Fills a new database from a `Salvage`."""
 
     def __init__(
-        self, connection: sqlite3.Connection, data_dir: DataDir, keys: set[str], salvage: Salvage
+        self,
+        connection: sqlite3.Connection,
+        data_dir: DataDir,
+        keys: set[str],
+        teams: Teams,
+        salvage: Salvage,
     ) -> None:
-        self._keys = keys
+        self._keys, self._teams = keys, teams
         self._connection, self._data_dir, self._salvage = connection, data_dir, salvage
         self._rows = {(row.match, row.side): row for row in reversed([*salvage.match_rows()])}
 
@@ -152,11 +159,15 @@ class _Rebuilder:
         sides = [
             side
             for side, player in (referee.players.items() if referee.match else ())
-            if (match, side) in self._rows or (has_begun and player.key in self._keys)
+            if (match, side) in self._rows
+            or (has_begun and (player.key in self._keys or (match, player.key) in self._teams))
         ]
         for side in sides:
             row, openings = self._row(match, side), self._salvage.opening(referee, side)
-            standing = _standing(referee, side, row)
+            standing, key = _standing(referee, side, row), referee.players[side].key
+            if standing == "undelivered" and key not in self._keys and (match, key) in self._teams:
+                # A teammate's copy. Only the captain has anything to deliver.
+                standing = "done"
             if standing == "open" and not (openings or referee.has_revealed(side)):
                 report.without_secret.append(match)
             # The other side of a match against a bot or a phone is not listed.

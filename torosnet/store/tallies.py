@@ -1,17 +1,19 @@
 """Each match's tally, kept beside it, so that the menu's standings need not verify it again."""
 
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from torosnet.core import standings
 from torosnet.core.standings import Standing, Tally
 from torosnet.core.verdict import Verdict
 from torosnet.store import database
+from torosnet.store.members import Members
 
 _FIGURES = (
     *("wins", "draws", "losses", "cheated", "solved", "attempts"),
@@ -55,8 +57,8 @@ def add(connection: sqlite3.Connection, verdict: Verdict) -> None:
 class Tallies:
     """The kept tallies, as standings and as one player's career."""
 
-    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
-        self._connection, self._path = connection, path
+    def __init__(self, connection: sqlite3.Connection, path: Path, members: Members) -> None:
+        self._connection, self._path, self._members = connection, path, members
 
     def unscored(self, limit: int) -> list[str]:
         """The ids of some matches from before results were kept."""
@@ -75,17 +77,37 @@ class Tallies:
         tallies = self._added("date >= ?", since or "")
         if not _do_both_sides_agree(tallies):
             raise database.damaged(self._path)
-        return standings.rank(tallies)
+        shares = (tally for _match, _side, tally in self._shares() if tally.date >= (since or ""))
+        return standings.rank([*tallies, *shares])
 
     def career(self, key: str) -> Career:
+        shares = [share for share in self._shares() if share[2].key == key]
         query = (
-            f"SELECT wins, best FROM tallies WHERE key = ? AND {_IS_PROVED} "
+            f"SELECT wins, best FROM tallies WHERE {_IS_PROVED} "
+            "AND (key = ? OR match || key IN (SELECT value FROM json_each(?))) "
             "ORDER BY date, (SELECT min(number) FROM matches WHERE id = match)"
         )
-        rows = self._rows(query, key)
+        rows = self._rows(query, key, _as_json(match + side for match, side, _tally in shares))
         present, longest = standings.streaks([wins == 1 for wins, _ in rows])
         best = min((best for _, best in rows if type(best) is int), default=None)
-        return Career(present, longest, best, self._added("key = ?", key))
+        against: dict[str, list[Tally]] = {}
+        for tally in (*self._added("key = ?", key), *(share[2] for share in shares)):
+            against.setdefault(tally.opponent, []).append(tally)
+        totals = [replace(standings.added(each), opponent=who) for who, each in against.items()]
+        return Career(present, longest, best, totals)
+
+    def _shares(self) -> Iterator[tuple[str, str, Tally]]:
+        """The tallies of teams' members, each after its match and the key of its side."""
+        if not (teams := self._members.all()):
+            return
+        rows = self._rows(
+            f"SELECT match, key, opponent, name, date, {', '.join(_FIGURES)} FROM tallies "
+            "WHERE match IN (SELECT value FROM json_each(?))",
+            _as_json(match for match, _side in teams),
+        )
+        for (match, *_), tally in zip(rows, self._read([row[1:] for row in rows]), strict=True):
+            for share in standings.shared(tally, teams.get((match, tally.key), ())):
+                yield match, tally.key, share
 
     def _added(self, condition: str, value: str) -> list[Tally]:
         """One tally for each player and opponent."""
@@ -96,6 +118,9 @@ class Tallies:
             f"WHERE {condition} GROUP BY key, opponent",
             value,
         )
+        return self._read(rows)
+
+    def _read(self, rows: list[Any]) -> list[Tally]:
         try:
             return msgspec.convert(rows, list[Tally])
         except msgspec.ValidationError as error:
@@ -104,6 +129,10 @@ class Tallies:
     def _rows(self, query: str, *values: str) -> list[Any]:
         with database.reporting(self._path):
             return self._connection.execute(query, values).fetchall()
+
+
+def _as_json(values: Iterable[str]) -> str:
+    return msgspec.json.encode(list(values)).decode()
 
 
 def _do_both_sides_agree(tallies: list[Tally]) -> bool:

@@ -15,6 +15,7 @@ from torosnet.errors import InputError, StorageError, TorosnetError
 from torosnet.party.state import Party
 from torosnet.party.stored import StoredParty
 from torosnet.store.data_dir import DataDir
+from torosnet.store.members import Teams
 from torosnet.verifier import files
 from torosnet.verifier.files import Source
 from torosnet.verifier.sources import PartyLog, Sources, stored_referee
@@ -55,19 +56,26 @@ def report(arguments: Sequence[str], since: str | None = None) -> Report:
     """Verify the files and folders, or else this computer's matches. `since` is a time in UTC."""
     found, keys, tallies = Report(), KnownKeys(), []
     parties: dict[str, tuple[PartyLog, StoredParty]] = {}
+    # Only this computer knows who was on its teams, so files give their members nothing.
+    teams: Teams = {}
     if arguments:
         sources = Sources(arguments, found.unreadable.append)
         found.passed_over, found.receipts = sources.passed_over, sources.receipts
         parties = _parties(sources, since, found)
         matches = _in_files(sources, parties, found)
     else:
-        matches = _stored(found)
+        data_dir = DataDir(read_only=True)
+        matches, teams = _stored(found, data_dir), data_dir.members.all()
     for source, verdict in matches:
         if since and (verdict.date or "") < since:
             found.undated += verdict.date is None
             continue
-        own = [side for side, player in verdict.players.items() if keys.is_own(player.key)]
-        tallies += standings.tallies(verdict, own)
+        ours = {
+            p.key: teams.get((verdict.match or "", p.key), ()) for p in verdict.players.values()
+        }
+        own = [side for side, p in verdict.players.items() if keys.is_own(p.key) or ours[p.key]]
+        for tally in standings.tallies(verdict, own):
+            tallies += [tally, *standings.shared(tally, ours[tally.key])]
         if verdict.is_a_run:
             found.uncounted += [(source, verdict)] if arguments else []
         elif not standings.counts(verdict) and verdict.claimant not in own:
@@ -97,8 +105,7 @@ def score_some_earlier_matches(data_dir: DataDir) -> bool:
     return bool(scored)
 
 
-def _stored(found: Report) -> Iterator[tuple[str, Verdict]]:
-    data_dir = DataDir(read_only=True)
+def _stored(found: Report, data_dir: DataDir) -> Iterator[tuple[str, Verdict]]:
     summaries = data_dir.matches.recent(on_damage=found.unreadable.append)
     for match in dict.fromkeys(summary.match for summary in summaries):
         try:

@@ -215,6 +215,10 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(map(as_name, names))
 
 
+def teammates(captain: str, names: Iterable[str]) -> str:
+    return _("With {name}: {team}.", name=captain, team=_listed(names))
+
+
 def _in_a_run(event: events.Event, view: View) -> Iterator[str]:
     match event:
         case events.MatchStarted():
@@ -235,7 +239,7 @@ def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
             yield _("{host} against {guest}.", host=called["host"], guest=called["guest"])
             for side, player in event.players.items():
                 if player.team:
-                    yield _("With {name}: {team}.", name=called[side], team=_listed(player.team))
+                    yield teammates(called[side], player.team)
             yield rule_words.line(event.rules)
             yield from head_start(event.rules, called)
             if view.friendly:

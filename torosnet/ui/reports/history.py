@@ -6,7 +6,7 @@ from typing import Any
 
 from torosnet.core import runs
 from torosnet.core.rules import OTHER
-from torosnet.core.verdict import Verdict
+from torosnet.core.verdict import Player, Verdict
 from torosnet.errors import N_, TorosnetError
 from torosnet.store.data_dir import DataDir
 from torosnet.store.matches import MatchSummary
@@ -20,6 +20,7 @@ def as_json(data_dir: DataDir, summary: MatchSummary) -> dict[str, Any]:
     verdict = _if_left_undecided(data_dir, summary)
     return {name: getattr(summary, name) for name in fields} | {
         "opponent": summary.players[OTHER[summary.side]],
+        "members": _members(data_dir, summary),
         "resumable": summary.standing == "open" and not summary.stored_options.pairing,
         "claimed_by": verdict and verdict.claimant,
         "disputed": verdict is not None and verdict.is_disputed,
@@ -32,7 +33,18 @@ def line_for(data_dir: DataDir, summary: MatchSummary) -> str:
 
 
 def outcome(data_dir: DataDir, summary: MatchSummary) -> str:
-    """The result in a sentence. It names both players, because either may be reading."""
+    """The result, and who else was on the side. It names everyone, since anyone may be reading."""
+    ours, result = summary.players[summary.side], _result(data_dir, summary)
+    team = dict.fromkeys([*ours.team, *(each.name for each in _members(data_dir, summary))])
+    name = verdicts.names(summary.players)[summary.side]
+    return f"{result} {messages.teammates(name, team)}" if team else result
+
+
+def _members(data_dir: DataDir, summary: MatchSummary) -> tuple[Player, ...]:
+    return data_dir.members.of(summary.match, summary.players[summary.side].key)
+
+
+def _result(data_dir: DataDir, summary: MatchSummary) -> str:
     names = verdicts.names(summary.players)
     both = {"one": names[summary.side], "other": names[OTHER[summary.side]]}
     if summary.rules.one_way:
