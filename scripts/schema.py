@@ -9,7 +9,7 @@ import msgspec
 from torosnet import actions, events
 from torosnet.engine.views import View
 from torosnet.party.actions import EntrantAction, PartyAction
-from torosnet.party.events import PartyEvent
+from torosnet.party.events import EntrantEvent, PartyEvent
 
 PATH = Path(__file__).parent.parent / "docs" / "lines.schema.json"
 
@@ -34,7 +34,7 @@ def view_definitions():
 def schema():
     printed = [kind for kind in get_args(events.Event) if kind is not events.Changed]
     # A party prints the same `error` as a match, and reads the same `start`, `leave` and `quit`.
-    party_printed = [kind for kind in get_args(PartyEvent) if kind not in printed]
+    party_printed = [kind for kind in get_args(PartyEvent | EntrantEvent) if kind not in printed]
     party_read = dict.fromkeys(get_args(PartyAction | EntrantAction))
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

@@ -85,6 +85,12 @@ as_json = click.option("--json", "as_json", is_flag=True, help=_("Speak JSON, fo
 wait = click.option(
     "--wait", type=seconds, metavar=_("SECONDS"), help=_("Stop looking after this long.")
 )
+timeout = click.option(
+    "--timeout",
+    type=seconds,
+    metavar=_("SECONDS"),
+    help=_("Stop when the other computer has been gone this long. A bot waits 300 by default."),
+)
 code = click.option("--code", metavar=_("CODE"), help=_("The code that the host shows."))
 port = click.option(
     "--port",

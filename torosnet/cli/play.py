@@ -16,6 +16,8 @@ from torosnet.ui.present.i18n import _
 @click.option("--no-advertise", is_flag=True, help=_("Be found only by address."))
 @click.option("--no-spectators", is_flag=True, help=_("Let nobody watch."))
 @click.option("--forever", is_flag=True, help=_("Keep a bot playing all comers."))
+@options.wait
+@options.timeout
 @options.team_size
 @options.playing
 def host(
@@ -41,6 +43,7 @@ def host(
             port=port,
             advertise=not no_advertise,
             spectators=not no_spectators,
+            wait=flags["wait"],
         ),
     )
 
@@ -52,6 +55,7 @@ def host(
 @click.argument("game", required=False, metavar=_("[GAME | ADDRESS[:PORT]]"))
 @options.code
 @options.wait
+@options.timeout
 @options.team_size
 @options.playing
 def join(game: str | None, code: str | None, wait: float | None, **flags: Any) -> int:
@@ -128,6 +132,7 @@ def practice(daily: bool, lesson: bool, **flags: Any) -> int:
 )
 @click.argument("words", nargs=-1, required=True, metavar=_("CODE [ADDRESS[:PORT]]"))
 @options.wait
+@options.timeout
 @options.playing
 def team(words: tuple[str, ...], wait: float | None, **flags: Any) -> int:
     from torosnet.cli.run_match import run_match
@@ -142,6 +147,7 @@ def team(words: tuple[str, ...], wait: float | None, **flags: Any) -> int:
 @click.argument("game", required=False, metavar=_("[GAME | ADDRESS[:PORT]]"))
 @options.code
 @options.wait
+@options.timeout
 @options.watching
 def watch(game: str | None, code: str | None, wait: float | None, **flags: Any) -> int:
     from torosnet.cli.run_match import run_match
@@ -164,6 +170,7 @@ def watch(game: str | None, code: str | None, wait: float | None, **flags: Any) 
     "--address", metavar=_("ADDRESS[:PORT]"), help=_("Where the host is now, if it is not found.")
 )
 @options.port
+@options.timeout
 @options.playing
 def resume(match: str | None, address: str | None, port: int | None, **flags: Any) -> int:
     from torosnet.cli.run_match import run_match
@@ -235,6 +242,7 @@ def party(**flags: Any) -> int:
 @click.argument("party", required=False, metavar=_("[PARTY | ADDRESS[:PORT]]"))
 @options.code
 @options.wait
+@options.timeout
 @options.playing
 def enter(**flags: Any) -> int:
     from torosnet.cli.run_party import run_entrant

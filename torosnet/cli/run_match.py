@@ -70,10 +70,11 @@ def run_bot_server(flags: Flags, **server_options: Any) -> int:
             await server.run(json_lines.show if flags["as_json"] else show)
 
     with open_data_dir(flags) as data_dir:
-        if not flags["bot"] or flags["web"] or flags["team_size"] > 1 or flags["secret"]:
+        is_for_one_match = flags["secret"] or flags["wait"] or flags["web"]
+        if not flags["bot"] or is_for_one_match or flags["team_size"] > 1:
             raise InputError(
                 "bad_call",
-                N_("--forever needs --bot, and takes no --secret, --team-size or --web."),
+                N_("--forever needs --bot, and takes no --secret, --team-size, --wait or --web."),
             )
         run(serve(data_dir))
     return 0

@@ -1,10 +1,9 @@
 """Runs `party` and `enter` from their flags, in the interface that they ask for."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import closing, nullcontext
 from functools import partial
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -13,17 +12,16 @@ from torosnet.bots.runner import load
 from torosnet.cli import run_match
 from torosnet.cli.options import rules_in
 from torosnet.cli.run_match import Flags
-from torosnet.core import names
 from torosnet.core.verdict import EXIT_CODES
-from torosnet.errors import BotError
-from torosnet.modes.arena import entrants
+from torosnet.errors import TorosnetError
+from torosnet.modes import party_bots
 from torosnet.runtime.client import SeveralGames
 from torosnet.runtime.event_loop import run
 from torosnet.runtime.options import Options
 from torosnet.runtime.party import opening
 from torosnet.runtime.party.entrant import RemoteEntrant
 from torosnet.runtime.party.host import PartyHost
-from torosnet.runtime.party.opening import Settings, WantedBot
+from torosnet.runtime.party.opening import Settings
 from torosnet.ui import output, running
 from torosnet.ui.lines import party as party_lines
 from torosnet.ui.lines.stdin import Lines
@@ -37,7 +35,8 @@ def run_party(flags: Flags) -> int:
     with run_match.open_data_dir(flags) as data_dir:
         options = Options(name=flags["name"], bind=flags["bind"])
         run_match.remember_name(data_dir, options, is_a_program=as_json)
-        bots = tuple(_bots(flags["add_bot"], as_json=as_json))
+        name_of_level = str if as_json else messages.local_opponent
+        bots = tuple(party_bots.wanted(flags["add_bot"], _say_left_out, name_of_level))
         settings = Settings(
             name=options.player_name(),
             rules=rules_in(flags),
@@ -79,37 +78,10 @@ async def _organise_in_lines(host: PartyHost, lines: Lines, *, as_json: bool, st
             await party_lines.organise(host, lines, as_json=as_json, stays=stays)
 
 
-def _bots(arguments: Iterable[str], *, as_json: bool) -> Iterator[WantedBot]:
-    """Each bot with its name. The arguments are those of the arena."""
-    for typed, found in ((one, each) for one in arguments for each in entrants.read(one)):
-        if not isinstance(found, entrants.ArenaBot):
-            output.say(messages.error(found), file=sys.stderr)
-        elif found.is_from_folder and (cause := _why_it_does_not_load(found.bot)):
-            said = _("{name} did not load. {cause}", name=found.name, cause=cause)
-            output.say(said, file=sys.stderr)
-        else:
-            bot = levels.level_named(found.bot) or found.bot
-            name = _name_of(bot, as_json=as_json) if found.name == found.bot else found.name
-            name = names.shown(name) if found.is_from_folder else name
-            yield WantedBot(bot, name, is_named=typed == f"{found.name}={found.bot}")
-
-
-def _why_it_does_not_load(bot: str) -> str | None:
-    try:
-        load.load(bot).close()
-    except BotError as error:
-        return messages.error(error)
-    return None
-
-
-def _name_of(bot: str, *, as_json: bool) -> str:
-    """A user's bot is named after its file, or the last word of its command."""
-    if bot in levels.LEVELS:
-        return bot if as_json else messages.local_opponent(bot)
-    file = (
-        bot.split()[-1].removeprefix("exec:") if bot.startswith("exec:") else bot.rpartition(":")[0]
-    )
-    return Path(file).stem or bot
+def _say_left_out(error: TorosnetError, name: str | None) -> None:
+    cause = messages.error(error)
+    said = _("{name} did not load. {cause}", name=name, cause=cause) if name else cause
+    output.say(said, file=sys.stderr)
 
 
 def run_entrant(flags: Flags) -> int:

@@ -61,8 +61,9 @@ class BotServer(GameServer):
         key, options = options.identity(data_dir)
         config = options.config("host", rules)
         idle_time = config.their_time or IDLE_TIME
+        absence = options.timeout or idle_time
         self._config = replace(
-            config, our_time=None, their_time=idle_time, absence=idle_time, is_bot=True
+            config, our_time=None, their_time=idle_time, absence=absence, is_bot=True
         )
         self._data_dir, self._options, self._new_bot = data_dir, options, new_bot
         self._record = f"{options.record}/" if options.record else None

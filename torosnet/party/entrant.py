@@ -6,7 +6,7 @@ from torosnet.actions import Leave, Quit
 from torosnet.core.verdict import Player
 from torosnet.engine.effects import Effect, Send
 from torosnet.engine.machine import Lifecycle
-from torosnet.party import messages
+from torosnet.party import events, messages
 from torosnet.party.actions import Away, Back, EntrantAction
 from torosnet.party.messages import ForPairing, OwnStatus
 from torosnet.party.views import PartyView, Place
@@ -40,6 +40,9 @@ class EntrantMachine:
         self._deadline: float | None = None
         # When, by our own clock, the party's play would have begun if it had never paused.
         self._began_at = 0.0
+        # A view comes before the place, so until this link has given one it may be another party's.
+        self._is_placed = False
+        self._table = events.Table((), None)
 
     @property
     def place(self) -> Place | None:
@@ -48,6 +51,17 @@ class EntrantMachine:
     @property
     def view(self) -> PartyView | None:
         return self._view
+
+    @property
+    def table(self) -> events.Table:
+        """The latest of the party that we first entered. It is the same object until it changes."""
+        return self._table
+
+    @property
+    def final_table(self) -> events.FinalTable:
+        if self._place and self._place.party == self._first_party_id:
+            return events.FinalTable(self._table.standings, self._table.rank)
+        return events.FinalTable((), None)
 
     @property
     def organiser(self) -> Player | None:
@@ -128,7 +142,7 @@ class EntrantMachine:
                 assert_never(action)
 
     def connected(self, peer: Player, *, key_changed: bool = False) -> None:
-        self._party, self._is_connected = peer, True
+        self._party, self._is_connected, self._is_placed = peer, True, False
         # A party that was restored from a backup may ask again for a match that we have finished.
         self._played.clear()
         if self._wanted:
@@ -146,6 +160,11 @@ class EntrantMachine:
             self._first_party_id = self._first_party_id or message.place.party
             if message.place.status == self._wanted:
                 self._wanted = None
+            self._is_placed = True
+        view, place = self._view, self._place
+        if view and place and self._is_placed and place.party == self._first_party_id:
+            table = events.table_of(view, place.member)
+            self._table = self._table if table == self._table else table
 
     def quit(self) -> None:
         self._lifecycle.take("stop")

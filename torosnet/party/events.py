@@ -1,4 +1,4 @@
-"""What a party's organiser is told. As JSON, the class is the value of `event`."""
+"""What a party's organiser and members are told. As JSON, the class is the value of `event`."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -177,6 +177,53 @@ class PartyOver(_Event, frozen=True, tag="party_over"):
 
     standings: tuple[Standing, ...]
     folder: str
+
+
+class TableRow(Struct, frozen=True):
+    """A player's row, as a party shows it to its members. The fields are those of a `Standing`."""
+
+    rank: int
+    name: str
+    points: int
+    wins: int
+    draws: int
+    losses: int
+    cheated: int
+    mean_attempts: float | None
+    attempts: int | None
+    heats: tuple[int, ...]
+
+
+class Table(_Event, frozen=True, tag="table"):
+    """Told to a member between matches: the best 80 rows, and their own `rank` if it is there."""
+
+    standings: tuple[TableRow, ...]
+    rank: int | None
+
+
+class FinalTable(_Event, frozen=True, tag="party_over"):
+    """A member's last `Table`. It is empty if the party ended while they were out of reach."""
+
+    standings: tuple[TableRow, ...]
+    rank: int | None
+
+
+# What a member is told of the party, besides the events of their matches.
+EntrantEvent = Table | FinalTable
+
+
+def table_of(view: views.PartyView, member: int) -> Table:
+    rows = (
+        TableRow(
+            *(row.rank, row.name, row.points, *row.results, row.cheated),
+            mean_attempts=row.mean / 100 if row.mean else None,
+            attempts=sum(row.heats) if view.race else None,
+            heats=row.heats,
+        )
+        for row in view.rows
+        if row.rank
+    )
+    return Table(tuple(rows), next((row.rank for row in view.rows if row.member == member), None))
 
 
 PartyEvent = (

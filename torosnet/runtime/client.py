@@ -52,6 +52,8 @@ class GameQuery(Struct, frozen=True):
     code: str | None = None
     bind: str | None = None
     wait: float | None = None
+    # Seconds to wait for a server that we were linked to, and that has gone.
+    patience: float | None = None
 
     @classmethod
     def of(
@@ -64,7 +66,7 @@ class GameQuery(Struct, frozen=True):
     ) -> "GameQuery":
         addresses.check_bind(options.bind)
         code = None if code is None else wordlist.read_code(code)
-        return cls(role, options.player_name(), target, code, options.bind, wait)
+        return cls(role, options.player_name(), target, code, options.bind, wait, options.patience)
 
     @property
     def address(self) -> Endpoint | None:
@@ -114,11 +116,14 @@ MAX_REMEMBERED = 8
 # Seconds before we say that nothing has been found.
 ADVICE_AFTER = 3.0
 
+_GONE = N_("The other computer has been gone for {seconds} s. To wait longer, use --timeout.")
+
 
 class Connector:
     """Keeps a client connected to the first server that admits it.
 
-    `heads` gives the hashes of the latest entries that the client has.
+    `heads` gives the hashes of the latest entries that the client has. `stop` ends the client when
+    its server has been gone for too long; by default the driver quits.
     """
 
     def __init__(
@@ -128,9 +133,10 @@ class Connector:
         key: SigningKey,
         query: GameQuery,
         heads: Callable[[], Iterable[str]] = tuple,
+        stop: Callable[[], None] | None = None,
     ) -> None:
         self._driver, self._data_dir, self._query = driver, data_dir, query
-        self._key, self._heads = key, heads
+        self._key, self._heads, self._stop = key, heads, stop or driver.quit
         self._address = query.address
         self._last: Game | None = None
         self._channel: Channel | None = None
@@ -150,10 +156,17 @@ class Connector:
         wait = self._query.wait
         deadline = wait and asyncio.get_running_loop().time() + wait
         while not self._driver.is_finished:
+            is_committed, patience = self._is_committed, self._patience
             try:
-                async with asyncio.timeout_at(None if self._is_committed else deadline):
+                async with (
+                    asyncio.timeout(patience) if is_committed else asyncio.timeout_at(deadline)
+                ):
                     channel, self._last = await self._connect()
             except TimeoutError:
+                if is_committed:
+                    self._driver.report(NoGameError("gone", _GONE, seconds=f"{patience:g}"))
+                    self._stop()
+                    return
                 raise self._unanswered or NoGameError(
                     "no_game",
                     N_(
@@ -183,6 +196,10 @@ class Connector:
     def _is_committed(self) -> bool:
         """Whether we may connect only to the host that we already have."""
         return self._last is not None
+
+    @property
+    def _patience(self) -> float | None:
+        return self._query.patience
 
     def _hello(self) -> hello.ClientHello:
         query, heads = self._query, tuple(self._heads())
@@ -320,6 +337,11 @@ class GuestConnector(Connector):
     def _is_committed(self) -> bool:
         match = self._side.referee.match
         return self._side.has_begun or (match is not None and match == self._resumed)
+
+    @property
+    def _patience(self) -> float | None:
+        """Once the match has begun, the side times the wait itself."""
+        return None if self._side.has_begun else super()._patience
 
     def _hello(self) -> hello.ClientHello:
         referee = self._side.referee

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 
 
-def _allow_more_files() -> None:
+def allow_more_files() -> None:
     """Raise the limit on open files. macOS allows 256, which a burst of connections would use."""
     if sys.platform != "win32":
         import resource
@@ -42,7 +42,7 @@ def _waking_on_signals(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
 
 
 def run(work: Coroutine[Any, Any, Result]) -> Result:
-    _allow_more_files()
+    allow_more_files()
     # Windows' default loop can stop reading UDP after an error, and never calls
     # `LimitedListener.accept`.
     runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)

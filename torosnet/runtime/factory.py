@@ -1,6 +1,7 @@
 """Makes a `Session` for each way to play. Whatever can be refused is refused before it runs."""
 
 from collections.abc import Callable
+from functools import partial
 from time import time
 
 from msgspec.structs import replace
@@ -10,9 +11,11 @@ from torosnet.core.crypto import SigningKey
 from torosnet.core.rules import LENGTHS, Rules, SideName, tidy
 from torosnet.endpoint import split_off_endpoint
 from torosnet.engine.config import SideConfig
+from torosnet.engine.match_state import ACCEPT_TIME
+from torosnet.engine.side import Side
 from torosnet.engine.spectator import SpectatorClient
 from torosnet.engine.teammate import TeammateClient
-from torosnet.errors import N_, InputError
+from torosnet.errors import N_, InputError, NoGameError
 from torosnet.net import addresses
 from torosnet.runtime import local_match, side_factory
 from torosnet.runtime.client import Connector, GameQuery, GuestConnector
@@ -42,11 +45,12 @@ def host(
     port: int | None = None,
     advertise: bool = True,
     spectators: bool = True,
+    wait: float | None = None,
 ) -> Session:
     kept = StoredOptions(
         code=wordlist.new_code() if code else None, advertise=advertise, spectators=spectators
     )
-    return _on_the_network(data_dir, options, "host", kept, rules=rules, port=port)
+    return _on_the_network(data_dir, options, "host", kept, rules=rules, port=port, wait=wait)
 
 
 def join(
@@ -152,10 +156,25 @@ def _on_the_network(
         server = MatchServer(driver, data_dir, kept, options.bind, port)
         writer.stored_options = replace(kept, port=server.port)
         tasks.append(server.run)
+    if side == "host" and wait:
+        tasks.append(partial(_wait_for_a_guest, driver, wait))
     if side == "guest":
         query = GameQuery.of(options, "opponent", game, kept.code, wait)
         tasks.append(GuestConnector(driver, data_dir, key, query).run)
     return Session.of(driver, options, *tasks, is_advertised=kept.advertise)
+
+
+async def _wait_for_a_guest(driver: Driver[Side], seconds: float) -> None:
+    side = driver.machine
+    await driver.until(lambda: side.has_begun, seconds)
+    # A guest who has just connected has a few seconds in which to accept the offer.
+    await driver.until(lambda: side.has_begun or not driver.link, ACCEPT_TIME)
+    if not (side.has_begun or driver.is_finished):
+        said = N_(
+            "Nobody joined within {seconds} s. Wait longer, or on the guest's computer run: "
+            "torosnet doctor"
+        )
+        raise NoGameError("no_guest", said, seconds=f"{seconds:g}")
 
 
 def _as_a_client(

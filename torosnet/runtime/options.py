@@ -1,5 +1,6 @@
 """What a player chooses before a match. The menu needs this, so it loads no network."""
 
+from math import inf
 from time import time
 
 from msgspec import Struct
@@ -16,6 +17,8 @@ from torosnet.store.local_players import usual_name
 
 # Seconds that the other side may overrun a move: its clock starts a little after ours.
 GRACE = 5.0
+# Seconds that a bot waits for someone who has gone, unless it is told how long.
+BOT_TIMEOUT = 300.0
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -31,12 +34,19 @@ class Options(Struct, frozen=True, kw_only=True):
     bot: Bot | None = None
     seed: int | None = None
     move_time: float | None = None
+    timeout: float | None = None
     clock: int | None = None
     team_size: int = 1
     web: bool = False
     # A person is offered a rematch; a program ends with its match.
     rematch: bool = False
     scorer: Scorer = score
+
+    @property
+    def patience(self) -> float | None:
+        """Seconds to wait for an opponent, a host or a party that has gone. None is for ever."""
+        seconds = self.timeout or (BOT_TIMEOUT if self.bot else inf)
+        return None if seconds == inf else seconds
 
     def config(self, side: SideName, rules: Rules | None) -> SideConfig:
         """These options as the engine takes them. A guest may not know the `rules` yet."""
@@ -53,6 +63,7 @@ class Options(Struct, frozen=True, kw_only=True):
             our_time=None if self.bot else self.move_time,
             their_time=self.move_time + GRACE if self.move_time else None,
             move_time=self.move_time,
+            absence=self.patience,
             offers_rematch=self.rematch and not self.bot,
             is_bot=self.bot is not None,
             utc_time=utc_time,

@@ -7,8 +7,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from torosnet import actions, events
+from torosnet.core.verdict import Verdict
 from torosnet.engine.views import Update, View
-from torosnet.errors import N_, InputError, TorosnetError
+from torosnet.errors import N_, InputError, NoGameError, TorosnetError
 
 _MOVES = frozenset({"secret", "guess", "propose", "give_up", "take_back", "hint"})
 
@@ -24,6 +25,9 @@ class Inbox:
         self.plays = plays
         self.is_closed = False
         self.last_ending: Update | None = None
+        self.failure: Exception | None = None
+        # Set once there is a verdict, or play has stopped without one.
+        self.ended = asyncio.Event()
         # Anything but an update is the last item.
         self.unread: asyncio.Queue[Update | Exception | None] = asyncio.Queue()
 
@@ -37,9 +41,12 @@ class Inbox:
             self.last_ending = update
         self.view = update.view
         self.unread.put_nowait(update)
+        if update.view.verdict:
+            self.ended.set()
 
     def close(self, failure: Exception | None = None) -> None:
-        self.is_closed = True
+        self.is_closed, self.failure = True, failure
+        self.ended.set()
         self.unread.put_nowait(failure)
 
 
@@ -71,6 +78,15 @@ class Seat:
             self._submit(action)
         except InputError as error:
             self._submit(error)
+
+    async def result(self) -> Verdict:
+        """Wait for the verdict. It reads no update, and makes no move."""
+        await self._inbox.ended.wait()
+        if self._inbox.failure:
+            raise self._inbox.failure
+        if not self.view.verdict:
+            raise NoGameError("no_match", N_("Play stopped before any match began."))
+        return self.view.verdict
 
 
 class InterfaceSeat(Seat):

@@ -96,6 +96,8 @@ class Entrant:
         await self.driver.drive([self._stay_linked, partial(self._play_all, play, rest)])
         if self.driver.failure:
             raise self.driver.failure
+        if self.machine.is_done:
+            self.driver.announce(self.machine.final_table)
         return "over" if self.machine.is_over else "quit"
 
     async def connect(self) -> Link:
@@ -112,8 +114,16 @@ class Entrant:
 
     async def _play_all(self, play: Play, rest: float) -> None:
         machine, driver = self.machine, self.driver
+        told = machine.table
+
+        def has_work() -> object:
+            is_due = machine.missed or machine.is_match_due or machine.is_done
+            return is_due or machine.table is not told
+
         while not driver.is_finished:
-            await driver.until(lambda: machine.missed or machine.is_match_due or machine.is_done)
+            await driver.until(has_work)
+            if machine.table is not told:
+                driver.announce(told := machine.table)
             if missed := machine.missed:
                 await self._close_late(missed)
             elif machine.is_done or (machine.is_match_due and not await self._play(play, rest)):
@@ -153,12 +163,11 @@ class Entrant:
             return False
         if reason == "fault":
             self._lose(pairing, None)
-        if reason != "timeout":
-            await match.hand_in_until_it_ends()
-            machine.has_played(pairing)
-            # A secret is revealed by its match, so it serves only once.
-            self._secret = None
-            await self.driver.until(lambda: machine.is_over, rest)
+        await match.hand_in_until_it_ends()
+        machine.has_played(pairing)
+        # A secret is revealed by its match, so it serves only once.
+        self._secret = None
+        await self.driver.until(lambda: machine.is_over, rest)
         return True
 
     async def _close_late(self, missed: ForPairing) -> None:
@@ -203,6 +212,7 @@ class Entrant:
             waits_to_be_shown=self.is_a_phone,
             # The party's own time limit takes the place of waiting for the opponent.
             their_time=None,
+            absence=None,
         )
         if self._new_bot:
             config = replace(config, our_time=None, is_bot=True)
@@ -250,7 +260,9 @@ class RemoteEntrant(Entrant):
 
     async def _stay_linked(self) -> None:
         try:
-            await Connector(self.driver, self._data_dir, self._key, self._query).run()
+            await Connector(
+                self.driver, self._data_dir, self._key, self._query, stop=self.stop
+            ).run()
         finally:
             # Our last entries may still be on their way.
             await asyncio.gather(*(channel.close() for channel in self._last_channels))

@@ -103,10 +103,10 @@ class _Lobby:
             self._lines.put_back(self._held)
         self._tasks, self._held = [], []
 
-    def tell(self, event: Event) -> None:
+    def tell(self, event: Event | events.EntrantEvent) -> None:
         if self._as_json:
             print_json(event)
-        else:
+        elif not isinstance(event, events.EntrantEvent):
             say(party.trouble(event))
 
     async def _show(self) -> None:
