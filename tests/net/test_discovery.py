@@ -269,3 +269,10 @@ async def test_a_machine_is_reached_by_its_name(sessions):
 def test_an_address_that_we_show_is_read_back_the_same(host):
     assert read_endpoint(str(Endpoint(host, 38311))) == Endpoint(host, 38311)
     assert read_endpoint(host) == Endpoint(host, 4271)
+
+
+def test_a_free_port_is_one_that_no_outgoing_connection_can_take_during_a_restart():
+    with addresses.listen(LOOPBACK, 0) as first:
+        port = first.getsockname()[1]
+        with addresses.listen(LOOPBACK, None, preferred=port) as second:
+            assert max(port, second.getsockname()[1]) < 32_768

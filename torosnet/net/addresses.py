@@ -1,6 +1,7 @@
 """This machine's adapters and addresses, and listening on them."""
 
 import os
+import random
 import re
 import socket
 import sys
@@ -19,6 +20,10 @@ from torosnet.errors import N_, InputError
 # The kinds of adapter. A "virtual" one leads to a VPN, containers or virtual machines. An "unknown"
 # one may lead anywhere: the adapter that a container sees from inside is an example.
 Kind = Literal["hardware", "unknown", "virtual"]
+
+# A port that the system picks is one that it also lends to outgoing connections, so it could be
+# taken while a game is restarted. No system lends these.
+SPARE_PORTS = range(12_000, 32_768)
 
 _SYSFS = Path("/sys/class/net")
 _ETHERNET = "1"
@@ -175,9 +180,10 @@ def listen(bind: str | None, port: int | None, preferred: int = DEFAULT_PORT) ->
 
     If `port` is None, it uses the `preferred` port, or any free port if that one is not available.
     """
-    if port is None:
+    usual = [preferred] if port is None else []
+    for candidate in () if port else [*usual, *random.sample(SPARE_PORTS, 8)]:
         with suppress(OSError):
-            return _listening(bind, preferred)
+            return _listening(bind, candidate)
     try:
         return _listening(bind, port or 0)
     except OSError as error:
