@@ -192,6 +192,8 @@ class RoundOver(_Event, frozen=True, tag="round_over"):
     winner: SideName | None
     secrets: dict[SideName, str]
     attempts: dict[SideName, int | None]
+    # The side that has won the match, if rounds are left that cannot change that.
+    decided: SideName | None = None
 
 
 class Paused(_Event, frozen=True, tag="paused"):

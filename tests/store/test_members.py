@@ -1,9 +1,12 @@
 """A team's results in the history and the standings of its members."""
 
+from itertools import permutations
+
 import pytest
 
 from tests.support.sessions import LOOPBACK
 from torosnet import actions, events
+from torosnet.core.standings import Tally, rank, shared
 from torosnet.core.verdict import Player
 from torosnet.engine.teammate import TeammateClient
 from torosnet.runtime.client import Connector, GameQuery
@@ -104,3 +107,13 @@ async def test_whoever_comes_after_the_end_has_no_share_in_it(sessions):
         assert len(history_of(sessions.data_dir(who))) == count
         await late.stop()
         await ana.expect(events.Team, members=("ana",))
+
+
+@pytest.mark.parametrize("keys", ["".join(each) for each in permutations("abc")])
+def test_a_member_is_rated_as_the_captain_is_and_moves_nobody_elses_rating(keys):
+    captain, member, rival = keys
+    won = Tally(captain, rival, "", "", wins=5, losses=1)
+    sides = [won, Tally(rival, captain, "", "", wins=1, losses=5)]
+    alone = {row.key: row.rating for row in rank(sides)}
+    together = rank([*sides, *shared(won, [Player("", member)])])
+    assert {row.key: row.rating for row in together} == alone | {member: alone[captain]}

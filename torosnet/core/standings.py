@@ -329,19 +329,22 @@ def _ratings(by_key: dict[str, list[Tally]]) -> dict[str, int]:
                 half = tally.draws / 2
                 own[tally.opponent] = (won + tally.wins + half, ceded + tally.losses + half)
     strength = dict.fromkeys(scores, 1.0)
-    for _ in range(200):
-        before = dict(strength)
-        for key, own in scores.items():
-            ours = strength[key]
-            gained = lost = 1 / (ours + 1)
-            for other, (won, ceded) in own.items():
-                gained += won * strength[other] / (ours + strength[other])
-                lost += ceded / (ours + strength[other])
-            strength[key] = gained / lost
-        # With many results, the ratios between the strengths converge quickly, but their common
-        # scale converges slowly. So the scale is corrected directly at each step.
-        pull = sum(1 / (each + 1) for each in strength.values())
-        strength = {key: each * pull / (len(strength) - pull) for key, each in strength.items()}
-        if all(abs(strength[key] / before[key] - 1) < 1e-6 for key in strength):
-            break
+    # With many results, the ratios between the strengths converge quickly, but their common scale
+    # converges slowly. So the scale is corrected directly at each step. That correction is exact
+    # only if every result is counted for both sides, so the last steps go without it.
+    for corrects_scale in (True, False):
+        for _ in range(200):
+            before = dict(strength)
+            for key, own in scores.items():
+                ours = strength[key]
+                gained = lost = 1 / (ours + 1)
+                for other, (won, ceded) in own.items():
+                    gained += won * strength[other] / (ours + strength[other])
+                    lost += ceded / (ours + strength[other])
+                strength[key] = gained / lost
+            if corrects_scale:
+                pull = sum(1 / (each + 1) for each in strength.values())
+                strength = {k: each * pull / (len(strength) - pull) for k, each in strength.items()}
+            if all(abs(strength[key] / before[key] - 1) < 1e-6 for key in strength):
+                break
     return {key: round(AVERAGE_RATING + 400 * log10(each)) for key, each in strength.items()}

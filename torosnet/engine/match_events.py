@@ -10,6 +10,7 @@ from torosnet.core.position import lies, opened
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, SideName
 from torosnet.core.verdict import Round, Verdict
+from torosnet.engine.views import decided
 
 MAX_FINDINGS_TOLD = 50
 
@@ -61,11 +62,13 @@ def _event_for(node: Node) -> events.Event | None:
     if isinstance(body, entries.GiveUp):
         return events.GaveUp(body.round, body.side)
     if isinstance(body, entries.Reveal) and node.parent:
-        return _round_over(opened(node.parent.position.round, body.side, body.opening))
+        round = opened(node.parent.position.round, body.side, body.opening)
+        has_another = node.position.round.round > round.round
+        return _round_over(round, decided(node.position) if has_another else None)
     return None
 
 
-def _round_over(round: Round) -> events.RoundOver | None:
+def _round_over(round: Round, match_winner: SideName | None) -> events.RoundOver | None:
     hands = {side: round.hand(side) for side in SIDES}
     secrets = {side: hand.secret for side, hand in hands.items() if hand.secret}
     if not round.is_checked or any(lies(round, side) for side in secrets):
@@ -78,4 +81,5 @@ def _round_over(round: Round) -> events.RoundOver | None:
             side: len(hand.attempts) if hand.state == "cracked" else None
             for side, hand in hands.items()
         },
+        match_winner,
     )

@@ -14,6 +14,7 @@ from torosnet.engine.messages import notice_rate, refusal
 from torosnet.engine.sync import Sync
 from torosnet.engine.team import ChatLog
 from torosnet.engine.timing import RateLimit
+from torosnet.engine.views import decided
 from torosnet.errors import N_, InputError, PeerError
 
 
@@ -54,8 +55,17 @@ class PeerState:
     @property
     def can_rematch(self) -> bool:
         verdict = self.state.verdict
-        is_verified = verdict is not None and verdict.verdict == "verified"
-        return self._config.offers_rematch and is_verified and self.state.sync is not None
+        if not (verdict and self._config.offers_rematch and self.state.sync):
+            return False
+        return verdict.verdict == "verified" or self._has_ended_decided
+
+    @property
+    def _has_ended_decided(self) -> bool:
+        """Whether both sides closed a match that was decided, with every secret revealed."""
+        referee = self.state.referee
+        is_whole = all(referee.has_ended(side) and referee.has_revealed(side) for side in SIDES)
+        is_fair = not (referee.proofs() or referee.is_split)
+        return is_whole and is_fair and decided(referee.position) is not None
 
     def connected(self, peer: Player, *, key_changed: bool = False) -> None:
         self.state.sync = Sync(self.state.signer, peer)

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from torosnet.actions import Note
 from torosnet.core.board import Board
-from torosnet.core.position import Turn, awaiting
+from torosnet.core.position import Position, Turn, awaiting
 from torosnet.core.referee import Referee
-from torosnet.core.rules import SIDES, Rules, SideName
+from torosnet.core.rules import OTHER, SIDES, Rules, SideName
 from torosnet.core.verdict import Player, Round, Verdict
 from torosnet.engine.leaving import Leaving
 from torosnet.events import Chat, Event, Hint, PauseReason, PuzzleKind, PuzzleOver
@@ -98,6 +98,8 @@ class View(Struct, frozen=True):
     is_opponent_away: bool = False
     # In a race: this heat's number, and how many there are.
     heat: tuple[int, int] | None = None
+    # The side that has won the match in the earlier rounds, so that the rest cannot change it.
+    decided: SideName | None = None
 
     @property
     def is_solo(self) -> bool:
@@ -136,4 +138,13 @@ def showing(view: View, referee: Referee, verdict: Verdict | None) -> View:
         verdict=verdict,
         beaten=next(filter(position.is_beaten, SIDES), None),
         behind=next(filter(position.is_behind, SIDES), None),
+        decided=decided(position),
     )
+
+
+def decided(position: Position) -> SideName | None:
+    """The side that had won the match before the present round began."""
+    if not position.past:
+        return None
+    at_the_start = replace(position, round=Round(position.round.round))
+    return next((side for side in SIDES if at_the_start.is_beaten(OTHER[side])), None)

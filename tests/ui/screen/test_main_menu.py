@@ -144,6 +144,8 @@ async def test_a_captain_and_a_teammate_start_in_the_main_menu(screens):
     await ana.choose("team of two")
     await ana.sees("You captain a team of 2.")
     await ana.choose("Create a game")
+    await ana.sees("A teammate can play from a phone.")
+    ana.press("enter")
     await leo.choose("Play in a team…")
     await leo.choose("Join my captain")
     await leo.sees("Type your team's code.")

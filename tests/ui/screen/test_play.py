@@ -47,7 +47,7 @@ async def test_a_whole_match_and_its_rematch(screens, language, capsys):
     )
     assert not ana.shows("1234 1T2V") and not ana.shows(_("Connected again."))
     await eva.act(actions.Resign())
-    tally = "Matches won: {host} {host_wins}, {guest} {guest_wins}."
+    tally = "Matches won: {host} {host_wins} – {guest} {guest_wins}."
     await ana.sees(_(tally, host="eva", host_wins=0, guest="ana", guest_wins=2), _("Rematch"))
 
     await eva.stop()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from torosnet import events
 from torosnet.core import runs
@@ -61,7 +62,10 @@ def ending(view: View, over: events.MatchOver | None) -> Ending | None:
         result, title = "draw", _("A draw")
     else:
         result, title = "other", _("End of the match")
-    details = [*verdicts.details(verdict), *_give_ups(view, situation.round_on_show(view))]
+    details = [
+        *verdicts.details(_to_tell(view, verdict)),
+        *_give_ups(view, situation.round_on_show(view)),
+    ]
     if view.side and verdict.claimant == view.side:
         details.append(_("It counts in your own history and standings, marked as your word."))
     if over and over.reason == "timeout":
@@ -75,7 +79,29 @@ def ending(view: View, over: events.MatchOver | None) -> Ending | None:
     else:
         unknown = [verdict.cheater] if verdict.cheater else []
     details += verdicts.how_to_check(verdict, unknown)
-    return Ending(result, title, verdicts.headline(verdict, unknown), details, remarks, has_cheater)
+    headline = verdicts.headline(verdict, unknown)
+    if situation.has_ended_decided(view):
+        headline = f"{verdicts.caution(verdict, unknown)} {_decided(view)}".lstrip()
+    return Ending(result, title, headline, details, remarks, has_cheater)
+
+
+def _decided(view: View) -> str:
+    assert view.decided
+    return _(
+        "{name} wins {won}–{lost}. The match was decided, so the rest was not played.",
+        name=situation.names(view)[view.decided],
+        won=view.wins[view.decided],
+        lost=view.wins[OTHER[view.decided]],
+    )
+
+
+def _to_tell(view: View, verdict: Verdict) -> Verdict:
+    """It does not matter who ended a decided match, and no further move is due in it."""
+    if not situation.has_ended_decided(view):
+        return verdict
+    findings = tuple(each for each in verdict.findings if each.kind not in ("left", "resigned"))
+    owes = {side: debt for side, debt in verdict.owes.items() if debt not in ("commit", "guess")}
+    return replace(verdict, findings=findings, owes=owes)
 
 
 def _of_a_run(view: View, verdict: Verdict) -> Ending:
@@ -108,7 +134,7 @@ def _by_walkover(view: View, winner: SideName) -> Ending:
 
 def _last_round(view: View) -> list[str]:
     """How the last of several rounds ended, which the match's result does not say."""
-    verdict, round = view.verdict, view.round
+    verdict, round = view.verdict, view.round and situation.round_on_show(view)
     if not (verdict and round and round.round > 1 and round.winner and round.is_checked):
         return []
     return [] if verdict.cheats else [_result_of(view, round)]
@@ -147,15 +173,8 @@ def _remarks(view: View, over: events.MatchOver | None) -> Iterator[str]:
         yield _("Nothing is lost: this match can be continued.")
     if view.unsent_guess and over and over.resumable:
         yield _("Your guess {guess} was not sent. Play it again then.", guess=view.unsent_guess)
-    if sum(view.tally.values()) > 1:
-        names = situation.names(view)
-        yield _(
-            "Matches won: {host} {host_wins}, {guest} {guest_wins}.",
-            host=names["host"],
-            guest=names["guest"],
-            host_wins=view.tally["host"],
-            guest_wins=view.tally["guest"],
-        )
+    if situation.is_a_rematch(view):
+        yield messages.matches_won(view)
 
 
 class PastRounds:

@@ -31,13 +31,13 @@ def header(view: View) -> Header:
         return Header([], puzzles.title(view.puzzle.kind, view.puzzle.date), "")
     if view.is_solo:
         return Header([], race.heat_title(view.heat), "")
-    names, rounds = situation.names(view), view.rules.rounds
-    number = situation.round_on_show(view).round
-    return Header(
-        [Score(names[side], _points(view, side)) for side in situation.sides(view)],
-        _("Round {round} of {rounds}", round=number, rounds=rounds) if rounds > 1 else "",
-        _link(view),
-    )
+    names, sides = situation.names(view), situation.sides(view)
+    number, rounds = situation.round_on_show(view).round, view.rules.rounds
+    parts = [_("Round {round} of {rounds}", round=number, rounds=rounds)] if rounds > 1 else []
+    if situation.is_a_rematch(view):
+        parts.append(_("Matches {score}", score="–".join(str(view.tally[side]) for side in sides)))
+    scores = [Score(names[side], _points(view, side)) for side in sides]
+    return Header(scores, " · ".join(parts), _link(view))
 
 
 def facts(view: View) -> Iterator[str]:
@@ -64,7 +64,7 @@ def _points(view: View, side: SideName) -> str:
     losers = {each.side for each in findings if each.is_proof} or {
         each.side for each in findings if each.kind == "resigned"
     }
-    if not (verdict and losers):
+    if not (verdict and losers) or situation.has_ended_decided(view):
         return str(view.wins[side])
     return "✗" if side in losers else "✓" if side == verdict.winner else "·"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from torosnet import events
-from torosnet.core.rules import Attempt, Rules, SideName, score
+from torosnet.core.rules import OTHER, Attempt, Rules, SideName, score
 from torosnet.endpoint import Endpoint, worth_typing
 from torosnet.engine.views import View
 from torosnet.errors import N_, TorosnetError
@@ -80,6 +80,40 @@ def score_of(view: View) -> str:
         guest=called["guest"],
         host_wins=view.wins["host"],
         guest_wins=view.wins["guest"],
+    )
+
+
+def decided(view: View, winner: SideName) -> str:
+    return _(
+        "{name} has won the match, {won}–{lost}.",
+        name=situation.names(view)[winner],
+        won=view.wins[winner],
+        lost=view.wins[OTHER[winner]],
+    )
+
+
+def stopping_a_decided_match(view: View) -> tuple[str, str]:
+    """The label of the control, and its question."""
+    assert view.decided
+    question = _("End it here? The rest cannot change who wins.")
+    return _("End the match here"), f"{decided(view, view.decided)} {question}"
+
+
+def playing_on(view: View) -> str:
+    """For plain lines. At a party, the side that has lost cannot leave."""
+    if "leave" in view.actions:
+        return _("Play on for fun, or type /leave to end the match here.")
+    return _("Play on for fun, or type /resign to end the match here.")
+
+
+def matches_won(view: View) -> str:
+    called = situation.names(view)
+    return _(
+        "Matches won: {host} {host_wins} – {guest} {guest_wins}.",
+        host=called["host"],
+        guest=called["guest"],
+        host_wins=view.tally["host"],
+        guest_wins=view.tally["guest"],
     )
 
 
@@ -244,6 +278,7 @@ def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
             yield from head_start(event.rules, called)
             if view.friendly:
                 yield _("This is a friendly match: one machine holds both secrets.")
+            yield from _so_far(view)
         case events.KeyChanged():
             yield from situation.key_warning(view)
         case events.Answer():
@@ -269,6 +304,15 @@ def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
                 yield _("{name}'s secret was {secret}.", name=called[side], secret=shown)
             attempts = event.attempts[event.winner] if event.winner else 0
             yield round_result(view, event.round, event.winner, attempts or 0)
+            if event.decided:
+                yield decided(view, event.decided)
+
+
+def _so_far(view: View) -> Iterator[str]:
+    if situation.is_a_rematch(view):
+        yield matches_won(view)
+    if view.decided and not view.verdict:
+        yield decided(view, view.decided)
 
 
 def head_start(rules: Rules | None, called: Mapping[SideName, str]) -> Iterator[str]:

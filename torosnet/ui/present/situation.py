@@ -79,6 +79,21 @@ def is_stopped(view: View) -> bool:
     return view.paused_by == "stopped" and view.side is not None
 
 
+def has_ended_decided(view: View) -> bool:
+    """The match was decided, and a side chose not to play the rest, which is no fault of theirs."""
+    verdict = view.verdict
+    if not (verdict and view.decided and view.round and view.rules) or verdict.cheater:
+        return False
+    is_played_out = view.round.round == view.rules.rounds and view.round.winner
+    has_closed = any(found.kind in ("left", "resigned") for found in verdict.findings)
+    return verdict.winner == view.decided and has_closed and not is_played_out
+
+
+def is_a_rematch(view: View) -> bool:
+    """Someone has won an earlier match on this connection."""
+    return sum(view.tally.values()) > bool(view.verdict and view.verdict.winner)
+
+
 def is_lesson(view: View) -> bool:
     return view.puzzle is not None and view.puzzle.kind == "lesson"
 
@@ -102,7 +117,11 @@ def round_on_show(view: View) -> Round:
     assert view.round
     if view.verdict:
         lied_in = [found.round for found in view.verdict.findings if found.is_proof]
-        return next((r for r in view.verdict.rounds if r.round in lied_in), view.round)
+        last = view.round
+        if has_ended_decided(view) and not any(last.hand(side).attempts for side in SIDES):
+            # The round after the one that decided the match was never played.
+            last = next((r for r in view.verdict.rounds if r.round == last.round - 1), last)
+        return next((r for r in view.verdict.rounds if r.round in lied_in), last)
     is_choosing = view.turn and view.turn.due == "commit" and "peek" not in view.actions
     return view.previous if view.previous and is_choosing else view.round
 

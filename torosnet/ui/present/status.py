@@ -62,7 +62,7 @@ def advice(view: View, draft: Draft) -> Advice:
         return Advice(messages.opponent_away(view))
     if view.is_overdue and view.in_party and not view.heat:
         return Advice(_("If it does not come within a minute, the match is yours."))
-    return Advice(_usual_advice(view, draft.what_if))
+    return Advice(_once_decided(view, draft) or _usual_advice(view, draft.what_if))
 
 
 def _before_the_match(view: View) -> str:
@@ -92,13 +92,14 @@ def _in_play(view: View) -> Status:
         return Status(messages.overdue(names[turn.side], turn.due), "waiting", True)
     if "secret" in view.actions:
         said = _("Choose your secret: {form}.", form=rule_words.form(view.rules))
-        return Status(said, "asking")
+        return Status(messages.decided(view, view.decided) if view.decided else said, "asking")
     if turn is None or turn.due not in ("commit", "guess"):
         return Status(_("One moment…"), "brief")
     if view.is_opponent_away and turn.side != view.side:
         return Status(messages.unlock([names[turn.side]]))
     if turn.due == "commit":
-        return Status(_("{name} is choosing a secret…", name=names[turn.side]))
+        said = _("{name} is choosing a secret…", name=names[turn.side])
+        return Status(messages.decided(view, view.decided) if view.decided else said)
     if not situation.is_our_guess(view) or "propose" not in view.actions:
         return Status(_("{name} is thinking…", name=names[turn.side]))
     if view.round_lost:
@@ -129,6 +130,20 @@ def _while_paused(view: View) -> str:
         us = situation.names(view)[view.side]
         return _("It is kept, and goes on when they choose “Continue with {name}”.", name=us)
     return ""
+
+
+def _once_decided(view: View, draft: Draft) -> str:
+    """Until our first guess of a round that cannot change who wins."""
+    assert view.round and view.side
+    if not view.decided:
+        return ""
+    if "secret" in view.actions:
+        return _("Choose a secret to play on for fun, or end the match here.")
+    if view.turn and view.turn.due == "commit":
+        name = situation.names(view)[view.turn.side]
+        return _("{name} is choosing whether to play on for fun.", name=name)
+    has_begun = view.round.hand(view.side).attempts or situation.our_proposal(view) or draft.digits
+    return "" if has_begun else messages.decided(view, view.decided)
 
 
 def _usual_advice(view: View, what_if: str | None) -> str:

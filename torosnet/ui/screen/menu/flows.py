@@ -7,9 +7,11 @@ from typing import Any
 from msgspec.structs import replace
 from textual.app import App
 
+from torosnet.core import wordlist
 from torosnet.core.rules import Rules
 from torosnet.endpoint import split_off_endpoint
-from torosnet.errors import NoGameError
+from torosnet.engine.messages import refusal
+from torosnet.errors import N_, NoGameError
 from torosnet.net.discovery import Game
 from torosnet.runtime import factory
 from torosnet.runtime.factory import MakeSession
@@ -19,7 +21,7 @@ from torosnet.store.matches import MatchSummary
 from torosnet.ui.present import messages
 from torosnet.ui.present.i18n import _
 from torosnet.ui.reports import history
-from torosnet.ui.screen.menu import form, standings
+from torosnet.ui.screen.menu import codes, form, game_list, standings
 from torosnet.ui.screen.menu.players import PlayerDialogs
 from torosnet.ui.screen.menu.runners import MatchRunner
 from torosnet.ui.screen.menu.state import AppState
@@ -42,7 +44,10 @@ class Flows:
         self._state, self._data_dir, self._options = state, state.data_dir, state.options
         # Only a game on the network takes a team.
         self._alone = replace(state.options, team_size=1)
-        self._ask, self._play = app.push_screen_wait, MatchRunner(app, state).play
+        self._ask, self._play = (
+            app.push_screen_wait,
+            MatchRunner(app, state, invites_team=True).play,
+        )
         self._players = PlayerDialogs(app, state.data_dir.local_players)
 
     async def run(self, choice: str | Game | MatchSummary) -> None:
@@ -167,17 +172,45 @@ class Flows:
                 await self._play(partial(factory.team, self._data_dir, self._alone, typed))
 
     async def _join_by_typing(self) -> None:
-        question = _("Type the address or the code that the host shows, or both.")
+        question = _("Type the address or the code that the host or your captain shows, or both.")
         if typed := await self._ask(Ask(_("Join a game"), question, _game_and_code)):
-            await self._connect(partial(self._join, factory.join), *typed)
+            await self._connect(self._go_to, *typed)
+
+    async def _go_to(self, game: str | None, code: str | None) -> None:
+        """Go on with our own match, or join a game or a team, whichever was typed."""
+        bind = self._options.bind
+        greeting = await codes.greeting_at(game, bind)
+        kept = self._state.open_matches()
+        match = greeting and game_list.match_at(greeting.key, greeting.state, kept)
+        if match and (not code or wordlist.read_code(code) == match.stored_options.code):
+            return await self._continue(match, game)
+        if not code:
+            if greeting and greeting.state == "team":
+                raise refusal("code_needed")
+            return await self._join(factory.join, game, code)
+        kinds = codes.kinds_at(greeting) if game else await codes.kinds_advertised(code, bind)
+        refusals = []
+        for kind in kinds:
+            try:
+                if kind == "game":
+                    return await self._join(factory.join, game, code)
+                typed = f"{code} {game or ''}"
+                return await self._play(partial(factory.team, self._data_dir, self._alone, typed))
+            except NoGameError as error:
+                if error.code not in ("no_team", "wrong_code", "taken"):
+                    raise
+                refusals.append(error)
+        # "No team" says the least, and a wrong code is worth typing again.
+        raise min(refusals, key=lambda error: (error.code != "wrong_code", error.code == "no_team"))
 
     async def _resume(self) -> None:
         waiting = self._state.matches.recent(MATCHES_LISTED, only_open=True)
         if match := await self._pick(_("Continue a match"), waiting, _("No match is waiting.")):
             await self._continue(match)
 
-    async def _continue(self, match: MatchSummary) -> None:
-        await self._play(partial(factory.resume, self._data_dir, self._alone, match.match))
+    async def _continue(self, match: MatchSummary, address: str | None = None) -> None:
+        make = partial(factory.resume, self._data_dir, self._alone, match.match, address=address)
+        await self._play(make)
 
     async def _review_past_matches(self) -> None:
         past = [s for s in self._state.matches.recent(MATCHES_LISTED) if s.standing != "open"]
@@ -209,6 +242,12 @@ class Flows:
                 "code_needed": _("That game needs a code. Type the one that its host shows."),
                 "wrong_code": _("That code is wrong. Check it word by word, and try again."),
             }
+            if error.code in ("code_not_asked", "no_team"):
+                said = N_(
+                    "Nothing was found with that code. A game was found that asks for none, and it "
+                    "may not be the one you want. Check the code, or type only the game's address."
+                )
+                raise NoGameError(error.code, said) from error
             if error.code not in questions:
                 raise
             asking = Ask(_("Join a game"), questions[error.code], str.strip, code or "")

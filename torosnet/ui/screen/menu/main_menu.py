@@ -96,7 +96,8 @@ class MainMenu(Screen[None]):
         self._menu = Menu()
         self._games: dict[str, Game] = {}
         self._problems: list[str] = []
-        self._kept: MatchSummary | None = None
+        # The open matches, the newest first.
+        self._open: list[MatchSummary] = []
         self._leader: str | None = None
         self._has_moved = False
         self._is_busy = False
@@ -128,8 +129,9 @@ class MainMenu(Screen[None]):
 
     def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
         if name := event.option_id:
-            kept = self._kept if name == "continue" else None
-            self._start(partial(self._run_choice, kept or self._games.get(name, name)))
+            game = self._games.get(name)
+            kept = self._kept if name == "continue" else game and self._match_at(game)
+            self._start(partial(self._run_choice, kept or game or name))
 
     def action_language(self) -> None:
         self._start(self._switch_language)
@@ -142,6 +144,19 @@ class MainMenu(Screen[None]):
 
     def action_rules(self) -> None:
         self.app.push_screen(pages.rules())
+
+    @property
+    def _kept(self) -> MatchSummary | None:
+        return next(iter(self._open), None)
+
+    @property
+    def _has_just_stopped(self) -> bool:
+        """Whether the player stopped the kept match a moment ago, and so did not come for it."""
+        kept, session = self._kept, self._state.session
+        return bool(kept and session and session.seat and session.seat.view.match == kept.match)
+
+    def _match_at(self, game: "Game") -> MatchSummary | None:
+        return game_list.match_at(game.key, game.state, self._open)
 
     @property
     def _player_name(self) -> str | None:
@@ -196,7 +211,7 @@ class MainMenu(Screen[None]):
 
     def _browse(self) -> None:
         if not self._is_busy:
-            self._kept = _latest_open_match(self._state)
+            self._open = self._state.open_matches()
             self._draw()
             # Given a function, a worker that is cancelled early leaves no coroutine unawaited.
             self.run_worker(self._show_the_leader, group="browser")  # type: ignore[arg-type]
@@ -234,15 +249,18 @@ class MainMenu(Screen[None]):
         )
 
     def _greeting(self) -> Content:
-        kept, session, size = self._kept, self._state.session, self._state.options.team_size
+        kept, size = self._kept, self._state.options.team_size
         if size > 1:
             return text(
                 _("You captain a team of {size}. Now create a game, or join one.", size=size)
             )
-        if kept and session and session.seat and session.seat.view.match == kept.match:
+        if kept and self._has_just_stopped:
             said = _(
                 "The match is kept. To go on, choose “Continue with {name}”.", name=_opponent(kept)
             )
+            return text(said, "bold $accent")
+        if kept:
+            said = _("Your match with {name} is waiting to go on.", name=_opponent(kept))
             return text(said, "bold $accent")
         if not self._player_name:
             return text(_("Crack their secret before they crack yours."))
@@ -274,24 +292,24 @@ class MainMenu(Screen[None]):
         choices: list[Option | None] = []
         for group in (first, others):
             choices += [None, *(Option(text(label), name) for name, label in group.items())]
-        found = [game_list.option_for(game) for game in self._games.values()]
+        ours = {
+            name: match for name, game in self._games.items() if (match := self._match_at(game))
+        }
+        found = [
+            game_list.option_for(game, _opponent(ours[name]) if name in ours else None)
+            for name, game in self._games.items()
+        ]
         found += map(game_list.option_for_problem, self._problems)
         none_yet = Option(text(_("None yet. Looking…"), FAINT), disabled=True)
         # Until the player moves it, the cursor rests on what they most likely came for.
-        waiting = [name for name, game in self._games.items() if game.state in ("waiting", "party")]
-        stays = self._menu.chosen in ([*labels, *self._games] if self._has_moved else waiting)
+        likely = [name for name, game in self._games.items() if game.state in ("waiting", "party")]
+        if kept and not self._has_just_stopped:
+            likely = [*ours] or ["continue"]
+        stays = self._menu.chosen in ([*labels, *self._games] if self._has_moved else likely)
         self._menu.offer(
             [*(found or [none_yet]), *choices],
-            self._menu.chosen if stays else next(iter(waiting), "create"),
+            self._menu.chosen if stays else next(iter(likely), "create"),
         )
-
-
-def _latest_open_match(state: AppState) -> MatchSummary | None:
-    """This creates no database. A damaged one is reported by the first choice that needs it."""
-    with suppress(TorosnetError, OSError):
-        if state.data_dir.database_path.exists():
-            return next(iter(state.matches.recent(1, only_open=True)), None)
-    return None
 
 
 def _opponent(match: MatchSummary) -> str:

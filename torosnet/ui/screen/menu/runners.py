@@ -1,7 +1,8 @@
 """Runs a match, a party or a stay at one on the full screen, and returns when it is over."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractAsyncContextManager
 
 from textual.app import App
 from textual.widgets.option_list import Option
@@ -13,6 +14,7 @@ from torosnet.runtime.client import SeveralGames
 from torosnet.runtime.factory import MakeSession
 from torosnet.runtime.party.entrant import ENDING_TIME, REST_TIME, Entrant
 from torosnet.runtime.party.host import PartyHost
+from torosnet.runtime.seat import InterfaceSeat
 from torosnet.runtime.session import Session
 from torosnet.ui import running
 from torosnet.ui.present.i18n import _
@@ -22,17 +24,27 @@ from torosnet.ui.screen.menu import game_list
 from torosnet.ui.screen.menu.state import AppState
 from torosnet.ui.screen.party import LobbyScreen, OrganiserScreen
 from torosnet.ui.screen.widgets.dialogs import Choose
+from torosnet.ui.web.match_pages import MatchPages
 from torosnet.ui.web.party_pages import PartyPages
+from torosnet.ui.web.seat_screen import WebSeat
 
 # Seconds. If two hosts join each other's game at once, the one with the short wait hosts again.
 SHORT_WAIT, LONG_WAIT = 2.0, 6.0
 
 
+class _TeamPages(MatchPages):
+    """Offers phones the teammates' seats, and not the captain's."""
+
+    def _seats_on_offer(self) -> Iterator[WebSeat]:
+        return (seat for seat in super()._seats_on_offer() if seat.kind == "teammate")
+
+
 class MatchRunner:
     """Opens the game screen for a session, and for any other game that the player picks instead."""
 
-    def __init__(self, app: App[None], state: AppState) -> None:
-        self._app, self._state = app, state
+    def __init__(self, app: App[None], state: AppState, *, invites_team: bool = False) -> None:
+        """With `invites_team`, a captain's teammates can also come in from phones."""
+        self._app, self._state, self._invites_team = app, state, invites_team
         self._other_hosts: dict[str | None, Game] = {}
 
     async def play(self, make: MakeSession, session: Session | None = None) -> None:
@@ -63,7 +75,7 @@ class MatchRunner:
         """Return the game that the player quit to join, if any."""
         app, depth = self._app, len(self._app.screen_stack)
         self._state.session = session
-        async with running.started(session, self._state.options) as seat:
+        async with self._started(session) as seat:
             follow_hosts = self._follow_hosts if session.is_advertised else None
             screen = GameScreen(seat, follow_hosts, self._state.proof_of)
             await app.push_screen(screen)
@@ -73,6 +85,12 @@ class MatchRunner:
         # This raises the session's error, if it had one.
         session.result()
         return self._other_hosts.get(chosen)
+
+    def _started(self, session: Session) -> AbstractAsyncContextManager[InterfaceSeat]:
+        options = self._state.options
+        if self._invites_team and session.team_size > 1:
+            return session.running(_TeamPages(session, options.bind, True, None).run)
+        return running.started(session, options)
 
     async def _follow_hosts(self, our_port: int, show: Callable[[list[Option]], None]) -> None:
         ours = (self._our_key, our_port)

@@ -1,15 +1,17 @@
 """What the application keeps from one screen to the next."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from torosnet.errors import TorosnetError
 from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
 from torosnet.store.local_players import FIRST, LocalPlayer
-from torosnet.store.matches import Matches
+from torosnet.store.matches import Matches, MatchSummary
 
 if TYPE_CHECKING:
     from torosnet.runtime.session import Session
@@ -33,6 +35,13 @@ class AppState:
     @property
     def matches(self) -> Matches:
         return self.data_dir.matches_of(self.player)
+
+    def open_matches(self) -> list[MatchSummary]:
+        """This creates no database. A damaged one is reported by the first choice that needs it."""
+        with suppress(TorosnetError, OSError):
+            if self.data_dir.database_path.exists():
+                return self.matches.recent(only_open=True)
+        return []
 
     def proof_of(self, source: str) -> "Dialog[None]":
         from torosnet.ui.screen.proof import ProofDialog  # It loads the web server.
