@@ -14,17 +14,20 @@ import ssl
 import sys
 from hashlib import sha256
 from itertools import permutations
+from typing import Any
 from urllib.parse import urlsplit
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from websockets.exceptions import WebSocketException
-from websockets.sync.client import connect
+from websockets.sync.client import ClientConnection, connect
+
+Json = dict[str, Any]
 
 KEY = Ed25519PrivateKey.generate()
 WHO = {"name": "cheater", "key": KEY.public_key().public_bytes_raw().hex()}
 
 
-def canonical(value) -> bytes:
+def canonical(value: object) -> bytes:
     return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
 
 
@@ -32,7 +35,7 @@ def tagged(domain: str, data: bytes) -> bytes:
     return f"torosnet.v1.{domain}\0".encode() + data
 
 
-def hash_of(domain: str, value) -> str:
+def hash_of(domain: str, value: object) -> str:
     return sha256(tagged(domain, canonical(value))).hexdigest()
 
 
@@ -41,26 +44,27 @@ def score(secret: str, guess: str) -> tuple[int, int]:
     return bulls, len(set(secret) & set(guess)) - bulls
 
 
-def send(link, type: str, **fields) -> bytes:
+def send(link: ClientConnection, type: str, **fields: object) -> bytes:
     link.send(message := canonical({"type": type, **fields}), text=True)
     return message
 
 
-def receive(link) -> dict:
-    message = json.loads(link.recv())
+def receive(link: ClientConnection) -> Json:
+    message: Json = json.loads(link.recv())
     if message["type"] == "refused":
         raise ConnectionError(f"the host refused: {message['reason']}")
     return message
 
 
-def handshake(link) -> None:
+def handshake(link: ClientConnection) -> None:
     """Section 7: both hellos, then our signature of them and of the TLS certificate."""
     hello = {"versions": [1], "features": [], "binding": "tls-cert-sha256", "role": "opponent"}
     ours = send(link, "hello", **hello, **WHO, nonce=secrets.token_hex(32), match=None, offer=None)
     theirs = receive(link)
     if theirs["code"]:
         raise ConnectionError("the game needs a join code")
-    parts = (ours, canonical(theirs), link.socket.getpeercert(binary_form=True))
+    assert isinstance(link.socket, ssl.SSLSocket)
+    parts = (ours, canonical(theirs), link.socket.getpeercert(binary_form=True) or b"")
     transcript = sha256(tagged("transcript", b"".join(sha256(p).digest() for p in parts))).digest()
     send(link, "proof", sig=KEY.sign(tagged("client", transcript)).hex(), mac=None)
     while receive(link)["type"] != "welcome":
@@ -70,24 +74,24 @@ def handshake(link) -> None:
 class Guest:
     """Sections 3 and 8: each entry that we sign follows the last one that either side signed."""
 
-    def __init__(self, link) -> None:
-        self._link, self._inbox = link, []
+    def __init__(self, link: ClientConnection) -> None:
+        self._link, self._inbox, self._last = link, list[Json](), ""
         send(link, "heads", heads=[], count=0)
         self.rules = self.wait_for_host()["rules"]
         self._sign(type="accept", offer=self._last, nonce=secrets.token_hex(32), team=[], **WHO)
         self.match = self._last
 
-    def wait_for_host(self) -> dict:
+    def wait_for_host(self) -> Json:
         while not self._inbox:
             self._inbox += receive(self._link).get("entries", [])
-        body = self._inbox.pop(0)["body"]
+        body: Json = self._inbox.pop(0)["body"]
         self._last = hash_of("entry", body)
         return body
 
-    def move(self, type: str, **fields) -> None:
+    def move(self, type: str, **fields: object) -> None:
         self._sign(type=type, match=self.match, side="guest", prev=self._last, **fields)
 
-    def _sign(self, **body) -> None:
+    def _sign(self, **body: object) -> None:
         signature = KEY.sign(tagged("entry", canonical(body))).hex()
         send(self._link, "entries", entries=[{"body": body, "sig": signature}])
         self._last = hash_of("entry", body)
@@ -123,8 +127,8 @@ def main(address: str, bind: str | None) -> int:
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
     uri = f"wss://{address}" if urlsplit(f"//{address}").port else f"wss://{address}:4271"
-    options = {"subprotocols": ["torosnet.v1"], "compression": None, "proxy": None}
-    with connect(uri, ssl=tls, source_address=bind and (bind, 0), **options) as link:
+    options: Json = {"subprotocols": ["torosnet.v1"], "compression": None, "proxy": None}
+    with connect(uri, ssl=tls, source_address=(bind, 0) if bind else None, **options) as link:
         handshake(link)
         # These are torosnet's exit statuses for `cheated` and `unfinished`.
         return 1 if cheat(Guest(link)) else 3

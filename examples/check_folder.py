@@ -12,7 +12,7 @@ import torosnet
 if len(sys.argv) != 2:
     sys.exit(__doc__)
 
-outcomes = Counter()
+outcomes = Counter[str]()
 for record in sorted(Path(sys.argv[1]).glob("*.jsonl")):
     verdict = torosnet.verify(record)
     outcomes[verdict.verdict] += 1

@@ -8,9 +8,12 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from torosnet import actions, events
-    from torosnet.api.offline import bot, duel, standings, verify
-    from torosnet.api.online import Game, games, host, join, play
+    from torosnet import actions, events, testing
+    from torosnet.api.blocking import play
+    from torosnet.api.offline import DuelVerdict, Fault, duel, score, standings, verify
+    from torosnet.api.online import Game, games, host, join, parties, resume, watch
+    from torosnet.api.parties import EnteredParty, HostedParty, enter, host_party
+    from torosnet.api.strategies import bot
     from torosnet.api.tournaments import arena
     from torosnet.bots.levels import Strategy
     from torosnet.core.board import Board
@@ -42,6 +45,8 @@ if TYPE_CHECKING:
         WorkerError,
     )
     from torosnet.modes.arena.ranking import ArenaRow
+    from torosnet.party import actions as party_actions
+    from torosnet.party import events as party_events
     from torosnet.runtime.seat import Seat
 
 __all__ = [
@@ -52,11 +57,15 @@ __all__ = [
     "Cause",
     "Debt",
     "Due",
+    "DuelVerdict",
+    "EnteredParty",
     "Fact",
     "FactKind",
+    "Fault",
     "Finding",
     "Game",
     "Hand",
+    "HostedParty",
     "InputError",
     "Leaving",
     "Member",
@@ -88,13 +97,22 @@ __all__ = [
     "arena",
     "bot",
     "duel",
+    "enter",
     "events",
     "games",
     "host",
+    "host_party",
     "join",
+    "parties",
+    "party_actions",
+    "party_events",
     "play",
+    "resume",
+    "score",
     "standings",
+    "testing",
     "verify",
+    "watch",
 ]
 
 _MODULES = {
@@ -125,10 +143,13 @@ _MODULES = {
         "TorosnetError",
         "WorkerError",
     ),
-    "api.offline": ("bot", "duel", "standings", "verify"),
+    "api.blocking": ("play",),
+    "api.offline": ("DuelVerdict", "Fault", "duel", "score", "standings", "verify"),
+    "api.parties": ("EnteredParty", "HostedParty", "enter", "host_party"),
+    "api.strategies": ("bot",),
     "api.tournaments": ("arena",),
     "modes.arena.ranking": ("ArenaRow",),
-    "api.online": ("Game", "games", "host", "join", "play"),
+    "api.online": ("Game", "games", "host", "join", "parties", "resume", "watch"),
     "runtime.seat": ("Seat",),
     "engine.leaving": ("Leaving",),
     "engine.views": ("Member", "Phase", "Puzzle", "Role", "Update", "View"),
@@ -137,8 +158,8 @@ _MODULES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name):
-        if name in ("actions", "events"):
-            return import_module(f"torosnet.{name}")
+        if name in ("actions", "events", "party_actions", "party_events", "testing"):
+            return import_module(f"torosnet.{name.replace('_', '.')}")
         for module, names in _MODULES.items():
             if name in names:
                 return getattr(import_module(f"torosnet.{module}"), name)

@@ -5,7 +5,6 @@ import secrets
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 from typing import Literal, get_args, get_origin, get_type_hints
 
 import pytest
@@ -103,11 +102,14 @@ def is_named(literal):
 
 def test_every_type_that_the_api_hands_out_can_be_imported():
     public = [getattr(torosnet, name) for name in torosnet.__all__]
-    for module in map(import_module, ("torosnet.actions", "torosnet.events")):
+    for module in filter(inspect.ismodule, list(public)):
         public += [value for name, value in vars(module).items() if name[0] != "_"]
+    # A party's modules also hold functions and imports that the API never hands out.
+    roots = [getattr(torosnet, name) for name in torosnet.__all__]
+    roots += [actions.Action, events.Event, torosnet.testing.seats]
     found = {kind for _, kind in inspect.getmembers(errors, inspect.isclass)}
     found = {kind for kind in found if issubclass(kind, errors.TorosnetError)}
-    types_behind(public, found)
+    types_behind(roots, found)
     assert {torosnet.Hand, torosnet.Turn, torosnet.Phase, actions.Guess} < found
     assert [kind for kind in found if kind not in public] == []
 

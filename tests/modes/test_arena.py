@@ -100,11 +100,11 @@ def test_a_folder_is_a_class_and_a_bad_bot_costs_only_itself(peers, tmp_path):
     outputs = [part for file in files for part in ("--output", file)]
     done = peers.run("ana", "arena", tmp_path / "class", "--rounds", 9, "--seed", 2, *outputs)
     assert done.returncode == 0
-    assert "helper.py: it has no function play" in done.stderr
     assert "notes.txt: it is neither" in done.stderr
     said = " ".join(done.stdout.split())
     assert "crash was retired after 5 faults" in said
     assert "syntax did not load" in said
+    assert "helper did not load. helper.py has no function play" in said
     assert "SyntaxError" in said
     assert max(map(len, done.stdout.splitlines())) <= 78
     assert "\x1b" not in done.stdout + done.stderr
@@ -116,7 +116,7 @@ def test_a_folder_is_a_class_and_a_bad_bot_costs_only_itself(peers, tmp_path):
     assert "| ana |" in files[1].read_text("utf-8")
     page = files[2].read_text("utf-8")
     assert "=José &amp; co" in page
-    assert "helper.py: it has no function play" in page
+    assert "helper.py has no function play" in page
     assert page.count("<table") >= 2
 
 

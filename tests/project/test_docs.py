@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from textwrap import dedent
 
 import click
 import pytest
@@ -21,7 +22,7 @@ PAGES = {
     path: path.read_text("utf-8") for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 }
 TEXT = "\n".join(PAGES.values())
-PYTHON = re.findall(r"^```python\n(.*?)```", TEXT, re.DOTALL | re.MULTILINE)
+PYTHON = [dedent(code) for code in re.findall(r"```python\n(.*?) *```", TEXT, re.DOTALL)]
 TRANSCRIPTS = re.findall(r"^\$ torosnet (.*)\n((?:[^\n`].*\n)+)", TEXT, re.MULTILINE)
 SHELL = "".join(re.findall(r"```sh\n(.*?)```", TEXT, re.DOTALL))
 SHOWN = re.findall(r"^ *(?:torosnet|\./run) ([^#\n]*)", SHELL, re.MULTILINE)
@@ -119,9 +120,9 @@ def reader(peers, lan, tmp_path):
     folder = tmp_path / "folder"
     assert peers.run("me", "join", on=lan.on(1)).returncode == 3
     peers.run("me", "join", "--bot", "medium", "--record", folder / "match.jsonl", on=lan.on(1))
-    (folder / "mine.py").write_text(next(code for code in PYTHON if code.endswith("[0]\n")))
+    (folder / "mine.py").write_text(next(c for c in PYTHON if "def first_fit(" in c))
     (folder / "class").mkdir()
-    (folder / "class" / "ana.py").write_text(re.findall(r"(?s)   (def play.*?)```", TEXT)[0])
+    (folder / "class" / "ana.py").write_text(next(c for c in PYTHON if "\ndef play(" in c))
     (folder / "examples").symlink_to(ROOT / "examples")
 
     def start(*command):
@@ -158,6 +159,30 @@ def test_every_piece_of_python_runs(reader):
     for code in PYTHON:
         process = reader(sys.executable, "-c", code)
         assert (process.communicate(timeout=PATIENCE)[1], process.returncode) == ("", 0), code
+
+
+@pytest.fixture
+def pieces_of_python(tmp_path):
+    for number, code in enumerate(PYTHON):
+        (tmp_path / f"test_piece_{number}.py").write_text(code, "utf-8")
+    return sorted(tmp_path.glob("test_piece_*.py"))
+
+
+@pytest.mark.slow
+def test_every_piece_of_python_passes_mypy(pieces_of_python):
+    """The examples are checked with the package, by .ci/lint."""
+    command = [sys.executable, "-m", "mypy", "--strict", *pieces_of_python]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.slow
+def test_the_tests_that_the_manual_shows_pass(pieces_of_python, tmp_path):
+    tests = [each for each in pieces_of_python if "def test_" in each.read_text("utf-8")]
+    assert tests
+    command = [sys.executable, "-m", "pytest", *tests]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=PATIENCE)
+    assert done.returncode == 0, done.stdout
 
 
 @needs_root

@@ -1,3 +1,4 @@
+import csv
 import os
 import re
 import shutil
@@ -15,10 +16,15 @@ from tests.support.vectors import FOLDER
 EXAMPLES = ROOT / "examples"
 
 
-def run(*command):
+def run(*command, cwd=None):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     return subprocess.run(
-        command, capture_output=True, text=True, timeout=PATIENCE, env=os.environ | {"PATH": path}
+        command,
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+        env=os.environ | {"PATH": path},
     )
 
 
@@ -81,3 +87,28 @@ def test_the_check_of_a_folder(tmp_path):
     shutil.copy(FOLDER / "cheating.false-answer.jsonl", tmp_path)
     done = run(sys.executable, EXAMPLES / "check_folder.py", tmp_path)
     assert (done.returncode, "'ana' cheated" in done.stdout) == (1, True)
+
+
+@pytest.mark.slow
+def test_the_bots_tests_pass_by_themselves_and_leave_no_trace(tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    done = run(sys.executable, "-m", "pytest", "examples", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout
+    assert not (tmp_path / "home").exists()
+
+
+@pytest.mark.slow
+def test_the_race_goes_on_without_a_bot_that_vanishes(peers, tmp_path):
+    assert len((EXAMPLES / "race.py").read_text("utf-8").splitlines()) < 40
+    command = [sys.executable, EXAMPLES / "race.py", "3", "easy", "hard", *LOOPBACK]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as race:
+        try:
+            ghost = peers.start("ghost", "enter", race.stdout.readline().split()[2])
+            ghost.expect("your_turn")
+            ghost.kill()
+            assert race.wait(PATIENCE) == 0
+        finally:
+            race.kill()
+    rows = list(csv.reader((tmp_path / "race.csv").read_text("utf-8").splitlines()))
+    assert {row[1]: row[2] for row in rows[1:]}.keys() == {"easy", "hard", "ghost"}
+    assert [row[2] for row in rows if row[1] == "ghost"] == ["39"]

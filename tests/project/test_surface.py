@@ -6,6 +6,7 @@
 import dataclasses
 import inspect
 import re
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -65,8 +66,16 @@ def members(name, kind):
             yield from function(f"{name}.{member}", value) if is_method else [f"{name}.{member}"]
 
 
+def is_a_line(module, name):
+    config = getattr(getattr(module, name), "__struct_config__", None)
+    return name[0] != "_" and config is not None and config.tag in DOCUMENTED
+
+
 def names_in(module, prefix=""):
-    for name in module.__all__:
+    # A party's events and actions are public as far as the manual names their lines.
+    for name in getattr(module, "__all__", None) or filter(
+        partial(is_a_line, module), vars(module)
+    ):
         value = getattr(module, name)
         if inspect.ismodule(value):
             yield from names_in(value, f"{name}.")

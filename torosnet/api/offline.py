@@ -1,20 +1,23 @@
-"""The public calls that need no network, and bots as Python strategies."""
+"""The public calls that need no network."""
 
 import logging
 import os
-import weakref
-from collections.abc import Callable
-from contextlib import closing
+import random
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from datetime import date
 from pathlib import Path
 
+from msgspec import Struct
+from msgspec.structs import asdict
+
 from torosnet import dates, events
-from torosnet.bots import levels
-from torosnet.bots.levels import Strategy
-from torosnet.bots.runner import load
-from torosnet.bots.runner.bot import Bot, FunctionBot, solo_match_started
-from torosnet.core.board import Board
-from torosnet.core.rules import Rules
+from torosnet.api import arguments
+from torosnet.api.arguments import Secrets
+from torosnet.api.strategies import as_bot
+from torosnet.bots.runner.bot import AnyStrategy
+from torosnet.core import rules as rulebook
+from torosnet.core.rules import SIDES, Attempt, Rules, SideName
 from torosnet.core.standings import Standing
 from torosnet.core.verdict import Verdict
 from torosnet.errors import N_, BotError, InputError
@@ -23,71 +26,36 @@ from torosnet.store import records
 from torosnet.verifier.files import verify_files
 
 
-def bot(level: str | os.PathLike[str], seed: int | None = None) -> Strategy:
-    """A BOT as a strategy: a level, a bot's file, FILE.py:FUNCTION or exec:COMMAND.
+class Fault(Struct, frozen=True):
+    """A strategy raised, ran out of time or guessed illegally, and so gave up that round."""
 
-    A seed makes a level, or a Python file's `random` module, repeatable. A bot that does not load
-    is a `BotError`.
-    """
-    spec = str(level)
-    if levels.level_named(spec):
-        return levels.bot(spec, seed)
-    try:
-        return ProgramStrategy(spec, seed)
-    except BotError as error:
-        if error.code != "unknown_bot":
-            raise
-        raise InputError("unknown_level", error.template, **error.details) from None
+    side: SideName
+    round: int
+    attempt: int
+    code: str
+    message: str
 
 
-class ProgramStrategy:
-    """A user's bot, in a process of its own. Each match that it is given to starts another."""
+class DuelVerdict(Verdict, frozen=True):
+    """A verdict with the strategies' `faults`. No record holds those, so `==` leaves them out."""
 
-    def __init__(self, spec: str, seed: int | None) -> None:
-        self.spec, self._seed = spec, seed
-        self._pinned, self._folder = load.pinned(spec)
-        # The process that serves direct calls, and the rules that it was told.
-        self._bot: Bot | None = None
-        self._rules: Rules | None = None
-        self._close_bot: Callable[[], object] = lambda: None
-        load.load(spec, seed).close()
+    faults: tuple[Fault, ...] = ()
 
-    def start(self) -> Bot:
-        return load.load(self._pinned, self._seed, self._folder)
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Verdict) and all(
+            getattr(self, name) == getattr(other, name) for name in Verdict.__struct_fields__
+        )
 
-    def __call__(self, board: Board) -> str:
-        """Called directly, it keeps one process for as long as the rules stay the same."""
-        if not self._bot or self._rules != board.rules:
-            self._close_bot()
-            self._bot, self._rules = self.start(), board.rules
-            self._close_bot = weakref.finalize(self, self._bot.close)
-            self._bot.hear(solo_match_started(self.spec, board.rules))
-        if guess := self._bot.move(board):
-            return guess
-        raise BotError("bot_gave_up", N_("The bot gave up this round."))
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
 
-def as_bot(strategy: Strategy) -> Bot:
-    """The caller closes it. Its faults go to the logger."""
-    if isinstance(strategy, ProgramStrategy):
-        return _LoggedProgram(strategy.start())
-    return FunctionBot(strategy)
-
-
-class _LoggedProgram(FunctionBot):
-    """A program that hears the whole match, and whose faults are logged as a function's are."""
-
-    def __init__(self, program: Bot) -> None:
-        self._program = program
-
-    def hear(self, event: events.Event) -> None:
-        self._program.hear(event)
-
-    def close(self) -> None:
-        self._program.close()
-
-    def _think(self, board: Board, seconds: float) -> str | None:
-        return self._program.move(board, seconds)
+def score(secret: str, guess: str) -> Attempt:
+    """The true answer to a guess."""
+    if not (isinstance(secret, str) and isinstance(guess, str) and len(secret) == len(guess)):
+        said = N_('Give a secret and a guess as strings of one length, such as "0123".')
+        raise InputError("bad_call", said)
+    return rulebook.score(secret, guess)
 
 
 def verify(record: str | os.PathLike[str], *copies: str | os.PathLike[str]) -> Verdict:
@@ -96,20 +64,66 @@ def verify(record: str | os.PathLike[str], *copies: str | os.PathLike[str]) -> V
 
 
 def duel(
-    host: Strategy,
-    guest: Strategy,
+    host: AnyStrategy,
+    guest: AnyStrategy,
     rules: Rules | None = None,
     *,
+    seed: int | None = None,
+    secrets: Secrets | None = None,
+    strict: bool = False,
     move_time: float | None = None,
     record: str | os.PathLike[str] | None = None,
-) -> Verdict:
-    """Play two strategies against each other in this process, on secrets drawn at random."""
-    with closing(as_bot(host)) as hosting, closing(as_bot(guest)) as joining:
-        contenders = Contender("host", hosting), Contender("guest", joining)
-        referee = play_out(*contenders, rules or Rules(), move_time)
-    if record is not None:
-        records.write(records.RecordPaths(record).place_for(referee.position.match), referee)
-    return referee.verdict()
+) -> DuelVerdict:
+    """Play two strategies against each other in this process.
+
+    `secrets` are the host's and the guest's, and any others are drawn. `seed` makes the drawing
+    repeatable, and so too the `random` module and whatever `bot` has made. With `strict`, the first
+    fault is raised as a `BotError`.
+    """
+    rules, faults = arguments.read_rules(rules), list[Fault]()
+    given = arguments.read_secrets(secrets, rules)
+    arguments.check_seconds(move_time=move_time)
+    if paths := None if record is None else records.RecordPaths(record):
+        paths.check()
+
+    def on_fault(side: SideName, turn: events.YourTurn, error: BotError) -> None:
+        if strict:
+            error.add_note(f"It was the {side}'s, in round {turn.round}, after {turn.history}.")
+            raise error
+        faults.append(Fault(side, turn.round, turn.attempt, error.code, str(error)))
+
+    with ExitStack() as stack:
+        stack.enter_context(_seeding_random(seed))
+        contenders = []
+        for side, strategy in zip(SIDES, (host, guest), strict=True):
+            chance = None if seed is None else random.Random(f"{side} {seed}")
+            bot = as_bot(strategy, seed=chance.getrandbits(48) if chance else None)
+            stack.enter_context(closing(bot))
+            contenders.append(Contender(side, bot, _secret_for(rules, given[side], chance)))
+        referee = play_out(contenders[0], contenders[1], rules, move_time, on_fault)
+    if paths:
+        records.write(paths.place_for(referee.position.match), referee)
+    return DuelVerdict(**asdict(referee.verdict()), faults=tuple(faults))
+
+
+def _secret_for(
+    rules: Rules, given: list[str], chance: random.Random | None
+) -> Callable[[int], str]:
+    secrets = [*given, *(rules.draw(chance) for _ in range(len(given), rules.rounds))]
+    return lambda round: secrets[round - 1]
+
+
+@contextmanager
+def _seeding_random(seed: int | None) -> Iterator[None]:
+    """Afterwards the caller's own random numbers go on as if there had been no duel."""
+    state = random.getstate()
+    if seed is not None:
+        random.seed(seed)
+    try:
+        yield
+    finally:
+        if seed is not None:
+            random.setstate(state)
 
 
 def standings(*sources: str | os.PathLike[str], since: date | str | None = None) -> list[Standing]:

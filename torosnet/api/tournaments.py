@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Literal
 
-from torosnet.api.offline import ProgramStrategy
-from torosnet.bots.levels import Strategy
+from torosnet.api.strategies import ProgramStrategy
+from torosnet.bots.runner.bot import AnyStrategy
 from torosnet.core.rules import Rules
 from torosnet.errors import N_, InputError
 from torosnet.modes.arena import entrants, ranking, saving
@@ -15,7 +15,7 @@ from torosnet.modes.arena.entrants import ArenaBot
 from torosnet.modes.arena.tournament import MOVE_TIME, ROUNDS, Tournament
 from torosnet.store.records import RecordPaths
 
-AnyBot = str | os.PathLike[str] | Strategy
+AnyBot = str | os.PathLike[str] | AnyStrategy
 
 
 def arena(
@@ -43,6 +43,8 @@ def arena(
     for folder in filter(None, (records, logs)):
         RecordPaths(f"{os.fspath(folder)}/").check()
     tournament.check()
+    if records and (warning := saving.check_room(tournament, Path(records).expanduser())):
+        logging.getLogger("torosnet").warning("%s", warning)
     tournament.play(jobs)
     if logs:
         saving.write_logs(tournament, Path(logs).expanduser())
@@ -65,7 +67,7 @@ def _entrants(given: object, name: str | None = None) -> Iterator[ArenaBot]:
             else:
                 logging.getLogger("torosnet").warning("%s", found)
     elif callable(given):
-        # A built-in level is a `partial` of a private function.
+        # A `partial` is named after its function.
         called = getattr(getattr(given, "func", given), "__name__", type(given).__name__).strip("_")
         yield ArenaBot(name or called, called, function=given)
     elif isinstance(given, Mapping):

@@ -89,6 +89,9 @@ def arena(bots: tuple[str, ...], outputs: tuple[str, ...], as_json: bool, **flag
     for place in (*outputs, *folders):
         RecordPaths(place).check()
     tournament.check()
+    records = flags["records"] and Path(flags["records"]).expanduser()
+    if records and (warning := saving.check_room(tournament, records)):
+        output.say(messages.error(warning), file=sys.stderr)
 
     with suppress(KeyboardInterrupt), _signals_as_ctrl_c(), shown.showing_progress() as report:
         tournament.play(flags["jobs"], report)

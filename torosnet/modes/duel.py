@@ -15,6 +15,7 @@ from torosnet.engine.config import SideConfig
 from torosnet.engine.effects import Notify, Send
 from torosnet.engine.side import Side
 from torosnet.engine.views import Update
+from torosnet.errors import BotError
 from torosnet.runtime import bot_player
 
 
@@ -28,7 +29,11 @@ class Contender(Struct, frozen=True):
 
 
 def play_out(
-    host: Contender, guest: Contender, rules: Rules, move_time: float | None = None
+    host: Contender,
+    guest: Contender,
+    rules: Rules,
+    move_time: float | None = None,
+    on_fault: Callable[[SideName, events.YourTurn, BotError], None] = lambda *_: None,
 ) -> Referee:
     """Play a whole match. The referee holds its entries and its verdict."""
     contenders: dict[SideName, Contender] = {"host": host, "guest": guest}
@@ -55,7 +60,9 @@ def play_out(
     def respond(side: SideName, update: Update) -> actions.Action | None:
         if isinstance(update.event, events.NeedSecret):
             return actions.Secret(contenders[side].secret(update.event.round))
-        action, _ = bot_player.respond(contenders[side].bot, update, move_time)
+        action, fault = bot_player.respond(contenders[side].bot, update, move_time)
+        if fault and isinstance(update.event, events.YourTurn):
+            on_fault(side, update.event, fault)
         return action
 
     for side in SIDES:

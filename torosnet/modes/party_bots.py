@@ -31,6 +31,8 @@ def wanted(
 
 
 def _why_it_does_not_load(found: entrants.ArenaBot) -> BotError | None:
+    if found.error:
+        return found.error
     try:
         load.load(found.bot).close()
     except BotError as error:

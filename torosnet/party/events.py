@@ -56,6 +56,14 @@ class PlayerChanged(_Event, frozen=True, tag="player_changed"):
     idle: bool = False
 
 
+class Connection(_Event, frozen=True, tag="connection"):
+    """A computer that is taking part has lost its link to the party, or has it again."""
+
+    name: str
+    key: str
+    connected: bool
+
+
 class HeadStartGiven(_Event, frozen=True, tag="head_start"):
     """From this player's next pairing on. 0 means that they have none."""
 
@@ -232,6 +240,7 @@ PartyEvent = (
     | NameAsked
     | NameSettled
     | PlayerChanged
+    | Connection
     | HeadStartGiven
     | PhaseChanged
     | GameChanged

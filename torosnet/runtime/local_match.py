@@ -24,7 +24,7 @@ from torosnet.runtime.driver import Driver
 from torosnet.runtime.newcomers import Newcomers, PhoneOpponent, both_sides
 from torosnet.runtime.options import Options
 from torosnet.runtime.session import Session
-from torosnet.runtime.writers import MatchWriter
+from torosnet.runtime.writers import Forgetter, MatchWriter
 from torosnet.store import files
 from torosnet.store.data_dir import DataDir
 from torosnet.store.entries_and_secrets import StoredOptions
@@ -79,6 +79,21 @@ def leave(data_dir: DataDir, ours: Driver[Side], stored: MatchSummary) -> Sessio
     ours.machine.leave(now=0.0)
     our_end, their_end = local_link.link(ours, theirs, None)
     return Session(ours, our_end, opponent=Session(theirs, their_end))
+
+
+def unsaved(rules: Rules, host: Options, guest: Options) -> tuple[Session, Session]:
+    """The host's session and the guest's, with new keys. Nothing of their match is stored."""
+    hosting, joining = (
+        Driver(Side(config, SigningKey()), Forgetter())
+        for config in (host.config("host", rules), guest.config("guest", rules))
+    )
+    hosts_end, guests_end = local_link.link(hosting, joining, None)
+
+    async def until_the_host_has_gone() -> None:
+        await guests_end()
+        joining.quit()
+
+    return Session.of(hosting, host, hosts_end), Session.of(joining, guest, until_the_host_has_gone)
 
 
 def _opponents_key(data_dir: DataDir, opponent: LocalPlayer, ours: SigningKey) -> SigningKey:

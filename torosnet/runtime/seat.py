@@ -1,7 +1,7 @@
 """A seat, as an interface, a bot or a program holds it; and two seats at one keyboard."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -53,8 +53,11 @@ class Inbox:
 class Seat:
     """A place at a match, for whoever plays or watches: a `view`, its `updates`, and `act`."""
 
-    def __init__(self, inbox: Inbox, submit: Submit) -> None:
-        self._inbox, self._submit = inbox, submit
+    def __init__(
+        self, inbox: Inbox, submit: Submit, taken: Callable[[], Awaitable[None]] | None = None
+    ) -> None:
+        """If `submit` passes an action to another thread, `taken` waits for its effects."""
+        self._inbox, self._submit, self._taken = inbox, submit, taken
 
     @property
     def view(self) -> View:
@@ -78,6 +81,8 @@ class Seat:
             self._submit(action)
         except InputError as error:
             self._submit(error)
+        if self._taken:
+            await self._taken()
 
     async def result(self) -> Verdict:
         """Wait for the verdict. It reads no update, and makes no move."""

@@ -38,6 +38,13 @@ class Writer:
         pass
 
 
+class Forgetter(Writer):
+    """Drops every write, for a match that is to leave no trace."""
+
+    def write(self, effect: effects.Write, peer_address: str | None) -> None:
+        pass
+
+
 class PracticeWriter(Writer):
     """Keeps the practice of the player with this key."""
 

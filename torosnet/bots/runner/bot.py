@@ -2,8 +2,10 @@
 
 import logging
 import signal
+from collections.abc import Awaitable, Callable
 from concurrent import futures
 from threading import Lock
+from typing import TYPE_CHECKING, Any
 
 from torosnet import clock, events
 from torosnet.bots import levels
@@ -12,6 +14,12 @@ from torosnet.core.rules import Rules, SideName
 from torosnet.core.verdict import Player
 from torosnet.errors import N_, BotError, InputError
 from torosnet.threads import in_thread
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
+
+# A strategy, which may be an `async def`.
+AnyStrategy = Callable[[Board], str | Awaitable[str]]
 
 
 def too_slow(seconds: float) -> BotError:
@@ -156,7 +164,17 @@ class Bot:
 
 
 class FunctionBot(Bot):
-    """A function given to the Python API. It runs in a thread, which is abandoned if it hangs."""
+    """A function given to the Python API. It runs in a thread, which is abandoned if it hangs.
+
+    What an `async def` returns is awaited on `loop`, or else on a loop that the bot keeps for that.
+    """
+
+    def __init__(self, strategy: AnyStrategy, loop: "AbstractEventLoop | None" = None) -> None:
+        self._function, self._loop = strategy, loop
+        self._close_own_loop: Callable[[], None] = lambda: None
+
+    def close(self) -> None:
+        self._close_own_loop()
 
     def move(self, board: Board, seconds: float | None = None) -> str | None:
         try:
@@ -167,14 +185,39 @@ class FunctionBot(Bot):
             raise
 
     def _think(self, board: Board, seconds: float) -> str | None:
-        thinking = in_thread(lambda: self._strategy(board))
-        if not any(futures.wait([thinking], wait).done for wait in clock.waits(seconds)):
-            raise too_slow(seconds)
-        if error := thinking.exception():
-            raise crashed(repr(error)) from error
-        if not isinstance(guess := thinking.result(), str):
+        waits = iter(clock.waits(seconds))
+
+        def outcome_of(thinking: futures.Future[Any]) -> object:
+            try:
+                if not any(futures.wait([thinking], wait).done for wait in waits):
+                    raise too_slow(seconds)
+            finally:
+                # This stops a coroutine. A thread runs on.
+                thinking.cancel()
+            try:
+                return thinking.result()
+            except BaseException as error:
+                raise crashed(repr(error)) from error
+
+        guess = outcome_of(in_thread(lambda: self._function(board)))
+        if isinstance(guess, Awaitable):
+            guess = outcome_of(self._await(guess))
+        if not isinstance(guess, str):
             raise not_a_string(guess)
         return guess
+
+    def _await(self, guess: Awaitable[object]) -> futures.Future[object]:
+        import asyncio
+
+        from torosnet.loop_thread import LoopThread
+
+        async def awaited() -> object:
+            return await guess
+
+        if not self._loop:
+            own = LoopThread(asyncio.Event().wait())
+            self._loop, self._close_own_loop = own.loop, own.cancel
+        return asyncio.run_coroutine_threadsafe(awaited(), self._loop)
 
 
 def solo_match_started(name: str, rules: Rules) -> events.MatchStarted:

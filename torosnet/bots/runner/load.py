@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from torosnet.bots import levels
 from torosnet.bots.runner.bot import Bot
 from torosnet.errors import N_, BotError
@@ -78,7 +80,7 @@ if TYPE_CHECKING:
 
 
 def load(spec: str, seed: int | None = None, folder: str | None = None) -> Bot:
-    """The bot that a command line names. A user's bot runs in `folder`, or else here."""
+    """The bot that an argument names. A file runs in its own folder, and a command in `folder`."""
     if level := levels.level_named(spec):
         return Bot(levels.bot(level, seed))
     from torosnet.bots.runner.program import ProcessOptions
@@ -99,7 +101,9 @@ def in_a_process(spec: str, seed: int | None, options: "ProcessOptions") -> Bot:
     path = Path(os.path.expanduser(spec))
     if os.path.isfile(path) and not is_strategy(path):  # noqa: SIM102
         if command := command_for(path):
-            return program.ProgramBot(command, spec, options)
+            return program.ProgramBot(
+                command, spec, replace(options, folder=str(path.absolute().parent))
+            )
     if path.suffix.lower() == ".py":
         return program.from_python(spec, spec, "", seed, options)
     raise BotError(

@@ -3,15 +3,18 @@
 In its own process, a strategy can print, hang or exit without harming the match.
 """
 
+import importlib.util
 import json
 import os
 import random
-import runpy
 import sys
 import traceback
+from collections.abc import Coroutine
+from functools import cache
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
+from types import ModuleType
 from typing import Any, TextIO
 
 import msgspec
@@ -29,7 +32,7 @@ def main(file: str, function: str, seed: str) -> None:
     """
     events, replies = _take_over_the_pipes()
     path = Path(os.path.expanduser(file)).absolute()
-    sys.argv[:] = [file]
+    sys.argv[:] = [path.name]
     random.seed(json.loads(seed))
     try:
         strategy = _load(path, function) if file else levels.bot(function, json.loads(seed))
@@ -44,7 +47,9 @@ def main(file: str, function: str, seed: str) -> None:
         elif event["event"] == "your_turn":
             history = msgspec.convert(event["history"], tuple[Attempt, ...])
             try:
-                guess = strategy(Board(rules, history, event["round"]))
+                guess: object = strategy(Board(rules, history, event["round"]))
+                if isinstance(guess, Coroutine):
+                    guess = _runner().run(guess)
                 _reply(replies, {"do": "guess", "guess": guess})
             except BaseException as error:
                 _reply(replies, _failure(error, path))
@@ -56,10 +61,34 @@ def _load(path: Path, function: str) -> Any:
     # standard module for all the others.
     sys.path.insert(0 if function else len(sys.path), str(path.parent))
     function = function or "play"
-    strategy = runpy.run_path(str(path), run_name=path.stem).get(function)
+    code = compile(path.read_bytes(), str(path), "exec")
+    os.chdir(path.parent)
+    # Pickle finds a class or a function by its module's name. So the file has its own name if an
+    # import would find it by that, and otherwise the one that multiprocessing gives to a script.
+    # It is also `__main__`, under which its classes were pickled when it was run by itself.
+    module = ModuleType(path.stem if _is_importable(path) else "__mp_main__")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = sys.modules["__mp_main__"] = sys.modules["__main__"] = module
+    exec(code, vars(module))
+    strategy = vars(module).get(function)
     if not callable(strategy):
         raise NameError(f"{path.name} has no function {function}")
     return strategy
+
+
+def _is_importable(path: Path) -> bool:
+    if "." in path.stem or path.stem in sys.modules:
+        return False
+    found = importlib.util.find_spec(path.stem)
+    return found is not None and found.origin == str(path)
+
+
+@cache
+def _runner() -> Any:
+    """One event loop for all the moves of an `async def`. Only such a bot waits for the import."""
+    import asyncio
+
+    return asyncio.Runner()
 
 
 def _take_over_the_pipes() -> tuple["SimpleQueue[Any]", TextIO]:

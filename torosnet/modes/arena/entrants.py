@@ -9,10 +9,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from torosnet.bots import levels
-from torosnet.bots.runner import load
+from torosnet.bots.runner.bot import AnyStrategy
 from torosnet.core import names
-from torosnet.errors import N_, InputError
-from torosnet.store import records
+from torosnet.errors import BotError, InputError
+from torosnet.modes.arena import hand_ins
 
 
 class ArenaBot(Struct, frozen=True):
@@ -23,7 +23,9 @@ class ArenaBot(Struct, frozen=True):
     # If a bot that was found in a folder does not load, it is ranked last. If a bot that was named
     # by itself does not load, the arena stops with an error.
     is_from_folder: bool = False
-    function: levels.Strategy | None = None
+    function: AnyStrategy | None = None
+    # Why what a pupil handed in is no bot.
+    error: BotError | None = None
 
 
 def read(argument: str) -> Iterator[ArenaBot | InputError]:
@@ -57,32 +59,17 @@ def with_distinct_names(entrants: Iterable[ArenaBot]) -> tuple[ArenaBot, ...]:
 
 
 def _in_folder(folder: Path) -> Iterator[ArenaBot | InputError]:
-    try:
-        paths = sorted(path for path in folder.iterdir() if path.name != "__pycache__")
-    except OSError as error:
-        raise records.unreadable(folder, error.strerror) from error
-    bots = []
-    for path in paths:
-        if reason := _why_skipped(path):
-            yield InputError("skipped", reason, file=path)
+    handed_in = []
+    for found in hand_ins.in_folder(folder):
+        if isinstance(found, InputError):
+            yield found
         else:
-            bots.append(path)
+            handed_in.append(found)
     # Where ana.py and ana.js are both bots, each keeps its extension.
-    stems = Counter(path.stem.casefold() for path in bots)
-    for path in bots:
-        name = path.stem if stems[path.stem.casefold()] == 1 else path.name
+    stems = Counter(each.pupil.casefold() for each in handed_in if not each.error)
+    for each in handed_in:
+        pupil, path = each.pupil, each.path
+        is_clear = stems[pupil.casefold()] <= (0 if each.error else 1) or path.parent != folder
         # Without a folder in front, a file called "easy" would be taken for the level.
         bot = str(path) if path.parent.parts else os.curdir + os.sep + path.name
-        yield ArenaBot(name, bot, is_from_folder=True)
-
-
-def _why_skipped(path: Path) -> str | None:
-    if os.path.isdir(path):
-        return N_("Skipped {file}: it is a folder.")
-    if path.name.startswith(".") or path.name.endswith("~"):
-        return N_("Skipped {file}: it is a hidden file or a backup.")
-    if load.is_bot(path):
-        return None
-    if path.suffix.lower() == ".py":
-        return N_("Skipped {file}: it has no function play.")
-    return N_("Skipped {file}: it is neither a program nor a script of a known language.")
+        yield ArenaBot(pupil if is_clear else path.name, bot, is_from_folder=True, error=each.error)

@@ -4,9 +4,11 @@ Both are written after play, so that no bot can read a secret from them.
 """
 
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations
+from math import comb
 from pathlib import Path
 
 from msgspec import Struct
@@ -18,12 +20,17 @@ from torosnet.core.board import Board
 from torosnet.core.crypto import SigningKey
 from torosnet.core.names import read_name, shortened
 from torosnet.core.rules import Rules
+from torosnet.errors import N_, InputError
 from torosnet.modes.arena.tournament import Tournament
 from torosnet.modes.duel import Contender, play_out
 from torosnet.store import files, records
 from torosnet.threads import cores
 
 _ROUNDS_A_MATCH = 20
+# What a round takes in a record when both bots crack the secret in five or six attempts.
+_BYTES_A_ROUND = 10_000
+# Records of more bytes than this are announced.
+_LARGE = 200_000_000
 
 
 def write_logs(tournament: Tournament, folder: Path) -> dict[str, Path]:
@@ -67,6 +74,24 @@ class _Replay(Bot):
 
     def _think(self, board: Board, seconds: float) -> str | None:
         return next(iter(self._guesses[board.round - 1][len(board.history) :]), None)
+
+
+def check_room(tournament: Tournament, folder: Path) -> InputError | None:
+    """A warning if the records will be large. It is raised if they would not fit in the folder."""
+    size = comb(len(tournament.solos), 2) * len(tournament.settings.secrets) * _BYTES_A_ROUND
+    with files.reporting(folder):
+        free = shutil.disk_usage(folder).free
+    if size > free:
+        said = N_(
+            "The records would take about {size} MB, and the disk has {free} MB free. "
+            "Play fewer --rounds, or leave out --records."
+        )
+        raise InputError("no_room", said, size=size // 10**6, free=free // 10**6)
+    said = N_(
+        "The records will take about {size} MB, since every pair of bots has its own. "
+        "For less, stop now and play fewer --rounds."
+    )
+    return InputError("large_records", said, size=size // 10**6) if size > _LARGE else None
 
 
 def write_records(

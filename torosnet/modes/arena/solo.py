@@ -69,6 +69,8 @@ class Solo:
         return len(self.plays) == len(self._settings.secrets)
 
     def load(self) -> Bot:
+        if self.entrant.error:
+            raise self.entrant.error
         if self.entrant.function:
             return FunctionBot(self.entrant.function)
         limit = _FOLDER_LOAD_TIME if self.entrant.is_from_folder else LOAD_TIME

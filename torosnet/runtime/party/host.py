@@ -107,6 +107,8 @@ class PartyHost:
         self._syncer = Syncer(data_dir.connection, data_dir.database_path)
         self._pages: Pages | None = None
         self._entrants: dict[str, Entrant] = {}
+        # The computers that have lost their links.
+        self._unlinked: set[str] = set()
         self._invitation: events.PartyOpen | None = None
         self._events: asyncio.Queue[events.PartyEvent | None] = asyncio.Queue()
 
@@ -147,12 +149,17 @@ class PartyHost:
         if self._driver.failure:
             raise self._driver.failure
 
-    async def news(self) -> AsyncIterator[events.PartyEvent]:
-        """Each event, until the evening is closed. The first is the invitation."""
+    async def news(self, *, for_a_program: bool = False) -> AsyncIterator[events.PartyEvent]:
+        """Each event, until the evening is closed. The first is the invitation.
+
+        Only a program is told of each `Connection`, since a person sees in the table who is there.
+        """
         await self._driver.until(lambda: self._invitation)
         if self._invitation:
             yield self._invitation
         while event := await self._events.get():
+            if isinstance(event, events.Connection) and not for_a_program:
+                continue
             with suppress(ConnectionError):
                 await self.synced()
                 yield event
@@ -235,13 +242,26 @@ class PartyHost:
             self._driver.step()
 
     async def serve_entrant(self, key: str, link: Link, *, is_local: bool) -> None:
-        await self._serve(self._machine.connect_entrant(key, is_local=is_local), link, is_local)
+        number = self._machine.connect_entrant(key, is_local=is_local)
+        self._tell_of_the_link(key)
+        try:
+            await self._serve(number, link, is_local)
+        finally:
+            self._tell_of_the_link(key)
 
     async def serve_keeper(self, run: int, link: Link) -> None:
         await self._serve(self._machine.connect_keeper(run), link, True)
 
     async def serve_match(self, key: str, link: Link, *, is_local: bool) -> None:
         await self._serve(self._machine.connect_match(key, is_local=is_local), link, is_local)
+
+    def _tell_of_the_link(self, key: str) -> None:
+        member, is_here = self.party.members.get(key), self._machine.is_present(key)
+        is_followed = member and member.kind == "computer" and member.is_taking_part
+        if member and is_followed and is_here == (key in self._unlinked):
+            self._unlinked ^= {key}
+            if not (self.is_stopping or self.party.phase == "over"):
+                self.announce(events.Connection(member.called, key, is_here))
 
     async def _serve(self, number: int, link: Link, is_local: bool) -> None:
         machine = self._machine

@@ -41,7 +41,7 @@ async def organise(host: PartyHost, lines: Lines, *, as_json: bool, stays: bool)
 
     reading = asyncio.create_task(lines.each(take, host.report))
     try:
-        async for event in host.news():
+        async for event in host.news(for_a_program=as_json):
             if as_json:
                 print_json(event)
             else:
