@@ -162,3 +162,21 @@ async def test_when_one_test_seat_quits_the_other_gets_its_verdict(leaver):
     async with testing.seats() as seats:
         await seats[leaver].act(actions.Quit())
         assert [(await seat.result()).verdict for seat in seats] == ["unfinished"] * 2
+
+
+async def test_a_move_that_the_end_of_its_match_cuts_short_is_cancelled(caplog):
+    thinking, cancelled = asyncio.Event(), asyncio.Event()
+
+    async def ponders(board):
+        thinking.set()
+        try:
+            await asyncio.Event().wait()
+        finally:
+            cancelled.set()
+
+    async with testing.seats(secrets=("4271", "9305"), guest=ponders) as (host, guest):
+        await thinking.wait()
+        await host.act(actions.Resign())
+        assert (await guest.result()).winner == "guest"
+    await asyncio.wait_for(cancelled.wait(), 20)
+    assert "The bot" not in caplog.text

@@ -169,11 +169,17 @@ class FunctionBot(Bot):
     What an `async def` returns is awaited on `loop`, or else on a loop that the bot keeps for that.
     """
 
+    _is_closed = False
+
     def __init__(self, strategy: AnyStrategy, loop: "AbstractEventLoop | None" = None) -> None:
         self._function, self._loop = strategy, loop
         self._close_own_loop: Callable[[], None] = lambda: None
+        self._thinking: futures.Future[Any] | None = None
 
     def close(self) -> None:
+        self._is_closed = True
+        if self._thinking:
+            self._thinking.cancel()
         self._close_own_loop()
 
     def move(self, board: Board, seconds: float | None = None) -> str | None:
@@ -181,15 +187,22 @@ class FunctionBot(Bot):
             return super().move(board, seconds)
         except BotError as fault:
             traceback = fault.__cause__ if fault.code == "bot_crashed" else None
-            logging.getLogger("torosnet").warning("%s", fault, exc_info=traceback)
+            # A move that was cut short by the end of its match is no fault.
+            if not self._is_closed:
+                logging.getLogger("torosnet").warning("%s", fault, exc_info=traceback)
             raise
 
     def _think(self, board: Board, seconds: float) -> str | None:
         waits = iter(clock.waits(seconds))
 
         def outcome_of(thinking: futures.Future[Any]) -> object:
+            self._thinking = thinking
+            if self._is_closed:
+                thinking.cancel()
             try:
-                if not any(futures.wait([thinking], wait).done for wait in waits):
+                if not any(
+                    futures.wait([thinking], wait).done or thinking.cancelled() for wait in waits
+                ):
                     raise too_slow(seconds)
             finally:
                 # This stops a coroutine. A thread runs on.
