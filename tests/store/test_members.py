@@ -9,6 +9,7 @@ from torosnet import actions, events
 from torosnet.core.standings import Tally, rank, shared
 from torosnet.core.verdict import Player
 from torosnet.engine.teammate import TeammateClient
+from torosnet.errors import InputError
 from torosnet.runtime.client import Connector, GameQuery
 from torosnet.runtime.driver import Driver
 from torosnet.runtime.session import Session
@@ -83,6 +84,8 @@ async def test_a_teammates_win_is_kept_on_their_own_computer_even_if_the_databas
         assert history_of(home) == ["ana beat eva. With ana: leo."]
         assert results(home.tallies.table()) == {"ana": (1, 0), "leo": (1, 0), "eva": (0, 1)}
         assert [each.standing for each in home.matches.recent()] == ["done"]
+        with pytest.raises(InputError, match="Only its captain"):
+            home.key_to_play(home.matches.recent()[0], "host")
         home.close()
         home.database_path.write_bytes(b"lost")
         repair(home)

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from torosnet.core.crypto import SigningKey
+from torosnet.core.rules import SideName
+from torosnet.errors import N_, InputError
 from torosnet.store import database, files, location, records
 from torosnet.store.items import Items
 from torosnet.store.known_players import KnownPlayers
@@ -73,6 +75,14 @@ class DataDir:
     @cached_property
     def known_players(self) -> KnownPlayers:
         return KnownPlayers(self.connection, self.database_path)
+
+    def key_to_play(self, summary: MatchSummary, side: SideName) -> SigningKey:
+        """The key with which this side of a stored match is signed."""
+        key = summary.players[side].key
+        if self.members.of(summary.match, key) and key not in self.local_players.by_key():
+            said = N_("You were a teammate in that match. Only its captain can go on with it.")
+            raise InputError("not_the_captain", said)
+        return self.local_players.key_for(key)
 
     def record_of(self, match: str) -> Path:
         """Where the match's record goes, unless the player chose another place."""

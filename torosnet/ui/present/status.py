@@ -138,7 +138,7 @@ def _once_decided(view: View, draft: Draft) -> str:
     if not view.decided:
         return ""
     if "secret" in view.actions:
-        return _("Choose a secret to play on for fun, or end the match here.")
+        return _("To play on for fun, choose a secret.")
     if view.turn and view.turn.due == "commit":
         name = situation.names(view)[view.turn.side]
         return _("{name} is choosing whether to play on for fun.", name=name)
