@@ -16,7 +16,12 @@ from torosnet.ui.present.i18n import _
 @click.option("--no-advertise", is_flag=True, help=_("Be found only by address."))
 @click.option("--no-spectators", is_flag=True, help=_("Let nobody watch."))
 @click.option("--forever", is_flag=True, help=_("Keep a bot playing all comers."))
-@options.wait
+@click.option(
+    "--wait",
+    type=options.seconds,
+    metavar=_("SECONDS"),
+    help=_("Stop if nobody has joined after this long."),
+)
 @options.timeout
 @options.team_size
 @options.playing
