@@ -18,6 +18,7 @@ __all__ = [
     "Guess",
     "Hint",
     "Leave",
+    "LeaveParty",
     "Note",
     "Peek",
     "Propose",
@@ -81,6 +82,10 @@ class Leave(_Action, frozen=True, tag="leave"):
     unless_resigning: bool = False
 
 
+class LeaveParty(_Action, frozen=True, tag="leave_party"):
+    """On a computer that has entered a party: resign this match, and leave the party."""
+
+
 class Quit(_Action, frozen=True, tag="quit"):
     """Stop for now. An open match can be resumed."""
 
@@ -139,6 +144,7 @@ Action = (
     | GiveUp
     | Resign
     | Leave
+    | LeaveParty
     | Quit
     | Chat
     | Note

@@ -113,7 +113,8 @@ class NameAsked(_Event, frozen=True, tag="name_asked"):
     """A name needs a yes at this computer. Answer with `allow` or `deny`.
 
     With `claims`, a phone asks to be the player who has this `key`. With `like`, the name looks
-    like that of another player. It is said again if either changes.
+    like that of another player. With neither, a party asks about everyone who comes in. It is said
+    again if either changes.
     """
 
     player: str = field(name="name")

@@ -62,7 +62,8 @@ class ScriptedPhone:
 
     def __init__(self, url, name=None, browser=None):
         self._address = urlsplit(url)
-        self.hello = {"token": self._address.fragment, "language": "en", "name": name}
+        token, _stop, remote = self._address.fragment.partition(".")
+        self.hello = {"token": token, "remote": remote, "language": "en", "name": name}
         self.hello["browser"] = browser or secrets.token_hex(14)
         self.hello["is_television"] = self._address.path == "/tv"
         self.link, self.state, self.takes_the_end = None, {}, True

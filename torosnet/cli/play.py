@@ -217,6 +217,13 @@ def resume(match: str | None, address: str | None, port: int | None, **flags: An
     help=_("Play N Swiss rounds, and not everyone against everyone."),
 )
 @click.option(
+    "--team-size",
+    type=click.IntRange(1, 3),
+    default=1,
+    metavar="2|3",
+    help=_("Have the phones play in teams of this size."),
+)
+@click.option(
     "--add-bot",
     multiple=True,
     metavar="BOT",

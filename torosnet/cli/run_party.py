@@ -44,6 +44,7 @@ def run_party(flags: Flags) -> int:
             swiss_rounds=flags["matches"],
             heats=flags["race"],
             minutes=flags["minutes"],
+            team_size=flags["team_size"] if flags["team_size"] > 1 else None,
             wanted=flags["players"],
             bots=bots,
             code=flags["code"],

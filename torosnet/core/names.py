@@ -7,10 +7,10 @@ could take for each other, such as "Pablo" and "PabIo".
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import count
+from itertools import count, takewhile
 
 from torosnet.core import wordlist
 from torosnet.core.entries import MAX_NAME
@@ -19,6 +19,8 @@ from torosnet.errors import N_, InputError
 # What is shown in place of a name that cannot be seen.
 UNSEEN = "\ufffd"
 
+# How many first letters a shortened name keeps, when it is its end that tells it from another.
+_LETTERS_KEPT = 5
 # Controls, format characters and surrogates.
 _INVISIBLE_CATEGORIES = ("Cc", "Cf", "Cs")
 # The other characters that draw nothing: Unicode's remaining default ignorables, such as the
@@ -87,6 +89,31 @@ def shortened(name: str, most: int = MAX_NAME) -> str:
     """
     kept = most // 3
     return name if len(name) <= most else f"{name[: most - kept - 1]}…{name[-kept:]}"
+
+
+def shortened_apart(names: Iterable[str], most: int) -> dict[str, str]:
+    """Each name, cut to at most `most` characters in such a way that all of them still differ."""
+    short = _shortened_apart(list(dict.fromkeys(names)), most)
+    uses = Counter(short.values())
+    return {
+        name: cut if uses[cut] == 1 else f"{name[: most - 5]}…#{number}"
+        for number, (name, cut) in enumerate(short.items(), 1)
+    }
+
+
+def _shortened_apart(names: list[str], most: int) -> dict[str, str]:
+    """Names that begin alike keep a few first letters, and then the part in which they differ."""
+    groups: dict[str, list[str]] = defaultdict(list)
+    for name in names:
+        groups[name if len(name) <= most else f"{name[: most - 1].rstrip()}…"].append(name)
+    short = {name: cut for cut, group in groups.items() for name in group}
+    for group in (each for each in groups.values() if len(each) > 1 and most > 2 * _LETTERS_KEPT):
+        common = len([*takewhile(lambda each: len(set(each)) == 1, zip(*group, strict=False))])
+        word = group[0].rfind(" ", 0, common) + 1
+        start = word if common - word <= _LETTERS_KEPT < word else common - 2
+        ends = _shortened_apart([name[start:] for name in group], most - _LETTERS_KEPT - 1)
+        short |= {name: f"{name[:_LETTERS_KEPT]}…{ends[name[start:]]}" for name in group}
+    return short
 
 
 @lru_cache(maxsize=4096)

@@ -19,6 +19,8 @@ class SideConfig(Struct, frozen=True):
     clock: int | None = None
     # The party's id and the pairing's number, if the match is part of a party.
     pairing: tuple[str, int] | None = None
+    # The player is at a computer of their own, and so can leave the party from within a match.
+    can_leave_party: bool = False
     # In a race: this heat's number, and how many there are.
     heat: tuple[int, int] | None = None
     team_size: int = 1
@@ -51,6 +53,11 @@ class SideConfig(Struct, frozen=True):
     unix_time: Callable[[], float] = lambda: 0.0
     # How we answer a guess, given our secret. Only a demonstration of cheating changes it.
     scorer: Scorer = score
+
+    @property
+    def has_no_captain(self) -> bool:
+        """A team at a party is only phones, any of which may lock."""
+        return self.pairing is not None and self.team_size > 1
 
     def ext(self) -> dict[str, object]:
         """What our offer or accept says beyond the fields of version 1."""

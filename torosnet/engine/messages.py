@@ -227,11 +227,12 @@ _SENTENCES = {
     ),
     "already_in": N_("That player is at the party on another device. Choose another name."),
     "name_asked": N_(
-        "Your name looks like one that is in use at the party. Ask the organiser to say yes, or "
-        "come in under another, with: --name NAME"
+        "The party's organiser must agree to your name, as when it looks like one in use. Ask "
+        "them to say yes, or come in under another, with: --name NAME"
     ),
     "name_denied": N_("The organiser said no to your name. Choose another, with: --name NAME"),
     "party_over": N_("That party is over. Wait for the organiser to begin another."),
+    "door_locked": N_("The organiser has locked the door. Ask them to let you in."),
     "removed": N_("The organiser has taken you out of this party. You can come to the next."),
     "replaced": N_("You took this seat from another window. Play there."),
     "version": N_("The other program is of another version. Update torosnet on both machines."),

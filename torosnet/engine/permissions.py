@@ -18,6 +18,8 @@ def allowed(
     can_trust: bool,
     has_proposed: bool,
     in_party: bool,
+    has_team: bool,
+    can_leave_party: bool,
 ) -> tuple[str, ...]:
     question, referee, side = state.question, state.referee, state.signer.side
     is_our_turn = isinstance(question, events.YourTurn)
@@ -43,7 +45,8 @@ def allowed(
         "rematch": can_rematch,
         "trust": can_trust and state.has_begun,
         # A race's keeper is a program, which reads no chat.
-        "chat": not (referee.rules and referee.rules.one_way and in_party),
+        "chat": not (referee.rules and referee.rules.one_way and in_party) or has_team,
+        "leave_party": is_live and can_leave_party,
         "quit": True,
     }
     return tuple(

@@ -33,11 +33,14 @@ class Side:
         self, config: SideConfig, key: SigningKey, saved: SavedMatch | None = None
     ) -> None:
         self.config, self.key = config, key
-        self._team = Team(config.name, config.team_size)
+        self._team = Team(None if config.has_no_captain else config.name, config.team_size)
         self._peer = PeerState(config, key, saved or SavedMatch())
         self._is_ready = bool(self.referee.match) or (self._team.is_full and not config.is_vacant)
+        self._is_ready |= config.has_no_captain
         self._seats = Seats()
-        self._has_quit = self._could_claim = False
+        self._teammates: set[int] = set()
+        self._follow_the_team()
+        self._has_quit = self._could_claim = self.is_leaving_the_party = False
         self._next_change: float | None = None
         self._walkover: SideName | None = None
 
@@ -48,7 +51,8 @@ class Side:
 
     @property
     def is_team_full(self) -> bool:
-        return self._team.is_full
+        """A party decides for itself who is in a team."""
+        return self._team.is_full and not self.config.has_no_captain
 
     @property
     def has_begun(self) -> bool:
@@ -87,6 +91,8 @@ class Side:
         else:
             seat = self._seats.add("teammate", self._team.add(teammate))
             self._is_ready |= self._team.is_full
+            self._teammates.add(seat)
+            self._follow_the_team()
             state.news.append(events.Team(self._team.names))
         if state.has_begun:
             started = match_events.match_started(state.referee, self.config.side)
@@ -97,8 +103,10 @@ class Side:
 
     def remove_seat(self, seat: int) -> None:
         holder = self._seats.pop(seat)
-        if holder.role == "teammate":
+        if seat in self._teammates:
+            self._teammates.remove(seat)
             self._team.remove(holder.name)
+            self._follow_the_team()
             self._state.news.append(events.Team(self._team.names))
 
     def act(self, seat: int, action: actions.Action, now: float) -> None:
@@ -179,9 +187,20 @@ class Side:
     def _state(self) -> MatchState:
         return self._peer.state
 
+    def _follow_the_team(self) -> None:
+        """Where there is no fixed captain, hand that role on, so that nobody is waited for."""
+        if self.config.has_no_captain:
+            self._peer.is_away = not self._teammates
+            for number in self._teammates:
+                self._seats[number].role = (
+                    "captain" if number == min(self._teammates) else "teammate"
+                )
+
     def _advance(self, now: float) -> Iterator[Effect]:
         peer, state = self._peer, self._state
-        roster = self._team.names[1:] if self._is_ready else None
+        # A party's log says who is in each of its teams.
+        teammates = () if self.config.has_no_captain else self._team.names[1:]
+        roster = teammates if self._is_ready else None
         peer.advance(now, roster)
         if self._play_what_is_agreed():
             peer.advance(now, roster)
@@ -230,6 +249,9 @@ class Side:
                 state.choose_guess(None)
             case actions.Resign() | actions.Leave():
                 self._end_the_match(action, now)
+            case actions.LeaveParty():
+                self.is_leaving_the_party = True
+                state.close("resign")
             case actions.Quit():
                 self.quit()
             case actions.Chat(text, to):
@@ -290,6 +312,8 @@ class Side:
             can_trust=peer.key_changed,
             has_proposed=self._team.proposal_of(seat.name) is not None,
             in_party=self.config.pairing is not None,
+            has_team=self.config.team_size > 1,
+            can_leave_party=self.config.can_leave_party,
         )
 
     def _view_for(self, now: float, seat: SeatState) -> View:
@@ -323,6 +347,7 @@ class Side:
             is_overdue=state.is_overdue(now),
             is_clock_stopped=state.is_clock_stopped,
             is_last_timeout=bool(self.config.pairing) and state.moves_by_clock + 1 >= MOST_TIMEOUTS,
+            is_being_ended=state.ends_at is not None,
             heat=self.config.heat,
             is_opponent_away=peer.is_opponent_away and state.is_live and state.is_linked,
         )

@@ -13,7 +13,9 @@ from torosnet.errors import N_, InputError
 
 
 class Team:
-    def __init__(self, captain: str, size: int) -> None:
+    """With no fixed `captain`, the teammate who has been present longest leads."""
+
+    def __init__(self, captain: str | None, size: int) -> None:
         self.captain = captain
         self.size = size
         self._teammates: dict[Player, str] = {}
@@ -22,7 +24,7 @@ class Team:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return (self.captain, *self._teammates.values())
+        return (*filter(None, [self.captain]), *self._teammates.values())
 
     @property
     def members(self) -> tuple[Member, ...]:

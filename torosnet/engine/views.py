@@ -94,6 +94,8 @@ class View(Struct, frozen=True):
     is_clock_stopped: bool = False
     # If our time runs out once more, we lose the party's match.
     is_last_timeout: bool = False
+    # The party ends the match when `seconds_left` run out.
+    is_being_ended: bool = False
     # The opponent's phone is locked, or out of reach.
     is_opponent_away: bool = False
     # In a race: this heat's number, and how many there are.

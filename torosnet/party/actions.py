@@ -3,12 +3,15 @@
 A `player` is given by name, or by the start of their key.
 """
 
-from typing import Annotated, get_args
+from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
 from torosnet.actions import Allow, Deny, Leave, Quit, Start, as_one_of
 from torosnet.party.log import MAX_HEATS, MAX_SWISS_ROUNDS
+
+# Who comes in for the first time: anyone, whoever the organiser agrees to, or nobody.
+Door = Literal["open", "ask", "locked"]
 
 
 class _Action(Struct, frozen=True, tag_field="do"):
@@ -34,9 +37,40 @@ class HeadStart(_Action, frozen=True, tag="head_start"):
 
 
 class Remove(_Action, frozen=True, tag="remove"):
-    """Take a player out for good. Their results stay, and their match is a walkover."""
+    """Take a player out. Their results stay, and their match is a walkover."""
 
     player: str
+
+
+class Readmit(_Action, frozen=True, tag="readmit"):
+    """Undo a `remove`. A match that was lost by it stays lost."""
+
+    player: str
+
+
+class SetDoor(_Action, frozen=True, tag="door"):
+    """Say who may come in for the first time. Whoever is in already can always come back."""
+
+    door: Door
+
+
+class SetTeam(_Action, frozen=True, tag="team"):
+    """Before the start: put a player in the team of this number. With 0, they will be dealt."""
+
+    player: str
+    team: Annotated[int, Meta(ge=0)]
+
+
+class Deal(_Action, frozen=True, tag="deal"):
+    """Before the start: draw all the teams afresh."""
+
+
+class NewRemote(_Action, frozen=True, tag="new_remote"):
+    """Replace the remote's code. `party_open` is then told again, with the new `remote_url`."""
+
+
+class OpenTelevision(_Action, frozen=True, tag="television"):
+    """Open the television's page in the browser of the party's computer."""
 
 
 class Walkover(_Action, frozen=True, tag="walkover"):
@@ -73,7 +107,12 @@ class End(_Action, frozen=True, tag="end"):
 
 
 class Again(_Action, frozen=True, tag="again"):
-    """Once the party is over, begin another for those who are still here."""
+    """Once the party is over, begin another for those who are still here.
+
+    It starts at once, unless it is to wait in the `lobby`.
+    """
+
+    lobby: bool = False
 
 
 class AllowAll(_Action, frozen=True, tag="allow_all"):
@@ -91,11 +130,10 @@ class Back(_Action, frozen=True, tag="back"):
 # What a player can do between matches.
 EntrantAction = Away | Back | Leave | Quit
 GameAction = Format | ChangeRules | AddTime | EndHeat
-OrganiserAction = (
-    Start | Pause | Rename | HeadStart | Remove | Walkover | End | Again | Quit | GameAction
-)
-# A yes or a no about a name is no fact of the party, so its machine does not take those.
-PartyAction = OrganiserAction | Allow | AllowAll | Deny
+PlayerAction = Rename | HeadStart | Remove | Readmit | Walkover | SetTeam
+OrganiserAction = Start | Pause | Deal | SetDoor | End | Again | Quit | GameAction | PlayerAction
+# These change nothing in the party, so its machine does not take them.
+PartyAction = OrganiserAction | Allow | AllowAll | Deny | NewRemote | OpenTelevision
 
 
 def parse(value: object) -> PartyAction:

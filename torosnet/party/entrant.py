@@ -141,6 +141,9 @@ class EntrantMachine:
             case _:
                 assert_never(action)
 
+    def leave_after_the_match(self) -> None:
+        self._ask_for("left")
+
     def connected(self, peer: Player, *, key_changed: bool = False) -> None:
         self._party, self._is_connected, self._is_placed = peer, True, False
         # A party that was restored from a backup may ask again for a match that we have finished.

@@ -13,6 +13,7 @@ from torosnet.events import MaySleep as MaySleep
 from torosnet.events import NameAsked as NameAsked
 from torosnet.events import NameSettled as NameSettled
 from torosnet.party import log, views
+from torosnet.party.actions import Door
 from torosnet.party.log import Kind, Status
 from torosnet.party.stalling import Cause
 from torosnet.party.state import Pairing, Party
@@ -25,7 +26,7 @@ class _Event(Struct, frozen=True, tag_field="event"):
 class PartyOpen(_Event, frozen=True, tag="party_open"):
     """Phones open `url`, or one of the `others`; without its fragment, it asks for the `pin`.
 
-    Computers enter at `addresses` and `port`.
+    Computers enter at `addresses` and `port`. Whoever opens `remote_url` can run the party.
     """
 
     url: str
@@ -37,6 +38,7 @@ class PartyOpen(_Event, frozen=True, tag="party_open"):
     others: tuple[str, ...]
     folder: str
     resumed: bool
+    remote_url: str = ""
 
 
 class Entered(_Event, frozen=True, tag="entered"):
@@ -62,6 +64,20 @@ class Connection(_Event, frozen=True, tag="connection"):
     name: str
     key: str
     connected: bool
+
+
+class TeamFormed(_Event, frozen=True, tag="team_formed"):
+    """These `players` play as one member. It is told again whenever its name changes."""
+
+    name: str
+    key: str
+    players: tuple[Player, ...]
+
+
+class DoorChanged(_Event, frozen=True, tag="door"):
+    """Who may now come in for the first time."""
+
+    door: Door
 
 
 class HeadStartGiven(_Event, frozen=True, tag="head_start"):
@@ -241,6 +257,8 @@ PartyEvent = (
     | NameSettled
     | PlayerChanged
     | Connection
+    | TeamFormed
+    | DoorChanged
     | HeadStartGiven
     | PhaseChanged
     | GameChanged
@@ -263,6 +281,9 @@ PartyEvent = (
 def of(party: Party, fact: log.Fact) -> Iterator[PartyEvent]:
     """What is told of a fact that has just been applied. Paths are left for the driver to fill."""
     match fact:
+        case log.Entered(key) | log.Renamed(key) if key in party.teams:
+            players = tuple(Player(each.called, each.key) for each in party.people_of(key))
+            yield TeamFormed(party.members[key].called, key, players)
         case log.Entered(key, kind=kind):
             yield Entered(party.members[key].called, key, kind)
         case log.Renamed(key) | log.StatusChanged(key):

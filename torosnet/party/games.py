@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from torosnet.core import crypto, runs
 from torosnet.core.rules import Rules
 from torosnet.errors import N_, InputError
-from torosnet.party.log import Game
+from torosnet.party.log import Fact, Game, InTeams
 
 
 def keeper_of(organiser: crypto.SigningKey) -> crypto.SigningKey:
@@ -30,6 +30,11 @@ def checked(
     # This raises if the rules do not suit a run.
     rules = replace(replace(rules, one_way=bool(heats)), one_way=False)
     return Game(rules, swiss_rounds, heats, keeper_of(organiser).public if heats else None)
+
+
+def first_facts(game: Game, team_size: int | None) -> list[Fact]:
+    """What must follow a log's first line, which cannot say that it is a race or has teams."""
+    return [*([game] if game.heats else []), *([InTeams(team_size)] if team_size else [])]
 
 
 def usual_attempts(heats: int | None) -> int:

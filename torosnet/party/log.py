@@ -17,7 +17,7 @@ MAX_SWISS_ROUNDS = MAX_HEATS = 50
 # The organiser's computer holds the key of a phone or a bot. A computer holds its own.
 Kind = Literal["phone", "computer", "bot"]
 # The party waits a while for a player who is "away", but not for one who has "left". Both may
-# come back. A "removed" player may not.
+# come back. A "removed" player may not, unless the organiser undoes that.
 Status = Literal["in", "away", "left", "removed"]
 
 
@@ -57,6 +57,24 @@ class Entered(_Fact, frozen=True, tag="enter"):
     key: Hex32
     name: Name
     kind: Kind
+
+
+class InTeams(_Fact, frozen=True, tag="teams"):
+    """Phones play in teams of up to this many. Each team is one member."""
+
+    size: Annotated[int, Meta(ge=2, le=3)]
+
+
+class Teammate(_Fact, frozen=True, tag="teammate"):
+    """All that now holds of one person in a party of teams. It changes no table.
+
+    `team` is the key of the member for which they play. That member enters when play starts.
+    """
+
+    key: Hex32
+    name: Name
+    team: Hex32 | None
+    status: Status
 
 
 class Renamed(_Fact, frozen=True, tag="rename"):
@@ -156,6 +174,8 @@ Fact = (
     Opened
     | Game
     | Entered
+    | InTeams
+    | Teammate
     | Renamed
     | StatusChanged
     | HeadStartGiven

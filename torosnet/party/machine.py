@@ -4,7 +4,7 @@ It passes each match's messages to that match's `Relay`, and leaves every decisi
 the `Organiser`. After one party is over, it can begin another with the same links.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -18,7 +18,6 @@ from torosnet import actions as seat_actions
 from torosnet.core import crypto, names
 from torosnet.core.crypto import SigningKey
 from torosnet.core.referee import Referee
-from torosnet.core.standings import Standing
 from torosnet.engine import messages as match_messages
 from torosnet.engine.effects import Announce, Effect, Hangup, Send, Write
 from torosnet.engine.machine import Lifecycle
@@ -26,9 +25,12 @@ from torosnet.engine.messages import refusal
 from torosnet.engine.timing import RateLimit
 from torosnet.errors import N_, InputError, PeerError
 from torosnet.party import actions, events, games, log, messages, views
+from torosnet.party.display import Display
 from torosnet.party.organiser import Organiser
+from torosnet.party.past import Past
 from torosnet.party.relay import Relay
 from torosnet.party.state import Pairing, Party
+from torosnet.party.teams import Teams
 from torosnet.party.timetable import Timetable
 
 # Seconds between two looks at what the passing of time has changed.
@@ -76,6 +78,8 @@ class PartyConfig(Struct, frozen=True):
     utc_time: Callable[[], str] = str
     minutes: int | None = None
     played: float = 0.0
+    door: actions.Door = "open"
+    past: Past = Past()
 
 
 class SaveLines(Write, frozen=True):
@@ -100,6 +104,10 @@ class RememberTime(Write, frozen=True):
     played: float
 
 
+class RememberDoor(Write, frozen=True):
+    door: actions.Door
+
+
 class KeeperWanted(Struct, frozen=True):
     """It is announced for each run, which then needs a keeper on this computer."""
 
@@ -110,6 +118,7 @@ class CloseParty(Write, frozen=True):
     """Its end has been shown, so the next run begins another party."""
 
     champions: tuple[str, ...]
+    past: Past
 
 
 @dataclass
@@ -144,10 +153,8 @@ class PartyMachine:
 
     _relays: dict[int, Relay]
     _after_the_end: Literal["close", "begin again"] | None
-    _table: list[Standing] | None
-    # The view, and the part of it that no attempt changes.
     _view: views.PartyView | None
-    _steady_view: views.PartyView | None
+    _has_announced_closing: bool
 
     def __init__(
         self,
@@ -157,15 +164,16 @@ class PartyMachine:
         records: Mapping[int, Referee] | None = None,
     ) -> None:
         self._config, self._lifecycle = config, Lifecycle(LIFECYCLE)
-        self._last_champions = config.last_champions
+        self._last_champions, self.past = config.last_champions, config.past
+        # The key of the organiser, if they play at this computer's keyboard.
+        self.at_the_keyboard: str | None = None
         self._links: dict[int, _EntrantLink | _MatchLink] = {}
         self._link_numbers = count(1)
         self._writes: list[Effect] = []
         self._outbox: list[Effect] = []
         self._now = self._ticked_at = self._closing_since = 0.0
-        # The head starts of the last party, which each player gets again on coming in.
-        self._head_starts: dict[str, int] = {}
         self._take_up(party, end_of_log, config.wanted, config.played)
+        self._organiser.door = config.door
         self._outbox += self._keepers_for(party.open)
         self._relays = {
             number: Relay(party, party.pairings[number], referee, self._outbox)
@@ -198,55 +206,51 @@ class PartyMachine:
     @property
     def view(self) -> views.PartyView:
         """The same object until something changes. Its matches are at most a tick old."""
-        organiser, party, times = self._organiser, self.party, self._organiser.times
-        if self._steady_view is None:
-            self._table = party.standings() if self._table is None else self._table
-            about = (organiser.present, organiser.wanted, self._last_champions)
-            too_long = organiser.minutes_if_too_long if party.phase == "gathering" else None
-            self._steady_view = replace(
-                views.view_of(party, self._table, *about), too_long=too_long
-            )
-        if self._view is None:
-            ends_at, end = organiser.ends_at, times.end
-            self._view = replace(
-                self._steady_view,
-                live=() if party.keeper else tuple(map(self._live, party.open.values())),
-                race=views.race(party, self._runners()) if party.keeper else None,
-                asleep=self._asleep(),
-                seconds_left=None if ends_at is None else max(0, ceil(ends_at - times.now)),
-                minutes_left=None if end is None else max(0, ceil((end - times.now) / 60)),
-            )
+        self._view = self._view or self._display.view(self._now, self._asleep())
         return self._view
+
+    @property
+    def teams(self) -> Teams | None:
+        return self._organiser.teams
+
+    @property
+    def asks_at_the_door(self) -> bool:
+        """Once teams are playing, a newcomer could be a rival who wants to look inside one."""
+        is_a_risk = self.teams is not None and self.party.phase != "gathering"
+        return self._organiser.door == "ask" or is_a_risk
+
+    def place_of(self, key: str) -> views.Place | None:
+        ends_at, is_late = self._organiser.ends_at_for(key), self._organiser.is_out_of_time
+        return views.place_of(
+            self.party, key, None if ends_at is None else ceil(ends_at), is_out_of_time=is_late
+        )
 
     def is_present(self, key: str) -> bool:
         return key in self._organiser.present
 
-    def check_may_enter(self, key: str | None, kind: log.Kind) -> None:
-        """Raise the refusal for the player with this key, or for a new one."""
-        member = self.party.members.get(key or "")
-        if member and member.kind != kind:
+    def check_may_enter(self, key: str | None, kind: log.Kind, *, is_invited: bool = False) -> None:
+        """Raise the refusal for the player with this key, or for a new one.
+
+        One who `is_invited` comes in though the door is locked.
+        """
+        person = self.party.person(key or "")
+        if person and person.kind != kind:
             raise refusal("already_in")
         self._organiser.check_room_for(key)
-        if not member and self.party.phase == "over":
+        if not person and self.party.phase == "over":
             raise refusal("party_over")
+        if not person and self._organiser.door == "locked" and not is_invited:
+            raise refusal("door_locked")
 
     def arrive(self, key: str, name: str, kind: log.Kind) -> None:
-        self.check_may_enter(key, kind)
-        if key not in self.party.members:
-            self._organiser.enter(key, name, kind)
-            # The rules may have been changed since the last party.
-            most = self.party.opened.rules.max_attempts - 1
-            if attempts := min(self._head_starts.get(key, 0), most):
-                self._organiser.give_head_start(key, attempts)
-        self._organiser.present.add(key)
+        """The door is for the caller to check."""
+        self.check_may_enter(key, kind, is_invited=True)
+        self._organiser.enter(key, name, kind)
         self._organiser.unable.discard(key)
-        self._has_changed = True
+        self.set_presence(key, is_here=True)
 
     def set_presence(self, key: str, *, is_here: bool) -> None:
-        if is_here and key in self.party.members:
-            self._organiser.present.add(key)
-        else:
-            self._organiser.present.discard(key)
+        self._organiser.set_presence(key, is_here=is_here or key == self.at_the_keyboard)
         self._has_changed = True
 
     def set_status(self, key: str, status: messages.OwnStatus) -> None:
@@ -280,15 +284,15 @@ class PartyMachine:
                 organiser.start()
             case actions.Pause():
                 organiser.pause()
-            case actions.Rename(player, name):
-                organiser.rename(self.party.key_of(player), names.read_name(name))
-            case actions.HeadStart(player, attempts):
-                organiser.give_head_start(self.party.key_of(player), attempts)
-            case actions.Remove(player):
-                organiser.set_status(self.party.key_of(player), "removed")
-            case actions.Walkover(player):
-                organiser.award_walkover(self.party.key_of(player))
-            case actions.Format() | actions.ChangeRules() | actions.AddTime() | actions.EndHeat():
+            case actions.SetDoor(door):
+                organiser.door = door
+                self._writes.append(RememberDoor(door))
+                organiser.news.append(events.DoorChanged(door))
+            case actions.Deal():
+                self._teams_or_refuse().deal()
+            case _ if isinstance(action, actions.PlayerAction):
+                self._act_on_a_player(action, self.party.key_of(action.player))
+            case _ if isinstance(action, actions.GameAction):
                 self._act_on_the_game(action)
             case actions.End():
                 organiser.end()
@@ -297,13 +301,38 @@ class PartyMachine:
                 raise InputError("not_now", N_("End this party before you begin another."))
             case seat_actions.Quit() if self.stage == "open" or self._has_announced_closing:
                 self.quit()
-            case actions.Again():
-                self._after_the_end = "begin again"
+            case actions.Again(waits):
+                self._after_the_end, self._next_party_waits = "begin again", waits
             case seat_actions.Quit():
                 self._after_the_end = "close"
+        self._has_changed = True
+
+    def _act_on_a_player(self, action: actions.PlayerAction, key: str) -> None:
+        organiser = self._organiser
+        match action:
+            case actions.Rename(name=name):
+                organiser.rename(key, names.read_name(name))
+            case actions.HeadStart(attempts=attempts):
+                organiser.give_head_start(key, attempts)
+            case actions.Remove():
+                organiser.set_status(key, "removed")
+            case actions.Readmit():
+                organiser.readmit(key)
+            case actions.Walkover():
+                organiser.award_walkover(key)
+            case actions.SetTeam(team=number):
+                teams, person = self._teams_or_refuse(), self.party.teammates.get(key)
+                if not (person and person.is_taking_part):
+                    raise InputError("no_team", N_("Only a phone that is in can join a team."))
+                teams.choose(key, number)
             case _:
                 assert_never(action)
-        self._has_changed = True
+
+    def _teams_or_refuse(self) -> Teams:
+        if not self.teams:
+            said = N_("This party has no teams. Begin one that has: torosnet party --team-size 2")
+            raise InputError("no_team", said)
+        return self.teams
 
     def _act_on_the_game(self, action: actions.GameAction) -> None:
         organiser, game, key = self._organiser, self.party.game, self._config.key
@@ -403,9 +432,10 @@ class PartyMachine:
         if self.stage == "over" and self._after_the_end:
             self._stop()
         if is_for_all or moved:
-            self._steady_view = None
+            self._display.forget(table=False)
         if is_for_all or moved or is_a_tick or self._unplaced:
             self._view = None
+            self._display.end_the_moment() if self.is_finished else self._display.follow(now)
             self._tell_the_entrants(None if is_for_all else moved)
         effects = [*self._writes, *self._outbox, *map(Announce, organiser.news)]
         for effect in self._outbox:
@@ -418,21 +448,24 @@ class PartyMachine:
     def _take_up(
         self, party: Party, end_of_log: log.Log, wanted: int | None, played: float = 0.0
     ) -> None:
-        self._organiser = Organiser(party, wanted, Timetable(self._config.minutes, played))
+        times = Timetable(self._config.minutes, played)
+        self._organiser = Organiser(party, wanted, times, self._config.key)
+        self._display = Display(
+            self._organiser, self.past, self._last_champions, lambda n: self._relays.get(n)
+        )
         self._end_of_log, self._remembered = end_of_log, played
         self._ends_at: int | None = None
         # The keepers' links that have yet to be sent a place.
         self._unplaced: set[int] = set()
-        # For each run: its last `Runner`, and what that was worked out from.
-        self._runs: dict[int, tuple[object, views.Runner]] = {}
         self._relays = {}
         self._after_the_end = None
         self._have_seen_the_end: set[str] = set()
-        self._is_hurried = self._has_announced_closing = False
+        self._is_hurried = self._has_announced_closing = self._next_party_waits = False
+        self._was_out_of_time = False
         self._announced_asleep: tuple[str, ...] = ()
         # For each pairing, the hold-up that has been announced.
         self._announced: dict[int, object] = {}
-        self._table = self._view = self._steady_view = None
+        self._view = None
         # Whether the members, or who is here, have changed since the entrants were last told.
         self._has_changed = True
 
@@ -458,6 +491,8 @@ class PartyMachine:
                 self._follow(pairing)
         self._organiser.advance(seconds)
         self._announce_hold_ups()
+        if self._was_out_of_time != self._organiser.is_out_of_time:
+            self._was_out_of_time, self._has_changed = self._organiser.is_out_of_time, True
         times = self._organiser.times
         if times.minutes and times.now >= self._remembered + REMEMBER_EVERY:
             self._remembered = times.now
@@ -489,18 +524,6 @@ class PartyMachine:
     def _keepers_for(self, pairings: Iterable[int]) -> list[Effect]:
         return [Announce(KeeperWanted(number)) for number in pairings if self.party.keeper]
 
-    def _runners(self) -> Iterator[views.Runner]:
-        for key, run in (self.party.heats[-1].runs if self.party.heats else {}).items():
-            relay = self._relays.get(run.number)
-            about = (relay and relay.progress.steps, run.end, self.party.members[key].called)
-            if self._runs.get(run.number, (None,))[0] != about:
-                rounds = run.verdict.rounds if run.verdict else ()
-                if relay and relay.referee.match:
-                    rounds = (relay.referee.position.round,)
-                attempts = rounds[0].guest.attempts if rounds else ()
-                self._runs[run.number] = about, views.runner(self.party, run, attempts)
-            yield self._runs[run.number][1]
-
     def _close_if_due(self) -> None:
         waited, phones = self._now - self._closing_since, self._phones_without_the_end()
         if not phones or waited >= WAKING_TIME:
@@ -512,22 +535,23 @@ class PartyMachine:
             self._organiser.news.append(closing)
 
     def _phones(self) -> list[str]:
-        return [key for key, member in self.party.members.items() if member.kind == "phone"]
+        people = self.party.people.items()
+        return [key for key, each in people if each.kind == "phone" and key != self.at_the_keyboard]
 
     def _phones_without_the_end(self) -> list[str]:
         """Those that the program waits for before it exits, even if they are asleep."""
         if self._is_hurried or not self.is_exiting:
             return []
         done = self._have_seen_the_end | self._organiser.unable
-        members = self.party.members
-        return [key for key in self._phones() if members[key].is_taking_part and key not in done]
+        people = self.party.people
+        return [key for key in self._phones() if people[key].is_taking_part and key not in done]
 
     def _asleep(self) -> tuple[str, ...]:
         late = (key for key in self._phones_without_the_end() if not self.is_present(key))
         return self._called([*self._organiser.asleep(), *late])
 
     def _called(self, keys: list[str]) -> tuple[str, ...]:
-        return tuple(self.party.members[key].called for key in keys)
+        return tuple(each.called for each in map(self.party.person, keys) if each)
 
     def _has_everyone_seen_the_end(self) -> bool:
         # A computer that misses the end of the evening would look for the party for ever, so even
@@ -535,8 +559,8 @@ class PartyMachine:
         is_last = self._after_the_end == "close"
         awaited = {
             key
-            for key, member in self.party.members.items()
-            if (member.kind != "bot" and self.is_present(key))
+            for key, member in self.party.people.items()
+            if (member.kind != "bot" and self.is_present(key) and key != self.at_the_keyboard)
             or (member.kind == "computer" and member.is_taking_part and is_last)
         }
         is_in_a_match = any(isinstance(link, _MatchLink) for link in self._links.values())
@@ -545,7 +569,9 @@ class PartyMachine:
     def _close(self) -> None:
         champions = tuple(row.name for row in self.view.rows if row.rank == 1)
         self._last_champions = champions or self._last_champions
-        self._writes.append(CloseParty(self._last_champions))
+        table = self._display.table
+        self.past = self.past.after(self.party, table if views.has_results(table) else [])
+        self._writes.append(CloseParty(self._last_champions, self.past))
         assert self._after_the_end
         self._lifecycle.take(self._after_the_end)
         if not self.is_finished:
@@ -553,12 +579,11 @@ class PartyMachine:
 
     def _begin_again(self) -> None:
         """The same game, which starts when those who are still here are in."""
-        last = self.party
-        here, missed = self._organiser.present, self._organiser.missed
+        last, before, waits = self.party, self._organiser, self._next_party_waits
+        here = before.present
         # A phone that has locked at the podium is still in the room.
-        expected = here | (set(self._phones()) - missed)
-        staying = [m for m in last.members.values() if m.is_taking_part and m.key in expected]
-        self._head_starts = {key: member.head_start for key, member in last.members.items()}
+        expected = here | (set(self._phones()) - before.missed)
+        staying = [m for m in last.people.values() if m.is_taking_part and m.key in expected]
         # A computer comes into the next party by connecting again, if its player wants to.
         for number, link in self._links.items():
             if isinstance(link, _MatchLink) or link.run or not link.is_local:
@@ -566,20 +591,30 @@ class PartyMachine:
         time, end_of_log = self._config.utc_time(), log.Log()
         opened = replace(last.opened, nonce=crypto.random_hex(), time=time, v=log.VERSION)
         first_line = end_of_log.sign(opened, self._config.key)
-        self._take_up(Party(opened, end_of_log.party_id), end_of_log, None)
-        if last.keeper:
-            self.party.apply(last.game)
-            first_line += end_of_log.sign(last.game, self._config.key)
-        self._organiser.wanted = max(len(staying), self._organiser.fewest_players)
-        begun = BeginParty(self.party, first_line, self._organiser.wanted)
+        party = Party(opened, end_of_log.party_id)
+        for fact in games.first_facts(last.game, last.team_size):
+            party.apply(fact)
+            first_line += end_of_log.sign(fact, self._config.key)
+        self._take_up(party, end_of_log, None)
+        organiser = self._organiser
+        organiser.door = before.door
+        organiser.head_starts = {
+            each.key: member.head_start
+            for member in last.members.values()
+            for each in last.people_of(member.key)
+        }
+        wanted = None if waits else max(len(staying), organiser.fewest_players)
+        begun = BeginParty(party, first_line, wanted)
         self._writes += [begun, Announce(begun)]
-        for member in staying:
-            if member.kind != "computer":
-                self.arrive(member.key, member.own_name, member.kind)
-                self.set_presence(member.key, is_here=member.key in here)
-                if member.name != member.own_name:
-                    with suppress(InputError):
-                        self._organiser.rename(member.key, member.name)
+        teams = list(dict.fromkeys(each.team for each in staying if each.team))
+        for each in (each for each in staying if each.kind != "computer"):
+            team = teams.index(each.team) + 1 if each.team else 0
+            organiser.enter(each.key, each.own_name, each.kind, team)
+            self.set_presence(each.key, is_here=each.key in here)
+            if each.name != each.own_name:
+                with suppress(InputError):
+                    organiser.rename(each.key, each.name)
+        organiser.wanted = wanted
         self._organiser.advance()
 
     def _save_the_facts(self) -> None:
@@ -598,7 +633,7 @@ class PartyMachine:
             _OF_ONE_PAIRING if self.party.open_heat and is_in_a_heat else log.Begun | log.Stopped
         )
         if not all(isinstance(f, steady | log.Paired | log.StatusChanged) for f in facts):
-            self._table = None
+            self._display.forget(table=True)
         runs = (self.party.open_for(f.guest) for f in facts if isinstance(f, log.Paired))
         self._outbox += self._keepers_for(run.number for run in runs if run)
         facts.clear()
@@ -630,7 +665,7 @@ class PartyMachine:
                 is_stale = number in unplaced or (is_keeping and has_moved)
                 place = views.keepers_place(party, link.run) if is_stale else link.place
             elif moved is None or link.key in keys:
-                place = views.place_of(party, link.key, self._ends_at)
+                place = self.place_of(link.key)
             else:
                 place = link.place
             if not place:
@@ -677,13 +712,6 @@ class PartyMachine:
             relay = self._relay_of(pairing)
             self._organiser.follow(pairing.number, relay.progress, relay.links(self._now))
 
-    def _live(self, pairing: Pairing) -> views.LiveMatch:
-        relay, number = self._relay_of(pairing), pairing.number
-        halves = views.halves(self.party, pairing, relay.referee)
-        countdown = self._organiser.countdown(number)
-        seconds_left = relay.seconds_left(self._now)
-        return views.LiveMatch(number, halves, relay.is_linked, seconds_left, countdown)
-
     def _announce_hold_ups(self) -> None:
         announced, self._announced = self._announced, {}
         # A runner holds nobody up.
@@ -696,8 +724,13 @@ class PartyMachine:
                 cause, seconds = countdown.cause, countdown.seconds_left
                 held_up = events.HeldUp(number, member.called, member.key, cause, seconds)
                 self._organiser.news.append(held_up)
+        # Each side of such a match is told when it will be ended.
+        self._has_changed |= announced != self._announced
 
 
 def _shortened(view: views.PartyView) -> views.PartyView:
     race = view.race and replace(view.race, runners=view.race.runners[:MOST_ROWS])
-    return replace(view, rows=view.rows[:MOST_ROWS], live=view.live[: MOST_ROWS // 2], race=race)
+    rows, teammates = view.rows[:MOST_ROWS], view.teammates[: MOST_ROWS // 2]
+    return replace(
+        view, rows=rows, teammates=teammates, live=view.live[: MOST_ROWS // 2], race=race
+    )

@@ -3,15 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
+from math import ceil
 
 from torosnet.core import names
+from torosnet.core.crypto import SigningKey
 from torosnet.core.rules import OTHER, SIDES
 from torosnet.engine.messages import refusal
 from torosnet.errors import N_, InputError
 from torosnet.party import events, log, pairing, timetable
+from torosnet.party.actions import Door
 from torosnet.party.heats import HeatClock
 from torosnet.party.stalling import STALLING_TIME, WAIT_TIME, Countdown, Links, Progress, Umpire
 from torosnet.party.state import Pairing, Party, PartyMember, against
+from torosnet.party.teams import Teams
 from torosnet.party.timetable import Timetable
 
 MAX_PLAYERS = 200
@@ -26,16 +30,30 @@ class Organiser:
     """Admits players, pairs them, and ends the party. An `Umpire` follows each pairing.
 
     With `wanted`, play starts when that many are in. Each fact is applied to the party at once,
-    and waits in `facts` to be stored. What is to be told of it waits in `news`.
+    and waits in `facts` to be stored. What is to be told of it waits in `news`. A party of
+    teams needs the organiser's `key`, from which theirs are derived.
     """
 
-    def __init__(self, party: Party, wanted: int | None, times: Timetable | None = None) -> None:
+    def __init__(
+        self,
+        party: Party,
+        wanted: int | None,
+        times: Timetable | None = None,
+        key: SigningKey | None = None,
+    ) -> None:
         self.party, self.wanted, self.times = party, wanted, times or Timetable()
         self._heat = HeatClock(party.open_heat, self.times.now) if party.open_heat else None
         self._rest_until = 0.0
         self.facts: list[log.Fact] = []
         self.news: list[events.PartyEvent] = []
+        self.teams = (
+            Teams(party, key, self._write, self.news.append) if key and party.team_size else None
+        )
+        self.door: Door = "open"
+        # The members and the teammates who are here. A team is here if any of its players is.
         self.present: set[str] = set()
+        # Head starts that wait for their player to come in, or for their team to be formed.
+        self.head_starts: dict[str, int] = {}
         # The members whom this computer cannot seat, as when a key is damaged.
         self.unable: set[str] = set()
         self._umpires: dict[int, Umpire] = {}
@@ -52,43 +70,80 @@ class Organiser:
         # The members who were still here when it became too late to begin another match.
         self._stayed_to_the_end: set[str] = set()
 
-    def enter(self, key: str, name: str, kind: log.Kind) -> None:
+    def enter(self, key: str, name: str, kind: log.Kind, team: int = 0) -> None:
         """Entering twice, or when the party is over, changes nothing."""
         self.check_room_for(key)
-        if key not in self.party.members and self.party.phase != "over":
+        if self.party.person(key) or self.party.phase == "over":
+            return
+        if self.teams and kind == "phone":
+            self.teams.enter(key, name, team)
+        else:
             self._write(log.Entered(key, name, kind))
+        self._give_waiting_head_starts()
 
     def check_room_for(self, key: str | None) -> None:
-        member = self.party.members.get(key or "")
-        if member and member.status == "removed":
+        person = self.party.person(key or "")
+        if person and person.status == "removed":
             raise refusal("removed")
         # Those who have left count too, so that coming and going cannot fill the log.
         most = most_players(self.party.game)
-        if not member and (len(self._taking_part) >= most or len(self.party.members) >= 2 * most):
+        if not person and (self._people_in >= most or len(self.party.people) >= 2 * most):
             raise refusal("party_full")
 
+    def set_presence(self, key: str, *, is_here: bool) -> None:
+        if is_here and self.party.person(key):
+            self.present.add(key)
+        else:
+            self.present.discard(key)
+        self._follow_the_teams()
+
     def set_status(self, key: str, status: log.Status) -> None:
-        member = self.party.members.get(key)
-        if not member or member.status in (status, "removed") or self.party.phase == "over":
-            return
-        is_back = status in ("in", "away") and not member.is_taking_part
-        if is_back and len(self._taking_part) >= most_players(self.party.game):
-            raise refusal("party_full")
-        self._absent.pop(key, None)
-        self._write(log.StatusChanged(key, status))
+        """Nothing but `readmit` undoes a removal. To remove a team is to remove its players."""
+        person = self.party.person(key)
+        if person and person.status != "removed" and self.party.phase != "over":
+            for each in self.party.people_of(key) if key in self.party.teams else [person]:
+                self._change_status(each, status)
+
+    def readmit(self, key: str) -> None:
+        self._check_not_over()
+        party = self.party
+        people = [each for each in party.people.values() if key in (each.key, each.team)]
+        if not (removed := [each for each in people if each.status == "removed"]):
+            said = N_("{name} has not been taken out of the party.")
+            raise InputError("not_removed", said, name=(party.person(key) or people[0]).called)
+        for each in removed:
+            self._change_status(each, "in")
 
     def rename(self, key: str, name: str) -> None:
         self._check_not_over()
-        if any(m.key != key and names.same(m.name, name) for m in self.party.members.values()):
+        others = [*self.party.teammates.values(), *self.party.members.values()]
+        if any(m.key != key and names.same(m.name, name) for m in others):
             said = N_("{name} is another player of this party. Choose a different name.")
             raise InputError("name_taken", said, name=name)
-        self._write(log.Renamed(key, name))
+        if self.teams and key in self.party.teammates:
+            self.teams.rename(key, name)
+        else:
+            self._write(log.Renamed(key, name))
 
     def give_head_start(self, key: str, attempts: int) -> None:
         self._check_not_over()
         if not 0 <= attempts <= (most := self.party.opened.rules.max_attempts - 1):
             raise InputError("bad_rules", N_("Give a head start from 0 to {most}."), most=most)
-        self._write(log.HeadStartGiven(key, attempts))
+        if member := self.party.member_for(key):
+            self._write(log.HeadStartGiven(member.key, attempts))
+        else:
+            self.head_starts[key] = attempts
+            self.news.append(events.HeadStartGiven(self.party.teammates[key].called, key, attempts))
+
+    def minutes_for(self, count: int) -> int:
+        """About how long this many more matches or heats will take, one after another."""
+        rest = timetable.REST_TIME if self.party.keeper else 0.0
+        return ceil(count * (self.times.expected(self._usual_seconds) + rest) / 60)
+
+    @property
+    def is_out_of_time(self) -> bool:
+        """Whether it is too late to begin another match or heat."""
+        return self.times.is_up or not self.times.has_time_for(self._usual_seconds)
 
     @property
     def fewest_players(self) -> int:
@@ -97,10 +152,11 @@ class Organiser:
     @property
     def minutes_if_too_long(self) -> int | None:
         """For a league of people that could not end in an evening."""
-        game, people = self.party.game, sum(m.kind != "bot" for m in self._taking_part)
+        game = self.party.game
+        people = any(m.kind != "bot" and m.is_taking_part for m in self.party.people.values())
         if game.heats or game.swiss_rounds or self.times.minutes or not people:
             return None
-        minutes = timetable.league_minutes(game.rules, len(self._taking_part))
+        minutes = timetable.league_minutes(game.rules, self._sides_in_the_lobby)
         return minutes if minutes > timetable.EVENING_MINUTES else None
 
     @property
@@ -118,7 +174,7 @@ class Organiser:
                 "The game can be changed only before the party starts. End it, and play again."
             )
             raise InputError("not_now", said)
-        if len(self._taking_part) > most_players(game):
+        if self._people_in > most_players(game):
             said = N_("A league takes 64 players. Choose a race, or Swiss rounds.")
             raise InputError("party_full", said)
         for member in list(self.party.members.values()):
@@ -136,10 +192,8 @@ class Organiser:
 
     def start(self) -> None:
         self._check_not_over()
-        if self.party.phase == "gathering" and len(self._taking_part) < self.fewest_players:
-            raise InputError("too_few", N_("There are too few players. Wait for them to come in."))
-        if self.party.phase == "gathering" and (minutes := self.minutes_if_too_long):
-            self.news.append(events.LongLeague(minutes))
+        if self.party.phase == "gathering":
+            self._leave_the_lobby()
         if self.party.phase != "playing":
             self._write(log.PhaseChanged("playing"))
 
@@ -150,10 +204,11 @@ class Organiser:
 
     def award_walkover(self, key: str) -> None:
         # A run is no match, and cannot be given to anyone. To end it would cost its runner.
-        if self.party.keeper or not (chosen := self.party.open_for(key)):
+        member = self.party.member_for(key) or self.party.teammates[key]
+        if self.party.keeper or not (chosen := self.party.open_for(member.key)):
             said = N_("{name} is not in a match now.")
-            raise InputError("not_playing", said, name=self.party.members[key].called)
-        self._umpire(chosen.number).rule(chosen.side_of(key))
+            raise InputError("not_playing", said, name=member.called)
+        self._umpire(chosen.number).rule(chosen.side_of(member.key))
 
     def stop_waiting_for(self, key: str) -> None:
         """This member cannot play, through no fault of theirs, so their match counts for nobody."""
@@ -175,7 +230,7 @@ class Organiser:
         """Each match under way is stopped, and the party is over once they all have ended."""
         self._check_not_over()
         party = self.party
-        is_stalled = not party.open and not self._can_pair() and not self._is_out_of_time
+        is_stalled = not party.open and not self._can_pair() and not self.is_out_of_time
 
         def is_missed(member: PartyMember) -> bool:
             if member.kind == "phone" and member.status == "in":
@@ -204,6 +259,13 @@ class Organiser:
             self._write(log.Begun(number, progress.match))
         self._end_if_due(umpire)
 
+    def ends_at_for(self, key: str) -> float | None:
+        """When this member's match will be ended: with all the others, or for being held up."""
+        pairing = self.party.open_for(key)
+        late = self.countdown(pairing.number) if pairing and not self.party.keeper else None
+        ends = (self.ends_at, self.times.now + late.seconds_left if late else None)
+        return min((end for end in ends if end is not None), default=None)
+
     def countdown(self, number: int) -> Countdown | None:
         return self._umpire(number).countdown if self.party.phase == "playing" else None
 
@@ -218,7 +280,7 @@ class Organiser:
         if not (asleep := phones - self.present) or party.phase == "over":
             return []
         free = {k for k in willing if (k in phones or k in self.present) and not party.open_for(k)}
-        is_too_late = self._is_out_of_time
+        is_too_late = self.is_out_of_time
 
         def is_needed(key: str) -> bool:
             if party.phase == "gathering" or party.open_for(key):
@@ -241,7 +303,8 @@ class Organiser:
         if (
             party.phase == "gathering"
             and self.wanted
-            and len(self._taking_part) >= max(self.wanted, self.fewest_players)
+            and self._people_in >= self.wanted
+            and self._sides_in_the_lobby >= self.fewest_players
         ):
             self.start()
         people = [member.key for member in self._taking_part if member.kind != "bot"]
@@ -254,16 +317,31 @@ class Organiser:
             self._end_heat_if_over()
         if self.is_ending and not party.open:
             self._end_heat_if_over()
-            if self._is_out_of_time and self._is_a_league and not self._is_played_out():
+            if self.is_out_of_time and self._is_a_league and not self._is_played_out():
                 self._write(log.CutShort())
             for fact in list(self._unplayed()):
                 self._write(fact)
             self._write(log.PhaseChanged("over"))
 
+    def _leave_the_lobby(self) -> None:
+        if self._sides_in_the_lobby < self.fewest_players:
+            said = N_("There are too few players. Wait for them to come in.")
+            if self._people_in >= self.fewest_players:
+                said = N_(
+                    "Everyone is in one team. Have someone choose another, or deal the teams."
+                )
+            raise InputError("too_few", said)
+        if minutes := self.minutes_if_too_long:
+            self.news.append(events.LongLeague(minutes))
+        if self.teams:
+            self.teams.form()
+            self._follow_the_teams()
+            self._give_waiting_head_starts()
+
     def _play_on(self, seconds: float, *, is_deserted: bool) -> None:
         party = self.party
         self.times.now += seconds
-        if self._is_out_of_time:
+        if self.is_out_of_time:
             self._stayed_to_the_end.update(self._ready())
         else:
             self._stayed_to_the_end.clear()
@@ -273,14 +351,14 @@ class Organiser:
             self._heat.stand_still(seconds)
         if self._heat:
             self._follow_the_heat(self._heat)
-        if not (is_deserted or self._heat or self._is_out_of_time):
+        if not (is_deserted or self._heat or self.is_out_of_time):
             if party.keeper:
                 self._start_heat()
             else:
                 self._pair_swiss_round() if party.opened.swiss_rounds else self._pair_league()
         if party.open or self.asleep():
             self._idle = 0.0
-        is_done = self._idle >= WAIT_TIME or self._is_out_of_time or not self._has_more_to_play()
+        is_done = self._idle >= WAIT_TIME or self.is_out_of_time or not self._has_more_to_play()
         if self.times.is_up or (is_done and not party.open):
             self.end()
 
@@ -289,10 +367,42 @@ class Organiser:
         return not (self.party.keeper or self.party.opened.swiss_rounds)
 
     @property
-    def _is_out_of_time(self) -> bool:
-        """Whether it is too late to begin another match or heat."""
-        usual = timetable.usual_seconds(self.party.opened.rules, is_a_race=bool(self.party.keeper))
-        return self.times.is_up or not self.times.has_time_for(usual)
+    def _usual_seconds(self) -> float:
+        return timetable.usual_seconds(self.party.opened.rules, is_a_race=bool(self.party.keeper))
+
+    @property
+    def _people_in(self) -> int:
+        return sum(each.is_taking_part for each in self.party.people.values())
+
+    @property
+    def _sides_in_the_lobby(self) -> int:
+        return len(self._taking_part) + (self.teams.count if self.teams else 0)
+
+    def _change_status(self, person: PartyMember, status: log.Status) -> None:
+        is_back = status in ("in", "away") and not person.is_taking_part
+        if is_back and self._people_in >= most_players(self.party.game):
+            raise refusal("party_full")
+        if self.teams and person.key in self.party.teammates:
+            self.teams.set_status(person.key, status)
+            self._follow_the_teams()
+        elif status != person.status:
+            self._absent.pop(person.key, None)
+            self._write(log.StatusChanged(person.key, status))
+
+    def _follow_the_teams(self) -> None:
+        if party_teams := self.party.teams:
+            people = self.party.teammates.values()
+            here = {p.team for p in people if p.key in self.present and p.status != "removed"}
+            self.present -= party_teams
+            self.present |= {team for team in self.party.members if team in here}
+
+    def _give_waiting_head_starts(self) -> None:
+        """A team gets the largest of its players', and nobody more than the rules now allow."""
+        for key in list(self.head_starts):
+            if member := self.party.member_for(key):
+                attempts = min(self.head_starts.pop(key), self.party.opened.rules.max_attempts - 1)
+                if attempts > member.head_start:
+                    self.give_head_start(member.key, attempts)
 
     def _running_heat(self) -> HeatClock:
         if not self._heat or self._heat.is_up(self.times.now) or self.is_ending:

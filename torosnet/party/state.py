@@ -20,7 +20,10 @@ Phase = Literal["gathering", "playing", "paused", "over"]
 
 @dataclass
 class PartyMember:
-    """A player who has entered the party. `number` counts from 1, in the order of entering."""
+    """A player who has entered the party, or a teammate.
+
+    `number` counts from 1, in the order of entering. Teammates are counted apart.
+    """
 
     number: int
     key: str
@@ -34,6 +37,8 @@ class PartyMember:
     head_start: int = 0
     # The name as it is shown: with the key's words, if it looks like another member's.
     called: str = ""
+    # For a teammate: the key of their team.
+    team: str | None = None
 
     @property
     def is_taking_part(self) -> bool:
@@ -59,6 +64,8 @@ class Pairing:
     is_replayed: bool = False
     # For a run that was cracked: when, in milliseconds from the start of its heat.
     ms: int | None = None
+    # For each side that is a team: who was in it when the pairing was made. Nobody else is seated.
+    teammates: dict[SideName, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def is_proved(self) -> bool:
@@ -104,6 +111,11 @@ def against(losers: Collection[SideName]) -> SideName | None:
     return OTHER[next(iter(losers))] if len(losers) == 1 else None
 
 
+def _tell_apart(players: dict[str, PartyMember]) -> None:
+    for key, called in names.told_apart({key: each.name for key, each in players.items()}).items():
+        players[key].called = called
+
+
 class Party:
     """The members, the pairings and the table. Only `apply` and a pairing's verdict change it."""
 
@@ -128,6 +140,31 @@ class Party:
         self.heats: list[Heat] = []
         self.keeper: PartyMember | None = None
         self.is_cut_short = False
+        # In a party of teams: the most that a team holds, and the people who play in them.
+        self.team_size: int | None = None
+        self.teammates: dict[str, PartyMember] = {}
+        # Every key that a teammate has had as their team.
+        self.teams: set[str] = set()
+
+    @property
+    def people(self) -> dict[str, PartyMember]:
+        """Everyone who came in, bots too: the teammates, and the members that are no teams."""
+        if not self.teammates:
+            return self.members
+        return {k: m for k, m in self.members.items() if k not in self.teams} | self.teammates
+
+    def person(self, key: str) -> PartyMember | None:
+        return self.teammates.get(key) or self.members.get(key)
+
+    def member_for(self, key: str) -> PartyMember | None:
+        """The member that this person is, or plays for. A team is none until play starts."""
+        return self.members.get(self.teammates[key].team or "" if key in self.teammates else key)
+
+    def people_of(self, key: str) -> list[PartyMember]:
+        """Those who play for this member: its teammates who are not removed, or else itself."""
+        if key not in self.teams:
+            return [self.members[key]] if key in self.members else []
+        return [p for p in self.teammates.values() if p.team == key and p.status != "removed"]
 
     @property
     def game(self) -> log.Game:
@@ -151,8 +188,13 @@ class Party:
         return latest if latest and not latest.end else None
 
     def key_of(self, player: str) -> str:
-        """`player` is a member's name, or one like it, or the start of their key."""
-        members = self.members.values()
+        """`player` is a teammate's or a member's name, or one like it, or the start of a key."""
+        # A team of one has its player's name.
+        taken = {each.name for each in self.teammates.values()}
+        others = (
+            m for m in self.members.values() if m.key not in self.teams or m.name not in taken
+        )
+        members = [*self.teammates.values(), *others]
         found = (
             [m for m in members if names.same(m.called, player)]
             or [m for m in members if names.same(m.name, player)]
@@ -259,10 +301,18 @@ class Party:
                     len(self.members) + 1, key, name, kind, own_name=name
                 )
                 self.met[key] = Counter()
-                self._tell_apart()
+                _tell_apart(self.members)
             case log.Renamed(key, name):
                 self.members[key].name = name
-                self._tell_apart()
+                _tell_apart(self.members)
+            case log.InTeams(size):
+                self.team_size = size
+            case log.Teammate(key, name, team, status):
+                new = PartyMember(len(self.teammates) + 1, key, name, "phone", own_name=name)
+                person = self.teammates.setdefault(key, new)
+                person.name, person.team, person.status = name, team, status
+                self.teams |= {team} if team else set()
+                _tell_apart(self.teammates)
             case log.StatusChanged(key, status, is_idle):
                 self.members[key].status, self.members[key].is_idle = status, is_idle
             case log.HeadStartGiven(key, attempts) if attempts < self.opened.rules.max_attempts:
@@ -347,12 +397,6 @@ class Party:
             case _:
                 raise log.LogDamage
 
-    def _tell_apart(self) -> None:
-        for key, called in names.told_apart(
-            {key: m.name for key, m in self.members.items()}
-        ).items():
-            self.members[key].called = called
-
     def _end(self, fact: log.Decided | log.Walkover) -> None:
         pairing = self.open.pop(fact.pairing)
         pairing.end = fact
@@ -382,6 +426,8 @@ class Party:
         head_start = ("host" if lead > 0 else "guest", abs(lead)) if lead else None
         rules = replace(self.opened.rules, head_start=head_start, one_way=bool(self.keeper))
         pairing = Pairing(len(self.pairings) + 1, keys, called, rules, round)
+        for side in (side for side in SIDES if keys[side] in self.teams):
+            pairing.teammates[side] = tuple(each.key for each in self.people_of(keys[side]))
         self.pairings[pairing.number] = self.open[pairing.number] = pairing
         self._latest[host] = self._latest[guest] = pairing
         return pairing

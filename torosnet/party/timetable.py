@@ -69,5 +69,8 @@ class Timetable:
         if self.end is None:
             return True
         # However short the party, its first matches are begun.
-        expected = fmean(self._lengths) if self._lengths else min(usual, self.end / 2)
-        return self.now + expected <= self.end
+        return self.now + self.expected(min(usual, self.end / 2)) <= self.end
+
+    def expected(self, usual: float) -> float:
+        """Seconds for one more, going by those so far or else by the `usual`."""
+        return fmean(self._lengths) if self._lengths else usual

@@ -1,7 +1,7 @@
 """What a party shows. A `PartyView` is the same for everyone, and holds no secret."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -12,13 +12,19 @@ from torosnet.core.entries import Count, Hex32, Name
 from torosnet.core.referee import Referee
 from torosnet.core.rules import OTHER, SIDES, Attempt, Rules, SideName
 from torosnet.core.standings import Standing
+from torosnet.core.verdict import Round
 from torosnet.party import log
+from torosnet.party.actions import Door
+from torosnet.party.awards import Feat
 from torosnet.party.stalling import Countdown
 from torosnet.party.state import Pairing, Party, PartyMember, Phase
 
 _RESULTS_SHOWN = 5
 
 Presence = Literal["playing", "waiting", "absent", "away", "left", "removed"]
+# What comes for a member who has no match now: perhaps more play, a Swiss round sat out, or the
+# podium, because they have played all that there is or because time is nearly up.
+Outlook = Literal["more", "bye", "done", "no_time"]
 
 
 class MemberRow(Struct, frozen=True, omit_defaults=True):
@@ -50,6 +56,17 @@ class MemberRow(Struct, frozen=True, omit_defaults=True):
     # In a race: what each heat has cost, and the time in milliseconds if that breaks a tie.
     heats: tuple[int, ...] = ()
     ms: Count | None = None
+    # The number of their animal and colour. A team has one for each player.
+    looks: tuple[Count, ...] = ()
+
+
+class Teammate(Struct, frozen=True):
+    """`team` is 0 for one who has yet to be dealt."""
+
+    name: str
+    look: Count
+    team: Count
+    presence: Presence
 
 
 class Half(Struct, frozen=True):
@@ -68,6 +85,8 @@ class LiveMatch(Struct, frozen=True):
     is_linked: bool = False
     seconds_left: Count | None = None
     countdown: Countdown | None = None
+    # Whether a secret has yet to be chosen.
+    is_choosing: bool = False
 
 
 class Runner(Struct, frozen=True, omit_defaults=True):
@@ -91,6 +110,15 @@ class Race(Struct, frozen=True):
     runners: tuple[Runner, ...]
 
 
+class Reveal(Struct, frozen=True):
+    """The secret that a side was after, its attempts at it, and whether it `is_cracked`."""
+
+    secret: str
+    attempts: Count
+    is_cracked: bool
+    head_start: Count = 0
+
+
 class PairingResult(Struct, frozen=True):
     """How a pairing ended."""
 
@@ -103,6 +131,24 @@ class PairingResult(Struct, frozen=True):
     # For a run: what it costs, and the attempts in which it was cracked, if it was.
     cost: int | None = None
     cracked_in: Count | None = None
+    # The last round that was played to its end and revealed, and the rounds that each side won.
+    reveals: dict[SideName, Reveal] = {}
+    wins: tuple[Count, Count] = (0, 0)
+
+
+class Award(Struct, frozen=True):
+    name: str
+    feat: Feat
+
+
+class PastPlace(Struct, frozen=True):
+    """A row of the last evening's table."""
+
+    rank: Count
+    name: str
+    score: int
+    is_a_race: bool
+    looks: tuple[Count, ...]
 
 
 class PartyView(Struct, frozen=True):
@@ -130,6 +176,21 @@ class PartyView(Struct, frozen=True):
     minutes_left: Count | None = None
     # In the lobby of a league that could not end in an evening, the minutes that it would take.
     too_long: Count | None = None
+    door: Door = "open"
+    # In a party of teams: their size, the people, and in the lobby the teams that can be chosen.
+    team_size: Count | None = None
+    teammates: tuple[Teammate, ...] = ()
+    teams: tuple[Count, ...] = ()
+    # How much of the evening has been played, of how much: in matches, rounds or heats.
+    progress: tuple[Count, Count] = (0, 0)
+    # About how many minutes the rest will take.
+    estimate: Count | None = None
+    # Whoever has the bye in this Swiss round.
+    bye: str | None = None
+    # The result that has just come. While there is one, the podium waits.
+    moment: PairingResult | None = None
+    awards: tuple[Award, ...] = ()
+    last_evening: tuple[PastPlace, ...] = ()
 
 
 class Assignment(Struct, frozen=True):
@@ -168,25 +229,63 @@ class Place(Struct, frozen=True):
     is_idle: bool = False
     # In a race: the latest heat's number, and how many there are.
     heat: tuple[Count, Count] | None = None
+    outlook: Outlook = "more"
 
 
-def place_of(party: Party, key: str, ends_at: int | None = None) -> Place | None:
-    if key not in party.members:
+def place_of(
+    party: Party, key: str, ends_at: int | None = None, *, is_out_of_time: bool = False
+) -> Place | None:
+    """A teammate has their team's place, under their own name."""
+    person, member = party.person(key), party.member_for(key)
+    if not person:
         return None
-    return _place(party, key, party.open_for(key), party.last_ended.get(key), ends_at)
+    if not member:
+        return _place(party, person, None, None, None)
+    latest, ended = party.open_for(member.key), party.last_ended.get(member.key)
+    place = _place(party, member, latest, ended, ends_at)
+    if not latest:
+        outlook = _outlook(party, member.key)
+        place = replace(place, outlook="no_time" if is_out_of_time else outlook)
+    if person is member:
+        return place
+    is_seated = latest and key in latest.teammates[latest.side_of(member.key)]
+    is_idle = member.is_idle and person.status == "in"
+    return replace(
+        place,
+        name=person.name,
+        status="left" if is_idle else person.status,
+        is_idle=is_idle,
+        assignment=place.assignment if is_seated else None,
+    )
+
+
+def _outlook(party: Party, key: str) -> Outlook:
+    if party.heat_count:
+        return "done" if len(party.heats) == party.heat_count else "more"
+    if rounds := party.opened.swiss_rounds:
+        is_resting = party.sitting_out == key and party.open
+        return "bye" if is_resting else "done" if party.round >= rounds else "more"
+    others = (m for m in party.members.values() if m.key != key and m.is_taking_part)
+    has_more = party.phase == "gathering" or any(m.key not in party.met[key] for m in others)
+    return "more" if has_more else "done"
 
 
 def keepers_place(party: Party, run: Pairing) -> Place:
     """For the keeper of one run, the party is over when the run is."""
+    keeper = party.player(run.keys["host"])
     if run.end:
-        return replace(_place(party, run.keys["host"], None, run, None), phase="over")
-    return _place(party, run.keys["host"], run, None, None)
+        return replace(_place(party, keeper, None, run, None), phase="over")
+    return _place(party, keeper, run, None, None)
 
 
 def _place(
-    party: Party, key: str, latest: Pairing | None, ended: Pairing | None, ends_at: int | None
+    party: Party,
+    member: PartyMember,
+    latest: Pairing | None,
+    ended: Pairing | None,
+    ends_at: int | None,
 ) -> Place:
-    member, assignment = party.player(key), None
+    key, assignment = member.key, None
     if latest:
         side, names = latest.side_of(key), latest.names
         other = OTHER[side]
@@ -203,7 +302,7 @@ def _place(
         phase=party.phase,
         rules=party.opened.rules,
         clock=party.opened.clock,
-        member=member.number,
+        member=0 if key in party.teammates else member.number,
         name=member.name,
         status=member.status,
         assignment=assignment,
@@ -220,19 +319,27 @@ def result_of(pairing: Pairing, party: Party) -> PairingResult:
     result = PairingResult(
         pairing.number, names, pairing.winner, pairing.is_walkover, cheater, both
     )
+    if rounds := [r for r in (pairing.verdict.rounds if pairing.verdict else ()) if r.is_checked]:
+        host, guest = (sum(each.winner == side for each in rounds) for side in SIDES)
+        result = replace(result, reveals=dict(_reveals(pairing, rounds[-1])), wins=(host, guest))
     if party.keeper:
         return replace(result, cost=party.cost_of(pairing), cracked_in=pairing.cracked_in)
     return result
 
 
+def _reveals(pairing: Pairing, last: Round) -> Iterator[tuple[SideName, Reveal]]:
+    for side in SIDES:
+        if secret := last.hand(OTHER[side]).secret:
+            hand = last.hand(side)
+            attempts, is_cracked = len(hand.attempts), hand.state == "cracked"
+            head_start = attempts - pairing.rules.cost(side, attempts)
+            yield side, Reveal(secret, attempts, is_cracked, head_start)
+
+
 def view_of(
-    party: Party,
-    table: list[Standing],
-    present: Collection[str],
-    wanted: int | None,
-    last_champions: tuple[str, ...],
+    party: Party, table: list[Standing], present: Collection[str], looks: Mapping[str, int]
 ) -> PartyView:
-    """Without what changes from one attempt to the next."""
+    """All that follows from the log and from who is here. `looks` are by each person's key."""
     opened = party.opened
     results = (result_of(each, party) for each in reversed(party.ended[-_RESULTS_SHOWN:]))
     return PartyView(
@@ -242,12 +349,14 @@ def view_of(
         clock=opened.clock,
         round=party.round,
         swiss_rounds=opened.swiss_rounds,
-        wanted=wanted,
-        rows=tuple(_rows(party, table, present)),
+        wanted=None,
+        rows=tuple(_rows(party, table, present, looks)),
         live=(),
         results=tuple(results),
         next=tuple(_next(party, present)),
-        last_champions=last_champions,
+        last_champions=(),
+        team_size=party.team_size,
+        bye=party.members[party.sitting_out].called if party.sitting_out and party.open else None,
     )
 
 
@@ -280,7 +389,7 @@ def race(party: Party, runners: Iterable[Runner]) -> Race:
 
 def attempts_shown(matches: int) -> int:
     """The fewer the matches, the more of each there is room for."""
-    return max(1, 10 // max(matches, 1))
+    return max(1, 8 // max(matches, 1))
 
 
 def halves(party: Party, pairing: Pairing, referee: Referee) -> tuple[Half, Half]:
@@ -298,9 +407,14 @@ def halves(party: Party, pairing: Pairing, referee: Referee) -> tuple[Half, Half
     return half(SIDES[0]), half(SIDES[1])
 
 
-def _rows(party: Party, table: list[Standing], present: Collection[str]) -> Iterator[MemberRow]:
-    has_results = any(row.points or row.mean_attempts for row in table)
-    ranked = {row.key: row for row in table} if has_results else {}
+def has_results(table: list[Standing]) -> bool:
+    return any(row.points or row.mean_attempts for row in table)
+
+
+def _rows(
+    party: Party, table: list[Standing], present: Collection[str], looks: Mapping[str, int]
+) -> Iterator[MemberRow]:
+    ranked = {row.key: row for row in table} if has_results(table) else {}
     totals = Counter(row.attempts for row in table)
     for key in dict.fromkeys([*ranked, *party.members]):
         member, row = party.members[key], ranked.get(key)
@@ -309,9 +423,10 @@ def _rows(party: Party, table: list[Standing], present: Collection[str]) -> Iter
             key in party.last_ended or party.open_for(key) or key in party.byes
         ):
             continue
-        who = MemberRow(member.number, member.called, _presence(party, member, present))
+        who = MemberRow(member.number, member.called, presence(party, member, present))
         who = replace(who, head_start=member.head_start, is_idle=member.is_idle)
-        who = replace(who, is_a_phone=member.kind == "phone")
+        own = tuple(looks[each.key] for each in party.people_of(key))
+        who = replace(who, is_a_phone=member.kind == "phone", looks=own)
         if row and row.seconds is not None and totals[row.attempts] > 1:
             who = replace(who, ms=round(1000 * row.seconds))
         yield _with_results(who, row) if row else who
@@ -334,7 +449,7 @@ def _with_results(who: MemberRow, row: Standing) -> MemberRow:
     )
 
 
-def _presence(party: Party, member: PartyMember, present: Collection[str]) -> Presence:
+def presence(party: Party, member: PartyMember, present: Collection[str]) -> Presence:
     if member.status != "in":
         return member.status
     if member.key not in present:
@@ -348,7 +463,7 @@ def _next(party: Party, present: Collection[str]) -> Iterator[tuple[str, str]]:
         return
     busy = [key for pairing in party.open.values() for key in pairing.keys.values()]
     for member in party.members.values():
-        if _presence(party, member, present) == "waiting" and (
+        if presence(party, member, present) == "waiting" and (
             other := next((key for key in busy if key not in party.met[member.key]), None)
         ):
             busy.remove(other)

@@ -27,6 +27,7 @@ _CLAIMED = N_(
     "{name} is a player of this computer. If that is you, ask for a yes at the computer. "
     "If not, choose another name."
 )
+_AT_THE_DOOR = N_("The organiser agrees to each name first. Wait a moment, {name}.")
 _ALIKE = N_(
     "That looks like the name of another player, {like}. Choose another name, or ask for a yes "
     "at the computer."
@@ -34,11 +35,15 @@ _ALIKE = N_(
 
 
 class Phone(Struct, frozen=True):
-    """A browser's id, and the name typed in it. It `insists` when the name has just been sent."""
+    """A browser's id, and the name typed in it. It `insists` when the name has just been sent.
+
+    A party's remote needs no yes, since it could give one itself.
+    """
 
     browser: str
     name: str | None
     insists: bool = False
+    is_the_remote: bool = False
 
 
 class Seated(Struct, frozen=True):
@@ -55,11 +60,16 @@ class Newcomers:
     """A browser is the players that it has made, and those that it was allowed to take."""
 
     def __init__(
-        self, data_dir: DataDir, announce: Callable[[NameAsked | NameSettled], None]
+        self,
+        data_dir: DataDir,
+        announce: Callable[[NameAsked | NameSettled], None],
+        asks_about_all: Callable[[], bool] = bool,
     ) -> None:
         self.questions = NameQuestions(announce)
         self._players = data_dir.local_players
         self._timer: asyncio.TimerHandle | None = None
+        # Says whether every name needs a yes, and not only one that is in use.
+        self._asks_about_all = asks_about_all
 
     def keys_of(self, browser: str) -> list[str]:
         return self._players.keys_of_browser(browser)
@@ -90,7 +100,7 @@ class Newcomers:
             raise
         name = known.name if known else name
         asked = self._question(phone, name, known, seated)
-        if asked.claims or asked.like:
+        if (asked.claims or asked.like or self._asks_about_all()) and not phone.is_the_remote:
             self._need_a_yes(phone, asked)
         else:
             self.questions.count_a_try(monotonic())
@@ -101,7 +111,8 @@ class Newcomers:
 
     def admit_computer(self, player: Player, seated: Sequence[Seated]) -> None:
         """A computer has a key of its own, so only its name can need a yes."""
-        if like := _look_alike(player.name, (s.name for s in seated if s.key != player.key)):
+        like = _look_alike(player.name, (s.name for s in seated if s.key != player.key))
+        if like or self._asks_about_all():
             asked = NameAsked(names.shown(player.name), "computer", like=like)
             # A computer stops when it is told no, so one that is back has been started again.
             standing = self.questions.ask(player.key, asked, monotonic(), insists=True)
@@ -154,8 +165,10 @@ class Newcomers:
             raise InputError("name_taken", _BEHIND, name=asked.player)
         if standing == "open" and asked.claims:
             raise InputError("name_asked", _CLAIMED, name=asked.player)
-        if standing == "open":
+        if standing == "open" and asked.like:
             raise InputError("name_asked", _ALIKE, like=asked.like)
+        if standing == "open":
+            raise InputError("name_asked", _AT_THE_DOOR, name=asked.player)
 
     def _keep_lapsing(self) -> None:
         def lapse() -> None:

@@ -124,6 +124,10 @@ class InterfaceSeat(Seat):
         """Pass on what another seat's `act` or `refuse` has already checked."""
         self._submit(checked)
 
+    def through(self, submit: Submit) -> "InterfaceSeat":
+        """The same seat, with its actions given to `submit` instead."""
+        return InterfaceSeat(self._inbox, submit)
+
 
 class SharedKeyboard:
     """`seat` is that of whoever must move. Nothing of the other's passes through it meanwhile."""

@@ -18,7 +18,7 @@ from torosnet.runtime.options import Options
 from torosnet.runtime.seat import InterfaceSeat, SharedKeyboard
 from torosnet.runtime.writers import MatchWriter
 from torosnet.store.entries_and_secrets import WebState
-from torosnet.waiting import Task
+from torosnet.waiting import Condition, Task
 
 
 class Session:
@@ -100,6 +100,10 @@ class Session:
         """Wait until all is saved and closed. Cancelling this wait does not cut that short."""
         if self._running:
             await asyncio.wait([self._running])
+
+    async def until(self, condition: Condition) -> None:
+        """Or until play stops."""
+        await self.driver.until(condition)
 
     async def play(self) -> Verdict | None:
         """Run to the end, with nobody at the seat."""

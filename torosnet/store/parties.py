@@ -20,6 +20,8 @@ from torosnet.core.referee import Referee
 from torosnet.core.verdict import Verdict
 from torosnet.errors import N_, InputError, StorageError, TorosnetError
 from torosnet.party import log, stored
+from torosnet.party.actions import Door
+from torosnet.party.past import Past
 from torosnet.party.state import Pairing, Party
 from torosnet.party.stored import StoredParty
 from torosnet.store import database, files, records
@@ -75,6 +77,9 @@ class PartyMemory(Struct, frozen=True, omit_defaults=True):
     web_port: Port | None = None
     tokens: dict[str, str] = {}
     last_champions: tuple[str, ...] = ()
+    door: Door = "open"
+    # Whether the organiser plays at this computer's keyboard.
+    plays_here: bool = False
     # The rest is about the latest party. `folder` is None once its end has been shown.
     party: str | None = None
     folder: str | None = None
@@ -122,6 +127,12 @@ class Parties:
     def remember(self, memory: PartyMemory) -> None:
         if memory != self.recall():
             self._data_dir.items.put("party", "latest", memory)
+
+    def past(self) -> Past:
+        return self._data_dir.items.get("party", "past", Past) or Past()
+
+    def remember_past(self, past: Past) -> None:
+        self._data_dir.items.put("party", "past", past)
 
     def folders(self) -> dict[str, PartyFolder]:
         """By the party's id. A folder that was emptied and used again is its latest party's."""

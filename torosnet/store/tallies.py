@@ -80,6 +80,13 @@ class Tallies:
         shares = (tally for _match, _side, tally in self._shares() if tally.date >= (since or ""))
         return standings.rank([*tallies, *shares])
 
+    def between(self, key: str, opponent: str) -> tuple[int, int, int]:
+        """The player's proved wins, draws and losses against this opponent."""
+        sums = "total(wins), total(draws), total(losses)"
+        query = f"SELECT {sums} FROM tallies WHERE (key, opponent) = (?, ?)"
+        wins, draws, losses = map(int, self._rows(query, key, opponent)[0])
+        return wins, draws, losses
+
     def career(self, key: str) -> Career:
         shares = [share for share in self._shares() if share[2].key == key]
         query = (

@@ -3,7 +3,7 @@
   const faults = [];
   const isShown = (element) => element.getClientRects().length > 0;
   const name = (element) => `${element.id || element.className}: ${element.textContent.slice(0, 30)}`;
-  const root = document.querySelector("#dialog:not([hidden])") || document.body;
+  const root = document.querySelector("#dialog:not([hidden]), #remote:not([hidden])") || document.body;
 
   // The part of a box that its ancestors let through, and whether any of them hides the rest for good.
   function visible(box, from) {

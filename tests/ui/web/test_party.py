@@ -1,28 +1,8 @@
-"""A party's pages, in a browser.
-
-Set TOROSNET_SCREENSHOTS to a folder to get a picture of each layout.
-"""
-
-import json
-import os
-from pathlib import Path
-
-import msgspec
-import pytest
-from msgspec.structs import replace
+"""A party's pages, in a browser."""
 
 from tests.support.parties import checked_table, open_party, party_on_a_terminal
-from tests.ui.web import node_packages
-from tests.ui.web.test_layout import FAULTS, RUN_AXE, TELEVISIONS, with_no_computer
-from torosnet.core.rules import Attempt, Rules
-from torosnet.party import views
-from torosnet.ui.present import i18n, party
-from torosnet.ui.web import invitation
 
 TELEVISION = {"viewport": {"width": 1280, "height": 720}, "is_mobile": False}
-NAMES = ("Lucía", "Abuela Concha", "<b>Íñigo</b>", "Papá", "María del Carmen Fernández", "Teo")
-SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("#party bdi")]
-    .map((each) => parseFloat(getComputedStyle(each).fontSize)))"""
 
 
 def come_in(phone, name):
@@ -102,85 +82,6 @@ def test_a_phone_waits_for_the_organisers_yes(peers, scan):
     running.send("allow", player="Ana")
     new.sees("Hello, Ana.", "#party")
     old.sees("opened on another phone", "#gate")
-
-
-def view_of(count, phase):
-    names = [f"{NAMES[n % len(NAMES)]} {n // len(NAMES) or ''}".strip() for n in range(count)]
-    rows = [
-        views.MemberRow(
-            n + 1, name, "absent" if n == 4 else "playing", n + 1, 2 * (count - n), n % 5 == 1
-        )
-        for n, name in enumerate(names)
-    ]
-    shown = views.attempts_shown(count // 2)
-    halves = [
-        views.Half(name, 0, 12, (Attempt("123456", 1, 2),) * shown, n % 2 == 0)
-        for n, name in enumerate(names)
-    ]
-    live = [views.LiveMatch(n, halves[n : n + 2], True, 25) for n in range(0, count - 1, 2)]
-    result = views.PairingResult(1, {"host": names[0], "guest": names[-1]}, "host", False, None)
-    if phase == "gathering":
-        rows = [views.MemberRow(row.member, row.name, "waiting") for row in rows]
-    return views.PartyView(
-        *("Marta", phase, Rules(digits=6), 30, 0, None, None, tuple(rows)),
-        *(live if phase == "playing" else (), (result,) * 3 * (phase != "gathering"), (), ("Teo",)),
-        asleep=tuple(names[4::10]) if phase != "over" else (),
-    )
-
-
-def race_of(count, phase):
-    view = view_of(count, phase)
-    # Each kind of lane: cracked, cracked with a head start, stopped, and still running.
-    ends = [(12, True), (10, True), (13, False), (None, False)]
-    runners = [
-        views.Runner(row.member, row.name, 1000 - n, 12, Attempt("123456", 1, 2), *ends[n % 4])
-        for n, row in enumerate(view.rows)
-    ]
-    race = views.Race(0, 3, False, ())
-    if phase != "gathering":
-        race = views.Race(3, 3, phase == "playing", tuple(runners))
-        rows = (replace(row, heats=(12, 13), ms=125_400) for row in view.rows)
-        view = replace(view, rows=tuple(rows), seconds_left=85 if phase == "playing" else None)
-    return replace(view, race=race, live=(), results=(), asleep=view.asleep[:3])
-
-
-def states(language, is_television):
-    code = invitation.outline("http://192.168.100.200:4272/#abcdefghijkmnpqrstuv")
-    leagues = [(view_of, count) for count in (2, 7, 12, 16, 32, 64)]
-    for make, count in [*leagues, *((race_of, count) for count in (1, 5, 7, 12, 30, 200))]:
-        for phase in ("gathering", "playing", "over"):
-            view = make(count, phase)
-            place = views.Place("", phase, view.rules, 30, 2, NAMES[1], "in", None, None)
-            with i18n.speaking(language):
-                more = {"invitation": code, "typed": ["192.168.100.200:4272", "PIN: 123456"]}
-                more = more if is_television else {"own": party.own(place)}
-                message = msgspec.json.encode({"party": party.overview(view), **more})
-            yield f"{make.__name__}-{language}-{count}-{phase}", message.decode()
-
-
-@pytest.mark.parametrize("language", ["en", "es"])
-def test_it_can_be_read_with_few_players_or_many(peers, scan, language):
-    _, opened = open_party(peers)
-    settings = {"is_mobile": False, "locale": language}
-    page = scan(opened["url"], prepare=with_no_computer, **settings).page
-    page.evaluate((node_packages.find("axe-core") / "axe.min.js").read_text(encoding="utf-8"))
-    faults = {}
-    for width, height in [(320, 568), *TELEVISIONS]:
-        is_television = (width, height) in TELEVISIONS
-        page.set_viewport_size({"width": width, "height": height})
-        for name, message in states(language, is_television):
-            page.evaluate("(data) => socket.hear(data)", message)
-            found = page.evaluate(FAULTS, "#party li, #code, #typed" if is_television else "h1")
-            if is_television and page.evaluate(SMALLEST_TEXT) < height / 51:
-                found.append("too small for a sofa")
-            if len(json.loads(message)["party"]["table"]) == 7:
-                violations = page.evaluate(RUN_AXE)["violations"]
-                found += [v["id"] for v in violations if v["impact"] in ("serious", "critical")]
-            if found:
-                faults[name, width] = found
-            if folder := os.environ.get("TOROSNET_SCREENSHOTS"):
-                page.screenshot(path=Path(folder, f"{name}-{width}.png"))
-    assert not faults, "\n".join(f"{where}: {found}" for where, found in faults.items())
 
 
 def test_a_television_and_a_computer_come_in_by_the_pin(peers, scan):

@@ -143,7 +143,9 @@ class Entrant:
             self._lose(pairing, error)
             return True
         options = replace(self.options, bot=self._new_bot and self._new_bot())
-        session = Session.of(match.driver, options, match.stay_linked, match.follow_the_party)
+        session = Session.of(
+            match.driver, options, match.stay_linked, match.follow_the_party, match.leave_if_asked
+        )
         # An interface may go on showing the result, and the party must not wait for that.
         handing_in = asyncio.create_task(match.hand_in_at_the_end())
         try:
@@ -159,7 +161,11 @@ class Entrant:
         ending = session.seat.last_ending if session.seat else None
         event = ending and ending.event
         reason = event.reason if isinstance(event, events.MatchOver) else "quit"
-        if session.stopped.is_set() or (reason == "quit" and not match.has_ended_at_party):
+        if (
+            match.driver.machine.is_leaving_the_party
+            or session.stopped.is_set()
+            or (reason == "quit" and not match.has_ended_at_party)
+        ):
             return False
         if reason == "fault":
             self._lose(pairing, None)
@@ -209,6 +215,7 @@ class Entrant:
             # Another computer's party could say `one_computer` falsely.
             one_process=due.one_computer and self.is_local,
             offers_rematch=False,
+            can_leave_party=not self.is_local,
             waits_to_be_shown=self.is_a_phone,
             # The party's own time limit takes the place of waiting for the opponent.
             their_time=None,
@@ -336,6 +343,12 @@ class _Match:
             self.driver.step()
         await self.driver.until(lambda: not self.driver.link, LAST_ENTRIES_TIME)
         self.driver.quit()
+
+    async def leave_if_asked(self) -> None:
+        """The party is told at once, so that it does not pair the player again."""
+        await self.driver.changes.until(lambda: self._side.is_leaving_the_party)
+        self._party.leave_after_the_match()
+        self._entrant.driver.step()
 
     async def hand_in_at_the_end(self) -> None:
         """Give the party any entry that was signed with no link, such as a resignation."""

@@ -15,6 +15,7 @@ from torosnet.core.crypto import SigningKey
 from torosnet.core.verdict import Player
 from torosnet.engine.messages import refusal
 from torosnet.errors import (
+    N_,
     BotError,
     InputError,
     NoGameError,
@@ -27,17 +28,19 @@ from torosnet.party import actions, events, games, views
 from torosnet.party.entrant import EntrantMachine
 from torosnet.party.machine import BeginParty, KeeperWanted, PartyConfig, PartyMachine
 from torosnet.party.messages import ForPairing, OwnStatus
+from torosnet.party.past import Past
 from torosnet.party.state import Party, PartyMember
 from torosnet.runtime import game_server, local_link
 from torosnet.runtime.driver import Driver, Link
 from torosnet.runtime.newcomers import Newcomers, Phone, Seated, key_lost
 from torosnet.runtime.options import Options
-from torosnet.runtime.party import opening
+from torosnet.runtime.party import keyboard, opening
 from torosnet.runtime.party.crowd import collect_in_the_rest, room_for_a_crowd
 from torosnet.runtime.party.entrant import REST_TIME, Entrant, NewBot
 from torosnet.runtime.party.opening import PartyWriter, Settings
 from torosnet.runtime.party.server import PartyServer
 from torosnet.runtime.party.synced_link import after_syncing
+from torosnet.runtime.seat import InterfaceSeat
 from torosnet.runtime.session import Session
 from torosnet.store.data_dir import DataDir
 from torosnet.store.parties import Parties, PartyMemory
@@ -57,8 +60,12 @@ class Pages(Protocol):
     def invite(self, invitation: events.PartyOpen) -> events.PartyOpen:
         """The invitation with the page's addresses added."""
 
-    async def play(self, key: str, session: Session) -> None:
-        """Run this phone's match to its end."""
+    async def play(self, people: list[Player], session: Session) -> None:
+        """Run the match of a phone, or of a team of them, to its end."""
+
+    def replace_the_remote(self) -> None: ...
+
+    async def open_the_television(self) -> None: ...
 
 
 class PartyHost:
@@ -95,20 +102,24 @@ class PartyHost:
         self.data_dir, self.bind, self._opened, self._stays = data_dir, bind, opened, stays
         memory, key = opened.writer.memory, data_dir.key
         config = PartyConfig(
-            key, memory.wanted, memory.last_champions, clock.utc_time, memory.minutes, memory.played
+            *(key, memory.wanted, memory.last_champions, clock.utc_time),
+            *(memory.minutes, memory.played, memory.door, parties.past()),
         )
         self._machine = PartyMachine(config, opened.party, opened.end_of_log, opened.records)
         self.writer: PartyWriter = opened.writer
         self._driver = Driver(self._machine, self.writer)
         self._driver.listeners.append(self._hear)
         self.changes = self._driver.changes
-        self.newcomers = Newcomers(data_dir, self.announce)
+        self.newcomers = Newcomers(data_dir, self.announce, lambda: self._machine.asks_at_the_door)
         self._server = PartyServer(self, key, memory.code, bind, listener)
         self._syncer = Syncer(data_dir.connection, data_dir.database_path)
         self._pages: Pages | None = None
         self._entrants: dict[str, Entrant] = {}
         # The computers that have lost their links.
         self._unlinked: set[str] = set()
+        # The match that each phone, or the organiser at the keyboard, is playing now.
+        self._sessions: dict[str, Session] = {}
+        self._last_own_match: Session | None = None
         self._invitation: events.PartyOpen | None = None
         self._events: asyncio.Queue[events.PartyEvent | None] = asyncio.Queue()
 
@@ -119,6 +130,26 @@ class PartyHost:
     @property
     def view(self) -> views.PartyView:
         return self._machine.view
+
+    @property
+    def past(self) -> Past:
+        return self._machine.past
+
+    @property
+    def at_the_keyboard(self) -> str | None:
+        """The organiser's key, if they play here too."""
+        return self._machine.at_the_keyboard
+
+    @property
+    def own_match(self) -> Session | None:
+        """The match that waits for the organiser at the keyboard."""
+        session = self._sessions.get(self.at_the_keyboard or "")
+        return session if session and not session.driver.is_finished else None
+
+    @property
+    def is_own_match_due(self) -> bool:
+        """A match that the organiser has got up from is due only when they ask for it."""
+        return self.own_match not in (None, self._last_own_match)
 
     @property
     def is_stopping(self) -> bool:
@@ -181,9 +212,32 @@ class PartyHost:
             self.newcomers.answer(action)
         elif isinstance(action, actions.AllowAll):
             self.newcomers.allow_all()
+        elif isinstance(action, actions.NewRemote | actions.OpenTelevision):
+            self._act_on_the_pages(action)
         elif not self.is_closed:
             self._machine.act(action)
+            if isinstance(action, actions.Readmit):
+                self._seat(self.party.member_for(self.party.key_of(action.player)))
             self._driver.step()
+
+    def place_of(self, key: str) -> views.Place | None:
+        return self._machine.place_of(key)
+
+    def play_here(self) -> None:
+        """Have the organiser come in as a player, at this computer's keyboard."""
+        opened = self.party.opened
+        self._machine.arrive(opened.key, opened.name, "phone")
+        self._machine.at_the_keyboard, self._last_own_match = opened.key, None
+        self.writer.remember(plays_here=True)
+        self._seat(self.party.member_for(opened.key))
+        self.set_status(opened.key, "in")
+
+    def take_own_seat(self) -> InterfaceSeat:
+        """At the `own_match`."""
+        person = self.party.person(self.at_the_keyboard or "")
+        assert self.own_match and person
+        self._last_own_match = self.own_match
+        return keyboard.seat_at(self.own_match, Player(person.called, person.key))
 
     def stop(self) -> None:
         self._driver.quit()
@@ -200,9 +254,9 @@ class PartyHost:
 
     def admit_phone(self, phone: Phone) -> str | None:
         """Its key, or None if it must give a name. A browser is one player, whatever it sends."""
-        members, players = self.party.members, self.data_dir.local_players
-        own = (members[key] for key in self.newcomers.keys_of(phone.browser) if key in members)
-        member = next((each for each in own if each.kind == "phone"), None)
+        own = map(self.party.person, self.newcomers.keys_of(phone.browser))
+        member = next((each for each in own if each and each.kind == "phone"), None)
+        players = self.data_dir.local_players
         if member and (member.key in self._entrants or players.holds(member.key)):
             player: Player | None = Player(member.name, member.key)
         elif self.party.phase == "over":
@@ -210,11 +264,13 @@ class PartyHost:
         elif member and phone.name is None:
             raise key_lost(member.called)
         else:
-            check = partial(self._machine.check_may_enter, kind="phone")
+            check = partial(
+                self._machine.check_may_enter, kind="phone", is_invited=phone.is_the_remote
+            )
             player = self.newcomers.admit_phone(phone, self._seated, check)
         if player:
             self._machine.arrive(player.key, player.name, "phone")
-            self._seat(self.party.members[player.key])
+            self._seat(self.party.member_for(player.key))
             self._driver.step()
         return player.key if player else None
 
@@ -268,6 +324,15 @@ class PartyHost:
         receive, lost = partial(machine.receive, number), partial(machine.disconnected, number)
         async with nullcontext(link) if is_local else after_syncing(link, self.synced) as used:
             await self._driver.listen(number, used, receive, lost)
+
+    def _act_on_the_pages(self, action: actions.NewRemote | actions.OpenTelevision) -> None:
+        if not (self._pages and self._invitation):
+            raise InputError("not_now", N_("This party has no pages for phones yet."))
+        if isinstance(action, actions.OpenTelevision):
+            self.start(self._pages.open_the_television)
+        else:
+            self._pages.replace_the_remote()
+            self._invite(self._invitation.addresses)
 
     async def _drive(self) -> None:
         with room_for_a_crowd(), self._syncer.in_use():
@@ -323,21 +388,29 @@ class PartyHost:
         elif not isinstance(event, BeginParty):
             if isinstance(event, events.HeatOver):
                 self.start(collect_in_the_rest)
+            elif isinstance(event, events.TeamFormed):
+                self._seat(self.party.members.get(event.key))
             self.announce(event)
         elif self._invitation:
             self._invite(self._invitation.addresses)
 
-    def _seat(self, member: PartyMember) -> None:
-        """Have a phone or a bot play from this computer, unless it already does."""
-        key, bot = member.key, self.writer.memory.bots.get(member.key)
-        if key in self._entrants or member.kind == "computer" or member.status == "removed":
+    def _seat(self, member: PartyMember | None) -> None:
+        """Have a phone, a team or a bot play from this computer, unless it already does."""
+        if not member or member.key in self._entrants:
             return
-        if not self.data_dir.local_players.holds(key):
+        key, bot, teams = member.key, self.writer.memory.bots.get(member.key), self._machine.teams
+        if member.kind == "computer" or member.status == "removed":
+            return
+        if teams and (number := teams.number_of(key)):
+            if self.party.phase != "over":
+                self._entrants[key] = _Team(self, teams.key(number))
+                self.start(partial(self._play_for_phones, key))
+        elif not self.data_dir.local_players.holds(key):
             self.report(key_lost(member.called))
             self._machine.stop_waiting_for(key)
         elif member.kind == "phone":
             self._entrants[key] = _LocalEntrant(self, self.data_dir.local_players.key_for(key))
-            self.start(partial(self._play_for_a_phone, key))
+            self.start(partial(self._play_for_phones, key))
         elif bot:
             self._machine.arrive(key, member.name, "bot")
             with suppress(TorosnetError):
@@ -354,16 +427,37 @@ class PartyHost:
         """Keep the secret of one run, and answer its guesses."""
         await _Keeper(self, games.keeper_of(self.data_dir.key), run).run(Session.play)
 
-    async def _play_for_a_phone(self, key: str) -> None:
-        play = partial(self._pages.play, key) if self._pages else Session.play
+    async def _play_for_phones(self, key: str) -> None:
+        play = partial(self._play_on_phones, key)
         # This is refused if the same player comes to a later party from a computer.
         with suppress(NoGameError):
             await self._entrants[key].run(play, REST_TIME)
         # The page has no button to quit. If a phone asks to anyway, its match is opened again.
         await asyncio.sleep(1)
         del self._entrants[key]
-        if member := self.party.members.get(key):
-            self._seat(member)
+        self._seat(self.party.members.get(key))
+
+    async def _play_on_phones(self, key: str, session: Session) -> None:
+        """Only those who were in a team when it was paired are seated."""
+        party, due = self.party, self._entrants[key].machine.pairing
+        pairing = party.pairings[due.pairing] if due and due.party == party.id else None
+        keys = pairing.teammates.get(pairing.side_of(key), (key,)) if pairing else ()
+        people = [Player(each.called, each.key) for each in map(party.person, keys) if each]
+        if key in party.teams:
+            self.start(partial(self._share_the_result, session, key, people))
+        self._sessions |= dict.fromkeys(keys, session)
+        self.changes.notify()
+        try:
+            await (self._pages.play(people, session) if self._pages else session.play())
+        finally:
+            for each in (each for each in keys if self._sessions.get(each) is session):
+                del self._sessions[each]
+
+    async def _share_the_result(self, session: Session, team: str, people: list[Player]) -> None:
+        """Put a team's match in the history of each of its players."""
+        await session.until(lambda: session.seat and session.seat.view.match)
+        if session.seat and (match := session.seat.view.match):
+            self.data_dir.members.add(match, team, people)
 
     async def _play_for_a_bot(self, key: str, name: str) -> None:
         """A bot that cannot be loaded leaves the party, and costs nobody else anything."""
@@ -387,7 +481,7 @@ class PartyHost:
     def _seated(self) -> list[Seated]:
         opened, members, is_present = (
             self.party.opened,
-            self.party.members,
+            self.party.people,
             self._machine.is_present,
         )
         seated = [
@@ -403,13 +497,14 @@ class _LocalEntrant(Entrant):
     """A phone or a bot. It reaches the party as a computer does, but within this process."""
 
     is_local = True
+    # Whether it goes on to the next party.
+    stays = True
 
     def __init__(self, host: PartyHost, key: SigningKey, new_bot: NewBot | None = None) -> None:
         move_time = (host.party.opened.clock or BOT_MOVE_TIME) if new_bot else None
-        options = Options(key=key, move_time=move_time)
-        super().__init__(
-            EntrantMachine(stays=not self.is_a_keeper), host.data_dir, key, options, new_bot
-        )
+        team_size = host.party.team_size if key.public in host.party.teams else None
+        options = Options(key=key, move_time=move_time, team_size=team_size or 1)
+        super().__init__(EntrantMachine(stays=self.stays), host.data_dir, key, options, new_bot)
         self._host, self.is_a_phone = host, not (new_bot or self.is_a_keeper)
 
     async def connect(self) -> Link:
@@ -436,10 +531,16 @@ class _LocalEntrant(Entrant):
         self._host.replay(pairing)
 
 
+class _Team(_LocalEntrant):
+    """The phones of one team. At the next party it has another key."""
+
+    stays = False
+
+
 class _Keeper(_LocalEntrant):
     """The host's side of one run. It is gone when the run has ended."""
 
-    is_a_keeper = True
+    is_a_keeper, stays = True, False
 
     def __init__(self, host: PartyHost, key: SigningKey, run: int) -> None:
         super().__init__(host, key)

@@ -19,7 +19,7 @@ from torosnet.core.rules import Rules
 from torosnet.engine.effects import Write
 from torosnet.errors import N_, InputError, StorageError, TorosnetError
 from torosnet.party import events, games, log, stored
-from torosnet.party.machine import BeginParty, CloseParty, RememberTime, SaveLines
+from torosnet.party.machine import BeginParty, CloseParty, RememberDoor, RememberTime, SaveLines
 from torosnet.party.organiser import most_players
 from torosnet.party.state import Party
 from torosnet.runtime.writers import Event, Writer
@@ -53,6 +53,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     swiss_rounds: int | None = None
     heats: int | None = None
     minutes: int | None = None
+    team_size: int | None = None
     wanted: int | None = None
     bots: tuple[WantedBot, ...] = ()
     code: bool = False
@@ -87,7 +88,10 @@ class PartyWriter(Writer):
                 self.go_on_with(party, folder, wanted=wanted, played=0.0)
             case RememberTime(played):
                 self.remember(played=played)
-            case CloseParty(champions):
+            case RememberDoor(door):
+                self.remember(door=door)
+            case CloseParty(champions, past):
+                self._parties.remember_past(past)
                 self.remember(folder=None, last_champions=champions)
             case _:
                 raise NotImplementedError(effect)
@@ -136,7 +140,7 @@ def open_party(data_dir: DataDir, settings: Settings) -> OpenParty:
     )
     code = wordlist.new_code() if settings.code else None
     asked = replace(last, party=None, folder=None, record=record, code=code, wanted=None, bots={})
-    asked = replace(asked, minutes=None, played=0.0)
+    asked = replace(asked, minutes=None, played=0.0, door="open", plays_here=False)
     if settings.is_new:
         memory = asked
     elif last.folder and record in (None, last.record):
@@ -166,9 +170,9 @@ def _begin(data_dir: DataDir, settings: Settings, game: log.Game, memory: PartyM
     end_of_log = log.Log()
     first_line = end_of_log.sign(first, data_dir.key)
     party = Party(first, end_of_log.party_id)
-    if game.heats:
-        party.apply(game)
-        first_line += end_of_log.sign(game, data_dir.key)
+    for fact in games.first_facts(game, settings.team_size):
+        party.apply(fact)
+        first_line += end_of_log.sign(fact, data_dir.key)
     writer = PartyWriter(data_dir, replace(memory, bots={e.key: bot for e, bot in bots.items()}))
     writer.write(BeginParty(party, first_line, memory.wanted))
     return OpenParty(party, end_of_log, writer, is_resumed=False, bots=[*bots])
@@ -254,7 +258,8 @@ def _check_same_game(party: Party, settings: Settings) -> None:
     opened = party.opened
     asked = (settings.rules, settings.clock, settings.swiss_rounds, settings.heats)
     usual = (Rules(), None, None, None)
-    if asked not in (usual, (opened.rules, opened.clock, opened.swiss_rounds, party.heat_count)):
+    stored = (opened.rules, opened.clock, opened.swiss_rounds, party.heat_count)
+    if asked not in (usual, stored) or settings.team_size not in (None, party.team_size):
         raise InputError(
             "party_unfinished",
             N_(

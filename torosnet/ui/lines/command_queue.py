@@ -12,7 +12,7 @@ from torosnet.waiting import Changes
 # A bare number is a secret, a guess or a proposal: whichever is asked for when its turn comes.
 Command = actions.Action | str
 
-_ENDINGS = actions.Resign | actions.Leave | actions.Quit
+_ENDINGS = actions.Resign | actions.Leave | actions.LeaveParty | actions.Quit
 _IN_ORDER = str | actions.Guess | actions.Propose | actions.GiveUp | actions.Hint | _ENDINGS
 _MOST_WAITING = 10_000
 

@@ -25,6 +25,14 @@ YES = ("y", "yes", "s", "si", "sí")
 _SWITCH = dict.fromkeys((*YES, "on", "true"), True) | dict.fromkeys(
     ("n", "no", "off", "false"), False
 )
+_DOORS: dict[str, party.Door] = {
+    "open": "open",
+    "ask": "ask",
+    "locked": "locked",
+    "abierta": "open",
+    "preguntar": "ask",
+    "cerrada": "locked",
+}
 
 
 class Command(Struct, Generic[Meaning], frozen=True):
@@ -63,11 +71,27 @@ def _rename(rest: str) -> party.Rename:
     return party.Rename(player.strip(), name)
 
 
+def _name_and_number(rest: str, example: str) -> tuple[str, int]:
+    player, _space, number = rest.rpartition(" ")
+    if not (number.isdecimal() and len(number) <= 3):
+        raise InputError("bad_command", example)
+    return player.strip(" ="), int(number)
+
+
 def _head_start(rest: str) -> party.HeadStart:
-    player, _space, attempts = rest.rpartition(" ")
-    if not (attempts.isdecimal() and len(attempts) <= 3):
-        raise InputError("bad_command", N_("Type a name and a number: /headstart NAME 2"))
-    return party.HeadStart(player.strip(" ="), int(attempts))
+    return party.HeadStart(
+        *_name_and_number(rest, N_("Type a name and a number: /headstart NAME 2"))
+    )
+
+
+def _team(rest: str) -> party.SetTeam:
+    return party.SetTeam(*_name_and_number(rest, N_("Type a name and a number: /team NAME 2")))
+
+
+def _door(rest: str) -> party.SetDoor:
+    if door := _DOORS.get(rest.casefold()):
+        return party.SetDoor(door)
+    raise InputError("bad_command", N_("Type one of these: /door open, /door ask, /door locked"))
 
 
 def _number(rest: str, least: int, most: int, usual: int) -> int:
@@ -146,6 +170,9 @@ AT_A_MATCH: tuple[Command[actions.Action | Show], ...] = (
     _in_a_match("resign", "abandonar", actions.Resign(), N_("end the match, and lose it")),
     _in_a_match("leave", "dejar", actions.Leave(),
                 N_("end the match; if your opponent is there and playing, that is resigning")),
+    Command("leaveparty", "irme", _is(actions.LeaveParty()),
+            N_("lose this match, and leave the party"),
+            is_for=lambda view: "leave_party" in view.actions),
     _in_a_match("trust", "confiar", actions.Trust(), N_("accept your opponent's new key")),
     Command("review", "repaso", _is("review")),
     Command("allow", "permitir", _allow),
@@ -161,7 +188,7 @@ BETWEEN_MATCHES: tuple[Command[party.EntrantAction | Show], ...] = (
     _HELP,
 )
 
-FOR_THE_ORGANISER: tuple[Command[party.PartyAction | Show], ...] = (
+FOR_THE_ORGANISER: tuple[Command[party.PartyAction | Show | Literal["remote", "play"]], ...] = (
     Command("start", "empezar", _is(actions.Start()), N_("start, or go on after a pause")),
     Command("pause", "pausa", _is(party.Pause()),
             N_("stop every clock, and begin no more matches")),
@@ -188,7 +215,21 @@ FOR_THE_ORGANISER: tuple[Command[party.PartyAction | Show], ...] = (
     Command("walkover", "adjudicar", partial(_named, party.Walkover),
             N_("end this player's match, and give it to them"), _NAME),
     Command("remove", "quitar", partial(_named, party.Remove),
-            N_("take a player out for good"), _NAME),
+            N_("take a player out"), _NAME),
+    Command("readmit", "readmitir", partial(_named, party.Readmit),
+            N_("let a player who was taken out back in"), _NAME),
+    Command("team", "equipo", _team,
+            N_("before the start: put a player in the team of this number"), N_("NAME 2")),
+    Command("deal", "repartir", _is(party.Deal()), N_("before the start: draw the teams afresh")),
+    Command("door", "puerta", _door,
+            N_("let anyone in, be asked about each name, or let nobody new in"),
+            N_("open|ask|locked")),
+    Command("play", "jugar", _is("play"), N_("play too, at this keyboard")),
+    Command("remote", "mando", _is("remote"),
+            N_("show the private code that lets a phone run the party")),
+    Command("newremote", "otromando", _is(party.NewRemote()), N_("replace that code")),
+    Command("tv", "tele", _is(party.OpenTelevision()),
+            N_("open the television in this computer's browser")),
     Command("allow", "permitir", _allow,
             N_("say yes to whoever asks for this name, even after a no"), _NAME),
     Command("allowall", "permitirtodos", _is(party.AllowAll()),
@@ -196,6 +237,8 @@ FOR_THE_ORGANISER: tuple[Command[party.PartyAction | Show], ...] = (
     Command("deny", "denegar", _deny, N_("say no to whoever asks for this name"), _NAME),
     Command("end", "terminar", _is(party.End()), N_("end the party as it stands")),
     Command("again", "otra", _is(party.Again()), N_("once the party is over, begin another")),
+    Command("lobby", "sala", _is(party.Again(lobby=True)),
+            N_("the same, but wait in the lobby, where the game can be changed")),
     Command("quit", "salir", _is(actions.Quit()),
             N_("stop for now; `torosnet party` goes on with it")),
     _HELP,

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal, get_args
 
+from msgspec.structs import replace
+
 from torosnet.actions import as_one_of
 from torosnet.errors import InputError, TorosnetError
 from torosnet.events import Event
@@ -13,7 +15,7 @@ from torosnet.party.views import PartyView
 from torosnet.runtime.party.entrant import Entrant, Play
 from torosnet.runtime.party.host import PartyHost
 from torosnet.runtime.session import Session
-from torosnet.ui.lines import commands, json_lines
+from torosnet.ui.lines import commands, json_lines, plain
 from torosnet.ui.lines.stdin import Lines
 from torosnet.ui.output import print_json, say
 from torosnet.ui.present import messages, name_questions, party
@@ -27,32 +29,67 @@ _MOST_HELD = 1000
 
 async def organise(host: PartyHost, lines: Lines, *, as_json: bool, stays: bool) -> None:
     """Until the evening is closed. The end of the input stops nothing."""
-
-    async def take(line: str) -> None:
-        if not line.strip():
-            return
-        if as_json:
-            host.act(actions.parse(json_lines.decoded(line)))
-        elif isinstance(meaning := commands.read(line, commands.FOR_THE_ORGANISER), str):
-            is_help = meaning == "help"
-            say(*commands.help_lines(commands.FOR_THE_ORGANISER) if is_help else _so_far(host.view))
-        else:
-            host.act(meaning)
-
-    reading = asyncio.create_task(lines.each(take, host.report))
+    console = _Console(host, lines, as_json=as_json)
+    reading = asyncio.create_task(console.read())
     try:
         async for event in host.news(for_a_program=as_json):
-            if as_json:
-                print_json(event)
-            else:
-                say(*_lines_for(event, host.view, stays=stays))
-                if (
-                    isinstance(event, events.NameAsked)
-                    and len(host.newcomers.questions.returning) == 2
-                ):
-                    say(_("To agree to all who are coming back, type /allowall."))
+            print_json(event) if as_json else console.tell(event, stays=stays)
     finally:
         reading.cancel()
+
+
+class _Console:
+    """The organiser's lines. While they are at a match of their own, the lines are for that."""
+
+    def __init__(self, host: PartyHost, lines: Lines, *, as_json: bool) -> None:
+        self._host, self._lines, self._as_json = host, lines, as_json
+        self._opening: events.PartyOpen | None = None
+        if host.writer.memory.plays_here and not as_json and host.party.phase != "over":
+            host.play_here()
+
+    async def read(self) -> None:
+        host = self._host
+        while True:
+            taking = asyncio.create_task(self._lines.each(self._take, host.report))
+            try:
+                await host.changes.until(lambda: host.is_own_match_due)
+            finally:
+                taking.cancel()
+                await asyncio.wait([taking])
+            if host.own_match:
+                say(_("Your match begins. To run the party meanwhile, /quit it, and later /play."))
+                await plain.follow(host.take_own_seat(), self._lines)
+
+    def tell(self, event: events.PartyEvent, *, stays: bool) -> None:
+        host, before = self._host, self._opening
+        if isinstance(event, events.PartyOpen):
+            self._opening = event
+            if (
+                before
+                and before.remote_url[len(before.url) :] != event.remote_url[len(event.url) :]
+            ):
+                say(_("The remote has a new code. To see it, type /remote."))
+                return
+        say(*_lines_for(event, host.view, stays=stays))
+        if isinstance(event, events.NameAsked) and len(host.newcomers.questions.returning) == 2:
+            say(_("To agree to all who are coming back, type /allowall."))
+
+    async def _take(self, line: str) -> None:
+        host, known = self._host, commands.FOR_THE_ORGANISER
+        if not line.strip():
+            return
+        if self._as_json:
+            host.act(actions.parse(json_lines.decoded(line)))
+        elif not isinstance(meaning := commands.read(line, known), str):
+            host.act(meaning)
+            if isinstance(meaning, actions.SetTeam | actions.Deal):
+                say(*party_lines.teams(party.overview(host.view)))
+        elif meaning == "play":
+            host.play_here()
+        elif meaning == "remote" and self._opening:
+            say(*invitation.lines(invitation.for_the_remote(self._opening)))
+        else:
+            say(*commands.help_lines(known) if meaning == "help" else _so_far(host.view))
 
 
 async def attend(
@@ -157,6 +194,7 @@ def _lines_for(event: events.PartyEvent, view: PartyView, *, stays: bool) -> Ite
         yield from party.directions(event)
         if shown.phase == "gathering" and not view.wanted:
             yield _("When everyone is in, type /start. For the other commands, type /help.")
+            yield _("To run the party from a phone, type /remote. To play here too, /play.")
             yield _("To see how long each format would take with those who are in, type /table.")
     elif isinstance(event, events.PartyOver):
         yield from ("", *_final(view), party.how_to_check(event.folder))
@@ -177,7 +215,7 @@ def _so_far(view: PartyView) -> list[str]:
     shown = party.overview(view)
     return [
         status,
-        *filter(None, [shown.clock, shown.remark, shown.call]),
+        *filter(None, [shown.clock, shown.to_go, shown.remark, shown.call]),
         *party_lines.formats(shown),
         *party_lines.matches(shown),
         *table,
@@ -186,5 +224,6 @@ def _so_far(view: PartyView) -> list[str]:
 
 def _final(view: PartyView) -> list[str]:
     """The status, which at the end says who won, and the table."""
-    shown = party.overview(view)
-    return [shown.status, *party_lines.table(shown), *filter(None, [shown.footnote])]
+    shown = party.overview(replace(view, moment=None))
+    table = party_lines.teams(shown) or party_lines.table(shown)
+    return [shown.status, *party_lines.podium(shown), *table, *filter(None, [shown.footnote])]

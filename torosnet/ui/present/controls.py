@@ -118,6 +118,11 @@ BUTTONS: dict[str, Callable[[View], Control | None]] = {
     "give_up": _give_up,
     "resign": _resign,
     "leave": _leave,
+    "leave_party": lambda view: Control(
+        "leave_party",
+        _("Leave the party"),
+        question=_("Leave the party? You lose what you are playing now, and your results stay."),
+    ),
     "trust": _trust,
 }
 

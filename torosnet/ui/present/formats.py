@@ -21,6 +21,7 @@ class Format(Struct, frozen=True):
 def on_offer(view: PartyView) -> list[Format]:
     """For those who are in now."""
     players = sum(row.presence not in ("left", "removed") for row in view.rows)
+    players += len(view.teams)
     chosen = actions.Format(view.race.heats if view.race else None, view.swiss_rounds)
     heats = chosen.race or USUAL_HEATS
     # This many Swiss rounds are enough to leave one player unbeaten.

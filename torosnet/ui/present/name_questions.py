@@ -17,6 +17,8 @@ def question(asked: NameAsked) -> Iterator[str]:
         }[asked.claims]
         if asked.like:
             yield _("That looks like the name of another player, {like}.", like=asked.like)
+    elif not asked.like:
+        yield _("{name} wants to come in.", name=name)
     elif asked.device == "computer":
         yield _(
             "A computer wants the name {name}, which looks like another player's: {like}.",

@@ -6,24 +6,48 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from torosnet.core.rules import OTHER, SIDES, Rules
+from torosnet.core.rules import SIDES, Rules
 from torosnet.endpoint import worth_typing
 from torosnet.party import actions, events
 from torosnet.party.stalling import Cause
-from torosnet.party.views import LiveMatch, MemberRow, PairingResult, PartyView, Place
-from torosnet.ui.present import formats, i18n, messages, pegs, race, rule_words, ties
+from torosnet.party.views import (
+    LiveMatch,
+    MemberRow,
+    PairingResult,
+    PartyView,
+    Place,
+    attempts_shown,
+)
+from torosnet.ui.present import (
+    cast,
+    formats,
+    i18n,
+    lobby,
+    messages,
+    podium,
+    race,
+    results,
+    rule_words,
+    ties,
+)
+from torosnet.ui.present.cast import Answered, Cast, Who
 from torosnet.ui.present.i18n import _, as_text, ngettext
+from torosnet.ui.present.lobby import Lobby
+from torosnet.ui.present.podium import Podium
 from torosnet.ui.present.race import Street
+from torosnet.ui.present.results import Moment
 
-_PODIUM_PLACES = 3
 _MOST_HEATS = 5
 
 
 class TableRow(Struct, frozen=True):
     member: int
     rank: str
-    name: str
+    who: Who
+    # Any head start, such as "+2".
+    mark: str
     points: str
     # Wins, draws and losses. In a race, `points` are attempts, and these are each heat's.
     results: str
@@ -34,33 +58,32 @@ class TableRow(Struct, frozen=True):
 
 
 class LivePlayer(Struct, frozen=True):
-    """`latest` are the last few of its `attempts`: each a number, a guess and an answer."""
+    """`latest` are the last few of its attempts."""
 
-    name: str
-    attempts: int
-    latest: list[tuple[int, str, str]]
+    who: Who
+    latest: list[Answered]
     is_on_turn: bool
 
 
 class Match(Struct, frozen=True):
+    """There is `room` for this many attempts of each side."""
+
     sides: list[LivePlayer]
+    room: int
     remark: str
 
 
-class Podium(Struct, frozen=True):
-    rank: int
-    name: str
-    points: str
-    tie: str
-
-
 class Overview(Struct, frozen=True):
-    """The same for everyone who speaks one language."""
+    """The same for everyone who speaks one language.
+
+    Between the last result and the podium, its `phase` is "revealing", and it has no table.
+    """
 
     phase: str
     title: str
     status: str
     rules: str
+    digits: int
     last_champion: str
     # Calls those whose phones are asleep, and who are needed.
     call: str
@@ -69,7 +92,14 @@ class Overview(Struct, frozen=True):
     matches: list[Match]
     results: list[str]
     next: list[str]
-    podium: list[Podium]
+    # The result that has just come, and the last before it.
+    moment: Moment | None
+    last_result: Moment | None
+    lobby: Lobby | None
+    podium: Podium | None
+    # How much of the evening has been played, of how much; and that in words.
+    progress: tuple[int, int]
+    to_go: str
     # The headings of a row's `points` and `results`.
     headings: tuple[str, str]
     # Who is winning a race, or what is wrong with the format.
@@ -95,6 +125,8 @@ class Own(Struct, frozen=True):
     greeting: str
     status: str
     last_result: str
+    # Their place in the table.
+    standing: str
     choices: list[Choice]
 
 
@@ -102,6 +134,9 @@ def overview(view: PartyView) -> Overview:
     rules = [rule_words.line(view.rules, is_a_race=bool(view.race))]
     if view.clock:
         rules.append(_("{count} s for a move", count=view.clock))
+    who, is_revealing = cast.of(view), view.phase == "over" and view.moment is not None
+    if is_revealing:
+        view = replace(view, rows=(), awards=())
     footnotes = []
     if any(row.awarded for row in view.rows):
         footnotes.append(awarded_footnote())
@@ -110,6 +145,7 @@ def overview(view: PartyView) -> Overview:
     if view.phase == "over" or view.race:
         footnotes += ties.explained(view.rows)
     waits = [_("{one} waits for {other}.", one=one, other=other) for one, other in view.next]
+    waits += _resting(view)
     if _is_stalled(view) and view.asleep:
         waits.append(_("If they have gone home, the organiser can take them out of the party."))
     elif _is_stalled(view):
@@ -120,27 +156,33 @@ def overview(view: PartyView) -> Overview:
         if (late := live.countdown)
     ]
     return Overview(
-        phase=view.phase,
+        phase="revealing" if is_revealing else view.phase,
         title=_("The party of {name}", name=view.organiser),
-        status=_status(view),
+        status=_("That was the last result. And the winner is…") if is_revealing else _status(view),
         rules=" · ".join(rules),
+        digits=view.rules.digits,
         last_champion=last_champion(view.last_champions) if view.phase == "gathering" else "",
         call=messages.unlock(view.asleep),
         table=_table(view.rows, view.phase == "over", i18n.current()),
         footnote=" ".join(footnotes),
-        matches=[_match(each, view.rules) for each in view.live],
-        results=[result(each) for each in view.results],
-        next=waits,
-        podium=[
-            Podium(row.rank, as_text(row.name), _points(row), _tie(row))
-            for row in view.rows[:_PODIUM_PLACES]
-            if row.rank and view.phase == "over"
+        matches=[
+            _match(each, view.rules, who, attempts_shown(len(view.live))) for each in view.live
         ],
+        results=[*map(results.sentence, view.results)],
+        next=waits,
+        moment=results.moment(view.moment, view.rules, who) if view.moment else None,
+        last_result=results.moment(view.results[0], view.rules, who)
+        if view.results and not view.race
+        else None,
+        lobby=lobby.of(view) if view.phase == "gathering" else None,
+        podium=podium.of(view) if view.phase == "over" else None,
+        progress=view.progress,
+        to_go=_to_go(view),
         headings=(_("Attempts"), _("Heats")) if view.race else (_("Points"), _("W-D-L")),
         remark=_remark(view),
         clock=_clock(view),
         is_counting_down=view.seconds_left is not None,
-        street=race.street(view),
+        street=race.street(view, who),
         formats=[
             (each.text, each.is_chosen)
             for each in (formats.on_offer(view) if view.phase == "gathering" else ())
@@ -148,7 +190,7 @@ def overview(view: PartyView) -> Overview:
     )
 
 
-def own(place: Place) -> Own:
+def own(place: Place, view: PartyView | None = None) -> Own:
     leave = Choice(
         "left",
         _("Leave the party"),
@@ -167,8 +209,44 @@ def own(place: Place) -> Own:
         place.member,
         _("Hello, {name}.", name=place.name),
         _own_status(place),
-        result(place.last_result) if place.last_result else "",
+        results.sentence(place.last_result) if place.last_result else "",
+        standing(place, view) if view else "",
         [] if place.phase == "over" else choices[place.status],
+    )
+
+
+def standing(place: Place, view: PartyView) -> str:
+    row = next((row for row in view.rows if row.member == place.member and row.rank), None)
+    if not row or (view.phase == "over" and view.moment):
+        return ""
+    said = {"rank": row.rank, "count": len(view.rows), "score": podium.score(row)}
+    if view.team_size:
+        return _("Your team is in place {rank} of {count}, with {score}.", **said)
+    return _("You are in place {rank} of {count}, with {score}.", **said)
+
+
+def earlier_evenings(places: list[tuple[int, int]]) -> str:
+    """From a player's rank at each, and how many were ranked. The latest is last."""
+    each = (_("{rank} of {count}", rank=rank, count=count) for rank, count in reversed(places))
+    if not places:
+        return ""
+    return ngettext(
+        "Your place at your last evening here: {places}.",
+        "Your places at earlier evenings, the latest first: {places}.",
+        len(places),
+        places=", ".join(each),
+    )
+
+
+def record_against(name: str, wins: int, draws: int, losses: int) -> str:
+    if not wins + draws + losses:
+        return _("This is your first match against {name} here.", name=name)
+    return _(
+        "So far against {name}: won {wins}, drawn {draws}, lost {losses}.",
+        name=name,
+        wins=wins,
+        draws=draws,
+        losses=losses,
     )
 
 
@@ -186,6 +264,8 @@ def last_champion(names: tuple[str, ...]) -> str:
 def champion(names: tuple[str, ...]) -> str:
     if not names:
         return _("The party is over, with no results.")
+    if len(names) > 3:
+        return _("{count} players share the win!", count=len(names))
     return ngettext(
         "{names} wins the party!", "{names} share the win!", len(names), names=_listed(names)
     )
@@ -193,29 +273,6 @@ def champion(names: tuple[str, ...]) -> str:
 
 def awarded_footnote() -> str:
     return _("* Includes walkovers or byes. Those are the organiser's word, and are not proved.")
-
-
-def result(ended: PairingResult) -> str:
-    one, other = ended.names["host"], ended.names["guest"]
-    if ended.cost is not None and ended.cheater:
-        return _("{name} cheated, and the record proves it.", name=ended.names[ended.cheater])
-    if ended.cracked_in:
-        return race.cracked(other, ended.cracked_in)
-    if ended.cost is not None:
-        return _("{name} did not crack it.", name=other)
-    if ended.both_cheated:
-        return _("{one} and {other} both cheated, so nobody wins.", one=one, other=other)
-    if ended.cheater:
-        loser, winner = ended.names[ended.cheater], ended.names[OTHER[ended.cheater]]
-        return _("{loser} cheated, so {winner} wins.", loser=loser, winner=winner)
-    if ended.winner is None and ended.is_walkover:
-        return _("The match of {one} and {other} counts for nobody.", one=one, other=other)
-    if ended.winner is None:
-        return _("{one} and {other} drew.", one=one, other=other)
-    names = {"winner": ended.names[ended.winner], "loser": ended.names[OTHER[ended.winner]]}
-    if ended.is_walkover:
-        return _("{winner} beat {loser} by a walkover.", **names)
-    return _("{winner} beat {loser}.", **names)
 
 
 def held_up(name: str, cause: Cause, seconds: int) -> str:
@@ -251,12 +308,12 @@ def news(event: events.PartyEvent) -> Iterator[str]:
         case events.Paired(players=players):
             yield _("{one} plays {other}.", one=players["host"].name, other=players["guest"].name)
         case events.Bye(name=name):
-            yield _("{name} sits this round out, and gets a win's points.", name=name)
+            yield _has_a_bye(name)
         case events.HeldUp(name=name, cause=cause, seconds=seconds):
             yield held_up(name, cause, seconds)
         case events.Result(number, players, winner, is_walkover, cheater, both_cheated=both):
             names = {side: player.name for side, player in players.items()}
-            yield result(PairingResult(number, names, winner, is_walkover, cheater, both))
+            yield results.sentence(PairingResult(number, names, winner, is_walkover, cheater, both))
         case events.Error(details={"player": name}):
             yield f"{as_text(name)}: {messages.error(event)}"
         case events.Error():
@@ -271,6 +328,10 @@ def _of_the_game(event: events.PartyEvent) -> Iterator[str]:
         case events.GameChanged(rules, heats, swiss_rounds):
             name = formats.name_of(actions.Format(heats, swiss_rounds))
             yield f"{name} · {rule_words.line(rules, is_a_race=bool(heats))}"
+        case events.TeamFormed(players=players):
+            yield _("A team: {names}.", names=", ".join(each.name for each in players))
+        case events.DoorChanged(door):
+            yield about_the_door(door)
         case events.LongLeague(minutes):
             yield formats.too_long(minutes)
         case events.Countdown(seconds):
@@ -292,6 +353,14 @@ def _of_the_phones(event: events.PartyEvent) -> Iterator[str]:
             )
         case events.MaySleep():
             yield messages.may_sleep()
+
+
+def about_the_door(door: actions.Door) -> str:
+    return {
+        "open": _("The door is open."),
+        "ask": _("The organiser agrees to each name first."),
+        "locked": _("The door is locked. Nobody new can come in."),
+    }[door]
 
 
 def directions(event: events.PartyOpen) -> Iterator[str]:
@@ -338,6 +407,7 @@ def _status(view: PartyView) -> str:
         return _paused()
     if view.phase == "gathering":
         count = sum(row.presence not in ("left", "removed") for row in view.rows)
+        count += sum(each.presence != "left" for each in view.teammates)
         if view.wanted:
             return _("{count} of {wanted} are in.", count=count, wanted=view.wanted)
         if not count:
@@ -348,8 +418,35 @@ def _status(view: PartyView) -> str:
     if view.race:
         return race.status(view)
     if view.swiss_rounds:
-        return _("Round {round} of {rounds}", round=max(view.round, 1), rounds=view.swiss_rounds)
+        said = {"round": max(view.round, 1), "rounds": view.swiss_rounds}
+        return _("Swiss round {round} of {rounds}", **said)
     return _("Everyone plays everyone.")
+
+
+def _to_go(view: PartyView) -> str:
+    if view.phase not in ("playing", "paused"):
+        return ""
+    (done, total), parts = view.progress, []
+    if not (view.race or view.swiss_rounds):
+        parts.append(_("Matches played: {done} of {total}", done=done, total=total))
+    # With --minutes, the clock says it better.
+    if view.estimate and view.minutes_left is None:
+        parts.append(_("{time} to go", time=formats.duration(view.estimate)))
+    return " · ".join(parts)
+
+
+def _resting(view: PartyView) -> list[str]:
+    """Those who have no match now, and are not said to be waiting for someone."""
+    said = [_has_a_bye(view.bye)] if view.bye else []
+    told = {view.bye, *(one for one, _other in view.next)}
+    idle = tuple(r.name for r in view.rows if r.presence == "waiting" and r.name not in told)
+    if idle and view.live:
+        said.append(_("Resting: {names}.", names=_listed(idle)))
+    return said
+
+
+def _has_a_bye(name: str) -> str:
+    return _("{name} sits this round out, and gets a win's points.", name=name)
 
 
 def _remark(view: PartyView) -> str:
@@ -377,13 +474,21 @@ def _own_status(place: Place) -> str:
         return _("You are out of the party.")
     if place.status != "in":
         return _("You have left the party.")
+    if place.phase == "paused" and not place.assignment:
+        return _("The party is paused.")
+    if place.outlook == "no_time":
+        return _("There is no time for you to play again. The podium comes next.")
     if place.heat:
         return _own_status_in_a_race(place, *place.heat)
     if place.assignment:
         return _("Next, you play {name}.", name=place.assignment.opponent_name)
     if place.phase == "gathering":
         return _("You are in. Your first match will start by itself.")
-    return _("Your next match will start by itself.")
+    if place.outlook == "bye":
+        return _("You sit this round out, and get a win's points.")
+    if place.outlook == "done":
+        return _("You have no match left to play. The podium comes when the others finish.")
+    return _("You rest until an opponent is free. Your next match will start by itself.")
 
 
 def _own_status_in_a_race(place: Place, heat: int, heats: int) -> str:
@@ -414,14 +519,11 @@ def _has_head_start(row: MemberRow) -> bool:
 @lru_cache(maxsize=4)
 def _table(rows: tuple[MemberRow, ...], is_final: bool, language: str) -> list[TableRow]:
     """It changes far less often than the boards do."""
-    return [_table_row(row, is_final=is_final) for row in rows]
+    who = cast.among((row.name, row.looks) for row in rows)
+    return [_table_row(row, who[row.name], is_final=is_final) for row in rows]
 
 
-def _tie(row: MemberRow) -> str:
-    return ties.figures(row) if row.ms is None else ties.time(row.ms / 1000)
-
-
-def _table_row(row: MemberRow, *, is_final: bool) -> TableRow:
+def _table_row(row: MemberRow, who: Who, *, is_final: bool) -> TableRow:
     remark = {
         "away": _("on a break"),
         "left": _("not playing") if row.is_idle else _("left"),
@@ -435,22 +537,22 @@ def _table_row(row: MemberRow, *, is_final: bool) -> TableRow:
     return TableRow(
         member=row.member,
         rank=str(row.rank or ""),
-        name=as_text(row.name) + (f" +{row.head_start or ''}" if _has_head_start(row) else ""),
+        who=who,
+        mark=f"+{row.head_start or ''}" if _has_head_start(row) else "",
         points=points if row.rank else "",
         results=results if row.rank else "",
         remark=_("cheated") if row.cheated else remark,
         is_here=not remark,
-        tie=_tie(row) if is_final or row.heats else "",
+        tie=podium.tie(row) if is_final or row.heats else "",
     )
 
 
-def _match(live: LiveMatch, rules: Rules) -> Match:
+def _match(live: LiveMatch, rules: Rules, who: Cast, room: int) -> Match:
     sides = [
         LivePlayer(
-            as_text(half.name),
-            half.attempts,
+            who[half.name],
             [
-                (number, as_text(pegs.written(attempt.guess, rules)), attempt.answer)
+                cast.answered(number, attempt, rules)
                 for number, attempt in enumerate(half.latest, half.attempts - len(half.latest) + 1)
             ],
             half.is_on_turn and live.is_linked,
@@ -460,12 +562,8 @@ def _match(live: LiveMatch, rules: Rules) -> Match:
     remarks = ["–".join(str(half.wins) for half in live.halves)] if rules.rounds > 1 else []
     if not live.is_linked:
         remarks.append(_("waiting"))
+    elif live.is_choosing:
+        remarks.append(_("choosing their secrets"))
     elif live.seconds_left is not None:
         remarks.append(messages.minutes_and_seconds(live.seconds_left))
-    return Match(sides, " · ".join(remarks))
-
-
-def _points(row: MemberRow) -> str:
-    if row.heats:
-        return race.in_attempts(sum(row.heats))
-    return ngettext("{count} point", "{count} points", row.points)
+    return Match(sides, room, " · ".join(remarks))

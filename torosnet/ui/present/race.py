@@ -1,6 +1,7 @@
 """What people see of a race: the street, and what each run costs."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
@@ -9,22 +10,23 @@ from torosnet.core import runs
 from torosnet.core.rules import Rules
 from torosnet.party import events
 from torosnet.party.views import PartyView, Runner
-from torosnet.ui.present import pegs
-from torosnet.ui.present.i18n import _, as_text, ngettext
+from torosnet.ui.present import cast
+from torosnet.ui.present.cast import Answered, Cast, Who
+from torosnet.ui.present.i18n import _, ngettext
 
 # With more runners than this, the leaders have lanes, and the others are the pack.
 MOST_LANES, LEADERS = 12, 10
 
 
 class Lane(Struct, frozen=True):
-    """`distance` is in thousandths. `remark` is the latest attempt, or how the run ended."""
+    """`distance` is in thousandths. `remark` takes the place of the `latest` attempt."""
 
     member: int
-    name: str
+    who: Who
     distance: int
-    attempts: int
     remark: str
     state: Literal["running", "cracked", "stopped"]
+    latest: Answered | None = None
 
 
 class Street(Struct, frozen=True):
@@ -88,7 +90,7 @@ def in_attempts(count: int) -> str:
     return ngettext("{count} attempt", "{count} attempts", count)
 
 
-def street(view: PartyView) -> Street | None:
+def street(view: PartyView, who: Cast) -> Street | None:
     if not (view.race and view.race.runners) or view.phase == "over":
         return None
     runners = view.race.runners
@@ -96,7 +98,10 @@ def street(view: PartyView) -> Street | None:
     away = {row.member for row in view.rows if row.presence == "absent"}
     pack = [each.distance for each in runners[count:]]
     return Street(
-        [_lane(each, view.rules, is_away=each.member in away) for each in runners[:count]],
+        [
+            _lane(each, who[each.name], view.rules, is_away=each.member in away)
+            for each in runners[:count]
+        ],
         pack,
         _("and {count} more", count=len(pack)) if pack else "",
     )
@@ -111,16 +116,15 @@ def news(event: events.HeatStarted | events.HeatOver) -> Iterator[str]:
         yield _("Heat {heat} is over. Nobody cracked their secret.", heat=event.heat)
 
 
-def _lane(runner: Runner, rules: Rules, *, is_away: bool) -> Lane:
-    who = (runner.member, as_text(runner.name), runner.distance, runner.attempts)
+def _lane(runner: Runner, who: Who, rules: Rules, *, is_away: bool) -> Lane:
+    lane = partial(Lane, runner.member, who, runner.distance)
     if runner.is_cracked and runner.cost == runner.attempts:
-        return Lane(*who, _("cracked in {count}", count=runner.attempts), "cracked")
+        return lane(_("cracked in {count}", count=runner.attempts), "cracked")
     if runner.is_cracked:
         said = _("in {count}, counts {cost}", count=runner.attempts, cost=runner.cost)
-        return Lane(*who, said, "cracked")
+        return lane(said, "cracked")
     if runner.cost is not None:
-        return Lane(*who, _("not cracked"), "stopped")
+        return lane(_("not cracked"), "stopped")
     if is_away or not runner.latest:
-        return Lane(*who, _("away") if is_away else "", "running")
-    guess = as_text(pegs.written(runner.latest.guess, rules))
-    return Lane(*who, f"{runner.attempts}. {guess} {runner.latest.answer}", "running")
+        return lane(_("away") if is_away else "", "running")
+    return lane("", "running", cast.answered(runner.attempts, runner.latest, rules))

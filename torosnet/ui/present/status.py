@@ -86,8 +86,8 @@ def _in_play(view: View) -> Status:
     turn, names = view.turn, situation.names(view)
     if view.has_closed:
         return Status(_("One moment…"), "brief")
-    if view.is_last_timeout and view.seconds_left is not None and situation.is_asked(view):
-        return Status(_("Move now. If your time runs out again, you lose."), "asking", True)
+    if situation.is_asked(view) and (warning := _last_warning(view)):
+        return Status(warning, "asking", True)
     if view.is_overdue and turn:
         return Status(messages.overdue(names[turn.side], turn.due), "waiting", True)
     if "secret" in view.actions:
@@ -114,6 +114,14 @@ def _in_play(view: View) -> Status:
         return Status(puzzles.task(view.rules), "asking")
     is_conferring = situation.is_conferring(view)
     return Status(_("Your team's turn.") if is_conferring else _("Your turn."), "asking")
+
+
+def _last_warning(view: View) -> str:
+    if view.is_last_timeout and view.seconds_left is not None:
+        return _("Move now. If your time runs out again, you lose.")
+    if view.is_being_ended and not view.heat:
+        return _("Move now. The party is about to end this match.")
+    return ""
 
 
 def _while_paused(view: View) -> str:

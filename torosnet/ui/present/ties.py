@@ -51,12 +51,16 @@ def time(seconds: float) -> str:
     return f"{tenths // 600}:{tenths % 600 / 10:04.1f}*"
 
 
+def mean(hundredths: int) -> str:
+    return f"{hundredths / 100:.2f}"
+
+
 def figures(row: TiedRow) -> str:
     counts = {name: getattr(row, name) for name in FIGURES}
     # A view has it in hundredths.
-    if isinstance(mean := counts["per_match"], float):
-        mean = int(100 * mean + 0.5)
-    counts["per_match"] = mean and f"{mean / 100:.2f}"
+    if isinstance(hundredths := counts["per_match"], float):
+        hundredths = int(100 * hundredths + 0.5)
+    counts["per_match"] = hundredths and mean(hundredths)
     return ", ".join(_(FIGURES[name], count=n) for name, n in counts.items() if n is not None)
 
 

@@ -1,21 +1,36 @@
 """A party's table and its matches, as lines of text."""
 
 from torosnet.core import runs
+from torosnet.ui.present.cast import Answered
 from torosnet.ui.present.i18n import _
 from torosnet.ui.present.party import Match, Overview, TableRow
 from torosnet.ui.reports import text_layout
 
-NAME_WIDTH = 20
 TRACK_WIDTH = 8
 
 
-def table(shown: Overview, name_width: int = 60) -> list[str]:
+def table(shown: Overview, *, is_narrow: bool = False) -> list[str]:
     """The heading, and a line for each player."""
-    cells = [
-        (row.rank, text_layout.cut(row.name, name_width), row.points, row.results, _remarks(row))
-        for row in shown.table
-    ]
+
+    def name(row: TableRow) -> str:
+        return f"{row.who.short if is_narrow else row.who.name} {row.mark}".rstrip()
+
+    cells = [(row.rank, name(row), row.points, row.results, _remarks(row)) for row in shown.table]
     return text_layout.columns([("#", _("Name"), *shown.headings, ""), *cells], "><>><")
+
+
+def teams(shown: Overview) -> list[str]:
+    """In the lobby of a party that has them."""
+    groups = (each for each in (shown.lobby.groups if shown.lobby else ()) if each.title)
+    return [f"{each.title}: {', '.join(g.who.name for g in each.guests) or '–'}" for each in groups]
+
+
+def podium(shown: Overview) -> list[str]:
+    """Why the champion won, and the awards."""
+    if not shown.podium:
+        return []
+    prizes = (f"★ {each.who.name} · {each.title}. {each.reason}" for each in shown.podium.prizes)
+    return [*filter(None, [shown.podium.why]), *prizes]
 
 
 def formats(shown: Overview) -> list[str]:
@@ -26,7 +41,7 @@ def matches(shown: Overview) -> list[str]:
     """Each side's name and latest attempt; or, in a race, the street."""
     if street := shown.street:
         lanes = [
-            (text_layout.cut(lane.name, 10), _track(lane.distance), lane.remark)
+            (lane.who.short, _track(lane.distance), lane.remark or " ".join(_cells(lane.latest)))
             for lane in street.lanes
         ]
         return [*text_layout.columns(lanes, "<<<"), *filter(None, [street.pack_name])]
@@ -46,7 +61,10 @@ def _remarks(row: TableRow) -> str:
 def _rows_of(match: Match) -> list[tuple[str, ...]]:
     rows = []
     for side, remark in zip(match.sides, (match.remark, ""), strict=True):
-        number, guess, answer = side.latest[-1] if side.latest else ("", "", "")
-        turn = "▶" if side.is_on_turn else ""
-        rows.append((turn, text_layout.cut(side.name, 14), str(number), guess, answer, remark))
+        latest = _cells(side.latest[-1] if side.latest else None)
+        rows.append(("▶" if side.is_on_turn else "", side.who.short, *latest, remark))
     return [*rows, ("",) * 6]
+
+
+def _cells(attempt: Answered | None) -> tuple[str, str, str]:
+    return (f"{attempt.number}.", attempt.guess.text, attempt.answer) if attempt else ("", "", "")

@@ -14,7 +14,9 @@ from torosnet.engine.timing import RateLimit
 from torosnet.engine.views import View
 from torosnet.errors import N_, NoGameError, TorosnetError
 from torosnet.net.noise import EncryptedChannel
+from torosnet.party.actions import PartyAction
 from torosnet.party.messages import OwnStatus
+from torosnet.party.organiser import MAX_PLAYERS
 from torosnet.runtime.newcomers import Phone
 from torosnet.runtime.party.synced_link import Synced
 from torosnet.ui.present import i18n, messages
@@ -53,6 +55,9 @@ class Hello(Struct, frozen=True):
     # Whether someone has just sent the name, as opposed to the page repeating it by itself.
     insists: bool = False
     is_television: bool = False
+    # The code of a party's remote; and whether its owner would rather not play.
+    remote: str = ""
+    only_runs: bool = False
 
     @property
     def phone(self) -> Phone:
@@ -83,6 +88,11 @@ class Message(Struct, frozen=True):
     # Between two matches of a party.
     status: OwnStatus | None = None
     practise: bool = False
+    # The team to join, in a party's lobby.
+    team: int | None = None
+    # From a party's remote: what to do, and then the path of the menu to show, or false for none.
+    orders: Annotated[list[PartyAction], Meta(max_length=MAX_PLAYERS)] = []
+    menu: str | bool | None = None
 
 
 class Screen(Protocol):

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 import segno
 from msgspec import Struct
+from msgspec.structs import replace
 
 from torosnet.events import WebJoined, WebOpen
 from torosnet.party.events import PartyOpen
@@ -62,6 +63,10 @@ def outline(url: str) -> QrCode:
     return QrCode(len(rows), "".join(lines))
 
 
+def for_the_remote(event: PartyOpen) -> PartyOpen:
+    return replace(event, url=event.remote_url, others=())
+
+
 def sentences(event: WebOpen | PartyOpen) -> list[str]:
     """The words beside the code."""
     return [_purpose(event), _("Scan the code, or open this address:"), *_addresses(event)]
@@ -84,6 +89,8 @@ def joined(event: WebJoined) -> str:
 
 
 def _purpose(event: WebOpen | PartyOpen) -> str:
+    if isinstance(event, PartyOpen) and event.url == event.remote_url:
+        return _("This code is private. The phone that scans it can run the party, and still play.")
     if isinstance(event, PartyOpen):
         return _("Every phone comes in with this one code.")
     return {

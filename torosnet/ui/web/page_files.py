@@ -35,13 +35,16 @@ SCRIPTS = (
     "review.js",
     "controls.js",
     "draw.js",
+    "cast.js",
     "street.js",
     "party.js",
+    "television.js",
+    "remote.js",
     "entering.js",
     "taps.js",
     "main.js",
 )
-STYLES = ("style.css", "party.css")
+STYLES = ("style.css", "party.css", "television.css")
 
 
 def site(key: ServerKey, name: str | None) -> Site:

@@ -11,11 +11,13 @@ from torosnet.actions import Mark, Note
 from torosnet.core.rules import Rules
 from torosnet.engine.messages import MAX_CHAT
 from torosnet.engine.views import Role, View
-from torosnet.ui.present import conversation, ending, header, notes, pegs, situation
+from torosnet.ui.present import conversation, ending, header, notes, pegs, results, situation
 from torosnet.ui.present.boards import BoardView
+from torosnet.ui.present.cast import Who
 from torosnet.ui.present.controls import BUTTONS, Control
 from torosnet.ui.present.conversation import Notice
 from torosnet.ui.present.i18n import _
+from torosnet.ui.present.organiser_menu import Menu, Option
 from torosnet.ui.present.party import Overview, Own
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.present.status import Advice, Status
@@ -52,6 +54,23 @@ class DigitNotes(Struct, frozen=True):
 
     marks: list[Mark]
     taps: list[list[Mark]]
+
+
+class RemoteState(Struct, frozen=True):
+    """`menu` is the one that the page has opened, at `path`. `refusal` is of its last order."""
+
+    next_step: Option
+    questions: int
+    path: str | None
+    menu: Menu | None
+    refusal: str
+
+
+class AtParty(Struct, frozen=True):
+    """What a party adds to a match: the `sides`, ours first, and `lines` to read before it."""
+
+    sides: list[Who]
+    lines: list[str]
 
 
 class PageState(Struct, frozen=True, kw_only=True):
@@ -95,17 +114,26 @@ class PageState(Struct, frozen=True, kw_only=True):
     proof: ReceiptCode | None
     verdict: str | None
     can_review: bool
+    at_party: AtParty | None = None
+    remote: RemoteState | None = None
 
 
 class LobbyState(Struct, frozen=True):
-    """A phone between its matches."""
+    """A phone between its matches. A remote whose owner does not play has nothing of its `own`."""
 
     party: Overview
-    own: Own
-    key: str
-    proof: ReceiptCode | None
-    last_match: str | None
-    can_practise: bool
+    own: Own | None = None
+    who: Who | None = None
+    # The player's own last result, their places at earlier evenings, and their team in the lobby.
+    result: results.Moment | None = None
+    earlier: str = ""
+    team: int = 0
+    key: str = ""
+    proof: ReceiptCode | None = None
+    last_match: str | None = None
+    # The label of the button for practice, if there is one.
+    practise: str = ""
+    remote: RemoteState | None = None
     # The party's id, once the computer only waits for its phones to have the end.
     closing: str | None = None
 
@@ -116,6 +144,7 @@ class TelevisionState(Struct, frozen=True):
     party: Overview
     invitation: QrCode
     typed: list[str]
+    door: str = ""
 
 
 class ProofState(Struct, frozen=True):
@@ -136,6 +165,8 @@ class PageRefusal(Struct, frozen=True, omit_defaults=True):
     message: str
     names: list[str] | None = None
     remark: str | None = None
+    # The page has the remote's code, and so need not give a name.
+    may_only_run: bool = False
 
 
 State = PageState | LobbyState | TelevisionState | ProofState
@@ -155,6 +186,7 @@ def of(
     is_kept = situation.has_key(view) and (end is None or end.result == "kept")
     is_party_match = view.in_party and not view.puzzle
     may_return = is_kept or view.in_party
+    has_listeners = not view.is_solo or situation.has_team(view)
     return PageState(
         run=run,
         step=Moment.of(view),
@@ -193,7 +225,7 @@ def of(
         signs=notes.SIGNS,
         chat=presenter.chat,
         longest_chat=MAX_CHAT,
-        can_chat=view.role != "spectator" and not (presenter.is_closed or view.is_solo),
+        can_chat=view.role != "spectator" and not presenter.is_closed and has_listeners,
         has_team=situation.has_team(view),
         notices=notices,
         secret=secret,

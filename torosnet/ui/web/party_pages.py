@@ -1,37 +1,37 @@
-"""A party's page: one address for all the phones and the television."""
+"""A party's page: one address for all the phones, the remote and the television."""
 
 import asyncio
+import webbrowser
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from msgspec.structs import replace
 
-from torosnet.core.names import shown
-from torosnet.core.verdict import Verdict
-from torosnet.engine.messages import refusal
-from torosnet.engine.timing import RateLimit
-from torosnet.errors import NoGameError, TorosnetError
+from torosnet.core.verdict import Player
+from torosnet.errors import N_, InputError, StorageError, TorosnetError
 from torosnet.party.events import PartyOpen
-from torosnet.party.views import PartyView, place_of
-from torosnet.runtime.options import Options
+from torosnet.party.views import PartyView
 from torosnet.runtime.party.entrant import ENDING_TIME
 from torosnet.runtime.party.host import PartyHost
-from torosnet.runtime.practice import practice
 from torosnet.runtime.session import Session
-from torosnet.ui.present import i18n, party, situation
+from torosnet.threads import in_thread
+from torosnet.ui.present import i18n, messages, party
 from torosnet.ui.present.i18n import _
 from torosnet.ui.web import invitation
-from torosnet.ui.web.connection import Connection, Hello, Message, Presence, Screen, replaced
+from torosnet.ui.web.connection import Connection, Hello, Screen
 from torosnet.ui.web.onlookers import Onlookers
-from torosnet.ui.web.page_state import LobbyState, PageRefusal, State, TelevisionState
-from torosnet.ui.web.seat_screen import WebSeat
-from torosnet.ui.web.server import WebServer
+from torosnet.ui.web.page_state import LobbyState, PageRefusal, TelevisionState
+from torosnet.ui.web.party_phone import LOBBY_EVERY, PartyPhone
+from torosnet.ui.web.remote import Remote
+from torosnet.ui.web.server import WebServer, new_token
 
-# Seconds between two updates of a phone's lobby, and of a television.
-LOBBY_EVERY = 1.0
+# Seconds between two updates of a television.
 TELEVISION_EVERY = 0.3
-MAX_TELEVISIONS = 16
+MAX_TELEVISIONS, MAX_REMOTES = 16, 4
+# The remote's code is kept among the tokens, under this name. It has 60 bits.
+_REMOTE, _REMOTE_LENGTH = "remote", 12
+
+_NO_BROWSER = N_("No browser could be opened here. Open one yourself, at: {address}")
 
 
 class PartyPages:
@@ -44,31 +44,62 @@ class PartyPages:
             host.bind, memory.web_port, memory.tokens, host.announce, host.synced
         )
         self.server.offer("phones", self._admit, by_pin=True)
+        self.server.tokens.setdefault(_REMOTE, new_token(_REMOTE_LENGTH))
         # The address in the television's QR code.
         self._url = ""
         self._televisions = Onlookers(MAX_TELEVISIONS, TELEVISION_EVERY)
-        self._phones: dict[str, _Phone] = {}
+        self._remotes = Onlookers(MAX_REMOTES, LOBBY_EVERY)
+        self._phones: dict[str, PartyPhone] = {}
         self._view: PartyView | None = None
         self._overviews: dict[str, party.Overview] = {}
 
     async def serve(self, opened: Callable[[], None]) -> None:
         async with self.server.serving(is_named=True):
-            self.host.writer.remember(web_port=self.server.port, tokens={**self.server.tokens})
+            self._remember()
             self._url = self.server.urls("phones")[0]
             opened()
             try:
                 await asyncio.Event().wait()
             finally:
                 self._televisions.show_last()
+                self._remotes.show_last()
 
     def invite(self, invitation: PartyOpen) -> PartyOpen:
         server = self.server
         self._url, others = server.urls("phones")
-        tv_url = f"http://{server.address}/tv#{server.pin}"
-        return replace(invitation, url=self._url, tv_url=tv_url, others=others, pin=server.pin)
+        return replace(
+            invitation,
+            url=self._url,
+            tv_url=self._tv_url,
+            remote_url=f"{self._url}.{server.tokens[_REMOTE]}",
+            others=others,
+            pin=server.pin,
+        )
 
-    async def play(self, key: str, session: Session) -> None:
-        await self._phone_of(key).play(session)
+    def replace_the_remote(self) -> None:
+        self.server.tokens[_REMOTE] = new_token(_REMOTE_LENGTH)
+        self._remember()
+
+    async def open_the_television(self) -> None:
+        if not await asyncio.wrap_future(in_thread(partial(webbrowser.open, self._tv_url))):
+            self.host.report(InputError("no_browser", _NO_BROWSER, address=self._tv_url))
+
+    async def play(self, people: list[Player], session: Session) -> None:
+        """Run a match to its end, whether its phones are there or not."""
+        phones, host = [self._phone_of(each.key) for each in people], self.host
+        try:
+            async with session.running() as own:
+                for phone, player in zip(phones, people, strict=True):
+                    phone.sit_at(session, player.name)
+                # Nobody reads the session's own seat, but its updates must not pile up.
+                async for _update in own.updates():
+                    pass
+            if own.view.verdict and any(phone.is_connected for phone in phones):
+                await host.changes.until(lambda: host.is_stopping, ENDING_TIME * 3 / 4)
+                await asyncio.sleep(ENDING_TIME / 4)
+        finally:
+            for phone in phones:
+                phone.get_up_from(session)
 
     def overview(self) -> party.Overview:
         """In the current language. It is worked out once for all the phones."""
@@ -78,193 +109,59 @@ class PartyPages:
             self._overviews[language] = party.overview(self._view)
         return self._overviews[language]
 
+    @property
+    def _tv_url(self) -> str:
+        return f"http://{self.server.address}/tv#{self.server.pin}"
+
+    def _remember(self) -> None:
+        self.host.writer.remember(web_port=self.server.port, tokens={**self.server.tokens})
+
     def _admit(self, connection: Connection, hello: Hello) -> Screen | None:
         if hello.is_television:
             return self._televisions.admit(connection, self._television)
         if self.host.is_closed:
             return None
-        if key := self.host.admit_phone(hello.phone):
-            return self._phone_of(key).connect(connection)
+        remote = Remote(self.host, hello.remote, lambda: self.server.tokens[_REMOTE])
+        if hello.only_runs and remote.is_valid:
+            state = partial(self._only_the_remote, connection, remote)
+            return self._remotes.admit(connection, state, remote.hear)
+        try:
+            if key := self.host.admit_phone(replace(hello.phone, is_the_remote=remote.is_valid)):
+                return self._phone_of(key).connect(connection, remote)
+        except TorosnetError as refused:
+            if isinstance(refused, StorageError) or not remote.is_valid:
+                raise
+            with i18n.speaking(connection.language):
+                said = messages.error(refused)
+            connection.dismiss(PageRefusal(refused.code, said, may_only_run=True))
+            return None
         names = self.host.newcomers.used_by(hello.phone.browser)
         with i18n.speaking(connection.language):
             greeting = (
                 _("Hello again, {name}!", name=names[0]) if names else _("What is your name?")
             )
             champion = party.last_champion(self.host.view.last_champions)
-        connection.dismiss(PageRefusal("name_needed", greeting, names[:4], champion))
+        refusal = PageRefusal("name_needed", greeting, names[:4], champion, remote.is_valid)
+        connection.dismiss(refusal)
         return None
+
+    def _only_the_remote(self, connection: Connection, remote: Remote) -> LobbyState:
+        """Once its code is replaced, the page redials, and is greeted as any guest is."""
+        if not remote.is_valid:
+            connection.hang_up()
+        return LobbyState(self.overview(), remote=remote.state())
 
     def _television(self) -> TelevisionState:
         """Once the party is over, its QR code is that of the evening's receipt."""
-        server = self.server
-        if self.host.party.phase == "over":
+        server, view = self.server, self.host.view
+        if view.phase == "over":
             url = server.url_of_proof(str(self.host.writer.folder.path))
             return TelevisionState(self.overview(), invitation.outline(url), [])
         typed = [server.address, _("PIN: {pin}", pin=server.pin)]
-        return TelevisionState(self.overview(), invitation.outline(self._url), typed)
+        door = "" if view.door == "open" else party.about_the_door(view.door)
+        return TelevisionState(self.overview(), invitation.outline(self._url), typed, door)
 
-    def _phone_of(self, key: str) -> "_Phone":
+    def _phone_of(self, key: str) -> PartyPhone:
         if key not in self._phones:
-            self._phones[key] = _Phone(self, key)
+            self._phones[key] = PartyPhone(self.host, self.server, self.overview, key)
         return self._phones[key]
-
-
-class _Phone:
-    """One player's screen: their seat while they have a match or a puzzle, and else the lobby."""
-
-    def __init__(self, pages: PartyPages, key: str) -> None:
-        self._pages, self._host, self._key = pages, pages.host, key
-        self._connection: Connection | None = None
-        self._seat: WebSeat | None = None
-        self._practice: Session | None = None
-        self._presence = Presence(partial(self._host.set_presence, key))
-        self._lobby_rate = RateLimit(burst=30, per_second=2)
-
-    @property
-    def rate(self) -> RateLimit:
-        return self._seat.rate if self._seat else self._lobby_rate
-
-    @property
-    def redraw_every(self) -> float | None:
-        return self._seat.redraw_every if self._seat else LOBBY_EVERY
-
-    @property
-    def is_about_to_change(self) -> bool:
-        return self._seat is not None and self._seat.is_about_to_change
-
-    def connect(self, connection: Connection) -> "_Phone":
-        """Give the player to this connection, in place of any other."""
-        if self._connection:
-            self._connection.turn_away(replaced())
-        self._connection = connection
-        self._presence.follow(connection)
-        if self._seat:
-            self._seat.connect(connection, None)
-        return self
-
-    def disconnected(self, connection: Connection) -> None:
-        if self._seat:
-            self._seat.disconnected(connection)
-        if self._connection is connection:
-            self._connection = None
-            self._presence.follow(None)
-
-    def state(self, connection: Connection) -> State | None:
-        if self._seat:
-            return self._seat.state(connection)
-        place = place_of(self._host.party, self._key)
-        if not place:
-            # Another party has begun without this player, whose page is greeted when it redials.
-            connection.hang_up()
-            return None
-        if place.status == "removed":
-            connection.turn_away(refusal("removed"))
-        if place.phase == "over" and not (self._host.is_exiting or connection.is_hidden):
-            self._host.saw_the_end(self._key)
-        source, verdict = self._latest_to_prove(), self._last_verdict
-        return LobbyState(
-            party=self._pages.overview(),
-            own=party.own(place),
-            key=situation.my_key(self._key),
-            proof=self._pages.server.proof_of(str(source)) if source else None,
-            last_match=verdict.match if verdict else None,
-            can_practise=self._can_practise,
-            closing=place.party if self._host.is_exiting else None,
-        )
-
-    async def hear(self, connection: Connection, message: Message | None) -> None:
-        self._presence.follow(connection)
-        if self._seat:
-            await self._seat.hear(connection, message)
-        elif message and message.saw_end_of == self._host.party.id and self._host.is_exiting:
-            self._host.saw_the_end(self._key)
-        elif message and message.status:
-            try:
-                self._host.set_status(self._key, message.status)
-            except NoGameError as error:
-                connection.turn_away(error)
-        elif message and message.review and self._last_verdict:
-            connection.send_review(self._last_verdict)
-        elif message and message.practise and self._can_practise:
-            self._practise()
-
-    async def play(self, session: Session) -> None:
-        """Run a match or a puzzle to its end, whether the phone is there or not."""
-        if self._practice and self._practice is not session:
-            self._practice.stop()
-        seat = WebSeat(session, "captain", self._key, self._pages.server)
-        # A seat with a name expects its phone, and tells the opponent if it is away.
-        seat.name = self._key
-        try:
-            async with session.running() as own:
-                seat.open()
-                self._show(seat)
-                # Nobody reads the session's own seat, but its updates must not pile up.
-                async for _update in own.updates():
-                    pass
-            if own.view.verdict and self._connection:
-                host = self._host
-                await host.changes.until(lambda: host.is_stopping, ENDING_TIME * 3 / 4)
-                await asyncio.sleep(ENDING_TIME / 4)
-        finally:
-            seat.stop_following()
-            if self._seat is seat:
-                self._show(None)
-
-    @property
-    def _last_verdict(self) -> Verdict | None:
-        ended = self._host.party.last_ended.get(self._key)
-        return ended.verdict if ended else None
-
-    @property
-    def _can_practise(self) -> bool:
-        is_a_member = self._key in self._host.party.members
-        return is_a_member and not (
-            self._seat or self._practice or self._host.party.phase == "over"
-        )
-
-    def _practise(self) -> None:
-        """Until the player has had enough, their next match begins, or the party is over."""
-        host = self._host
-
-        async def until_the_party_is_over(session: Session) -> None:
-            await host.changes.until(
-                lambda: host.party.phase == "over" or session.driver.is_finished
-            )
-            session.stop()
-
-        async def run(session: Session) -> None:
-            host.start(lambda: until_the_party_is_over(session))
-            try:
-                # A match may have begun in the meantime.
-                if not session.stopped.is_set():
-                    await self.play(session)
-            finally:
-                self._practice = None
-
-        try:
-            key = host.data_dir.local_players.key_for(self._key)
-            options = Options(name=shown(host.party.members[self._key].name), key=key, rematch=True)
-            session = practice(host.data_dir, options, host.party.opened.rules, in_party=True)
-        except TorosnetError as error:
-            host.report(error)
-        else:
-            self._practice = session
-            host.start(lambda: run(session))
-
-    def _latest_to_prove(self) -> Path | None:
-        """The evening, once it is over. Until then, our last match."""
-        folder, ended = self._host.writer.folder, self._host.party.last_ended.get(self._key)
-        if self._host.party.phase == "over":
-            return folder.path
-        return folder.record_path(ended.match) if ended and ended.match else None
-
-    def _show(self, seat: WebSeat | None) -> None:
-        left, self._seat = self._seat, seat
-        if connection := self._connection:
-            if left:
-                left.disconnected(connection)
-            if seat:
-                seat.connect(connection, None)
-            if not self._host.is_closed:
-                connection.redraw()

@@ -19,6 +19,7 @@ from torosnet.ui.present.i18n import _
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.web import page_state
 from torosnet.ui.web.connection import (
+    AWAY_AFTER,
     FAILED_ON_THE_COMPUTER,
     Connection,
     Hello,
@@ -86,6 +87,10 @@ class WebSeat:
         self._follow(self._session.add_seat())
         if self.name:
             self._presence.follow(None)
+
+    @property
+    def is_open(self) -> bool:
+        return self._seat is not None
 
     @property
     def is_connected(self) -> bool:
@@ -257,6 +262,8 @@ class OpponentWebSeat(WebSeat):
 class TeammateWebSeat(WebSeat):
     """A teammate on the captain's own machine, who gives a name the first time."""
 
+    kept_for = KEPT_FOR
+
     def open(self) -> None:
         """A teammate is on the team only while their phone is there."""
 
@@ -271,7 +278,7 @@ class TeammateWebSeat(WebSeat):
         return super()._seat_for(hello)
 
     def _new_presence(self) -> Presence:
-        return Presence(self._leave_unless, KEPT_FOR)
+        return Presence(self._leave_unless, self.kept_for)
 
     def _leave_unless(self, is_here: bool) -> None:
         if self._seat and not (is_here or self._seat.is_closed):
@@ -283,3 +290,9 @@ class TeammateWebSeat(WebSeat):
             self._inputs.forget_open()
             self._session.remove_seat(self._seat)
             self._seat = None
+
+
+class PartyTeammateWebSeat(TeammateWebSeat):
+    """A team at a party goes on without a phone as soon as the party counts it as away."""
+
+    kept_for = AWAY_AFTER

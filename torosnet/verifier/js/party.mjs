@@ -7,6 +7,7 @@ import { counts, standings } from "./standings.mjs";
 
 const orNull = (test) => (value) => value === null || test(value);
 const pairOfKeys = (keys) => Array.isArray(keys) && keys.length === 2 && keys.every(bytes32);
+const status = oneOf("in", "away", "left", "removed");
 const ENDING = { pairing: count, winner: oneOf(null, ...SIDES) };
 const FACTS = new Map(Object.entries({
   open: {
@@ -16,7 +17,9 @@ const FACTS = new Map(Object.entries({
   game: { rules: isRules, swiss_rounds: orNull(integer(1, 50)), heats: orNull(integer(1, 50)), keeper: orNull(bytes32) },
   enter: { key: bytes32, name: label, kind: oneOf("phone", "computer", "bot") },
   rename: { key: bytes32, name: label },
-  status: { key: bytes32, status: oneOf("in", "away", "left", "removed"), idle: oneOf(true, false) },
+  teams: { size: integer(2, 3) },
+  teammate: { key: bytes32, name: label, team: orNull(bytes32), status },
+  status: { key: bytes32, status, idle: oneOf(true, false) },
   head_start: { key: bytes32, attempts: count },
   phase: { phase: oneOf("playing", "paused", "over") },
   pair: { host: bytes32, guest: bytes32 },
@@ -87,6 +90,7 @@ function apply(party, fact) {
   const { type, key } = fact;
   const pairing = party.pairings[fact.pairing - 1];
   check(party.phase !== "over" && type !== "open");
+  if (type.startsWith("team")) return;
   if (type === "enter" || type === "rename" || type === "status") {
     check(party.names.has(key) === (type !== "enter") && key !== party.keeper);
     if (type !== "status") party.names.set(key, fact.name);

@@ -93,7 +93,7 @@ def menu(
 
 def before_quitting(presenter: Presenter) -> Choose[Choice]:
     entries = _entries(presenter)
-    exits = [entries[action] for action in ("quit", "resign") if action in entries]
+    exits = [entries[action] for action in ("quit", "resign", "leave_party") if action in entries]
     return Choose(_("The match is not over"), [*exits, _back()])
 
 

@@ -54,11 +54,13 @@ def for_a_party() -> "Form":
         *(Format(race=n) for n in (1, 3, 5)),
         *(Format(matches=n) for n in (3, 5, 7)),
     ]
+    teams = {count: _("in teams of {count}", count=count) for count in (2, 3)}
     lengths = {count: _("{count} min", count=count) for count in (15, 20, 30, 40, 60, 90)}
     settings = {
         "format": Setting(
             _("Matches"), {each: formats.name_of(each) for each in choices}, Format()
         ),
+        "team_size": Setting(_("Phones play"), {None: _("each on its own")} | teams, None),
         "minutes": Setting(_("End after"), {None: _("no limit")} | lengths, None),
         "bot": Setting(_("A bot plays too"), {None: _("no")} | _levels(), None),
     }

@@ -22,7 +22,8 @@ from torosnet.ui.reports import network
 from torosnet.ui.screen.game.screen import GameScreen
 from torosnet.ui.screen.menu import game_list
 from torosnet.ui.screen.menu.state import AppState
-from torosnet.ui.screen.party import LobbyScreen, OrganiserScreen
+from torosnet.ui.screen.organiser import OrganiserScreen
+from torosnet.ui.screen.party import LobbyScreen
 from torosnet.ui.screen.widgets.dialogs import Choose
 from torosnet.ui.web.match_pages import MatchPages
 from torosnet.ui.web.party_pages import PartyPages
@@ -118,11 +119,41 @@ async def pop_to(app: App[None], depth: int) -> None:
 
 async def organise(app: App[None], state: AppState, host: PartyHost) -> None:
     state.party = asyncio.current_task()
+
+    async def play_own_matches() -> None:
+        while True:
+            await host.changes.until(lambda: host.is_own_match_due)
+            session = host.own_match
+            assert session
+            await _play_at_a_party(app, state, host.take_own_seat(), session)
+            await pop_to(app, depth + 1)
+
     async with host.running(PartyPages(host)):
         depth, screen = len(app.screen_stack), OrganiserScreen(host, state.proof_of)
         await app.push_screen(screen)
-        await screen.follow()
+        playing = asyncio.create_task(play_own_matches())
+        try:
+            await screen.follow()
+        finally:
+            playing.cancel()
         await pop_to(app, depth)
+
+
+async def _play_at_a_party(
+    app: App[None], state: AppState, seat: InterfaceSeat, session: Session
+) -> None:
+    """Until the player quits the match, or its result has been on show for a while."""
+    screen = GameScreen(seat, None, state.proof_of)
+    await app.push_screen(screen)
+    following = asyncio.create_task(screen.follow())
+    try:
+        await session.until(lambda: seat.is_closed)
+        # A review or a proof that is being read stays until it is closed.
+        while not (await asyncio.wait([following], timeout=ENDING_TIME))[0]:
+            if app.screen is screen:
+                break
+    finally:
+        following.cancel()
 
 
 async def attend(
@@ -138,17 +169,7 @@ async def attend(
 
     async def play(session: Session) -> None:
         async with running.started(session, entrant.options) as seat:
-            screen = GameScreen(seat, None, state.proof_of)
-            await app.push_screen(screen)
-            following = asyncio.create_task(screen.follow())
-            try:
-                await session.finished()
-                # A review or a proof that is being read stays until it is closed.
-                while not (await asyncio.wait([following], timeout=ENDING_TIME))[0]:
-                    if app.screen is screen:
-                        break
-            finally:
-                following.cancel()
+            await _play_at_a_party(app, state, seat, session)
         await pop_to(app, depth + 1)
 
     await app.push_screen(LobbyScreen(entrant))

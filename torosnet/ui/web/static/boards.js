@@ -58,12 +58,15 @@ function numbered(className, number, guess, draft) {
   return make("li", className, make("small", "number", number), make("b", "guess", ...tiles));
 }
 
+function drawnAnswer(bulls, cows, length) {
+  const animals = [...range(bulls).fill("bull"), ...range(cows).fill("cow")].map(animal);
+  return [...animals, ...range(Math.max(0, length - animals.length)).map(() => make("i"))];
+}
+
 function answeredRow({ number, guess, answer, bulls, cows, lie, supposed, fits }, draft) {
   const { length } = draft;
   const row = numbered(lie ? "row lied" : bulls === length ? "row cracked" : "row", number, guess, draft);
-  const animals = [...range(bulls).fill("bull"), ...range(cows).fill("cow")].map(animal);
-  const gaps = range(Math.max(0, length - animals.length)).map(() => make("i"));
-  row.append(make("span", "animals", ...animals, ...gaps), make("span", "answer", answer));
+  row.append(make("span", "animals", ...drawnAnswer(bulls, cows, length)), make("span", "answer", answer));
   // Everything before this stays the same while a draft is typed.
   if (supposed) {
     const check = make("span", fits ? "supposed fits" : "supposed", `${fits ? "✓" : "✗"}${supposed}`);
@@ -92,7 +95,7 @@ function showNewAnswers(before, now) {
   now.boards.forEach((board, i) => {
     const count = before.boards[i] ? before.boards[i].rows.length : -1;
     const row = board.rows.length === count + 1 && $(BOARD_IDS[i]).querySelectorAll(".row")[count];
-    if (!row || !row.animate || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    if (!row || !row.animate || !wantsMotion()) return;
     row.querySelectorAll(".animal").forEach((drawing, n) => {
       const sizes = { transform: ["scale(0)", "scale(1.35)", "scale(1)"] };
       drawing.animate(sizes, { duration: 320, delay: n * BEAT * 1000, fill: "backwards" });

@@ -20,7 +20,7 @@ function drawChat({ state }) {
   $("chat-form").classList.toggle("team", state.has_team);
   $("message").placeholder = state.has_team ? _("Message to your team") : _("Message");
   write($("send"), state.has_team ? _("To the team") : _("Send"));
-  $("send-all").hidden = !state.has_team;
+  $("send-all").hidden = !state.has_team || state.boards.length === 1;
 
   const heard = lines.filter((line) => !line.is_mine).map((line) => JSON.stringify(line));
   if (memory.tab === "chat" && !document.hidden) memory.readChat = heard;

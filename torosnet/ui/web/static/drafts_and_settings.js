@@ -1,6 +1,7 @@
 // What outlives a reload. A browser may refuse to store anything, and the page works without it.
 
-const TOKEN = location.hash.slice(1, 100);
+// The address of a party's remote has a second code, after a full stop.
+const [TOKEN, REMOTE_CODE] = location.hash.slice(1, 100).split(".");
 
 function stored(kind, key, defaults) {
   let values = defaults;
@@ -27,7 +28,12 @@ const randomId = (words) =>
   [...crypto.getRandomValues(new Uint32Array(words))].map((n) => n.toString(36).padStart(7, "0")).join("");
 
 // The name last given is offered the next time. The computer knows this browser again by its id.
-const owner = stored("localStorage", "owner", { name: "", browser: randomId(4) });
+const owner = stored("localStorage", "owner", { name: "", browser: randomId(4), remote: "" });
+// The remote's code is taken out of the address, which its owner may well pass on to a guest.
+if (REMOTE_CODE) {
+  owner.remote = REMOTE_CODE;
+  history.replaceState(null, "", `#${TOKEN}`);
+}
 owner.save();
 
 // What was typed is kept only by this tab, since it may be a secret that is not yet delivered.
@@ -39,4 +45,5 @@ const memory = stored("sessionStorage", `seat ${TOKEN}`, {
   message: "",
   readChat: [],
   outbox: [],
+  onlyRuns: false,
 });

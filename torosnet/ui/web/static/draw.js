@@ -25,7 +25,7 @@ function draw(page) {
     button.setAttribute("aria-current", button.dataset.tab === memory.tab);
   }
   $("notes-tab").disabled = !state.notes.length;
-  $("chat-tab").disabled = state.boards.length === 1;
+  $("chat-tab").disabled = state.boards.length === 1 && !state.has_team;
   $("lobby").hidden = state.boards.length > 0;
   fillWithText($("lobby-facts"), "li", state.facts);
   fillWithText($("facts"), "li", [...state.facts, ...state.earlier_rounds]);
@@ -47,11 +47,12 @@ function drawHeader({ state, isLinked }) {
   const { scores, round, link } = state.header;
   const [first, second] = scores;
   const points = (score) => make("b", "", score.points);
-  const name = (score) => make("bdi", "", score.name);
-  fill(
-    $("score"),
-    first ? [name(first), points(first), points(second), name(second)] : [make("span", "", TITLE)],
-  );
+  const { sides, lines } = state.at_party || { sides: [], lines: [] };
+  const name = (score, who) => (who ? make("div", "who", faces(who), make("bdi", "", who.short)) : make("bdi", "", score.name));
+  const title = make("span", "", ...sides.slice(0, 1).map(faces), TITLE);
+  fill($("score"), first ? [name(first, sides[0]), points(first), points(second), name(second, sides[1])] : [title]);
+  const hasAttempts = state.ending || state.boards.some(({ rows, pending }) => rows.length || pending);
+  fillWithText($("introduction"), "p", hasAttempts ? [] : lines);
   fillWithText($("stage"), "span", [round, isLinked ? link : ""].filter(Boolean));
 }
 

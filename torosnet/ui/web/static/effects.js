@@ -10,6 +10,7 @@ const TUNES = {
   lost: [-2, -5, -9],
   draw: [3, 3, 7],
   chat: [14],
+  result: [3, 10, 15],
 };
 const [BULL_NOTE, COW_NOTE] = [10, -2];
 const BEAT = 0.14;
@@ -73,6 +74,8 @@ function playChanges(before, now) {
     vibrate(60);
   }
 }
+
+const wantsMotion = () => !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 function throwConfetti() {
   const pieces = range(36).map((i) => {

@@ -4,8 +4,8 @@ const NAME_REFUSALS = [
   "name_needed", "bad_name", "same_player", "already_in", "too_many_names", "other_player",
   "name_asked", "name_denied", "name_taken",
 ];
-// Someone at the computer may yet say yes, undo a no, or begin another party.
-const WORTH_WAITING = ["name_asked", "name_denied", "name_taken", "party_over"];
+// Someone at the computer may yet say yes, undo a no or a removal, open the door, or begin another party.
+const WORTH_WAITING = ["name_asked", "name_denied", "name_taken", "party_over", "door_locked", "removed"];
 
 function enterAs(name) {
   link.hello.name = owner.name = name;
@@ -47,12 +47,13 @@ function onRefusal(refusal) {
   showGate(refusal);
 }
 
-function showGate({ refused, message, names = [], remark }) {
+function showGate({ refused, message, names = [], remark, may_only_run }) {
   const needsName = NAME_REFUSALS.includes(refused);
   const wasAsking = !$("gate").hidden && !$("name-form").hidden;
   Object.assign(page, { isLinked: false, asking: null });
   keepScreenOn(WORTH_WAITING.includes(refused));
-  $("dialog").hidden = $("by-name").hidden = true;
+  $("dialog").hidden = $("by-name").hidden = $("remote").hidden = true;
+  $("only-run").hidden = !may_only_run;
   show("gate");
   write($("gate-remark"), remark);
   drawKnownNames(names);

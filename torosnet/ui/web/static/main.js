@@ -7,7 +7,14 @@ const LIT_WITHOUT_LINK_MS = 120000;
 // `state` is that of a match, and `between` is that of any other screen.
 const page = { state: null, between: null, isLinked: false, peeked: null, objection: "", asking: null };
 const link = new Link(
-  { token: TOKEN, language, browser: owner.browser, is_television: /^\/tv/i.test(location.pathname) },
+  {
+    token: TOKEN,
+    language,
+    browser: owner.browser,
+    is_television: /^\/tv/i.test(location.pathname),
+    remote: owner.remote,
+    only_runs: memory.onlyRuns,
+  },
   { onOpen, onState, onReview, onDownload, onRefusal, onStranger, onLoss },
 );
 // What the present connection has been told of the draft, and of the result on show.
@@ -56,6 +63,7 @@ function onOpen() {
 function onState(state) {
   if (state.role) onMatch(state);
   else onOtherScreen(state);
+  drawRemote(state.remote, true);
 }
 
 function onMatch(state) {
@@ -159,6 +167,7 @@ function onLoss() {
   if (isLongGone) keepScreenOn(false);
   drawGateLost();
   showPartyLost();
+  drawRemote(remoteOnShow, false);
   askForReview();
   drawProof();
   refresh();
@@ -200,6 +209,12 @@ function start() {
   $("review-close").onclick = () => ($("review").hidden = true);
   $("toast").onclick = () => toast("");
   $("retry").onclick = () => link.dial();
+  $("only-run").onclick = () => {
+    link.hello.only_runs = memory.onlyRuns = true;
+    memory.save();
+    link.dial();
+  };
+  $("remote-form").onsubmit = onRemoteName;
   $("name").value = owner.name;
   $("name-form").onsubmit = (event) => {
     event.preventDefault();
@@ -226,7 +241,7 @@ function start() {
   document.addEventListener("click", onClick);
   document.addEventListener("visibilitychange", refresh);
   addEventListener("keydown", (event) => onKey(event) && event.preventDefault());
-  for (const gesture of ["click", "keydown"]) addEventListener(gesture, allowSound);
+  for (const gesture of ["click", "keydown"]) addEventListener(gesture, ({ target }) => target.name === "mute" || allowSound());
   for (const chance of ["click", "keydown", "visibilitychange"]) document.addEventListener(chance, followScreenWish);
   addEventListener("resize", () => {
     refresh();

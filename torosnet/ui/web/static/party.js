@@ -1,92 +1,161 @@
-// A party: a phone between its matches, and the television.
+// A party: a phone between its matches, and the television. Both draw the same parts.
 
-// Of the window's shorter side. Smaller text cannot be read from a sofa.
-const TELEVISION_SIZES = [4.2, 3.8, 3.4, 3.1, 2.8, 2.6, 2.4, 2.2, 2];
-// With more columns, larger text would leave no room for the names.
-const LARGEST_FOR = { small: 4.2, medium: 2.6, large: 2.2 };
-const [MOST_ROWS, MOST_ROWS_BESIDE_A_STREET] = [64, 10];
+const [MOST_MATCHES, MOST_GUESTS, MOST_GROUPS] = [12, 30, 9];
+// In a party of up to this many, a result takes the whole stage for its moment.
+const FEW = 8;
 
 let partyOnShow = null;
 let askedChoice = null;
-let televisionFittedFor = "";
 
 function drawParty(state) {
   const { party, own, invitation } = state;
-  const hasJustEnded = party.phase === "over" && !(partyOnShow && partyOnShow.party.phase === "over");
+  const before = partyOnShow && partyOnShow.party;
+  const isPhone = !invitation;
   partyOnShow = state;
-  const isRace = Boolean(party.street);
-  const rows = own ? party.table : rowsForTelevision(party);
-  const count = rows.length;
   Object.assign($("party").dataset, {
     phase: party.phase,
-    race: isRace,
     ranked: party.table.some(({ rank }) => rank),
-    device: own ? "phone" : "television",
-    crowd: count > 32 ? "large" : count > 12 ? "medium" : "small",
+    device: isPhone ? "phone" : "television",
   });
-  write($("party-title"), own ? `${own.greeting} ${party.rules}` : `${party.title} · ${party.rules}`);
+  drawPartyTop(state);
+  drawPodium(party.podium);
+  drawLobby(state, isPhone);
+  drawMoment(state, isPhone);
+  drawStreet(party, own, isPhone);
+  drawMatches(party);
+  drawTable(party, own, isPhone);
+  drawPartyFoot(state);
+  const practise = state.practise && Object.assign(make("button", "", state.practise), { name: "practise" });
+  const more = [practise, state.last_match && reviewButton(), state.proof && proofButton()];
+  fill($("choices"), [...(own ? own.choices : []).map(choiceButton), ...more.filter(Boolean)]);
+  $("invitation").hidden = isPhone;
+  if (!isPhone) drawTelevision(state, before);
+  if (party.podium && !(before && before.podium)) throwConfetti();
+}
+
+function drawPartyTop(state) {
+  const { party, own, who } = state;
+  fill($("me"), who ? [faces(who), make("span", "", own.greeting)] : []);
   write($("party-status"), party.status);
   const mayMissProof = state.closing && !state.proof.is_small && !hasLatestProof();
   const lastChance = _("The computer stops in under two minutes. To keep the proof, tap “Show the proof” now.");
-  write($("party-remark"), mayMissProof ? lastChance : [party.remark, party.last_champion].filter(Boolean).join(" "));
+  const champion = party.lobby && !party.lobby.last_evening.length && party.last_champion;
+  write($("party-remark"), mayMissProof ? lastChance : [party.remark, champion].filter(Boolean).join(" "));
   write($("party-clock"), party.clock);
   $("party-clock").classList.toggle("counting", party.is_counting_down);
   write($("party-call"), party.call);
-  fillWithText($("own"), "p", own ? [own.last_result, own.status].filter(Boolean) : []);
-  $("invitation").hidden = !invitation;
-  if (invitation) drawCode($("code"), invitation);
-  const isOver = party.phase === "over";
-  write($("scan"), isOver ? _("Scan this to check the evening.") : _("Scan this with your phone to play."));
-  write($("own-key"), state.key);
-  fillWithText($("typed"), "p", state.typed || []);
-  fill($("podium"), party.podium.map(podiumPlace));
-  drawStreet(party.street, own);
-  fill($("matches"), party.matches.slice(0, MOST_ROWS / 2).map(liveMatch));
-  fill($("formats"), party.formats.map(([text, isChosen]) => make("li", isChosen ? "chosen" : "", text)));
-  write($("headings"), party.table.some(({ rank }) => rank) ? party.headings[0] : "");
-  write($("unlisted"), count < party.table.length ? _("and {count} more", { count: party.table.length - count }) : "");
-  fillWithText($("party-news"), "li", [...party.next.slice(0, 3), ...party.results.slice(0, isRace ? 0 : 3)]);
-  fill(
-    $("standings"),
-    rows.map((row) => tableRow(row, own)),
-  );
-  write($("footnote"), party.footnote);
-  const practise = Object.assign(make("button", "", _("Practise while you wait")), { name: "practise" });
-  const more = [state.can_practise && practise, state.last_match && reviewButton(), state.proof && proofButton()];
-  fill($("choices"), own ? [...own.choices.map(choiceButton), ...more.filter(Boolean)] : []);
-  fitTelevision();
-  if (hasJustEnded && party.podium.length) throwConfetti();
+  fillWithText($("own"), "p", own ? [own.status, own.standing].filter(Boolean) : []);
 }
 
-// A lobby shows those who came last, and a race leaves most of the screen to the street.
-function rowsForTelevision({ phase, street, table }) {
-  if (phase === "gathering") return table.slice(-MOST_ROWS);
-  return table.slice(0, street ? MOST_ROWS_BESIDE_A_STREET : MOST_ROWS);
+function drawPartyFoot({ party, key, earlier, invitation }) {
+  const [done, total] = party.progress;
+  $("progress").hidden = !["playing", "paused"].includes(party.phase);
+  $("progress").style.setProperty("--done", done / Math.max(total, 1));
+  fillWithText($("party-news"), "li", [party.to_go, ...party.next.slice(0, 2), earlier].filter(Boolean));
+  const formats = party.formats.filter(([, isChosen]) => isChosen || !invitation);
+  fill($("formats"), formats.map(([text, isChosen]) => make("li", isChosen ? "chosen" : "", text)));
+  write($("party-title"), `${party.title} · ${party.rules}`);
+  write($("own-key"), key);
+  write($("mute"), switches.sound && (audio || !invitation) ? _("Mute") : _("Turn the sound on"));
 }
 
-function podiumPlace({ rank, name, points, tie }) {
-  const step = make("div", "", make("b", "", rank), make("span", "", points), make("small", "", tie));
-  const mascot = rank === 1 ? [animal("bull")] : [];
-  return make("li", `rank-${rank}`, ...mascot, make("bdi", "", name), step);
+function drawPodium(podium) {
+  const { steps, why, prizes } = podium || { steps: [], prizes: [] };
+  const step = ({ rank, players, more, score, tie }) => {
+    const people = make("div", "people", ...players.map((who) => player(who)), make("p", "", more));
+    const block = make("div", "step", make("b", "", rank), make("span", "", score), make("span", "tie", tie));
+    return make("div", `rank-${rank} ${players.length > 6 ? "throng" : players.length > 1 ? "shared" : ""}`, people, block);
+  };
+  fill($("podium"), steps.map(step));
+  write($("why"), why);
+  const prize = ({ who, title, reason }) => make("li", "", make("h2", "", `★ ${title}`), player(who), make("p", "", reason));
+  fill($("prizes"), prizes.map(prize));
 }
 
-function liveMatch({ sides, remark }) {
-  const attempt = ([number, guess, answer]) =>
-    make("li", "", make("span", "", number), make("b", "", guess), make("span", "", answer));
-  const half = ({ name, attempts, latest, is_on_turn }) =>
-    make(
-      "div",
-      is_on_turn ? "on-turn" : "",
-      make("p", "", make("bdi", "", name), make("b", "", attempts)),
-      make("ol", "", ...latest.map(attempt)),
-    );
-  return make("li", "", ...sides.map(half), make("small", "", remark));
+function drawLobby({ party, own, team }, isPhone) {
+  const { groups, how_to_play, last_evening } = party.lobby || { groups: [], last_evening: [] };
+  const group = (each) => {
+    // Of a crowd, those who came last have their names, and the others only their animals.
+    const first = Math.max(0, each.guests.length - MOST_GUESTS / Math.ceil(groups.length / 3));
+    const guest = ({ who, remark }) => make("li", remark ? "marked" : "", player(who, make("span", "remark", remark)));
+    const crowd = make("li", "crowd", ...each.guests.slice(0, first).map(({ who }) => faces(who)));
+    const parts = [make("h2", "", each.title), make("ul", "", crowd, ...each.guests.slice(first).map(guest))];
+    if (own && each.team && (each.team === team || !each.is_full)) {
+      const [label, value] = each.team === team ? [_("Leave this team"), 0] : [_("Join this team"), each.team];
+      parts.push(Object.assign(make("button", value ? "primary" : "", label), { name: "team", value }));
+    }
+    return make("div", each.team ? "group team" : "group", ...parts);
+  };
+  const isShown = (each, i) => isPhone || i < MOST_GROUPS || !each.team;
+  fill($("groups"), groups.filter(isShown).map(group));
+  $("groups").dataset.teams = groups.filter((each) => each.team).length;
+  $("groups").dataset.unshown = groups.length - $("groups").children.length;
+  fill($("how"), how_to_play ? howToPlay(how_to_play) : []);
+  const place = ({ rank, who, score }) => make("div", "place", make("b", "", rank), player(who), make("span", "", score));
+  fill($("past"), last_evening.length ? [make("h2", "", _("Last time")), ...last_evening.map(place)] : []);
 }
 
-function tableRow({ member, rank, name, points, results, remark, is_here, tie }, own) {
-  const kinds = [own && own.member === member ? "ours" : "", is_here ? "" : "gone"];
-  const cells = [make("bdi", "", name), make("small", "", tie || remark || results), make("b", "", points)];
-  return make("li", kinds.join(" "), make("span", "", rank), ...cells);
+function howToPlay({ aim, secret, example, bull, cow }) {
+  const meaning = (kind, text) => make("p", "meaning", animal(kind), text);
+  const said = [make("span", "", _("Secret")), tiles(secret), make("span", "", _("Guess")), answered(example)];
+  return [make("h2", "", _("How to play")), make("p", "", aim), make("div", "example", ...said), make("div", "", meaning("bull", bull), meaning("cow", cow))];
+}
+
+// A phone keeps its owner's last result. A television has the room's latest.
+function drawMoment({ party, result }, isPhone) {
+  const moment = party.podium ? null : isPhone ? result : party.moment || party.last_result;
+  const hasStage = party.street ? false : party.matches.length ? party.moment && party.table.length <= FEW : true;
+  $("party").dataset.moment = !moment ? "none" : !isPhone && hasStage ? "big" : "small";
+  if (!moment) return fill($("moment"), []);
+  const effort = ({ who, secret, remark, has_won }) => {
+    const crown = make("span", "crown", has_won ? "★" : "");
+    const after = secret ? [make("span", "", _("Had to find")), tiles(secret)] : [];
+    return make("div", has_won ? "effort won" : "effort", player(who, crown), make("p", "after", ...after, make("strong", "", remark)));
+  };
+  const card = make("div", "", make("h2", "", moment.headline), make("p", "rounds", moment.score), make("div", "efforts", ...moment.efforts.map(effort)));
+  card.dataset.pairing = moment.pairing;
+  fill($("moment"), [card]);
+}
+
+function drawMatches({ matches, digits }) {
+  const match = ({ sides, room, remark }) => {
+    const half = ({ who, latest, is_on_turn }) => {
+      const blank = () => make("div", "attempt", make("span", "count"), make("b", "guess blank", ...range(digits).map(() => make("span"))), make("span", "animals", ...drawnAnswer(0, 0, digits)));
+      const rows = range(room).map((i) => (latest[i] ? answered(latest[i]) : blank()));
+      return make("div", is_on_turn ? "half on-turn" : "half", player(who, make("span", "turn", "◀")), ...rows);
+    };
+    return make("li", "", ...sides.map(half), make("p", "remark", remark));
+  };
+  fill($("matches"), matches.slice(0, MOST_MATCHES).map(match));
+  $("matches").className = matches.some(({ room }) => room === 1) ? "many" : "";
+  const count = Math.max(matches.length - MOST_MATCHES, $("groups").dataset.unshown);
+  write($("unshown"), count > 0 ? _("and {count} more", { count }) : "");
+}
+
+// A row that has changed place slides there from where it was.
+function drawTable({ phase, table, headings, footnote }, own, isPhone) {
+  const isOurs = ({ member }) => own && own.member === member;
+  const rows = phase === "gathering" ? [] : table.filter((row, i) => isPhone || i < televisionRows);
+  const places = () => new Map([...$("standings").children].map((row, i) => [row.dataset.member, i]));
+  const before = places();
+  const row = (each) => {
+    const { member, rank, who, mark, points, results, remark, is_here, tie } = each;
+    const cells = [make("span", "", rank), player(who, make("span", "remark", [mark, remark, tie].filter(Boolean).join(" · "))), make("span", "results", results), make("b", "", points)];
+    const element = make("li", `${isOurs(each) ? "ours" : ""} ${is_here ? "" : "gone"}`, ...cells);
+    element.dataset.member = member;
+    return element;
+  };
+  fill($("standings"), rows.map(row));
+  fillWithText($("headings"), "span", rows.length ? ["#", _("Player"), headings[1], headings[0]] : []);
+  const count = rows.length && table.length - rows.length;
+  write($("unlisted"), count ? _("and {count} more", { count }) : "");
+  write($("footnote"), footnote);
+  if (isPhone || !wantsMotion()) return;
+  places().forEach((place, member) => {
+    const [element, was] = [$("standings").children[place], before.get(member)];
+    if (was === undefined || was === place || !element.animate) return;
+    element.animate({ transform: [`translateY(${100 * (was - place)}%)`, "none"] }, { duration: 900, easing: "ease-in-out" });
+  });
 }
 
 function choiceButton({ status, label }) {
@@ -94,9 +163,11 @@ function choiceButton({ status, label }) {
 }
 
 function onPartyButton(button) {
+  if (button.name === "team") return link.send({ team: Number(button.value) });
+  if (button.name === "mute") return switchSound();
   const { own } = partyOnShow;
   const isConfirmed = button.id === "confirm";
-  const choice = isConfirmed ? askedChoice : own.choices.find((each) => each.status === button.value);
+  const choice = isConfirmed ? askedChoice : own && own.choices.find((each) => each.status === button.value);
   if (!choice) return;
   $("dialog").hidden = isConfirmed || !choice.question;
   if ($("dialog").hidden) return link.send({ status: choice.status });
@@ -104,6 +175,14 @@ function onPartyButton(button) {
   write($("question"), choice.question);
   write($("confirm"), choice.label);
   $("cancel").focus();
+}
+
+// A television is silent until someone presses its button, as a browser demands.
+function switchSound() {
+  $("sound").checked = switches.sound = !(switches.sound && audio);
+  switches.save();
+  allowSound();
+  drawPartyFoot(partyOnShow);
 }
 
 // The podium stays when the computer has gone.
@@ -115,20 +194,4 @@ function showPartyLost() {
   write($("party-status"), _("The computer does not answer. Trying again…"));
   write($("party-call"), "");
   if (link.hasTriedEverything) write($("party-remark"), whatToTry());
-}
-
-// Nobody scrolls a television, so its text is as large as lets everything fit.
-function fitTelevision() {
-  const element = $("party");
-  if (element.hidden || partyOnShow.own) return;
-  const parts = ["party", "party-play", "party-table"].map($);
-  const key = [innerWidth, innerHeight, partyOnShow.party.phase, partyOnShow.party.table.length, !partyOnShow.party.call, element.dataset.race, element.dataset.ranked].join();
-  // Within one phase it only shrinks, so that it does not jump with every attempt.
-  if (key === televisionFittedFor && !parts.some(overflows)) return;
-  televisionFittedFor = key;
-  const largest = LARGEST_FOR[element.dataset.crowd];
-  for (const size of TELEVISION_SIZES.filter((each) => each <= largest)) {
-    element.style.fontSize = `${size}vmin`;
-    if (!parts.some(overflows)) break;
-  }
 }

@@ -82,6 +82,7 @@ function isSecondTap({ timeStamp, clientX, clientY, detail }) {
 
 function onClick(event) {
   const button = event.target.closest("button");
+  if (button && onRemoteButton(button, event)) return;
   if (button && button.name === "proof") return showProof();
   if (button && button.name === "copy") return copy(page.state.ending.share);
   if (button && button.name === "review") return showReview();
@@ -125,7 +126,7 @@ function onKey({ key, target, repeat, ctrlKey, metaKey, altKey }) {
     if (key === "Tab") $(target === $("cancel") ? "confirm" : "cancel").focus();
     return key === "Escape" || key === "Tab";
   }
-  if ($("game").hidden || memory.tab !== "board" || ctrlKey || metaKey || altKey) return false;
+  if ($("game").hidden || !$("remote").hidden || memory.tab !== "board" || ctrlKey || metaKey || altKey) return false;
   const isOnButton = Boolean(target.closest("button"));
   if (/^[0-9]$/.test(key)) {
     // Or Enter would press again whichever button was last used.
