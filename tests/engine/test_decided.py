@@ -6,7 +6,7 @@ from tests.support.simulation import World
 from torosnet import actions, events
 from torosnet.core import standings
 from torosnet.core.rules import SIDES, Rules
-from torosnet.ui.present import ending, header, messages, situation, status
+from torosnet.ui.present import controls, ending, header, messages, situation, status, verdicts
 from torosnet.ui.present.draft import Draft
 
 GUEST_WINS = ("g4271 h-", "h- g4271")
@@ -86,3 +86,14 @@ def test_a_rematch_shows_the_tally_from_its_start_to_its_end():
     assert messages.news(started, world.host.view)[-1] == "Matches won: ana 0 – eva 1."
     world.do("guest", actions.Resign())
     assert ending_of(world.host).remarks == ["Matches won: ana 1 – eva 1."]
+
+
+@pytest.mark.parametrize("stopper", SIDES)
+def test_each_side_has_one_button_that_ends_it_and_none_that_changes_the_winner(stopper):
+    world = two_nil()
+    offered = controls.controls(world[stopper].view, Draft())
+    (stop,) = [each for each in offered if each.action in ("leave", "resign")]
+    assert (stop.label, stop.place) == ("End the match here", "main")
+    world.do(stopper, actions.parse({"do": stop.action, **stop.fields}))
+    assert world.result()[1] == "guest"
+    assert "left" not in " ".join(verdicts.details(world.host.view.verdict))

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.misbehaviour import FAULTS, Evening, Fault, run_party
 from torosnet.party import views
-from torosnet.ui.present import party as party_words
+from torosnet.ui.present import results
 
 
 def test_a_few_parties_keep_every_promise():
@@ -41,7 +41,7 @@ def first_match(faults, clock=None):
 
     evening = next(filter(suits, (Evening(seed, faults) for seed in range(1000)))).run()
     (pairing,) = evening.party.ended
-    return evening, party_words.result(views.result_of(pairing, evening.party))
+    return evening, results.sentence(views.result_of(pairing, evening.party))
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ async def test_the_name_of_a_computer_or_a_bot_needs_a_yes(data_dir):
     host.set_presence(host.party.key_of("Robi"), False)
     host.act(Start())
     (match,) = party.overview(host.view).matches
-    assert len({side.name for side in match.sides}) == 2
+    assert len({side.who.name for side in match.sides}) == 2
     with pytest.raises(TorosnetError, match=r"any of these: Papá \(.*, Papá \("):
         host.act(actions.Walkover("Papá"))
     host.act(actions.Walkover(host.party.members[phone].called))

@@ -10,7 +10,7 @@ from torosnet.party.organiser import MAX_IN_A_LEAGUE
 
 
 def names(state):
-    return [row["name"] for row in state["party"]["table"]]
+    return [row["who"]["name"] for row in state["party"]["table"]]
 
 
 async def test_a_reload_keeps_the_seat_and_never_enters_a_second_player(peers):

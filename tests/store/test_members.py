@@ -4,16 +4,10 @@ from itertools import permutations
 
 import pytest
 
-from tests.support.sessions import LOOPBACK
 from torosnet import actions, events
 from torosnet.core.standings import Tally, rank, shared
 from torosnet.core.verdict import Player
-from torosnet.engine.teammate import TeammateClient
 from torosnet.errors import InputError
-from torosnet.runtime.client import Connector, GameQuery
-from torosnet.runtime.driver import Driver
-from torosnet.runtime.session import Session
-from torosnet.runtime.teammate_writer import TeammateWriter
 from torosnet.store.repair import repair
 from torosnet.ui.reports import history
 from torosnet.verifier.standings import report
@@ -28,17 +22,10 @@ def history_of(data_dir, name=None):
     return [history.outcome(data_dir, each) for each in matches]
 
 
-def teammate(sessions, opened, who):
-    data_dir, options = sessions.data_dir(who), sessions.options(who)
-    driver = Driver(TeammateClient(who), TeammateWriter(data_dir, None, data_dir.key.public))
-    query = GameQuery.of(options, "teammate", f"{LOOPBACK}:{opened.port}", opened.code, None)
-    return sessions.seat(Session(driver, Connector(driver, data_dir, data_dir.key, query).run))
-
-
 async def with_a_teammate(sessions, **options):
     ana = await sessions.host(team_size=2, secret="4271", **options)
     opened = await ana.expect(events.TeamOpen)
-    leo = teammate(sessions, opened, "leo")
+    leo = sessions.team(opened, "leo")
     await ana.expect(events.Team)
     eva = sessions.join(ana.address, secret="9305", **options)
     await eva.guess("1234")
@@ -105,7 +92,7 @@ async def test_whoever_comes_after_the_end_has_no_share_in_it(sessions):
     await leo.stop()
     await ana.expect(events.Team, members=("ana",))
     for who, count in (("sol", 0), ("leo", 1)):
-        late = teammate(sessions, opened, who)
+        late = sessions.team(opened, who)
         await late.expect(events.MatchOver)
         assert len(history_of(sessions.data_dir(who))) == count
         await late.stop()

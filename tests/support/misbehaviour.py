@@ -28,8 +28,7 @@ from torosnet.party.organiser import Organiser
 from torosnet.party.relay import Relay
 from torosnet.party.state import Party
 from torosnet.party.timetable import Timetable
-from torosnet.ui.present import party as party_words
-from torosnet.ui.present import verdicts
+from torosnet.ui.present import results, verdicts
 
 NAMES = ("Ana", "Beto", "Cid", "Dora", "Eva")
 KEYS = {name: SigningKey(name.encode().ljust(32)) for name in (*NAMES, "Casa")}
@@ -588,7 +587,7 @@ def _fair_points(program, other):
 
 
 def _check_the_sentences(evening, pairing, programs):
-    said = [party_words.result(views.result_of(pairing, evening.party))]
+    said = [results.sentence(views.result_of(pairing, evening.party))]
     if verdict := pairing.verdict:
         said += [verdicts.headline(verdict), *verdicts.details(verdict)]
     text = " ".join(said)

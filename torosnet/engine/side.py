@@ -247,11 +247,8 @@ class Side:
                 state.take_back()
             case actions.GiveUp():
                 state.choose_guess(None)
-            case actions.Resign() | actions.Leave():
+            case actions.Resign() | actions.Leave() | actions.LeaveParty():
                 self._end_the_match(action, now)
-            case actions.LeaveParty():
-                self.is_leaving_the_party = True
-                state.close("resign")
             case actions.Quit():
                 self.quit()
             case actions.Chat(text, to):
@@ -271,8 +268,11 @@ class Side:
             case _:
                 raise NotImplementedError(action)
 
-    def _end_the_match(self, action: actions.Resign | actions.Leave, now: float) -> None:
-        if isinstance(action, actions.Resign):
+    def _end_the_match(
+        self, action: actions.Resign | actions.Leave | actions.LeaveParty, now: float
+    ) -> None:
+        self.is_leaving_the_party |= isinstance(action, actions.LeaveParty)
+        if not isinstance(action, actions.Leave):
             self._state.close("resign")
         elif action.unless_resigning and self._state.leaving(now) == "resign":
             raise InputError("not_now", N_("The match has gone on, so it was not ended."))

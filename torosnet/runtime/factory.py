@@ -25,6 +25,7 @@ from torosnet.runtime.local_match import against as against
 from torosnet.runtime.match_server import MatchServer
 from torosnet.runtime.options import Options
 from torosnet.runtime.session import Session
+from torosnet.runtime.teammate_writer import TeammateWriter
 from torosnet.runtime.writers import MatchWriter
 from torosnet.store.data_dir import DataDir
 from torosnet.store.entries_and_secrets import StoredOptions
@@ -107,7 +108,7 @@ def resume(
             "party_match",
             N_("That match is part of a party. Go on with `torosnet party` or `torosnet enter`."),
         )
-    options = replace(options, key=options.key or _key_of(data_dir, stored, stored.side))
+    options = replace(options, key=options.key or data_dir.key_to_play(stored, stored.side))
     if kept.against:
         return local_match.resume(data_dir, options, stored)
     options = replace(options, team_size=kept.team_size)
@@ -119,7 +120,7 @@ def resume(
 def leave(data_dir: DataDir, options: Options, wanted: str | None = None) -> Session:
     """A stored match, with no link, that closes as soon as it runs."""
     stored = side_factory.find_stored(data_dir, wanted, options.player)
-    key = options.key or _key_of(data_dir, stored, stored.side)
+    key = options.key or data_dir.key_to_play(stored, stored.side)
     writer = MatchWriter(data_dir, options.record, stored.side, stored.stored_options)
     config = SideConfig(stored.side, "", unix_time=time)
     driver = side_factory.drive(config, key, writer, stored, to_play=False)
@@ -184,10 +185,10 @@ def _as_a_client(
     key: SigningKey,
     query: GameQuery,
 ) -> Session:
-    driver = Driver(machine, MatchWriter(data_dir, options.record))
+    if isinstance(machine, TeammateClient):
+        writer: MatchWriter = TeammateWriter(data_dir, options.record, key.public)
+    else:
+        writer = MatchWriter(data_dir, options.record)
+    driver = Driver(machine, writer)
     connector = Connector(driver, data_dir, key, query, lambda: machine.referee.heads)
     return Session.of(driver, options, connector.run)
-
-
-def _key_of(data_dir: DataDir, stored: MatchSummary, side: SideName) -> SigningKey:
-    return data_dir.local_players.key_for(stored.players[side].key)

@@ -20,7 +20,7 @@ def test_a_head_start_is_marked_with_its_size():
     party = shown(
         "gathering", MemberRow(1, "Ana", "waiting", head_start=2), MemberRow(2, "Eva", "waiting")
     )
-    assert [row.name for row in party.table] == ["Ana +2", "Eva"]
+    assert [(row.who.name, row.mark) for row in party.table] == [("Ana", "+2"), ("Eva", "")]
     assert party.footnote == "+ marks a head start, in attempts."
 
 

@@ -65,7 +65,7 @@ def test_a_phone_practises_with_pegs_until_its_match_begins_and_then_reviews_it(
     play_one_guess_and_give_up(running, phone)
     phone.tap("Review")
     phone.sees("1,296 numbers were still possible", "#review")
-    phone.page.locator("#podium li").first.wait_for()
+    phone.page.locator("#podium .step").first.wait_for()
     assert phone.page.locator("#review").is_visible()
 
 
@@ -75,7 +75,7 @@ def test_a_review_that_was_lost_with_the_link_is_asked_for_again(scan, party, re
     phone = scan(wifi.url)
     come_in(phone, "Lucía")
     play_one_guess_and_give_up(running, phone)
-    phone.page.locator("#podium li").first.wait_for()
+    phone.page.locator("#podium .step").first.wait_for()
 
     wifi.loses = {"up"}
     phone.tap("Review")

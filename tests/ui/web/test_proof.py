@@ -64,7 +64,7 @@ def check_the_evening(scan, url, tv_url):
         # It is left open, and must give way to whatever comes next.
         lucia.tap("Show the proof")
     television.sees("Scan this to check the evening.", "#party")
-    lucia.page.locator("#podium li").first.wait_for()
+    lucia.page.locator("#podium .step").first.wait_for()
     # It has asked for its own two matches, and not for the evening.
     assert len({each for each in lucia.said if "download" in each and "ending" not in each}) == 2
     lucia.tap("Show the proof")

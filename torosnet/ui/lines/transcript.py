@@ -27,6 +27,8 @@ def news(update: Update) -> Iterator[str]:
         yield from both_boards(view)
     elif isinstance(event, events.Paused) and situation.is_stopped(view) and not view.in_party:
         yield _("Play goes on when they run: torosnet resume")
+    elif isinstance(event, events.RoundOver) and event.decided and "resign" in view.actions:
+        yield messages.playing_on(view)
     elif isinstance(event, events.CanClaim):
         yield _("To claim it, type /leave. Or go on waiting.")
     elif isinstance(event, events.WebOpen):

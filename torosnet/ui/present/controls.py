@@ -8,7 +8,7 @@ from msgspec import Struct
 from torosnet.core import runs
 from torosnet.core.rules import OTHER
 from torosnet.engine.views import View
-from torosnet.ui.present import situation
+from torosnet.ui.present import messages, situation
 from torosnet.ui.present.draft import Draft
 from torosnet.ui.present.i18n import _
 
@@ -48,9 +48,18 @@ def _give_up(view: View) -> Control:
     return Control("give_up", label, question=_("Stop guessing in this round?"))
 
 
+def _stop_here(view: View, action: str) -> Control:
+    """Ends a decided match with its result. It is in plain sight until the next round begins."""
+    label, question = messages.stopping_a_decided_match(view)
+    is_between_rounds = view.turn and view.turn.due == "commit"
+    return Control(action, label, "main" if is_between_rounds else "menu", question)
+
+
 def _leave(view: View) -> Control | None:
     """Where to leave is to resign, the control for resigning is the only one."""
     name, is_a_win = situation.opponent(view), view.leaving in ("win", "claim")
+    if view.decided:
+        return _stop_here(view, "leave") if view.decided == view.side else None
     if view.leaving == "resign" or view.is_solo:
         return None
     if view.leaving == "win":
@@ -89,7 +98,7 @@ def _quit(view: View) -> Control:
         "Stop for now? You are behind, so {name} can claim the win if you are away for a minute.",
         name=situation.opponent(view),
     )
-    is_at_risk = view.behind == view.side and not view.one_computer
+    is_at_risk = view.behind == view.side and not (view.one_computer or view.decided)
     label = _("Stop for now, and keep the match for later")
     return Control("quit", label, question=warning if is_at_risk else None)
 
@@ -97,6 +106,8 @@ def _quit(view: View) -> Control:
 def _resign(view: View) -> Control | None:
     if view.is_solo:
         return None
+    if view.decided:
+        return None if view.decided == view.side else _stop_here(view, "resign")
     question = _("Resign? The match ends, and {name} wins.", name=situation.opponent(view))
     return Control("resign", _("Resign the whole match"), question=question)
 

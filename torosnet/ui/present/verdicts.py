@@ -175,6 +175,8 @@ def details(verdict: Verdict) -> Iterator[str]:
         if found.kind == "left":
             # Leaving matters only if it left the match unfinished.
             is_told = verdict.verdict == "unfinished" and found not in unclear
+            # A winner who gives no reason was only taking the win.
+            is_told &= bool(found.why) or found.side != verdict.winner
         elif found.kind == "resigned":
             # The headline already tells of a resignation that decided the match.
             is_told = bool(found.why or verdict.cheater or verdict.is_a_run or not verdict.winner)

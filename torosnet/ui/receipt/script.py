@@ -29,6 +29,8 @@ _SPACED = re.compile(
 )
 # A line end that cannot matter, with any comma or semicolon before a closing bracket.
 _LINE_END = re.compile(r"[,;]?\n(?=[})\]])|(?<=[{}(\[,;])\n")
+# The brackets round an arrow function's only parameter.
+_LONE_PARAMETER = re.compile(r"(?<!\w)\((\w+)\)=>")
 
 
 @cache
@@ -51,7 +53,7 @@ def text() -> str:
 def joined(parts: Iterable[str]) -> str:
     """Scripts that share a scope, as one that is as small as it can simply be made."""
     lines = filter(None, map(_squeezed, "\n".join(parts).split("\n")))
-    script = _LINE_END.sub("", "\n".join(lines))
+    script = _LONE_PARAMETER.sub(r"\1=>", _LINE_END.sub("", "\n".join(lines)))
     return '(() => {\n"use strict";\n' + script + "\n})();\n"
 
 

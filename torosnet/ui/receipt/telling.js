@@ -79,7 +79,7 @@ function detailsOf(result, called) {
   const unclear = leavers.filter(({ why, acknowledged }) => leavers.length === 2 && !why && !acknowledged);
   const isTold = (each) =>
     each.kind === "left"
-      ? verdict === "unfinished" && !unclear.includes(each)
+      ? verdict === "unfinished" && !unclear.includes(each) && (each.why || each.side !== winner)
       : each.kind !== "resigned" || each.why || cheater || rules.one_way || !winner;
   const named = (each) => ({ ...each, guess: written(each.guess, rules), name: called[each.side], other: called[other(each.side)] });
   const finding = (each) =>
