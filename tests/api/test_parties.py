@@ -181,3 +181,12 @@ def test_a_program_is_told_when_a_computer_goes_and_comes_back(peers):
     assert ana.finish() == 3
     party.send("quit")
     assert (party.finish(), len(party.named("connection"))) == (3, 2)
+
+
+async def test_a_party_is_hosted_in_teams():
+    async with torosnet.host_party(team_size=2, **HOSTING) as party:
+        await party.act(party_actions.SetDoor("locked"))
+        assert (await next_of(party, party_events.DoorChanged)).door == "locked"
+    with pytest.raises(torosnet.InputError, match="unfinished"):
+        async with torosnet.host_party(team_size=3, **HOSTING):
+            pass

@@ -134,6 +134,7 @@ def host_party(
     matches: int | None = None,
     minutes: int | None = None,
     players: int | None = None,
+    team_size: int | None = None,
     bots: FilePath | Iterable[FilePath] = (),
     clock: int | None = None,
     code: bool = False,
@@ -151,6 +152,7 @@ def host_party(
     arguments.check_whole("matches", matches, MAX_SWISS_ROUNDS)
     arguments.check_whole("minutes", minutes, 24 * 60)
     arguments.check_whole("players", players, 200)
+    arguments.check_whole("team_size", team_size, 3)
     arguments.check_whole("clock", clock, MAX_CLOCK)
     arguments.check_port(port)
     asked = arguments.read_rules(rules)
@@ -162,6 +164,7 @@ def host_party(
         heats=race,
         minutes=minutes,
         wanted=players,
+        team_size=None if team_size == 1 else team_size,
         code=code,
         record=arguments.as_text(record),
         is_new=new,
