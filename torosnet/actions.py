@@ -83,7 +83,7 @@ class Leave(_Action, frozen=True, tag="leave"):
 
 
 class LeaveParty(_Action, frozen=True, tag="leave_party"):
-    """On a computer that has entered a party: resign this match, and leave the party."""
+    """On a computer that has entered a party: leave it, and lose this match if it is open."""
 
 
 class Quit(_Action, frozen=True, tag="quit"):

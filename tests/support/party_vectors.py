@@ -215,6 +215,12 @@ def tables():
             row(3, "eva", 0, "0-0-1"),
         ],
     )
+    teams = Log("").fact("teams", size=2)
+    for name, team in (("leo", "ana"), ("teo", "ana"), ("mar", "eva")):
+        teams.fact("teammate", key=public(name), name=name, team=public(team), status="in")
+    for name in ("ana", "eva"):
+        teams.fact("enter", key=public(name), name=name, kind="phone")
+    yield "teammates-have-no-rows", teams.played("ana>eva").over(), ana_wins
     yield "unplayed", Log("ana eva").unplayed("ana", "eva").over(), ana_is_given_it
     first = Log("ana eva leo teo", v=1).played("ana>eva").pair("leo", "teo").walkover("host")
     yield (
@@ -405,6 +411,7 @@ def no_tables():
     yield "decided-with-no-result", two().begin(lambda match: match).decide().over()
     yield "decided-by-another-pairings-record", two().begin(HOST_WINS, pairing=2).decide().over()
     yield "decided-with-another-clock", two(clock=30).begin(HOST_WINS).decide().over()
+    yield "teams-of-four", two().fact("teams", size=4)
     yield "signed-by-a-member", two().fact("walkover", "eva", pairing=1, winner="guest")
     dropped = two().walkover("host").over()
     del dropped.lines[3]

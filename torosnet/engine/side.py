@@ -271,8 +271,10 @@ class Side:
     def _end_the_match(
         self, action: actions.Resign | actions.Leave | actions.LeaveParty, now: float
     ) -> None:
-        self.is_leaving_the_party |= isinstance(action, actions.LeaveParty)
-        if not isinstance(action, actions.Leave):
+        if isinstance(action, actions.LeaveParty):
+            # The party is told, and then has both sides close the match.
+            self.is_leaving_the_party = True
+        elif isinstance(action, actions.Resign):
             self._state.close("resign")
         elif action.unless_resigning and self._state.leaving(now) == "resign":
             raise InputError("not_now", N_("The match has gone on, so it was not ended."))

@@ -93,3 +93,30 @@ async def test_the_organiser_renames_answers_for_a_name_and_comes_back(screens):
     await organiser.choose("Throw a party")
     await organiser.choose("Go on with the last party")
     await organiser.sees("Mateo", "left unfinished")
+
+
+@pytest.mark.slow
+async def test_the_organiser_plays_too_and_gets_up_to_run_the_party(screens):
+    organiser, url = await throw_a_party(screens)
+    organiser.press("r")
+    await organiser.sees("This code is private")
+    assert await organiser.reads(r"http://\S+#\w{20}\.\w{12}") != url
+    organiser.press("enter")
+    await organiser.loses_sight_of("This code is private")
+    async with ScriptedPhone(url, "Teo") as teo:
+        await teo.in_the_lobby()
+        organiser.press("j")
+        await organiser.sees("2 players are in.")
+        organiser.press("s")
+        await organiser.sees("Choose your secret")
+        organiser.enter("4271")
+        await teo.asked_for("secret")
+        await organiser.sees("Teo is choosing")
+        organiser.press("escape")
+        await organiser.choose("Stop for now")
+        await organiser.sees("back to my match")
+        await teo.act("secret", secret="9305")
+        organiser.press("j")
+        await organiser.sees("menu")
+        await teo.act("resign")
+        await organiser.sees("wins the party!")

@@ -171,7 +171,7 @@ AT_A_MATCH: tuple[Command[actions.Action | Show], ...] = (
     _in_a_match("leave", "dejar", actions.Leave(),
                 N_("end the match; if your opponent is there and playing, that is resigning")),
     Command("leaveparty", "irme", _is(actions.LeaveParty()),
-            N_("lose this match, and leave the party"),
+            N_("leave the party, and lose this match unless you have already won it"),
             is_for=lambda view: "leave_party" in view.actions),
     _in_a_match("trust", "confiar", actions.Trust(), N_("accept your opponent's new key")),
     Command("review", "repaso", _is("review")),

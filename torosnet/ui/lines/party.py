@@ -59,6 +59,7 @@ class _Console:
             if host.own_match:
                 say(_("Your match begins. To run the party meanwhile, /quit it, and later /play."))
                 await plain.follow(host.take_own_seat(), self._lines)
+                say(_("What you type is for the party again."))
 
     def tell(self, event: events.PartyEvent, *, stays: bool) -> None:
         host, before = self._host, self._opening

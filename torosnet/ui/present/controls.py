@@ -132,7 +132,7 @@ BUTTONS: dict[str, Callable[[View], Control | None]] = {
     "leave_party": lambda view: Control(
         "leave_party",
         _("Leave the party"),
-        question=_("Leave the party? You lose what you are playing now, and your results stay."),
+        question=_("Leave the party? You lose this match, unless you have already won it."),
     ),
     "trust": _trust,
 }
