@@ -34,7 +34,8 @@ READ = f"""() => [
     document.querySelector("#game").dataset.tone,
 ]"""
 SHAPE = """() => { const { phase, moment } = document.querySelector("#party").dataset;
-    return [phase, moment, document.querySelectorAll("#matches .guess:not(.blank)").length > 5]; }"""
+    const guesses = document.querySelectorAll("#matches .guess:not(.blank)");
+    return [phase, moment, guesses.length > 5]; }"""
 
 
 class Evening:

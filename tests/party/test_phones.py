@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from tests.support.parties import ScriptedPhone, address_of, open_party
+from tests.support.parties import ScriptedPhone, address_of, answered, open_party
 from torosnet.party.organiser import MAX_IN_A_LEAGUE
 
 
@@ -144,3 +144,40 @@ async def test_a_computer_with_a_look_alike_name_comes_in_after_a_yes(peers):
         twin.expect("error", code="name_asked")
         party.send("allow", player="PabIo")
         assert party.expect("entered", kind="computer")["name"].startswith("PabIo (")
+
+
+@pytest.mark.slow
+async def test_a_puzzle_waits_through_a_match_and_the_next_evening_remembers_it(peers):
+    party, opened = open_party(peers)
+    async with (
+        ScriptedPhone(opened["url"], "Ana") as ana,
+        ScriptedPhone(opened["url"], "Eva") as eva,
+    ):
+        await eva.in_the_lobby()
+        look = (await ana.in_the_lobby())["who"]["looks"]
+        await ana.send(practise=True)
+        await ana.asked_for("propose")
+        await ana.act("propose", guess="012")
+        await ana.until(answered)
+        party.send("start")
+        first = await ana.asked_for("secret")
+        assert first["at_party"]["lines"] == ["This is your first match against Eva here."]
+        party.send("pause")
+        await eva.asked_for("secret")
+        await eva.act("resign")
+        assert (await ana.in_the_lobby())["practise"] == "Go on practising"
+        await ana.send(practise=True)
+        assert answered(await ana.until(answered))[0][0] == "012"
+        party.send("start")
+        for phone in (ana, eva):
+            await phone.until(lambda state: state.get("closing"))
+        assert await asyncio.to_thread(party.finish) == 0
+
+        open_party(peers, "--players", 2)
+        lobby = await ana.until(lambda state: state.get("party", {}).get("lobby"))
+        assert lobby["who"]["looks"] == look
+        assert lobby["earlier"] == "Your place at your last evening here: 1 of 2."
+        assert [p["who"]["name"] for p in lobby["party"]["lobby"]["last_evening"]] == ["Ana", "Eva"]
+        await eva.asked_for("secret")
+        lines = (await ana.asked_for("secret"))["at_party"]["lines"]
+        assert lines == ["So far against Eva: won 1, drawn 0, lost 0."]

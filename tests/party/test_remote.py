@@ -102,6 +102,18 @@ async def test_the_door_asks_locks_and_lets_a_removed_player_back(peers):
         assert "You are in" in (await ana.in_the_lobby())["own"]["status"]
 
 
+async def test_the_remote_comes_in_as_the_organiser_but_takes_no_guests_seat_by_mistake(peers):
+    _party, opened = open_party(peers)
+    async with (
+        ScriptedPhone(opened["url"], "Ana") as ana,
+        ScriptedPhone(opened["remote_url"], "ana") as remote,
+    ):
+        await ana.in_the_lobby()
+        assert await remote.refusal() == "name_asked"
+        remote.hello["name"] = "casa"
+        assert (await remote.in_the_lobby())["own"]["greeting"] == "Hello, casa."
+
+
 async def test_a_refused_order_is_explained_on_the_remote(peers):
     _party, opened = open_party(peers)
     async with ScriptedPhone(opened["remote_url"], "Marta") as remote:

@@ -37,7 +37,7 @@ _ALIKE = N_(
 class Phone(Struct, frozen=True):
     """A browser's id, and the name typed in it. It `insists` when the name has just been sent.
 
-    A party's remote needs no yes, since it could give one itself.
+    A party's remote needs a yes only for a name that someone there is using.
     """
 
     browser: str
@@ -100,7 +100,8 @@ class Newcomers:
             raise
         name = known.name if known else name
         asked = self._question(phone, name, known, seated)
-        if (asked.claims or asked.like or self._asks_about_all()) and not phone.is_the_remote:
+        is_in_use = asked.like or asked.claims in ("connected", "absent")
+        if is_in_use or ((asked.claims or self._asks_about_all()) and not phone.is_the_remote):
             self._need_a_yes(phone, asked)
         else:
             self.questions.count_a_try(monotonic())

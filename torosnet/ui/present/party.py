@@ -158,7 +158,7 @@ def overview(view: PartyView) -> Overview:
     return Overview(
         phase="revealing" if is_revealing else view.phase,
         title=_("The party of {name}", name=view.organiser),
-        status=_("That was the last result. And the winner is…") if is_revealing else _status(view),
+        status=_("The last result! The podium is next…") if is_revealing else _status(view),
         rules=" · ".join(rules),
         digits=view.rules.digits,
         last_champion=last_champion(view.last_champions) if view.phase == "gathering" else "",
@@ -430,8 +430,8 @@ def _to_go(view: PartyView) -> str:
     if not (view.race or view.swiss_rounds):
         parts.append(_("Matches played: {done} of {total}", done=done, total=total))
     # With --minutes, the clock says it better.
-    if view.estimate and view.minutes_left is None:
-        parts.append(_("{time} to go", time=formats.duration(view.estimate)))
+    if (view.estimate or 0) > 1 and view.minutes_left is None:
+        parts.append(_("{time} to go", time=formats.duration(view.estimate or 0)))
     return " · ".join(parts)
 
 

@@ -73,5 +73,7 @@ def _remark(reveal: Reveal) -> str:
         return _("not cracked")
     if reveal.head_start:
         cost = reveal.attempts - reveal.head_start
-        return _("in {count}, counts {cost}", count=reveal.attempts, cost=cost)
+        return _(
+            "cracked in {count}; with the head start, {cost}", count=reveal.attempts, cost=cost
+        )
     return _("cracked in {count}", count=reveal.attempts)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from torosnet.core.rules import OTHER, misfits
+from torosnet.core.rules import OTHER, SideName, misfits
 from torosnet.engine.views import View
 from torosnet.ui.present import hint_words, messages, pegs, puzzles, rule_words, situation
 from torosnet.ui.present.draft import Draft
@@ -98,8 +98,7 @@ def _in_play(view: View) -> Status:
     if view.is_opponent_away and turn.side != view.side:
         return Status(messages.unlock([names[turn.side]]))
     if turn.due == "commit":
-        said = _("{name} is choosing a secret…", name=names[turn.side])
-        return Status(messages.decided(view, view.decided) if view.decided else said)
+        return Status(_while_a_secret_is_chosen(view, turn.side))
     if not situation.is_our_guess(view) or "propose" not in view.actions:
         return Status(_("{name} is thinking…", name=names[turn.side]))
     if view.round_lost:
@@ -114,6 +113,14 @@ def _in_play(view: View) -> Status:
         return Status(puzzles.task(view.rules), "asking")
     is_conferring = situation.is_conferring(view)
     return Status(_("Your team's turn.") if is_conferring else _("Your turn."), "asking")
+
+
+def _while_a_secret_is_chosen(view: View, side: SideName) -> str:
+    if view.decided:
+        return messages.decided(view, view.decided)
+    if view.role == "teammate" and view.team and side == view.side:
+        return _("{name} is choosing your team's secret…", name=view.team[0].name)
+    return _("{name} is choosing a secret…", name=situation.names(view)[side])
 
 
 def _last_warning(view: View) -> str:

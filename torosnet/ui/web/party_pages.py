@@ -158,7 +158,7 @@ class PartyPages:
             url = server.url_of_proof(str(self.host.writer.folder.path))
             return TelevisionState(self.overview(), invitation.outline(url), [])
         typed = [server.address, _("PIN: {pin}", pin=server.pin)]
-        door = "" if view.door == "open" else party.about_the_door(view.door)
+        door = party.about_the_door(view.door) if view.door == "locked" else ""
         return TelevisionState(self.overview(), invitation.outline(self._url), typed, door)
 
     def _phone_of(self, key: str) -> PartyPhone:

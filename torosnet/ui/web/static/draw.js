@@ -10,6 +10,7 @@ function draw(page) {
   Object.assign($("game").dataset, {
     tab: memory.tab,
     role: state.role,
+    team: state.has_team,
     tone: status.tone,
     result: state.ending ? state.ending.result : "",
     lie: state.boards.some(({ rows }) => rows.some((row) => row.lie)),

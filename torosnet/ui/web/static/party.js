@@ -87,9 +87,10 @@ function drawLobby({ party, own, team }, isPhone) {
     return make("div", each.team ? "group team" : "group", ...parts);
   };
   const isShown = (each, i) => isPhone || i < MOST_GROUPS || !each.team;
-  fill($("groups"), groups.filter(isShown).map(group));
+  const hosts = make("div", "group", make("div", "mascots", animal("bull"), animal("cow")));
+  fill($("groups"), party.lobby && !groups.length ? [hosts] : groups.filter(isShown).map(group));
   $("groups").dataset.teams = groups.filter((each) => each.team).length;
-  $("groups").dataset.unshown = groups.length - $("groups").children.length;
+  $("groups").dataset.unshown = groups.length - groups.filter(isShown).length;
   fill($("how"), how_to_play ? howToPlay(how_to_play) : []);
   const place = ({ rank, who, score }) => make("div", "place", make("b", "", rank), player(who), make("span", "", score));
   fill($("past"), last_evening.length ? [make("h2", "", _("Last time")), ...last_evening.map(place)] : []);

@@ -73,6 +73,9 @@ function setSize(panel, size, isBrief) {
   panel.classList.toggle("brief", isBrief);
 }
 
+const linesOf = (text) => text.offsetHeight / parseFloat(getComputedStyle(text).fontSize);
+
 const isTooFull = (panel) =>
   overflows(panel) ||
+  [...panel.querySelectorAll("#standings bdi")].some((name) => linesOf(name) > 2.6) ||
   [...panel.querySelectorAll("bdi, h2, p, .attempt, .latest, .step, .example")].some((each) => each.scrollWidth > each.clientWidth + 1);
