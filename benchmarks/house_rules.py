@@ -29,6 +29,12 @@ def seconds(work, board):
     return time.process_time() - start, result
 
 
+def every_hint(board):
+    hints = Hints()
+    while not hints.next_step(board).guess:
+        pass
+
+
 def slowest_usual():
     """`hard`, on the most secrets that the first answer can leave."""
     rules = Rules(6)
@@ -46,7 +52,7 @@ def slowest(rules):
             taken, guess = seconds(bot(level, seed), board)
             moves.append(taken)
             if level == "easy":
-                hints.append(seconds(Hints().take_all, Board(rules, board.history))[0])
+                hints.append(seconds(every_hint, Board(rules, board.history))[0])
             board = Board(rules, (*board.history, score(secret, guess)))
     return max(moves), max(hints), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 

@@ -118,6 +118,7 @@ STAGES = {
 # No verdict depends on these files, so only their own tests are run.
 OWN_STAGES = {
     "deduction.py": {"the hints": lambda: quick("tests/core/test_deduction.py")},
+    "techniques.py": {"the hints": lambda: quick("tests/core/test_deduction.py")},
     "standings.py": {"the standings": lambda: quick("tests/core/test_standings.py")},
 }
 

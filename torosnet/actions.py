@@ -12,7 +12,10 @@ from torosnet.errors import N_, InputError
 __all__ = [
     "Action",
     "Allow",
+    "Answer",
     "Chat",
+    "CopyHint",
+    "Correct",
     "Deny",
     "GiveUp",
     "Guess",
@@ -109,6 +112,24 @@ class Hint(_Action, frozen=True, tag="hint"):
     """Ask for the next step of a hint. The other side is told that one was taken."""
 
 
+class CopyHint(_Action, frozen=True, tag="copy_hint"):
+    """Copy the facts of the hint on show into our notes."""
+
+
+class Answer(_Action, frozen=True, tag="answer"):
+    """On paper: answer the computer's guess. With an earlier `attempt`, correct that answer."""
+
+    bulls: int
+    cows: int
+    attempt: int | None = None
+
+
+class Correct(_Action, frozen=True, tag="correct"):
+    """On paper: be asked again for the answer to this attempt."""
+
+    attempt: int
+
+
 class Peek(_Action, frozen=True, tag="peek"):
     """Ask to see our own secret, which no view holds before its reveal."""
 
@@ -154,6 +175,9 @@ Action = (
     | Trust
     | TakeBack
     | Hint
+    | CopyHint
+    | Answer
+    | Correct
     | Allow
     | Deny
 )

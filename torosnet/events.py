@@ -6,8 +6,10 @@ from msgspec import Struct, field
 
 from torosnet.actions import Audience, Note
 from torosnet.core.deduction import Fact
+from torosnet.core.next_guess import Purpose
 from torosnet.core.rules import Attempt, Rules, SideName
 from torosnet.core.standings import Standing
+from torosnet.core.techniques import Deduction, Technique  # noqa: F401 - for programs
 from torosnet.core.verdict import Debt, Finding, Outcome, Player
 from torosnet.errors import TorosnetError
 
@@ -30,6 +32,7 @@ __all__ = [
     "MaySleep",
     "NameAsked",
     "NameSettled",
+    "NeedAnswer",
     "NeedSecret",
     "Notes",
     "OpponentAway",
@@ -54,7 +57,8 @@ __all__ = [
 # the party's organiser; or only one of this computer's players.
 Claim = Literal["connected", "absent", "organiser", "known"]
 PauseReason = Literal["lost", "stopped"]
-PuzzleKind = Literal["free", "daily", "lesson"]
+# The last two are on paper: the player thinks of the secret, or the computer only scores.
+PuzzleKind = Literal["free", "daily", "lesson", "think", "score"]
 Ending = Literal["finished", "quit", "timeout", "fault"]
 
 
@@ -160,6 +164,13 @@ class NeedSecret(_Event, frozen=True, tag="need_secret"):
     round: int
 
 
+class NeedAnswer(_Event, frozen=True, tag="need_answer"):
+    """On paper, a question: reply to the computer's guess with `answer`."""
+
+    attempt: int
+    guess: str
+
+
 class YourTurn(_Event, frozen=True, tag="your_turn"):
     """A question: answer with `guess`, `propose` or `give_up`."""
 
@@ -240,11 +251,11 @@ class Notes(_Event, frozen=True, tag="notes"):
 
 
 class Hint(_Event, frozen=True, tag="hint"):
-    """One step of a hint. Each says what the one before did, and more.
+    """One step of a hint.
 
-    Step 1 has the numbers of the `attempts` to look at. Step 2 has those attempts as `clues`, and
-    the `fact` that follows from them. Step 3 has a `guess` that fits every answer so far; before
-    the first attempt it is the only step.
+    Step 1 has the numbers of the `attempts` to look at. Step 2 comes once for each `deduction`,
+    with its attempts as `clues`, and one of its facts as `fact`. Step 3 has a `guess` and its
+    `purpose`; if nothing new follows from the board, it is the only step.
     """
 
     step: Literal[1, 2, 3]
@@ -252,6 +263,8 @@ class Hint(_Event, frozen=True, tag="hint"):
     clues: tuple[Attempt, ...] = ()
     fact: Fact | None = None
     guess: str | None = None
+    deduction: Deduction | None = None
+    purpose: Purpose | None = None
 
 
 class HintTaken(_Event, frozen=True, tag="hint_taken"):
@@ -269,6 +282,14 @@ class PuzzleStarted(_Event, frozen=True, tag="puzzle_started"):
     date: str | None
 
 
+class Miscount(Struct, frozen=True):
+    """On paper: an answer that was `given` to this attempt, and the `true` one."""
+
+    attempt: int
+    given: Attempt
+    true: Attempt
+
+
 class PuzzleOver(_Event, frozen=True, tag="puzzle_over"):
     """The daily puzzle has a `streak` of days, and a line to `share` that holds no guess."""
 
@@ -278,6 +299,7 @@ class PuzzleOver(_Event, frozen=True, tag="puzzle_over"):
     hints: int
     streak: int | None = None
     share: str | None = None
+    miscounted: tuple[Miscount, ...] = ()
 
 
 class Team(_Event, frozen=True, tag="team"):
@@ -351,6 +373,7 @@ Event = (
     | KeyChanged
     | HandOver
     | NeedSecret
+    | NeedAnswer
     | YourTurn
     | Answer
     | GaveUp

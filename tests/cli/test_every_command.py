@@ -29,6 +29,7 @@ ALONE = {
     "play": ((*BOT, *LOOPBACK), 0, VERIFIED),
     "party": ((*PARTY, *LOOPBACK), 0, "Lucas"),
     "practice": (("--daily", *LOOPBACK), 3, "Find the secret"),
+    "paper": (LOOPBACK, 3, "How many toros"),
     "resume": ((*BOT, *LOOPBACK), 0, VERIFIED),
     "leave": (LOOPBACK, 3, "ana stopped, and later left the match."),
     "history": ((), 0, "ana beat eva"),

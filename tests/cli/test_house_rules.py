@@ -58,7 +58,7 @@ def test_mastermind_with_a_head_start_survives_a_kill_and_is_marked(peers):
     for since, expected in ((None, [1, 0]), ("2000", [1, 0]), ("2999", [])):
         assert [row.head_starts for row in folder.tallies.table(since)] == expected
     folder.close()
-    assert "▲▲▲▲  2T0V  1,296 numbers were still" in peers.run("eva", "review", "last").stdout
+    assert "▲▲▲▲  2T0V  1,296 rows of pegs were still" in peers.run("eva", "review", "last").stdout
 
 
 def test_between_people_there_are_no_hints_unless_the_host_allows_them(peers):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support.bot_games import after
 from torosnet import Rules
-from torosnet.coach.paper_advice import read_board, suspects
+from torosnet.coach.paper_advice import read_sheet, suspects
 from torosnet.core.board import Board
 from torosnet.core.rules import Attempt
 from torosnet.errors import InputError
@@ -14,16 +14,35 @@ from torosnet.ui.reports.paper_advice import lines
 
 
 def read(typed, digits=None, leading_zero=True):
-    return read_board(typed.split(), digits, partial(Rules, leading_zero=leading_zero))
+    return read_sheet(typed.split(), digits, partial(Rules, leading_zero=leading_zero)).board
 
 
-def said(typed):
-    return " ".join(lines(read(typed)))
+def said(typed, first=None, **rules):
+    return " ".join(lines(read_sheet(typed.split(), None, partial(Rules, **rules), first)))
 
 
 @pytest.mark.parametrize(
     "typed",
-    ["1234=1T2V", "1234=1t2v", "1234=1B2C", "1234=1A2B", "1234:2V1T,", "１２３４ = 1T2V"],
+    [
+        "1234=1T2V",
+        "1234=1t2v",
+        "1234=1B2C",
+        "1234=1A2B",
+        "1234:2V1T,",
+        "１２３４ = 1T2V",
+        "1234 1A2B",
+        "1234=1B 2C",
+        "1234: 1 toro y 2 vacas",
+        "1234 -> 1 bull, 2 cows",
+        "1234=TVV",
+        "1234 1-2",
+        "1234=12",
+        "1234=1B2W",
+        "1234=1N2B",
+        "1234 2 picas 1 fija",
+        "1234=T1 V2",
+        "1-2-3-4=1T2V",
+    ],
 )
 def test_every_notation_is_read(typed):
     assert read(typed).history == (Attempt("1234", 1, 2),)
@@ -40,7 +59,9 @@ def test_every_notation_is_read(typed):
         ("1123=1T0V", "repeats a digit"),
         ("12x4=1T0V", "only the digits"),
         ("1234", "Cannot read 1234"),
-        ("1234=2B", "Cannot read"),
+        ("1234=2B", "B could mean toros, as in 1B2C, or vacas"),
+        ("1234=2", "2 toros or 2 vacas"),
+        ("hello 1234=1T", "Cannot read hello"),
         ("1234=1T1T", "Cannot read"),
         ("1234=1T2V " * 101, "100 clues at most"),
     ],
@@ -49,6 +70,29 @@ def test_every_notation_is_read(typed):
 def test_a_bad_clue_is_explained(typed, explanation):
     with pytest.raises(InputError, match=explanation):
         read(typed)
+
+
+def test_several_clues_need_no_signs_and_one_settles_the_letters_of_another():
+    assert [each.answer for each in read("1234 1A1B 5678=0, 9012 2B").history] == [
+        "1T1V",
+        "0T0V",
+        "0T2V",
+    ]
+    assert read("1234 1B 1C; 9012 2B").history[1].answer == "2T0V"
+
+
+def test_colours_may_be_numbered_from_one_and_a_doubt_is_said():
+    mastermind = {"symbols": 6, "repeats": True}
+    assert said("6543=4T", **mastermind) == "The secret is 6543."
+    assert said("1122=0 3344=0 5555=0", 1, **mastermind) == "The secret is 6666."
+    assert "read each 0 in a guess as 6" in said("1122=0 3344=0 5555=0", **mastermind)
+    assert "--from" not in said("0011=1T", **mastermind)
+    with pytest.raises(InputError, match="digits 0 to 5"):
+        said("0016=1T", **mastermind)
+    with pytest.raises(InputError, match="digits 1 to 6"):
+        said("0011=1T", 1, **mastermind)
+    with pytest.raises(InputError, match="needs --symbols"):
+        said("1234=1T", 1)
 
 
 def test_the_rules_can_be_given():

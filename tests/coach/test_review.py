@@ -8,7 +8,7 @@ from tests.support.forge import Forge
 from torosnet.bots.levels import bot
 from torosnet.coach.review import review
 from torosnet.core.board import Board
-from torosnet.core.rules import Attempt, Rules
+from torosnet.core.rules import Attempt, Rules, score
 from torosnet.ui.present import i18n
 from torosnet.ui.reports.review import lines
 from torosnet.verifier.files import verify_files
@@ -119,3 +119,10 @@ def test_the_command_reviews_a_file_or_one_of_its_rounds(peers, record):
     assert peers.run("ana", "review", record, "--round", 3).returncode == 2
     record.write_text("no record")
     assert peers.run("ana", "review", record).returncode == 4
+
+
+def test_a_wasted_guess_is_told_which_technique_it_missed():
+    attempts = [score("4271", guess) for guess in ("3568", "3569", "4271")]
+    missed = review(Rules(), attempts).steps[1].missed
+    assert (missed.technique, missed.attempts) == ("none_there", (1,))
+    assert [fact.digit for fact in missed.facts] == ["3", "5", "6"]

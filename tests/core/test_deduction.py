@@ -1,110 +1,135 @@
+"""Every step of a hint is checked against all the secrets, by `score` alone."""
+
 import random
-from collections import Counter
-from itertools import combinations
+from functools import cache
+from itertools import product
 
 import pytest
 
+from tests.support.hinted import hinted
 from torosnet import Board, Fact, Rules
-from torosnet.core import deduction
-from torosnet.core.deduction import deduce
-from torosnet.core.rules import MASTERMIND, score
+from torosnet.core.deduction import Knowledge
+from torosnet.core.rules import LENGTHS, MASTERMIND, SYMBOLS, score
+from torosnet.core.techniques import EASIEST, TECHNIQUES, deductions
+from torosnet.engine.practice import LESSON
+
+EVERY_RULE = [
+    Rules(digits, symbols=symbols, repeats=repeats, leading_zero=leading_zero)
+    for digits, symbols, repeats, leading_zero in product(LENGTHS, SYMBOLS, *[(False, True)] * 2)
+    if repeats or digits <= symbols
+]
+SMALL = [LESSON, MASTERMIND, Rules(3, leading_zero=False), Rules(4, symbols=4), Rules(4, symbols=7)]
 
 
 def holds(fact, secret):
-    if fact.kind == "shared":
-        told = score(secret, fact.guess)
-        return told.bulls + told.cows == fact.count
-    is_there = secret[fact.place - 1] == fact.digit if fact.place else fact.digit in secret
-    return is_there == (fact.kind in ("present", "placed"))
+    match fact.kind:
+        case "shared":
+            return sum(digit in secret for digit in fact.guess) == fact.count
+        case "present":
+            return secret.count(fact.digit) >= (fact.count or 1)
+        case "absent" | "at_most":
+            return secret.count(fact.digit) <= (fact.count or 0)
+    return (secret[fact.place - 1] == fact.digit) == (fact.kind == "placed")
 
 
-def follows(fact, board, numbers):
-    cited = Board(board.rules, tuple(board.history[number - 1] for number in numbers))
-    return all(holds(fact, secret) for secret in cited.candidates)
+@cache
+def steps_checked(rules, games):
+    """Play with the hints, after some guesses at random, and give the techniques that came up."""
+    chance, used = random.Random(1), set()
+    for game in range(games):
+        secret, shown = rules.draw(chance), set()
+        opening = [rules.draw(chance) for _ in range(1 + game % 6)]
+        for _board, hint in hinted(rules, secret, opening=opening):
+            if not (step := hint.deduction):
+                continue
+            assert len(hint.clues) <= 2 and shown.issuperset(step.given)
+            assert step.facts and shown.isdisjoint(step.facts)
+            fitting = Board(rules, hint.clues).candidates
+            for fact in step.given:
+                fitting = [each for each in fitting if holds(fact, each)]
+            assert secret in fitting
+            for fact in (*step.implied, *step.facts):
+                assert all(holds(fact, each) for each in fitting), (hint, fact)
+                assert fact.rules_out(opening[0]) != holds(fact, opening[0])
+            shown.update(step.facts)
+            used.add(step.technique)
+        assert secret in opening or hint.guess == secret
+    return used
 
 
-def boards(rules, games):
-    chance = random.Random(1)
-    for _ in range(games):
-        secret, history = rules.draw(chance), ()
-        for _ in range(6):
-            history += (score(secret, rules.draw(chance)),)
-            yield Board(rules, history)
+@pytest.mark.parametrize("rules", SMALL, ids=str)
+def test_every_step_follows_from_what_it_cites(rules):
+    assert len(steps_checked(rules, 8)) > 3
 
 
-@pytest.mark.parametrize(
-    "rules", [Rules(), MASTERMIND, Rules(3, leading_zero=False), Rules(4, symbols=4)], ids=str
-)
-def test_each_fact_follows_from_its_attempts_and_from_no_fewer(rules):
-    kinds = set()
-    for board in boards(rules, 15):
-        told = set()
-        for _ in range(3):
-            found = deduce(board, told)
-            assert follows(found.fact, board, found.attempts)
-            fewer = combinations(range(1, len(board.history) + 1), len(found.attempts) - 1)
-            if found.fact.kind != "shared":
-                assert not any(follows(found.fact, board, numbers) for numbers in fewer)
-            told.add(found.fact)
-            kinds.add(found.fact.kind)
-    assert len(kinds) >= 3
+@pytest.mark.slow
+def test_so_does_each_technique():
+    assert set().union(*(steps_checked(r, 120) for r in (*SMALL, Rules()))) == set(TECHNIQUES)
 
 
-def test_with_no_time_to_search_it_still_cites_only_what_it_needs(monkeypatch):
-    monkeypatch.setattr(deduction, "_BUDGET", 0)
-    for board in boards(Rules(), 5):
-        found = deduce(board)
-        assert follows(found.fact, board, found.attempts)
-        fewer = combinations(found.attempts, len(found.attempts) - 1)
-        is_spare = any(follows(found.fact, board, numbers) for numbers in fewer)
-        assert found.fact.kind == "shared" or not is_spare
+@pytest.mark.slow
+def test_so_do_the_steps_under_every_house_rule():
+    for rules in EVERY_RULE:
+        assert steps_checked(rules, 6 if Board(rules).count < 5000 else 1), rules
 
 
-def test_it_teaches_what_the_last_guess_overlooked():
-    board = Board().after("5678", 0, 0).after("1237", 1, 1)
-    assert deduce(board) == deduction.Deduction(Fact("absent", "7"), (1,))
-    assert deduce(Board()) is None
+@pytest.mark.parametrize("rules", [Rules(), LESSON, MASTERMIND], ids=str)
+def test_a_test_tells_what_it_promises_whatever_the_secret(rules):
+    chance, kept = random.Random(2), set()
+    for _ in range(8):
+        shown = []
+        for board, hint in hinted(rules, rules.draw(chance), opening=[rules.draw(chance)]):
+            shown += hint.deduction.facts if hint.deduction else ()
+            if not hint.guess or (question := hint.purpose.question) not in ("whether", "which"):
+                continue
+            kept.add(question)
+            digits = hint.purpose.digits
+            for told in {score(secret, hint.guess) for secret in board.candidates}:
+                after = Board(rules, (*board.history, told))
+                if question == "whether":
+                    found = [fact for step in deductions(after, shown) for fact in step.facts]
+                    known = Knowledge(rules, shown + found)
+                    assert known.secret or not known.held.open([(digits[0], len(digits))])
+                    continue
+                before = board.history[hint.purpose.attempt - 1]
+                if change := told.bulls + told.cows - before.bulls - before.cows:
+                    assert all(digits[change > 0] in secret for secret in after.candidates)
+    assert kept == {"whether", "which"}
 
 
-def all_that_is_taught(board):
-    told = []
-    while (fact := deduce(board, told).fact) not in told:
-        told.append(fact)
-    return told
+def test_the_lesson_needs_only_the_easiest_techniques():
+    for secret in Board(LESSON).candidates:
+        told = [hint for _, hint in hinted(LESSON, secret, opening=["012"], is_lesson=True)]
+        assert all(h.guess or h.deduction.technique in EASIEST for h in told)
+        assert secret == "012" or told[-1].guess == secret
+        assert sum(bool(hint.guess) for hint in told) < 8
+
+
+def steps(*attempts, rules=Rules()):  # noqa: B008
+    board = Board(rules)
+    for attempt in attempts:
+        board = board.after(*attempt)
+    return list(deductions(board))
+
+
+def test_a_step_says_all_that_its_technique_gives():
+    (step,) = steps(("152", 0, 0), rules=Rules(3))
+    assert step.facts == tuple(Fact("absent", digit) for digit in "125")
+
+
+def test_the_easiest_comes_first_and_a_longer_argument_is_several_steps():
+    found = steps(("0314", 0, 3), ("1703", 1, 1), ("4183", 2, 2))
+    # That the 4 goes third is true too, but only by working through cases.
+    assert [step.technique for step in found] == ["all_there", "only_cows"]
+    found = steps(("0123", 0, 0), ("0145", 2, 0))
+    assert [step.technique for step in found] == ["none_there", "rest_in", "only_bulls"]
+
+
+def test_how_many_of_some_digits_are_there_is_said_only_if_more_follows():
+    assert steps(("0123", 1, 0), ("4567", 1, 1)) == []
+    count, following, *_ = steps(("0123", 1, 0), ("4567", 1, 1), ("8904", 1, 2))
+    assert count.facts == following.given == (Fact("shared", guess="89", count=1),)
 
 
 def test_nothing_is_deduced_from_answers_that_no_secret_fits():
-    assert deduce(Board().after("1234", 0, 0).after("1234", 1, 0)) is None
-
-
-def test_when_no_digit_is_settled_it_says_how_many_are_shared():
-    board = Board().after("1234", 1, 1)
-    assert deduce(board) == deduction.Deduction(Fact("shared", guess="1234", count=2), (1,))
-
-
-def test_a_settled_digit_or_place_is_spoken_of_only_once():
-    # The secret is 145 or 154.
-    board = Board(Rules(3, symbols=6)).after("023", 0, 0).after("123", 1, 0)
-    absent = [Fact("absent", digit) for digit in "023"]
-    present = [Fact("present", digit) for digit in "45"]
-    told = all_that_is_taught(board)
-    assert Counter(told) == Counter([*absent, *present, Fact("placed", "1", 1)])
-
-
-def test_what_the_last_answer_proved_comes_before_older_facts():
-    board = Board().after("0123", 0, 0).after("4567", 0, 2)
-    proved = [Fact("not_placed", digit, place) for place, digit in enumerate("4567", 1)]
-    # These rest on both attempts, so they come after those that rest on one.
-    proved += [Fact("present", digit) for digit in "89"]
-    assert all_that_is_taught(board) == [*proved, *(Fact("absent", digit) for digit in "0123")]
-
-
-def test_a_digit_tried_again_in_a_place_that_was_ruled_out_is_pointed_out():
-    # The last answer settles nothing. Its guess has the 2 where it was, and the 1 elsewhere.
-    board = Board().after("1234", 0, 2).after("5216", 1, 1)
-    assert deduce(board) == deduction.Deduction(Fact("not_placed", "2", 2), (1,))
-
-
-def test_of_two_attempts_that_prove_a_fact_the_later_is_cited():
-    board = Board().after("0123", 0, 0).after("0124", 0, 0)
-    assert deduce(board) == deduction.Deduction(Fact("absent", "0"), (2,))
+    assert steps(("1234", 0, 0), ("1234", 1, 0)) == []

@@ -42,7 +42,7 @@ STATUSES = {
     r"host|join --team-size|team|watch": 130,
     r"(join|play) .*--bot": 0,
     # With nothing on standard input, a match is left unfinished.
-    r"(join|play|practice|resume|leave)\b": 3,
+    r"(join|play|paper|practice|resume|leave)\b": 3,
 }
 # The commands that remake a file of the repository. The other lengths of tree take minutes.
 GENERATORS = [

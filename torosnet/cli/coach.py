@@ -1,4 +1,4 @@
-"""The coach's commands: review and hint."""
+"""The coach's commands: review, hint and paper."""
 
 from typing import Any
 
@@ -47,11 +47,44 @@ def review(source: str, only: int | None, bits: bool) -> int:
     "--digits", type=int, metavar="N", help=_("Digits in the secret, if there is no clue yet.")
 )
 @options.alphabet
-def hint(clues: tuple[str, ...], digits: int | None, **flags: Any) -> int:
-    from torosnet.coach.paper_advice import read_board
+@click.option(
+    "--from",
+    "first",
+    type=click.IntRange(0, 1),
+    metavar="0|1",
+    help=_("With --symbols: the lowest, if the clues do not show it."),
+)
+def hint(clues: tuple[str, ...], digits: int | None, first: int | None, **flags: Any) -> int:
+    from torosnet.coach.paper_advice import read_sheet
     from torosnet.ui import output
     from torosnet.ui.reports import paper_advice
 
-    board = read_board(clues, digits, lambda length: options.rules_in(flags | {"digits": length}))
-    output.say(*paper_advice.lines(board))
-    return 0 if board.count else _NOTHING_FITS
+    sheet = read_sheet(clues, digits, lambda n: options.rules_in(flags | {"digits": n}), first)
+    output.say(*paper_advice.lines(sheet))
+    return 0 if sheet.board.count else _NOTHING_FITS
+
+
+@click.command(
+    help=_(
+        "Keep a number in your head, and answer the computer's guesses. With --score, the "
+        "computer keeps the secret, and answers in large type for someone who plays on paper."
+    ),
+    short_help=_("Think of a number, or score a game on paper."),
+)
+@click.option("--score", is_flag=True, help=_("The computer keeps the secret, and answers."))
+@click.option("--secret", metavar=_("DIGITS"), help=_("The secret to keep. It implies --score."))
+@options.digits
+@options.alphabet
+@options.colours
+@options.name
+@options.interface
+def paper(score: bool, secret: str | None, **flags: Any) -> int:
+    from torosnet.cli.run_match import run_match
+    from torosnet.runtime import practice
+
+    return run_match(
+        flags,
+        lambda _data_dir, chosen: practice.paper(
+            chosen, options.rules_in(flags), scores=score or secret is not None, secret=secret
+        ),
+    )

@@ -7,7 +7,14 @@ from torosnet.ui.present.i18n import _
 
 GROUPS = {
     _("Start here"): (play.host, play.join, play.party),
-    _("More ways to play"): (play.practice, play.play, play.enter, play.team, play.watch),
+    _("More ways to play"): (
+        play.practice,
+        coach.paper,
+        play.play,
+        play.enter,
+        play.team,
+        play.watch,
+    ),
     _("Unfinished matches"): (play.resume, records.leave),
     _("Results and proof"): (
         records.history,

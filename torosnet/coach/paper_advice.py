@@ -1,19 +1,30 @@
 """Reads the clues of a game played on paper, and finds the mistake when no secret fits them."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Sequence
+from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from torosnet.coach import clues
 from torosnet.coach.review import outcomes
 from torosnet.core.board import Board
 from torosnet.core.rules import DIGITS, LENGTHS, MAX_ATTEMPTS, Attempt, Rules, tidy
 from torosnet.errors import N_, InputError
 
-# The letters for bulls and for cows: in Spanish, in English, and as written in East Asia.
-_NOTATIONS = ("TV", "BC", "AB")
-_CLUE = re.compile(r"([^=:]+)[=:](\d[A-Z])(\d[A-Z])?")
+
+class Sheet(Struct, frozen=True):
+    """The clues of a game on paper.
+
+    Where its symbols are numbered from 1, the board has a 0 for the highest. `from_one` is None if
+    nothing shows how they are numbered.
+    """
+
+    board: Board
+    from_one: bool | None = False
+
+    def written(self, number: str) -> str:
+        return number.replace("0", str(self.board.rules.symbols)) if self.from_one else number
 
 
 class Suspect(Struct, frozen=True):
@@ -24,25 +35,48 @@ class Suspect(Struct, frozen=True):
     corrections: dict[Attempt, int]
 
 
-def read_board(
-    typed: Sequence[str], digits: int | None, rules_for: Callable[[int], Rules]
-) -> Board:
-    """The board for clues such as 1234=1T2V.
+def read_sheet(
+    typed: Sequence[str],
+    digits: int | None,
+    rules_for: Callable[[int], Rules],
+    first: int | None = None,
+) -> Sheet:
+    """The sheet for clues such as 1234=1T2V. `first` is the lowest symbol, if it is known.
 
     If `digits` is None, the length of the first clue's guess is used.
     """
-    text = re.sub(r"\s*([=:])\s*", r"\1", unicodedata.normalize("NFKC", " ".join(typed)))
-    clues = re.findall(r"[^\s,;]+", text)
-    if len(clues) > MAX_ATTEMPTS:
+    written = list(islice(clues.split(" ".join(typed)), MAX_ATTEMPTS + 1))
+    if len(written) > MAX_ATTEMPTS:
         raise InputError("many_clues", N_("Give {most} clues at most."), most=MAX_ATTEMPTS)
-    attempts = [_read_clue(clue) for clue in clues]
+    answers = [answer for _clue, _guess, answer in written]
+    attempts = [_read_clue(*each, answers) for each in written]
     if digits is None:
         digits = len(attempts[0].guess) if attempts else Rules().digits
-    board = Board(rules_for(digits))
-    for clue, attempt in zip(clues, attempts, strict=True):
-        _check(clue, attempt, board.rules)
+    board = Board(rules := rules_for(digits))
+    from_one = _is_from_one("".join(each.guess for each in attempts), rules, first)
+    for (clue, *_parts), attempt in zip(written, attempts, strict=True):
+        if from_one:
+            attempt = replace(attempt, guess=_from_zero(clue, attempt.guess, rules))
+        _check(clue, attempt, rules)
         board = board.after(attempt.guess, attempt.bulls, attempt.cows)
-    return board
+    return Sheet(board, from_one)
+
+
+def _is_from_one(used: str, rules: Rules, first: int | None) -> bool | None:
+    is_possible = rules.alphabet != DIGITS and rules.leading_zero
+    if first == 1 and not is_possible:
+        said = N_("--from 1 needs --symbols, from 4 to 9, and takes no --no-leading-zero.")
+        raise InputError("bad_rules", said)
+    if first is not None or not is_possible or "0" in used:
+        return first == 1
+    return str(rules.symbols) in used or None
+
+
+def _from_zero(clue: str, guess: str, rules: Rules) -> str:
+    if guess.strip(DIGITS[1 : rules.symbols + 1]):
+        said = N_("The guess in {clue} may hold only the digits 1 to {last}.")
+        raise InputError("impossible_clue", said, clue=clue, last=rules.symbols)
+    return guess.replace(str(rules.symbols), "0")
 
 
 def suspects(board: Board) -> list[Suspect]:
@@ -55,28 +89,17 @@ def suspects(board: Board) -> list[Suspect]:
     return sorted(found, key=lambda suspect: -sum(suspect.corrections.values()))
 
 
-def _read_clue(clue: str) -> Attempt:
-    if match := _CLUE.fullmatch(clue.upper()):
-        guess, counts = tidy(match[1]), [count for count in match.groups()[1:] if count]
-        by_letter = {letter: int(number) for number, letter in map(tuple, counts)}
-        # A lone B could be bulls or cows, so it fits two notations and is refused.
-        fitting = [letters for letters in _NOTATIONS if set(by_letter) <= set(letters)]
-        if len(fitting) == 1 and len(by_letter) == len(counts):
-            if len(guess) not in LENGTHS:
-                raise InputError(
-                    "wrong_length",
-                    N_("In {clue}, the guess must have {least} to {most} digits."),
-                    clue=clue,
-                    least=LENGTHS[0],
-                    most=LENGTHS[-1],
-                )
-            bulls, cows = (by_letter.get(letter, 0) for letter in fitting[0])
-            return Attempt(guess, bulls, cows)
-    raise InputError(
-        "bad_clue",
-        N_("Cannot read {clue}. Write each clue as 1234=1T2V, 1234=1B2C or 1234=1A2B."),
-        clue=clue[:40],
-    )
+def _read_clue(clue: str, guess: str, answer: str, answers: list[str]) -> Attempt:
+    attempt = Attempt(tidy(guess), *clues.read_answer(answer, clue, answers))
+    if len(attempt.guess) not in LENGTHS:
+        raise InputError(
+            "wrong_length",
+            N_("In {clue}, the guess must have {least} to {most} digits."),
+            clue=clue[:40],
+            least=LENGTHS[0],
+            most=LENGTHS[-1],
+        )
+    return attempt
 
 
 def _check(clue: str, attempt: Attempt, rules: Rules) -> None:

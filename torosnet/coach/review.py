@@ -8,10 +8,12 @@ import math
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from torosnet.bots import levels
 from torosnet.core.board import Board
 from torosnet.core.rules import Attempt, Rules, misfits, score
+from torosnet.core.techniques import Deduction, deductions
 
 # What cracking the secret at once is worth, in bits: about what one more attempt would teach.
 _CRACK = 3.0
@@ -42,6 +44,8 @@ class Step(Struct, frozen=True):
     better: Prospect | None
     # The numbers of the earlier attempts which show that the guess was not the secret.
     contradicts: tuple[int, ...]
+    # For a wasted guess: the first step of the hints that rules it out, cut to the facts that do.
+    missed: Deduction | None = None
 
     @property
     def learnt(self) -> float:
@@ -105,5 +109,13 @@ def _steps(rules: Rules, attempts: Sequence[Attempt]) -> Iterator[Step]:
         played, advised = prospect(board, attempt.guess), advice(board)
         contradicts = misfits(attempt.guess, board.history)
         better = advised if advised.worth > played.worth + _TOLERANCE else None
-        yield Step(attempt, board.count, after.count, played, better, contradicts)
+        missed = _missed(board, attempt.guess) if better and contradicts else None
+        yield Step(attempt, board.count, after.count, played, better, contradicts, missed)
         board = after
+
+
+def _missed(board: Board, guess: str) -> Deduction | None:
+    for found in deductions(board):
+        if broken := tuple(fact for fact in found.facts if fact.rules_out(guess)):
+            return replace(found, facts=broken)
+    return None

@@ -1,29 +1,24 @@
-"""Facts that follow from some of a board's attempts. No secret is ever given to this module."""
+"""The facts that can be deduced about a secret, and what a list of them settles."""
 
-from collections.abc import Container, Iterator, Sequence
-from functools import reduce
-from itertools import combinations, islice
-from operator import and_
-from typing import Literal, get_args
+from collections.abc import Iterable
+from typing import Literal
 
 from msgspec import Struct
 
-from torosnet.core.board import Board
-from torosnet.core.candidate_sets import SecretSets, sets_for
+from torosnet.core.rules import Rules
 
-# The most useful first.
-FactKind = Literal["absent", "placed", "present", "not_placed", "shared"]
+FactKind = Literal["absent", "placed", "present", "not_placed", "shared", "at_most"]
 
-# `_BUDGET` limits the search for the fewest attempts that prove a fact. Comparing two sets of
-# secrets costs one unit for each of their bits, plus `_OVERHEAD`. In the usual game the budget is
-# enough to try every combination of a dozen attempts.
-_BUDGET, _OVERHEAD = 10**10, 20_000
+# A digit and a number. In `Knowledge.held` the number counts copies: ("7", 2) is a second 7. In
+# `Knowledge.placed` it is a place.
+Claim = tuple[str, int]
 
 
 class Fact(Struct, frozen=True, omit_defaults=True):
     """The secret lacks `digit` ("absent"), holds it ("present"), or has it at `place` or not.
 
-    Places count from 1. "shared" says only that it has `count` of the digits of `guess`.
+    Places count from 1. "shared" says that it has exactly `count` of the digits in `guess`. Where
+    digits may repeat, it holds `digit` at least `count` times ("present"), or "at_most" that many.
     """
 
     kind: FactKind
@@ -32,88 +27,119 @@ class Fact(Struct, frozen=True, omit_defaults=True):
     guess: str | None = None
     count: int | None = None
 
+    def rules_out(self, number: str) -> bool:
+        """Whether this fact shows that `number` is not the secret."""
+        if self.kind == "shared":
+            return len(set(self.guess or "") & set(number)) != self.count
+        copies = (number[self.place - 1] if self.place else number).count(self.digit or "")
+        if self.kind in ("present", "placed"):
+            return copies < (self.count or 1)
+        return copies > (self.count or 0)
 
-class Deduction(Struct, frozen=True):
-    """A fact that holds for every secret that fits the attempts with these numbers."""
 
-    fact: Fact
-    attempts: tuple[int, ...]
+class Claims:
+    """The claims that are known to be true or false, each with the facts that show it."""
+
+    def __init__(self) -> None:
+        self.true: dict[Claim, tuple[Fact, ...]] = {}
+        self.false: dict[Claim, tuple[Fact, ...]] = {}
+
+    def open(self, claims: Iterable[Claim]) -> list[Claim]:
+        return [each for each in claims if each not in self.true and each not in self.false]
+
+    def known(self, claims: Iterable[Claim]) -> list[Claim]:
+        """Those that are true."""
+        return [each for each in claims if each in self.true]
+
+    def possible(self, claims: Iterable[Claim]) -> list[Claim]:
+        return [each for each in claims if each not in self.false]
+
+    def why_true(self, claims: Iterable[Claim]) -> list[Fact]:
+        return [fact for each in claims for fact in self.true.get(each, ())]
+
+    def why_false(self, claims: Iterable[Claim]) -> list[Fact]:
+        return [fact for each in claims for fact in self.false.get(each, ())]
 
 
-def deduce(board: Board, told: Container[Fact] = ()) -> Deduction | None:
-    """The next fact to teach, proved from as few attempts as possible.
+class Knowledge:
+    """What some facts say outright, or so nearly that it needs no step of its own.
 
-    It prefers facts that were not yet `told`, and among those, facts that the latest answer proved
-    or that the latest guess overlooked. It returns None if the board has no attempts, or if no
-    secret fits them.
+    For example, a digit that goes first is in the secret, and no other digit goes first.
     """
-    if not (board.history and board.count):
-        return None
-    sets, last = sets_for(board.rules), board.history[-1]
-    fitting = [sets.narrow(sets.everything, attempt) for attempt in board.history]
-    earlier = reduce(and_, fitting[:-1], sets.everything)
-    known = _known(sets, earlier & fitting[-1])
-    fresh = {fact: against for fact, against in known.items() if fact not in told}
-    pressing = {
-        fact: against
-        for fact, against in fresh.items()
-        if earlier & against or _is_broken_by(last.guess, fact)
-    }
-    if wanted := pressing or fresh or known:
-        return _from_fewest(wanted, fitting, sets)
-    shared = Fact("shared", guess=last.guess, count=last.bulls + last.cows)
-    return Deduction(shared, (len(fitting),))
+
+    def __init__(self, rules: Rules, facts: Iterable[Fact] = ()) -> None:
+        self.rules, self.facts = rules, tuple(facts)
+        self.places = range(1, rules.digits + 1)
+        self._copies = self.places if rules.repeats else range(1, 2)
+        self.every_copy = [(digit, copy) for digit in rules.alphabet for copy in self._copies]
+        self.held, self.placed = Claims(), Claims()
+        for fact in self.facts:
+            self._take(fact)
+        for digit in rules.alphabet:
+            self._follow_the_places_of(digit)
+
+    @property
+    def secret(self) -> str | None:
+        """The secret, once every place is settled."""
+        found = digits_of(sorted(self.placed.true, key=lambda claim: claim[1]))
+        return found if len(found) == self.rules.digits else None
+
+    def _take(self, fact: Fact) -> None:
+        digit, why = fact.digit or "", (fact,)
+        if fact.kind == "present":
+            for copy in self._copies[: fact.count or 1]:
+                self.held.true[digit, copy] = why
+        elif fact.kind in ("absent", "at_most"):
+            for copy in self._copies[fact.count or 0 :]:
+                self.held.false[digit, copy] = why
+        elif fact.place:
+            claims = self.placed.true if fact.kind == "placed" else self.placed.false
+            claims[digit, fact.place] = why
+
+    def _follow_the_places_of(self, digit: str) -> None:
+        cells = [(digit, place) for place in self.places]
+        if why_absent := self.held.false.get((digit, 1)):
+            self.placed.false |= dict.fromkeys(cells, why_absent)
+        if not (taken := self.placed.known(cells)):
+            return
+        why = tuple(self.placed.why_true(taken))
+        for copy, cell in enumerate(taken, 1):
+            self.held.true.setdefault((digit, copy), why[:copy])
+            for other in self.rules.alphabet.replace(digit, ""):
+                self.placed.false.setdefault((other, cell[1]), self.placed.true[cell])
+        why_no_more = self.held.false.get((digit, len(taken) + 1), ())
+        if why_no_more or not self.rules.repeats:
+            for cell in self.placed.open(cells):
+                self.placed.false[cell] = why + why_no_more
 
 
-def _known(sets: SecretSets, possible: int) -> dict[Fact, int]:
-    """The facts that are true of all the `possible` secrets, the most useful first.
-
-    Each maps to the set of secrets for which it is false. Once a digit is known to be absent or
-    placed, weaker facts about that digit or that place are left out.
-    """
-    known = {fact: against for fact, against in _facts(sets) if against and not possible & against}
-    settled = [fact for fact in known if fact.kind in ("absent", "placed")]
-    digits, places = {fact.digit for fact in settled}, {fact.place for fact in settled}
-    worth_saying = (
-        fact
-        for fact in known
-        if fact in settled or not (fact.digit in digits or (fact.place and fact.place in places))
-    )
-    in_order = sorted(worth_saying, key=lambda fact: get_args(FactKind).index(fact.kind))
-    return {fact: known[fact] for fact in in_order}
+def copies_in(number: str) -> list[Claim]:
+    """An answer's bulls and cows together count how many of these claims are true."""
+    return [(digit, number.count(digit, 0, place)) for place, digit in enumerate(number, 1)]
 
 
-def _facts(sets: SecretSets) -> Iterator[tuple[Fact, int]]:
-    for digit, (holding, *_) in sets.holding.items():
-        yield Fact("absent", digit), holding
-        yield Fact("present", digit), sets.everything ^ holding
-        for place, placed in enumerate(sets.placed, 1):
-            yield Fact("placed", digit, place), sets.everything ^ placed[digit]
-            yield Fact("not_placed", digit, place), placed[digit]
+def cells_in(number: str) -> list[Claim]:
+    """An answer's bulls count how many of these claims are true."""
+    return [(digit, place) for place, digit in enumerate(number, 1)]
 
 
-def _is_broken_by(guess: str, fact: Fact) -> bool:
-    is_there = fact.digit in tuple(guess[fact.place - 1] if fact.place else guess)
-    return is_there == (fact.kind in ("absent", "not_placed"))
+def digits_of(claims: Iterable[Claim]) -> str:
+    return "".join(digit for digit, _number in claims)
 
 
-def _from_fewest(wanted: dict[Fact, int], fitting: Sequence[int], sets: SecretSets) -> Deduction:
-    def follows_from(numbers: Sequence[int]) -> Fact | None:
-        possible = reduce(and_, (fitting[number - 1] for number in numbers), sets.everything)
-        return next((fact for fact, against in wanted.items() if not possible & against), None)
+def present(copies: Iterable[Claim]) -> list[Fact]:
+    most = dict(sorted(copies))
+    return [Fact("present", d, count=copy if copy > 1 else None) for d, copy in most.items()]
 
-    # Try the latest attempts first. If two attempts allow exactly the same secrets, only the later
-    # one is kept.
-    latest = {secrets: number for number, secrets in enumerate(fitting, 1)}
-    numbers = sorted(latest.values(), reverse=True)
-    choices = (each for size in range(len(numbers)) for each in combinations(numbers, size + 1))
-    for chosen in islice(choices, _BUDGET // (sets.size + _OVERHEAD) // (len(wanted) + 8)):
-        if fact := follows_from(chosen):
-            return Deduction(fact, tuple(sorted(chosen)))
-    # There are too many choices to try. Leave out each attempt that is not needed.
-    for number in numbers[::-1]:
-        if follows_from(others := [each for each in numbers if each != number]):
-            numbers = others
-    fact = follows_from(numbers)
-    assert fact
-    return Deduction(fact, tuple(sorted(numbers)))
+
+def absent(copies: Iterable[Claim]) -> list[Fact]:
+    least = sorted(dict(sorted(copies, reverse=True)).items())
+    return [Fact("at_most", d, count=n - 1) if n > 1 else Fact("absent", d) for d, n in least]
+
+
+def placed(cells: Iterable[Claim]) -> list[Fact]:
+    return [Fact("placed", digit, place) for digit, place in cells]
+
+
+def not_placed(cells: Iterable[Claim]) -> list[Fact]:
+    return [Fact("not_placed", digit, place) for digit, place in cells]

@@ -2,6 +2,7 @@
 
 import random
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, TypeVar
 
@@ -44,6 +45,13 @@ def score(secret: str, guess: str) -> Attempt:
         if guessed in unmatched:
             unmatched = unmatched.replace(guessed, "", 1)
     return Attempt(guess, bulls, len(secret) - len(unmatched) - bulls)
+
+
+def bulls_and_cows(secret: str, guess: str) -> tuple[str, str]:
+    """The digits of the guess that `score` counts as bulls, and those that it counts as cows."""
+    bulls = [guessed for hidden, guessed in zip(secret, guess, strict=True) if hidden == guessed]
+    cows = (Counter(guess) & Counter(secret)) - Counter(bulls)
+    return "".join(bulls), "".join(cows.elements())
 
 
 def misfits(secret: str, attempts: Iterable[Attempt]) -> tuple[int, ...]:

@@ -19,7 +19,7 @@ from torosnet.core.verdict import Verdict
 from torosnet.engine import leaving, match_events
 from torosnet.engine.config import SideConfig
 from torosnet.engine.effects import Completion, Conclude, Effect, Save, SavedMatch, Send
-from torosnet.engine.hints import Hints
+from torosnet.engine.hints import Hints, notes_for
 from torosnet.engine.leaving import Absence, Leaving
 from torosnet.engine.machine import Lifecycle
 from torosnet.engine.signer import Signer
@@ -213,8 +213,14 @@ class MatchState:
         if self.unsent_guess:
             self._chosen_guess = None
 
-    def note(self, note: Note) -> None:
-        self.notes = self.notes.with_note(note, self.referee.position.rules, self.round_number)
+    @property
+    def notes_from_hint(self) -> list[Note]:
+        if not (hint := self.hint):
+            return []
+        return notes_for(hint, self.notes.notes_in(self.round_number), self.referee.position.rules)
+
+    def note(self, *notes: Note) -> None:
+        self.notes = self.notes.with_notes(notes, self.referee.position.rules, self.round_number)
         self.news.append(events.Notes(self.notes.notes))
 
     def take_hint(self, now: float) -> None:

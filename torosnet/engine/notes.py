@@ -1,5 +1,7 @@
 """What a side keeps beside the record: its pencil notes, the latest chat, and its hints."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -22,14 +24,16 @@ class SideNotes(Struct, frozen=True):
     def notes_in(self, round: int) -> tuple[Note, ...]:
         return self.notes if self.round == round else ()
 
-    def with_note(self, note: Note, rules: Rules, round: int) -> "SideNotes":
-        if note.digit not in range(rules.symbols) or not 1 <= note.place <= rules.digits:
-            raise InputError(
-                "bad_note",
-                N_("Mark a digit from 0 to {last}, at a place from 1 to {digits}."),
-                last=rules.alphabet[-1],
-                digits=rules.digits,
-            )
-        kept = [n for n in self.notes_in(round) if (n.digit, n.place) != (note.digit, note.place)]
-        notes = tuple(kept if note.mark == "none" else [*kept, note])
+    def with_notes(self, new: Iterable[Note], rules: Rules, round: int) -> "SideNotes":
+        notes = self.notes_in(round)
+        for note in new:
+            if note.digit not in range(rules.symbols) or not 1 <= note.place <= rules.digits:
+                raise InputError(
+                    "bad_note",
+                    N_("Mark a digit from 0 to {last}, at a place from 1 to {digits}."),
+                    last=rules.alphabet[-1],
+                    digits=rules.digits,
+                )
+            kept = [n for n in notes if (n.digit, n.place) != (note.digit, note.place)]
+            notes = tuple(kept if note.mark == "none" else [*kept, note])
         return replace(self, round=round, notes=notes)

@@ -2,11 +2,12 @@
 
 from torosnet import actions, events
 from torosnet.core.rules import OTHER
+from torosnet.engine.hints import nothing_to_copy
 from torosnet.engine.match_state import MatchState
 from torosnet.engine.views import Role
 from torosnet.errors import N_, InputError
 
-_FOR_TEAMMATES = frozenset({"propose", "take_back", "note", "chat"})
+_FOR_TEAMMATES = frozenset({"propose", "take_back", "note", "copy_hint", "chat"})
 
 
 def allowed(
@@ -37,6 +38,7 @@ def allowed(
         "hint": is_guessing and has_secrets and not needs_secret and state.allows_hints,
         "take_back": is_live and (has_proposed or (role == "captain" and bool(state.unsent_guess))),
         "note": is_live,
+        "copy_hint": bool(state.notes_from_hint),
         "peek": is_live and state.secret is not None,
         "resign": is_live,
         # At a party a match must have a result, so leaving is only for claiming the win.
@@ -67,4 +69,8 @@ def check(action: actions.Action, role: Role, allowed: tuple[str, ...]) -> None:
         raise InputError(
             "no_hints", N_("Hints are off in this match. Its host can allow them, with --hints.")
         )
+    if isinstance(action, actions.CopyHint):
+        raise nothing_to_copy()
+    if isinstance(action, actions.Answer | actions.Correct):
+        raise InputError("not_now", N_("In a match, the program gives the answers."))
     raise InputError("not_now", N_("You cannot do that now. Wait for your turn."))

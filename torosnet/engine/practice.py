@@ -10,10 +10,10 @@ from torosnet.core.position import Turn
 from torosnet.core.rules import Rules, score
 from torosnet.core.verdict import Hand, Player, Round
 from torosnet.engine.effects import Effect, SavePractice
-from torosnet.engine.hints import Hints
+from torosnet.engine.hints import Hints, notes_for, nothing_to_copy
 from torosnet.engine.notes import SideNotes
 from torosnet.engine.practice_log import DailyPuzzle, PracticeLog
-from torosnet.engine.seats import Seats, SeatState
+from torosnet.engine.seats import Question, Seats, SeatState
 from torosnet.engine.views import Puzzle, View
 from torosnet.errors import N_, InputError, TorosnetError
 
@@ -28,7 +28,10 @@ class Day(Struct, frozen=True):
 
 
 class PracticeConfig(Struct, frozen=True):
-    """The first puzzle is that of the `day`, or the lesson, if either is asked for."""
+    """The first puzzle is that of the `day`, or the lesson, if either is asked for.
+
+    One that `scores` for someone on paper asks for each secret, unless the first `secret` is given.
+    """
 
     name: str
     key: str
@@ -37,6 +40,8 @@ class PracticeConfig(Struct, frozen=True):
     starts_with_lesson: bool = False
     offers_another: bool = False
     in_party: bool = False
+    scores: bool = False
+    secret: str | None = None
 
 
 def daily_secret(date: str) -> str:
@@ -51,7 +56,9 @@ class _Puzzle:
     def __init__(self, kind: events.PuzzleKind, rules: Rules, day: Day | None = None) -> None:
         self.id, self.kind, self.date = crypto.random_hex(), kind, day.date if day else None
         self.secret = daily_secret(day.date) if day else rules.draw()
-        self.board, self.notes, self.hints = Board(rules), SideNotes(), Hints()
+        self.board, self.notes = Board(rules), SideNotes()
+        self.hints = Hints(is_lesson=kind == "lesson")
+        self.needs_secret = kind == "score"
         self.gave_up = False
         self.result: events.PuzzleOver | None = None
 
@@ -67,6 +74,19 @@ class _Puzzle:
     @property
     def next_attempt(self) -> int:
         return len(self.board.history) + 1
+
+    @property
+    def hint(self) -> events.Hint | None:
+        return None if self.result else self.hints.on_show(1, self.board.history)
+
+    @property
+    def notes_from_hint(self) -> list[actions.Note]:
+        return notes_for(self.hint, self.notes.notes, self.board.rules)
+
+    def choose_secret(self, typed: str | None) -> None:
+        """With none, the one that was drawn stays."""
+        self.secret = self.secret if typed is None else self.board.rules.read(typed)
+        self.needs_secret = False
 
     def guess(self, guess: str) -> events.Answer:
         number, told = self.next_attempt, score(self.secret, guess)
@@ -101,7 +121,9 @@ class Practice:
         elif config.starts_with_lesson:
             self._puzzle = _Puzzle("lesson", replace(LESSON, colours=config.rules.colours))
         else:
-            self._puzzle = _Puzzle("free", config.rules)
+            self._puzzle = self._another()
+        if config.secret is not None:
+            self._puzzle.choose_secret(config.secret)
         self._follow_the_attempt()
 
     @property
@@ -111,7 +133,7 @@ class Practice:
     def add_seat(self) -> int:
         seat, puzzle = self._seats.add("captain", self._config.name), self._puzzle
         self._news.clear()
-        latest = puzzle.result or puzzle.hints.on_show(1, puzzle.board.history)
+        latest = puzzle.result or puzzle.hint
         self._seats[seat].private_news += filter(None, [self._start, latest])
         return seat
 
@@ -120,6 +142,8 @@ class Practice:
 
     def act(self, seat: int, action: actions.Action, now: float) -> None:
         try:
+            if isinstance(action, actions.CopyHint) and action.name not in self._allowed:
+                raise nothing_to_copy()
             if action.name not in self._allowed:
                 raise InputError("not_now", N_("You cannot do that in this puzzle."))
             self._carry_out(action, now)
@@ -137,7 +161,9 @@ class Practice:
         if self._log != self._saved_log:
             effects.append(SavePractice(self._log))
             self._saved_log = self._log
-        question = events.YourTurn(1, puzzle.next_attempt, puzzle.board.history)
+        question: Question = events.YourTurn(1, puzzle.next_attempt, puzzle.board.history)
+        if puzzle.needs_secret:
+            question = events.NeedSecret(1)
         news, self._news = self._news, []
         effects += self._seats.tell(news, self._view_for, None if puzzle.result else question)
         return effects
@@ -148,9 +174,18 @@ class Practice:
 
     @property
     def _allowed(self) -> tuple[str, ...]:
-        if not self._puzzle.result:
-            return ("guess", "give_up", "propose", "hint", "note", "quit")
-        return ("rematch", "quit") if self._config.offers_another else ("quit",)
+        puzzle = self._puzzle
+        if puzzle.result:
+            return ("rematch", "quit") if self._config.offers_another else ("quit",)
+        if puzzle.needs_secret:
+            return ("secret", "quit")
+        playing = ("guess", "give_up", "propose", "hint", "quit")
+        if puzzle.kind == "score":
+            return playing
+        return (*playing, "note", "copy_hint") if puzzle.notes_from_hint else (*playing, "note")
+
+    def _another(self) -> _Puzzle:
+        return _Puzzle("score" if self._config.scores else "free", self._config.rules)
 
     def _take_up(self, left: DailyPuzzle) -> None:
         """Go on with the day's puzzle as it was left, so that there is one try a day."""
@@ -174,11 +209,14 @@ class Practice:
                 self._news.append(puzzle.hints.take(puzzle.board, now))
                 puzzle.notes = replace(puzzle.notes, hints=puzzle.notes.hints + 1)
                 self._update_the_log()
-            case actions.Note():
-                puzzle.notes = puzzle.notes.with_note(action, puzzle.board.rules, 1)
+            case actions.Secret(secret):
+                puzzle.choose_secret(secret)
+            case actions.Note() | actions.CopyHint():
+                new = [action] if isinstance(action, actions.Note) else puzzle.notes_from_hint
+                puzzle.notes = puzzle.notes.with_notes(new, puzzle.board.rules, 1)
                 self._news.append(events.Notes(puzzle.notes.notes))
             case actions.Rematch():
-                self._puzzle = _Puzzle("free", self._config.rules)
+                self._puzzle = self._another()
                 self._news.append(self._start)
             case actions.Quit():
                 self.quit()
@@ -191,7 +229,7 @@ class Practice:
         if puzzle.hand.state != "guessing":
             self._news.append(puzzle.end(self._log.streak_on(day.number) if day else 0))
         elif puzzle.kind == "lesson":
-            self._news.append(puzzle.hints.take_all(puzzle.board))
+            self._news.append(puzzle.hints.next_step(puzzle.board))
 
     def _update_the_log(self) -> None:
         puzzle, state = self._puzzle, self._puzzle.hand.state
@@ -206,6 +244,9 @@ class Practice:
     def _view_for(self, seat: SeatState) -> View:
         puzzle, player = self._puzzle, Player(self._config.name, self._config.key)
         keeper = Hand(secret=puzzle.result.secret if puzzle.result else None)
+        turn = Turn("guest", "guess", puzzle.next_attempt)
+        if puzzle.needs_secret:
+            turn = Turn("host", "commit")
         return View(
             role=seat.role,
             name=seat.name,
@@ -216,9 +257,9 @@ class Practice:
             match=puzzle.id,
             players={"host": Player("torosnet", ""), "guest": player},
             round=Round(1, keeper, puzzle.hand),
-            turn=None if puzzle.result else Turn("guest", "guess", puzzle.next_attempt),
+            turn=None if puzzle.result else turn,
             notes=puzzle.notes.notes,
             in_party=self._config.in_party,
-            hint=None if puzzle.result else puzzle.hints.on_show(1, puzzle.board.history),
+            hint=puzzle.hint,
             puzzle=Puzzle(puzzle.kind, puzzle.date, puzzle.result),
         )

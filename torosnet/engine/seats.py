@@ -8,7 +8,7 @@ from torosnet import events
 from torosnet.engine.effects import Notify
 from torosnet.engine.views import Role, Update, View
 
-Question = events.NeedSecret | events.YourTurn
+Question = events.NeedSecret | events.YourTurn | events.NeedAnswer
 
 
 @dataclass

@@ -253,8 +253,8 @@ class Side:
                 self.quit()
             case actions.Chat(text, to):
                 self._peer.say(events.Chat(seat.name, self.config.side, to, tidy_text(text)), now)
-            case actions.Note():
-                state.note(action)
+            case actions.Note() | actions.CopyHint():
+                state.note(*[action] if isinstance(action, actions.Note) else state.notes_from_hint)
             case actions.Hint():
                 state.take_hint(now)
             case actions.Peek():

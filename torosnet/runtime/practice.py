@@ -1,10 +1,12 @@
-"""Makes the `Session` for practice."""
+"""Makes the `Session` for practice, or for a game on paper."""
 
 from datetime import date
 
 from msgspec.structs import replace
 
+from torosnet.bots import levels
 from torosnet.core.rules import Rules
+from torosnet.engine.paper import Guesser
 from torosnet.engine.practice import Day, Practice, PracticeConfig
 from torosnet.engine.practice_log import PracticeLog
 from torosnet.errors import N_, InputError, StorageError
@@ -54,3 +56,12 @@ def practice(
         in_party=in_party,
     )
     return Session(Driver(Practice(config, log), writer))
+
+
+def paper(options: Options, rules: Rules, *, scores: bool, secret: str | None = None) -> Session:
+    """The computer guesses, unless it `scores`. Nothing is stored either way."""
+    name, again = options.player_name(), options.rematch
+    if scores:
+        config = PracticeConfig(name, "", rules, offers_another=again, scores=True, secret=secret)
+        return Session(Driver(Practice(config, PracticeLog())))
+    return Session(Driver(Guesser(name, rules, levels.bot("medium"), offers_another=again)))

@@ -239,8 +239,8 @@ def read_notes(stored: Any, referee: Referee) -> SideNotes:
             notes = replace(notes, gone_since=msgspec.convert(value["gone_since"], float))
         for note in value["notes"] if value["round"] == notes.round else ():
             with ignoring_damage:
-                notes = notes.with_note(
-                    msgspec.convert(note, Note), referee.position.rules, notes.round
+                notes = notes.with_notes(
+                    [msgspec.convert(note, Note)], referee.position.rules, notes.round
                 )
     return notes
 

@@ -35,7 +35,8 @@ def test_every_action_but_the_chat_and_the_notes_has_a_button_or_enters_the_draf
     names = {kind.__struct_config__.tag for kind in get_args(actions.Action)}
     # A question about a name brings its own buttons.
     names -= {"allow", "deny"}
-    assert names - set(controls.BUTTONS) == {"secret", "guess", "propose", "chat", "note"}
+    typed = {"secret", "guess", "propose", "answer", "chat"}
+    assert names - set(controls.BUTTONS) == {*typed, "note", "correct"}
 
 
 @pytest.mark.parametrize("place", [None, 1, 3])

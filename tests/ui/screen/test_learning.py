@@ -1,5 +1,7 @@
 """Practice, hints and house rules, on the full screen."""
 
+import re
+
 import pytest
 
 from tests.ui.screen.screens import until
@@ -14,11 +16,15 @@ async def test_a_newcomer_is_walked_through_one_puzzle_and_only_once(screens, la
     await ana.choose(_("Learn, or practise alone…"))
     await ana.choose(_("Crack a secret, with hints"))
     await ana.sees(_("Your first puzzle"))
-    advice = r"(?<=Try )\d{3}|(?<=Prueba )\d{3}|\d{3}(?=\W+(fits|encaja))"
-    for attempt in range(1, 8):
-        guess = await ana.reads(advice)
-        ana.enter(guess)
-        answer = await ana.reads(rf"{attempt}  {guess}  \dT")
+    for attempt in range(1, 12):
+        for _step in range(30):
+            await ana.reads(r"Try \d|Prueba \d|Play \d|Juega \d|h go on|h sigue")
+            if found := re.search(r"(?:Try|Prueba|Play|Juega) (\d{3})", shown := ana.text):
+                break
+            ana.press("h")
+            await until(lambda shown=shown: ana.text != shown, lambda: ana.text)
+        ana.enter(guess := found[1])
+        answer = await ana.reads(rf"{attempt}\W +{guess}  \dT")
         if answer.endswith("3T"):
             break
         await ana.sees(guess + {"en": " got", "es": " dio"}[language], "(T)", "(V)")
@@ -40,9 +46,14 @@ async def test_a_hint_comes_in_three_steps_and_the_opponents_are_seen(screens):
     ana.enter("3568")
     await eva.guess("1234")
     await ana.sees("1 3568 0T0V", "1 1234")
-    for said in ("Look at attempt 1.", "3568 got 0T0V. So there is no 3.", "fits every answer"):
-        ana.press("h")
-        await ana.sees(said)
+    ana.press("h")
+    await ana.sees("Look at attempt 1.", "1▸ 3568")
+    ana.press("h")
+    await ana.sees("None is there", "So the 3, the 5, the 6")
+    ana.press("n")
+    await ana.sees("3 ✗ ✗ ✗ ✗", "6 ✗ ✗ ✗ ✗")
+    ana.press("h")
+    await ana.sees("A test", "Nothing else simple follows")
     await eva.act(actions.Hint())
     await ana.sees("eva takes a hint (1 so far).")
 
@@ -71,3 +82,31 @@ async def test_the_menu_has_mastermind_and_says_why_a_game_cannot_be(screens):
     ana.enter("0055")
     await ana.sees("1 ● ● ✚ ✚", "5✚")
     assert not ana.shows("6▼")
+
+
+@pytest.mark.slow
+async def test_the_menu_has_both_ways_to_play_on_paper(screens):
+    ana = screens.open("ana")
+    for choice in ("Play on paper…", "I think of a number", "Start"):
+        await ana.choose(choice)
+    await ana.sees("How many toros", "███")
+    ana.enter("12")
+    await ana.sees("1T2V")
+    ana.press("c")
+    await ana.choose("1T2V")
+    await ana.sees("you said 1T2V")
+    ana.enter("00")
+    await ana.sees("0T0V")
+    ana.enter("00")
+    await ana.sees("No secret fits")
+    ana.enter("4271")
+    await ana.sees("Anyone can miscount", "not 0T0V")
+    ana.press("q")
+    for choice in ("Play on paper…", "Someone guesses on paper", "Start"):
+        await ana.choose(choice)
+    await ana.sees("Type a secret")
+    ana.enter("4271")
+    await ana.sees("Type each guess")
+    ana.enter("1234")
+    await ana.sees("1 1234 1T2V", "███")
+    assert not ana.shows("4271")

@@ -35,8 +35,13 @@ def test_the_daily_puzzle_with_a_hint_and_a_result_to_share(peers, scan):
     phone.reads("#first .row .answer", "0T0V")
     phone.tap("Hint")
     phone.sees("Look at attempt 1.")
-    phone.tap("Hint")
-    phone.sees(f"{absent} got 0T0V. So there is no {absent[0]}.")
+    phone.tap("Go on")
+    phone.sees(f"{absent} got 0T0V: none of these is in the secret.")
+    phone.reads("#first .cited .new", *absent)
+    phone.tap("Note it")
+    phone.open("notes")
+    phone.reads("#notes [data-mark=no]", *"✗" * 16)
+    phone.open("board")
     phone.enter(secret)
     phone.sees("(2, 💡2) 0T0V 4T0V")
     phone.tap("Copy")
@@ -64,7 +69,8 @@ def test_a_phone_practises_with_pegs_until_its_match_begins_and_then_reviews_it(
 
     play_one_guess_and_give_up(running, phone)
     phone.tap("Review")
-    phone.sees("1,296 numbers were still possible", "#review")
+    phone.sees("1,296 rows of pegs were still possible", "#review")
+    assert phone.page.locator("#review .peg-1").count() >= 2
     phone.page.locator("#podium .step").first.wait_for()
     assert phone.page.locator("#review").is_visible()
 
@@ -83,4 +89,29 @@ def test_a_review_that_was_lost_with_the_link_is_asked_for_again(scan, party, re
     wifi.break_connections()
     phone.sees("The computer does not answer.", "#review")
     wifi.mend()
-    phone.sees("1,296 numbers were still possible", "#review")
+    phone.sees("1,296 rows of pegs were still possible", "#review")
+
+
+def test_a_phone_answers_the_computer_corrects_itself_and_is_shown_its_slip(peers, scan):
+    phone = scan(address(peers.start("ana", "paper", "--web")))
+    phone.sees("How many toros")
+    phone.enter("12", "answer")
+    phone.reads("#first .row .answer", "1T2V")
+    phone.page.locator("#first .row .answer").tap()
+    phone.sees("you said 1T2V")
+    phone.enter("00", "answer")
+    phone.reads("#first .row .answer", "0T0V")
+    phone.enter("00", "answer")
+    phone.sees("No secret fits")
+    phone.enter("4271", "secret")
+    phone.sees("Anyone can miscount")
+    phone.sees("not 0T0V")
+
+
+def test_a_phone_scores_in_large_type(peers, scan):
+    phone = scan(address(peers.start("ana", "paper", "--score", "--web")))
+    phone.enter("4271", "secret")
+    phone.sees("Type each guess")
+    phone.enter("1234")
+    phone.reads("#placard b", "1T", "2V")
+    assert phone.page.locator("#placard b").first.bounding_box()["height"] > 90

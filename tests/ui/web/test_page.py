@@ -110,7 +110,7 @@ def test_two_phones_play_each_other_and_then_a_rematch(start, scan):
     rival.enter("", "secret")
     assert "ana" in rival.choose("resign")
     ana.sees("You won!")
-    ana.sees("Matches won: Abuela 1, ana 1.")
+    ana.sees("Matches won: Abuela 1 – ana 1.")
     ana.tap("Quit")
     rival.sees("El juego ha terminado en el ordenador.")
     assert computer.wait(PATIENCE) == 0

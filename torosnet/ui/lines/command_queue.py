@@ -6,14 +6,15 @@ from collections.abc import Callable
 from torosnet import actions
 from torosnet.runtime.seat import InterfaceSeat
 from torosnet.ui.lines.stdin import Lines
-from torosnet.ui.present import situation
+from torosnet.ui.present import paper, situation
 from torosnet.waiting import Changes
 
 # A bare number is a secret, a guess or a proposal: whichever is asked for when its turn comes.
 Command = actions.Action | str
 
 _ENDINGS = actions.Resign | actions.Leave | actions.LeaveParty | actions.Quit
-_IN_ORDER = str | actions.Guess | actions.Propose | actions.GiveUp | actions.Hint | _ENDINGS
+_HINTS = actions.Hint | actions.CopyHint
+_IN_ORDER = str | actions.Guess | actions.Propose | actions.GiveUp | _HINTS | _ENDINGS
 _MOST_WAITING = 10_000
 
 
@@ -54,7 +55,7 @@ class CommandQueue:
 
     async def _take(self, command: Command) -> None:
         view = self._seat.view
-        is_urgent = isinstance(command, _ENDINGS | actions.Hint) and (
+        is_urgent = isinstance(command, _ENDINGS | _HINTS) and (
             self._lines.is_terminal or view.phase == "paused"
         )
         queue = self._queue_for(command)
@@ -68,6 +69,9 @@ class CommandQueue:
             queue.append(command)
 
     def _queue_for(self, command: Command) -> deque[Command] | None:
+        if paper.is_thinking(self._seat.view) and not isinstance(command, str):
+            # The computer guesses at once, so nothing can come early.
+            return None
         if isinstance(command, actions.Secret):
             return self._secrets
         if isinstance(command, actions.Chat):
@@ -95,7 +99,7 @@ class CommandQueue:
             command = play(command)
         if isinstance(command, actions.Chat):
             return command if view.match else None
-        if isinstance(command, actions.Hint):
+        if isinstance(command, _HINTS):
             # A hint waits for our turn only, so that it blocks no move when hints are off.
             return command if "guess" in view.actions else None
         # A proposal just typed replaces the last. Queued ones are made one for each attempt.
@@ -119,7 +123,7 @@ class CommandQueue:
 
     def _is_move_needed(self) -> bool:
         view = self._seat.view
-        if "secret" in view.actions or "rematch" in view.actions:
+        if not {"secret", "answer", "rematch"}.isdisjoint(view.actions):
             return True
         may_move = ("propose" if view.role == "teammate" else "guess") in view.actions
         return may_move and situation.is_our_guess(view) and not self._has_proposed()

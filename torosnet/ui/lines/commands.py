@@ -8,11 +8,12 @@ from typing import Generic, Literal, TypeVar
 from msgspec import Struct
 
 from torosnet import actions
+from torosnet.coach import clues
 from torosnet.engine.views import View
 from torosnet.errors import N_, InputError
 from torosnet.party import actions as party
 from torosnet.party.log import MAX_HEATS, MAX_SWISS_ROUNDS
-from torosnet.ui.present import formats, i18n, rule_words, situation
+from torosnet.ui.present import formats, i18n, paper, rule_words, situation
 from torosnet.ui.present.i18n import _
 
 Meaning = TypeVar("Meaning", covariant=True)
@@ -64,6 +65,16 @@ def _note(rest: str) -> actions.Note:
         ):
             return actions.Note(int(digit), int(place), _MARKS[sign])
     raise InputError("bad_command", N_("Type a digit, a place and a mark: /note 7 2 x"))
+
+
+def answer(typed: str, attempt: int | None = None) -> actions.Answer:
+    return actions.Answer(*clues.read_answer(typed), attempt)
+
+
+def _correct(rest: str) -> actions.Answer | actions.Correct:
+    if not (found := re.fullmatch(r"([0-9]{1,3})(?:[ =:]+(.+))?", rest)):
+        raise InputError("bad_command", N_("Type an attempt and its answer: /correct 2 1T1V"))
+    return answer(found[2], int(found[1])) if found[2] else actions.Correct(int(found[1]))
 
 
 def _rename(rest: str) -> party.Rename:
@@ -155,7 +166,12 @@ AT_A_MATCH: tuple[Command[actions.Action | Show], ...] = (
             N_("as the captain, start without the whole team"), is_for=situation.has_team),
     Command("board", "tablero", _is("board"), N_("show both boards and your notes")),
     Command("note", "nota", _note,
-            N_("pencil in digit 7 at place 2: x no, ? maybe, v yes, . rub out"), "7 2 x"),
+            N_("pencil in digit 7 at place 2: x no, ? maybe, v yes, . rub out"), "7 2 x",
+            lambda view: not paper.is_paper(view)),
+    Command("copy", "apuntar", _is(actions.CopyHint()), N_("copy the hint's facts into your notes"),
+            is_for=lambda view: not paper.is_paper(view)),
+    Command("correct", "corregir", _correct, N_("change your answer to attempt 2"), "2 1T1V",
+            paper.is_thinking),
     Command("say", "decir", actions.Chat,
             N_("chat with everyone, your opponent included"), _TEXT, _is_a_match),
     Command("key", "clave", _is("key"),

@@ -13,7 +13,7 @@ from torosnet.ui.lines import commands, transcript
 from torosnet.ui.lines.command_queue import Command, CommandQueue
 from torosnet.ui.lines.stdin import Lines, set_echo
 from torosnet.ui.output import say, write
-from torosnet.ui.present import rule_words, situation
+from torosnet.ui.present import paper, rule_words, situation
 from torosnet.ui.present.i18n import _
 from torosnet.ui.present.presenter import Presenter
 
@@ -41,7 +41,7 @@ class _Dialogue:
         self._is_terminal = lines is not None and lines.is_terminal
         self._prompt: str | None = None
         self._is_masked = False
-        self._could_trust = False
+        self._could_trust = self._is_copying = False
         self._is_name_asked = False
         self._has_shown_private = False
         self._status: str | None = None
@@ -92,7 +92,15 @@ class _Dialogue:
         if self._could_trust and view.match and not view.key_changed:
             lines.append(_("The new key of {name} is accepted.", name=situation.opponent(view)))
         self._could_trust = "trust" in view.actions
-        if isinstance(event, events.YourTurn):
+        if isinstance(event, events.Hint) and event.attempts and view.hint == event:
+            lines[:0] = transcript.marked_rows(self._presenter.boards[0], view)
+        if isinstance(event, events.Notes) and self._is_copying:
+            self._is_copying = False
+            lines += transcript.notes(view)
+        if isinstance(event, events.NeedSecret) and paper.is_thinking(view):
+            lines += transcript.board(self._presenter.boards[0], view)
+            lines += paper.question(view), paper.advice(view)
+        if isinstance(event, events.YourTurn) and not paper.is_paper(view):
             lines += transcript.board(self._presenter.boards[0], view)
             if (status := self._presenter.status).is_warning:
                 lines.append(status.text)
@@ -145,11 +153,14 @@ class _Dialogue:
         asyncio.get_running_loop().call_soon(self._ask_if_idle)
         if word.startswith("/") or word == "?":
             meaning = commands.read(line, commands.AT_A_MATCH)
+            self._is_copying |= isinstance(meaning, actions.CopyHint)
             if not isinstance(meaning, str):
                 return meaning
             say(*self._lines_for(meaning, view))
         elif "rematch" in view.actions:
             return actions.Rematch() if word in commands.YES else actions.Quit()
+        elif paper.attempt_to_answer(view):
+            return commands.answer(line) if word else None
         elif word and not any(map(str.isdigit, word)):
             raise commands.not_a_number(view)
         elif word or "secret" in view.actions or not self._is_terminal:
@@ -164,7 +175,7 @@ class _Dialogue:
             return [*transcript.both_boards(view), *transcript.notes(view)]
         if shown == "key" and situation.has_key(view):
             return [situation.own_key(view)]
-        if shown == "review" and view.phase == "over":
+        if shown == "review" and view.phase == "over" and not paper.is_thinking(view):
             from torosnet.ui.reports import review
 
             return review.lines(view)
@@ -176,10 +187,18 @@ class _Dialogue:
 
 
 def _prompt_for(view: View) -> str | None:
+    if "rematch" in view.actions and paper.is_thinking(view):
+        return _("Play again? (y/n)")
     if "rematch" in view.actions:
         return _("Play again? (y/n, or /review)")
     if not (view.rules and view.round and view.turn):
         return None
+    if paper.attempt_to_answer(view):
+        return f"{paper.question(view)} (1T2V):"
+    if paper.is_thinking(view):
+        return _("Your secret, unseen, or /correct:")
+    if paper.is_paper(view) and "secret" in view.actions:
+        return _("The secret, {form}, unseen (Enter draws one):", form=rule_words.form(view.rules))
     if "secret" in view.actions:
         return _(
             "Round {round}. Your secret, {form}, unseen (Enter draws one):",
@@ -188,6 +207,10 @@ def _prompt_for(view: View) -> str | None:
         )
     if situation.is_our_guess(view) and situation.is_conferring(view) and "propose" in view.actions:
         return _("Your team's turn. Propose attempt {attempt}:", attempt=view.turn.attempt)
+    if view.puzzle and "copy_hint" in view.actions:
+        return _("Attempt {attempt}, /hint to go on, or /copy:", attempt=view.turn.attempt)
+    if view.puzzle and view.hint and not view.hint.guess:
+        return _("Attempt {attempt}, or /hint to go on:", attempt=view.turn.attempt)
     if view.puzzle:
         return _("Attempt {attempt}, or /hint:", attempt=view.turn.attempt)
     if "guess" in view.actions:

@@ -51,8 +51,8 @@ def farewell(update: Update) -> Iterator[str]:
     """At the end: the result, the command that carries on, and where the record is."""
     event, view = update.event, update.view
     if isinstance(event, events.PuzzleOver) and view.puzzle:
-        yield puzzles.headline(event, view.rules)
-        yield from puzzles.details(event, view.puzzle.kind)
+        yield puzzles.headline(event, view)
+        yield from puzzles.details(event, view)
         return
     assert isinstance(event, events.MatchOver)
     if view.rules and view.rules.rounds > 1 and view.round:
@@ -94,6 +94,14 @@ def board(shown: boards.BoardView, view: View) -> Iterator[str]:
         yield f"{row.number:>4}   {written(row.guess)}   {row.answer}   {row.lie or ''}".rstrip()
     if shown.pending:
         yield f"{len(shown.rows) + 1:>4}   {written(shown.pending)}   {shown.result or '…'}"
+
+
+def marked_rows(shown: boards.BoardView, view: View) -> Iterator[str]:
+    """The attempts of which a hint speaks, with brackets round the digits that it is about."""
+    for row in (row for row in shown.rows if row.marks):
+        symbols = zip(pegs.written(row.guess, view.rules), row.marks, strict=True)
+        marked = "".join(f"[{each}]" if mark == "n" else f" {each} " for each, mark in symbols)
+        yield f"{row.number:>4}  {marked}  {row.answer}"
 
 
 def notes(view: View) -> Iterator[str]:

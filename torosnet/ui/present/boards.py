@@ -3,11 +3,12 @@
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from torosnet.core.rules import OTHER, Attempt, SideName, score
 from torosnet.core.verdict import Finding, Round
 from torosnet.engine.views import View
-from torosnet.ui.present import situation
+from torosnet.ui.present import hint_words, paper, situation
 from torosnet.ui.present.i18n import _
 
 # The limit of attempts is shown when at most this many are left.
@@ -15,7 +16,10 @@ LIMIT_SHOWN = 20
 
 
 class BoardRow(Struct, frozen=True, omit_defaults=True):
-    """One attempt. `supposed` is the answer that it would have had, were the draft the secret."""
+    """One attempt. `supposed` is the answer that it would have had, were the draft the secret.
+
+    `marks` are those of `hint_words.marks`.
+    """
 
     number: int
     guess: str
@@ -25,6 +29,8 @@ class BoardRow(Struct, frozen=True, omit_defaults=True):
     lie: str | None = None
     supposed: str | None = None
     fits: bool = False
+    marks: str = ""
+    can_correct: bool = False
 
 
 class BoardView(Struct, frozen=True):
@@ -71,16 +77,29 @@ def _board(view: View, round: Round, side: SideName, what_if: str | None) -> Boa
     if hand.unanswered and not is_in_play:
         result = _("Not answered.")
     label = _("Your secret") if other == view.side else _("{name}'s secret", name=names[other])
+    title = _("Your attempts") if is_ours else _("{name}'s attempts", name=names[side])
+    if view.puzzle and view.puzzle.result:
+        slips = view.puzzle.result.miscounted
+        told = {slip.attempt: _("It was {answer}", answer=slip.true.answer) for slip in slips}
+    rows = [
+        _row(number, attempt, told.get(number), what_if if is_ours else None)
+        for number, attempt in enumerate(hand.attempts, 1)
+    ]
+    if view.hint and is_ours and is_in_play and not what_if:
+        rows = [replace(r, marks=hint_words.marks(view.hint, r.number, r.guess)) for r in rows]
+    if "correct" in view.actions:
+        asked = paper.attempt_to_answer(view)
+        rows = [
+            replace(row, can_correct=True, marks="n" * len(row.guess) * (row.number == asked))
+            for row in rows
+        ]
     return BoardView(
         is_ours=is_ours,
-        title=_("Your attempts") if is_ours else _("{name}'s attempts", name=names[side]),
+        title=_("Attempts") if paper.is_paper(view) else title,
         count=_count(view, len(hand.attempts)) if is_in_play else "",
-        secret_label=_("The secret") if view.is_solo else label,
+        secret_label=_("The secret") if view.is_solo and not paper.is_thinking(view) else label,
         secret=round.hand(other).secret,
-        rows=[
-            _row(number, attempt, told.get(number), what_if if is_ours else None)
-            for number, attempt in enumerate(hand.attempts, 1)
-        ],
+        rows=rows,
         pending=hand.unanswered or (_unsent(view) if is_in_play and is_ours else None),
         result=result,
         is_cracked=is_cracked,

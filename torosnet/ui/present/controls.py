@@ -1,6 +1,6 @@
 """The actions on offer. To give people a new action with no fields, add it to `BUTTONS`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -8,7 +8,7 @@ from msgspec import Struct
 from torosnet.core import runs
 from torosnet.core.rules import OTHER
 from torosnet.engine.views import View
-from torosnet.ui.present import messages, situation
+from torosnet.ui.present import messages, paper, situation
 from torosnet.ui.present.draft import Draft
 from torosnet.ui.present.i18n import _
 
@@ -25,7 +25,7 @@ class Control(Struct, frozen=True, omit_defaults=True):
     label: str
     place: Literal["main", "menu", "draft", "advice"] = "menu"
     question: str | None = None
-    fields: dict[str, bool] = {}
+    fields: Mapping[str, int] = {}
 
 
 def _give_up(view: View) -> Control:
@@ -112,17 +112,25 @@ def _resign(view: View) -> Control | None:
     return Control("resign", _("Resign the whole match"), question=question)
 
 
+def _hint(view: View) -> Control:
+    return Control("hint", _("Go on") if view.hint and not view.hint.guess else _("Hint"), "advice")
+
+
+def _rematch(view: View) -> Control:
+    label = _("Another puzzle") if view.puzzle else _("Rematch")
+    return Control("rematch", _("Play again") if paper.is_paper(view) else label, "main")
+
+
 def _trust(view: View) -> Control:
     return Control("trust", _("Accept the new key"), question=" ".join(situation.key_warning(view)))
 
 
 # The control for each action that has no fields.
 BUTTONS: dict[str, Callable[[View], Control | None]] = {
-    "hint": lambda view: Control("hint", _("Hint"), "advice"),
+    "copy_hint": lambda view: Control("copy_hint", _("Note it"), "advice"),
+    "hint": _hint,
     "start": lambda view: Control("start", _("Start without them"), "main"),
-    "rematch": lambda view: Control(
-        "rematch", _("Another puzzle") if view.puzzle else _("Rematch"), "main"
-    ),
+    "rematch": _rematch,
     "quit": _quit,
     "take_back": lambda view: Control("take_back", _("Take back my guess")),
     "peek": lambda view: Control("peek", _("See my secret")),
@@ -145,8 +153,11 @@ def controls(view: View, draft: Draft) -> list[Control]:
 
 
 def _for_the_draft(view: View, draft: Draft) -> list[Control]:
+    if draft.answering:
+        return [Control("answer", _("Answer"), "draft", fields={"attempt": draft.answering})]
     if draft.is_secret:
-        label = _("Use this secret") if draft.digits else _("Random secret")
+        is_typed = draft.digits or paper.is_thinking(view)
+        label = _("Use this secret") if is_typed else _("Random secret")
         return [Control("secret", label, "draft")]
     if not draft.is_wanted:
         return []

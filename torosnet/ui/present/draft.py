@@ -1,10 +1,11 @@
-"""The number that a person is typing: a secret or a guess."""
+"""The number that a person is typing: a secret, a guess, or on paper an answer."""
 
 from torosnet import actions
+from torosnet.core.board import is_answer
 from torosnet.core.rules import DIGITS, Rules, tidy
 from torosnet.engine.views import View
-from torosnet.errors import InputError
-from torosnet.ui.present import situation
+from torosnet.errors import N_, InputError
+from torosnet.ui.present import paper, situation
 
 
 class Draft:
@@ -15,21 +16,31 @@ class Draft:
         self.objection: InputError | None = None
         self.shows_what_if = True
         self.is_secret = self.is_wanted = False
+        # The attempt whose bulls and cows the two digits are, if they are an answer.
+        self.answering: int | None = None
         # What the digits are for. When this changes, they are cleared.
         self.purpose = ""
         self.rules = Rules()
-        self._is_beside_its_round = False
+        self._is_beside_its_round = self._can_draw = False
 
     def follow(self, view: View) -> None:
         """Start afresh with each round, and never let half a secret turn into a guess."""
         self.rules = view.rules or Rules()
         self.is_secret = "secret" in view.actions
-        self.is_wanted = self.is_secret or "propose" in view.actions
-        self._is_beside_its_round = bool(view.round) and situation.round_on_show(view) is view.round
+        self._can_draw = not paper.is_thinking(view)
+        self.answering = paper.attempt_to_answer(view) if "answer" in view.actions else None
+        self.is_wanted = self.is_secret or "propose" in view.actions or bool(self.answering)
+        is_shown = bool(view.round) and situation.round_on_show(view) is view.round
+        self._is_beside_its_round = is_shown and not paper.is_paper(view)
         purpose = f"{view.match!s:.8} {view.round and view.round.round} {self.is_secret:d}"
+        purpose += f" {self.answering}" if self.answering else ""
         if purpose != self.purpose:
             self.purpose = purpose
             self.clear()
+
+    @property
+    def length(self) -> int:
+        return 2 if self.answering else self.rules.digits
 
     @property
     def guess(self) -> str | None:
@@ -44,12 +55,12 @@ class Draft:
 
     @property
     def next_digits(self) -> str:
-        return "".join(digit for digit in DIGITS if not self.rules.objection(self.digits + digit))
+        return "".join(digit for digit in DIGITS if not self._objection_to(self.digits + digit))
 
     def type(self, typed: str) -> None:
         self.objection = None
         for digit in tidy(typed):
-            if objection := self.rules.objection(self.digits + digit):
+            if objection := self._objection_to(self.digits + digit):
                 self.objection = objection
             else:
                 self.digits += digit
@@ -72,8 +83,26 @@ class Draft:
 
     def submit(self) -> actions.Action | None:
         """What entering the draft does. A lone player's proposal is played on their turn."""
-        if self.is_secret and not self.digits:
+        if self.answering:
+            if len(self.digits) < self.length:
+                self.objection = self._not_an_answer()
+                return None
+            bulls, cows = map(int, self.digits)
+            self.clear()
+            return actions.Answer(bulls, cows, self.answering)
+        if self.is_secret and self._can_draw and not self.digits:
             return actions.Secret()
         if not (number := self.take()):
             return None
         return actions.Secret(number) if self.is_secret else actions.Propose(number)
+
+    def _objection_to(self, digits: str) -> InputError | None:
+        if not self.answering:
+            return self.rules.objection(digits)
+        is_short = len(digits) <= self.length and not digits.strip(DIGITS)
+        is_legal = is_short and is_answer(self.rules, *map(int, digits.ljust(self.length, "0")))
+        return None if is_legal else self._not_an_answer()
+
+    def _not_an_answer(self) -> InputError:
+        said = N_("Type the toros, and then the vacas. They add up to {digits} at most.")
+        return InputError("bad_answer", said, digits=self.rules.digits)

@@ -35,9 +35,9 @@ def ending(view: View, over: events.MatchOver | None) -> Ending | None:
     if view.puzzle and (outcome := view.puzzle.result):
         return Ending(
             "won" if outcome.solved else "other",
-            _("You found it!") if outcome.solved else _("Not this time"),
-            puzzles.headline(outcome, view.rules),
-            list(puzzles.details(outcome, view.puzzle.kind)),
+            puzzles.outcome(outcome, view),
+            puzzles.headline(outcome, view),
+            list(puzzles.details(outcome, view)),
             remarks=[],
             has_cheater=False,
             share=outcome.share,

@@ -43,7 +43,7 @@ def header(view: View) -> Header:
 def facts(view: View) -> Iterator[str]:
     """Who plays, by which rules, and with which key."""
     if view.puzzle and view.rules:
-        yield puzzles.task(view.rules)
+        yield puzzles.task(view.rules, view.puzzle.kind)
     elif view.match and view.rules:
         started = events.MatchStarted(view.match, view.side, None, view.rules, view.players)
         yield from messages.in_play(started, view)

@@ -1,55 +1,368 @@
-"""A hint in words."""
+"""A hint in a child's words: the attempts, what is known, the "because", and what follows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from torosnet.core.deduction import Fact
-from torosnet.core.rules import Rules
-from torosnet.engine.views import View
+from torosnet.core.next_guess import Purpose
+from torosnet.core.rules import Attempt, Rules
+from torosnet.core.techniques import Deduction, Technique
+from torosnet.errors import N_
 from torosnet.events import Hint
-from torosnet.ui.present import pegs, situation
+from torosnet.ui.present import fact_words, pegs
+from torosnet.ui.present.fact_words import amount, named, statement
 from torosnet.ui.present.i18n import _, ngettext
 
+NAMES: dict[Technique, str] = {
+    "none_there": N_("None is there"),
+    "all_there": N_("All are there"),
+    "only_cows": N_("Only vacas"),
+    "no_leading_zero": N_("A house rule"),
+    "all_found": N_("All are found"),
+    "just_enough": N_("Just enough are left"),
+    "rest_out": N_("The rest are out"),
+    "rest_in": N_("It must be the rest"),
+    "only_bulls": N_("Only toros"),
+    "one_changed": N_("One change"),
+    "last_place": N_("The last place"),
+    "last_digit": N_("The only one that fits"),
+    "no_place": N_("No place for it"),
+    "bulls_found": N_("The toros are found"),
+    "bulls_left": N_("Which is the toro?"),
+    "outside": N_("The missing ones"),
+    "cows_found": N_("The vacas are found"),
+    "two_places": N_("Not in two places"),
+    "inside": N_("Adding some"),
+    "one_more": N_("The difference"),
+    "more_bulls": N_("More toros"),
+    "same_bulls": N_("The same toros"),
+    "set_aside": N_("Setting aside"),
+}
+_COUNTING_BULLS = ("bulls_found", "bulls_left", "more_bulls", "same_bulls")
 
-def text(hint: Hint, view: View) -> str:
-    """What this step adds. The lesson takes all the steps at once."""
-    if hint.step == 1:
-        return ngettext(
-            "Look at attempt {numbers}. What does it tell you?",
-            "Look at these attempts together: {numbers}. What do they tell you?",
-            len(hint.attempts),
-            numbers=", ".join(map(str, hint.attempts)),
+
+def title(hint: Hint) -> str:
+    if hint.deduction:
+        return _(NAMES[hint.deduction.technique])
+    is_a_test = hint.purpose and hint.purpose.question not in ("first", "secret", "fits")
+    return _("A test") if is_a_test else _("Hint") if hint.step == 1 else _("A guess")
+
+
+def line(hint: Hint, rules: Rules) -> str:
+    if not hint.deduction:
+        return text(hint, rules)
+    return f"[{title(hint)}] {text(hint, rules)}"
+
+
+def summary(hint: Hint, rules: Rules | None) -> str:
+    """What a step has found, to keep in sight after it has gone."""
+    return f"{title(hint)}: {statement(hint.deduction.facts if hint.deduction else (), rules)}."
+
+
+def text(hint: Hint, rules: Rules) -> str:
+    if hint.guess:
+        return " ".join(_suggestion(hint.guess, hint.purpose or Purpose("fits"), rules))
+    if hint.deduction:
+        return " ".join(_argument(hint.deduction, hint.clues, rules))
+    if not hint.attempts:
+        return _("Think about what you know already. Something more follows from it.")
+    return ngettext(
+        "Look at attempt {numbers}. What does it tell you?",
+        "Compare attempts {numbers}. What do they tell you?",
+        len(hint.attempts),
+        numbers=fact_words.joined([*map(str, hint.attempts)]),
+    )
+
+
+def _argument(step: Deduction, clues: Sequence[Attempt], rules: Rules) -> Iterator[str]:
+    yield from (_reading(clue, step.technique, rules) for clue in clues)
+    known = [_("We know that {facts}.", facts=statement(step.given, rules))] if step.given else []
+    if step.implied:
+        known.append(_("That means that {facts}.", facts=statement(step.implied, rules)))
+    if step.technique == "outside":
+        yield from (*_missing(step, len(clues), rules), *known)
+    else:
+        yield from (*known, *filter(None, [_because(step, clues, rules)]))
+    yield _("So {facts}.", facts=statement(step.facts, rules))
+
+
+def _reading(clue: Attempt, technique: Technique, rules: Rules) -> str:
+    """What this technique takes from an answer."""
+    slots = {"guess": pegs.written(clue.guess, rules), "answer": clue.answer}
+    if technique == "only_cows":
+        return _("{guess} got {answer}: only vacas and no toro, so none is in its place.", **slots)
+    if technique == "only_bulls":
+        return _(
+            "{guess} got {answer}: no vaca, so each of these is either in its place or not there "
+            "at all.",
+            **slots,
         )
-    sentences = list(_reasons(hint, view)) if hint.step == 2 or situation.is_lesson(view) else []
-    guess = pegs.written(hint.guess or "", view.rules)
-    if guess and hint.fact:
-        sentences.append(_("Try {guess}: it fits every answer so far.", guess=guess))
-    elif guess:
-        sentences.append(_("Nothing is known yet, so any guess will do. Try {guess}.", guess=guess))
-    return " ".join(sentences)
-
-
-def _reasons(hint: Hint, view: View) -> Iterator[str]:
-    # The lesson has just explained the latest answer.
-    is_explained = situation.is_lesson(view) and hint.clues == view.board.history[-1:]
-    for clue in () if is_explained else hint.clues:
-        guess = pegs.written(clue.guess, view.rules)
-        yield _("{guess} got {answer}.", guess=guess, answer=clue.answer)
-    if hint.fact:
-        yield _conclusion(hint.fact, view.rules)
-
-
-def _conclusion(fact: Fact, rules: Rules | None) -> str:
-    if fact.kind == "shared":
+    if technique == "two_places":
+        return _("{guess} got {answer}: no vaca.", **slots)
+    if technique == "cows_found":
         return ngettext(
-            "So the secret shares {count} digit with {guess}.",
-            "So the secret shares {count} digits with {guess}.",
-            fact.count or 0,
-            guess=pegs.written(fact.guess or "", rules),
+            "{guess} got {answer}: one vaca.",
+            "{guess} got {answer}: {many} vacas.",
+            clue.cows,
+            many=amount(clue.cows),
+            **slots,
         )
-    slots = {"digit": pegs.written(fact.digit or "", rules), "place": fact.place}
-    return {
-        "absent": _("So there is no {digit}.", **slots),
-        "present": _("So {digit} is in the secret.", **slots),
-        "placed": _("So {digit} is in place {place}.", **slots),
-        "not_placed": _("So {digit} is not in place {place}.", **slots),
-    }[fact.kind]
+    if technique in _COUNTING_BULLS and not clue.bulls:
+        return _("{guess} got {answer}: no toro.", **slots)
+    if technique in _COUNTING_BULLS:
+        return ngettext(
+            "{guess} got {answer}: one toro.",
+            "{guess} got {answer}: {many} toros.",
+            clue.bulls,
+            many=amount(clue.bulls),
+            **slots,
+        )
+    if not (hits := clue.bulls + clue.cows):
+        return _("{guess} got {answer}: none of these is in the secret.", **slots)
+    slots["many"] = amount(hits)
+    if rules.colours:
+        return ngettext(
+            "{guess} got {answer}: one of its pegs is in the secret.",
+            "{guess} got {answer}: {many} of its pegs are in the secret.",
+            hits,
+            **slots,
+        )
+    return ngettext(
+        "{guess} got {answer}: one of its digits is in the secret.",
+        "{guess} got {answer}: {many} of its digits are in the secret.",
+        hits,
+        **slots,
+    )
+
+
+def _because(step: Deduction, clues: Sequence[Attempt], rules: Rules) -> str:
+    # A teammate's hints come from another computer, which may leave anything out.
+    first, second, *_rest = (*step.groups, "", "")
+    count, larger, *_others = (*step.counts, 0, 0)
+    these, those, many = named(first, rules), named(second, rules), amount(count)
+    match step.technique:
+        case "no_leading_zero":
+            return _("In this game the secret never starts with {digit}.", digit=named("0", rules))
+        case "all_there" | "all_found":
+            return _("All {many} are found, so there can be no other.", many=amount(rules.digits))
+        case "just_enough":
+            said = {"digits": these, "many": amount(rules.digits)}
+            return _("That leaves {digits}: just enough for the {many} places.", **said)
+        case "rest_out":
+            return ngettext(
+                "That is the one, so the rest cannot be there.",
+                "That makes {many} already, so the rest cannot be there.",
+                count,
+                many=many,
+            )
+        case "rest_in":
+            return ngettext(
+                "That leaves only {digits}.",
+                "That leaves just {many}: {digits}.",
+                count,
+                digits=these,
+                many=many,
+            )
+        case "set_aside":
+            return _("Take those away, and count what is left.")
+        case "one_changed":
+            return _change(first, second, clues, rules)
+        case "inside":
+            slots = {"some": these, "added": those, "many": many, "more": amount(larger)}
+            if count == larger:
+                return _("Among {some} there are {many}. Add {added}, and still {many}.", **slots)
+            return _("Among {some} there are {many}. Add {added}, and there are {more}.", **slots)
+        case "one_more":
+            return _(
+                "Both have {common}, which can give {many} at most. To reach {more}, all that is "
+                "left is {digits}.",
+                common=these,
+                digits=those,
+                many=many,
+                more=amount(larger),
+            )
+        case _:
+            return _because_of_places(step.technique, first, second, count, rules)
+
+
+def _because_of_places(
+    technique: Technique, first: str, second: str, count: int, rules: Rules
+) -> str:
+    these, those, many = named(first, rules), named(second, rules), amount(count)
+    match technique:
+        case "last_place":
+            return ngettext(
+                "Only one place is left for it.",
+                "Only {many} places are left for it.",
+                count,
+                many=many,
+            )
+        case "last_digit":
+            return _("Only one is left that can go in that place.")
+        case "no_place":
+            return _("No place is left for it.")
+        case "bulls_found":
+            return ngettext(
+                "That is its toro, so none of the rest is in its place.",
+                "Those are its toros, so none of the rest is in its place.",
+                count,
+            )
+        case "bulls_left":
+            return ngettext(
+                "In this attempt, only {digits} can still be the toro.",
+                "In this attempt, only {digits} can still be the toros.",
+                len(first),
+                digits=these,
+            )
+        case "cows_found":
+            return ngettext(
+                "Then the vaca is {digits}, and each of the rest is either in its place or not "
+                "there at all.",
+                "Then the vacas are {digits}, and each of the rest is either in its place or not "
+                "there at all.",
+                len(first),
+                digits=these,
+            )
+        case "two_places":
+            return ngettext(
+                "But {digits} changed place. If it were there, it would be a vaca in one of them.",
+                "But {digits} changed place. If any were there, it would be a vaca in one of them.",
+                len(first),
+                digits=these,
+            )
+        case "more_bulls":
+            return ngettext(
+                "Both have {alike} in the same place, so the extra toro is in what changed. "
+                "There, it can only be {digits}.",
+                "Both have {alike} in the same place, so the extra toros are in what changed. "
+                "There, they can only be {digits}.",
+                len(second),
+                alike=these,
+                digits=those,
+            )
+        case "same_bulls":
+            return ngettext(
+                "Then in {guess} only {alike} can be a toro, and the other attempt has it in the "
+                "same place. Both have the same toro, and nothing else in them is one.",
+                "Then in {guess} only {alike} can be toros, and the other attempt has them in the "
+                "same places. Both have the same toros, and nothing else in them is one.",
+                len(first),
+                guess=pegs.written(second, rules),
+                alike=these,
+            )
+        case _:
+            # The reading of the answer has said it all.
+            return ""
+
+
+def _change(better: str, worse: str, clues: Sequence[Attempt], rules: Rules) -> str:
+    hits = [clue.bulls + clue.cows for clue in clues]
+    has_risen = hits == sorted(hits)
+    old, new = (worse, better) if has_risen else (better, worse)
+    slots = {"old": named(old, rules), "new": named(new, rules)}
+    if has_risen:
+        return _("Only one changed: {old} went out, {new} came in, and the count rose.", **slots)
+    return _("Only one changed: {old} went out, {new} came in, and the count fell.", **slots)
+
+
+def _missing(step: Deduction, attempts: int, rules: Rules) -> Iterator[str]:
+    (rest, common, *_rest), (missing, *_others) = (*step.groups, "", ""), (*step.counts, 0)
+    slots = {"found": amount(rules.digits - missing), "all": amount(rules.digits)}
+    if attempts > 1 and common:
+        yield _(
+            "What they share is not there, so together they have {found} of the {all}.", **slots
+        )
+    elif attempts > 1:
+        yield _("They share none, so together they have {found} of the {all}.", **slots)
+    if missing:
+        yield ngettext(
+            "To make {all}, one is missing, and it must be among the others: {digits}.",
+            "To make {all}, {many} are missing, and they must be among the others: {digits}.",
+            missing,
+            many=amount(missing),
+            digits=named(rest, rules),
+            **slots,
+        )
+    else:
+        yield _("None is missing, so anything that was not played there is out.")
+
+
+def _suggestion(guess: str, purpose: Purpose, rules: Rules) -> Iterator[str]:
+    slots: dict[str, object] = {"guess": pegs.written(guess, rules), "attempt": purpose.attempt}
+    tested = purpose.digits
+    if purpose.question not in ("first", "secret"):
+        yield _("Nothing else simple follows for now.")
+    match purpose.question:
+        case "first":
+            yield _("Nothing is known yet, so any guess will do. Try {guess}.", **slots)
+        case "secret":
+            yield _("Every place is settled. Play {guess}!", **slots)
+        case "whether" if len(tested) > 1:
+            yield _(
+                "Try {guess}: we know about the rest of it, so its answer will tell whether "
+                "{digit} is there {many} times.",
+                digit=named(tested[0], rules),
+                many=amount(len(tested)),
+                **slots,
+            )
+        case "whether" if purpose.attempt:
+            yield _(
+                "Try {guess}: apart from those that we know about, it differs from attempt "
+                "{attempt} only in {digit}. Comparing them will tell whether that is there.",
+                digit=named(tested, rules),
+                **slots,
+            )
+        case "whether":
+            yield _(
+                "Try {guess}: we know about the rest of it, so its answer will tell whether "
+                "{digit} is there.",
+                digit=named(tested, rules),
+                **slots,
+            )
+        case "which":
+            slots |= {"old": named(tested[:1], rules), "new": named(tested[1:], rules)}
+            if rules.colours:
+                yield _("Try {guess}: it has the pegs of attempt {attempt}, but one.", **slots)
+            else:
+                yield _("Try {guess}: it has the digits of attempt {attempt}, but one.", **slots)
+            yield _(
+                "Out goes {old}, and in comes {new}. If toros and vacas add up to more, {new} is "
+                "there. If to less, {old} is.",
+                **slots,
+            )
+            if not rules.repeats:
+                yield _("If to the same, both are there or neither is.")
+        case "how_many":
+            slots["digits"] = named(tested, rules)
+            yield _("Try {guess}: its answer will tell how many of {digits} are there.", **slots)
+            if len(tested) < len(guess):
+                yield _("We know about the rest of it.")
+        case "order":
+            yield _(
+                "All are found, and only the order is missing. Try {guess}: its toros will tell "
+                "how many are in their place.",
+                **slots,
+            )
+        case "fits":
+            yield _("Try {guess}: it fits every answer so far.", **slots)
+
+
+def marks(hint: Hint, number: int, guess: str) -> str:
+    """A letter for each digit of an attempt, or nothing if the hint does not speak of that attempt.
+
+    "n" is a digit of which the hint says or asks something new, and "k" one of which it uses what
+    is known. Any other has a space.
+    """
+    step, tested = hint.deduction, hint.purpose.digits if hint.purpose else ""
+    if number not in hint.attempts and (hint.attempts or not step):
+        return ""
+    new, known = (_digits_in(step.facts), _digits_in(step.given)) if step else (tested or guess, "")
+    if not hint.attempts:
+        known = ""
+    elif step and step.technique == "one_changed":
+        new = "".join(step.groups)
+    found = "".join("n" if d in new else "k" if d in known else " " for d in guess)
+    return found if hint.attempts or found.strip() else ""
+
+
+def _digits_in(facts: Sequence[Fact]) -> str:
+    return "".join(fact.guess or fact.digit or "" for fact in facts)

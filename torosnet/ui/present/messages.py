@@ -291,9 +291,9 @@ def _in_the_match(event: events.Event, view: View) -> Iterator[str]:
             )
         case events.PuzzleStarted():
             yield puzzles.title(event.kind, event.date)
-            yield puzzles.task(event.rules)
-        case events.Hint():
-            yield hint_words.text(event, view)
+            yield puzzles.task(event.rules, event.kind)
+        case events.Hint() if view.rules:
+            yield hint_words.line(event, view.rules)
         case events.HintTaken(side, count):
             yield _("{name} takes a hint ({count} so far).", name=called[side], count=count)
         case events.GaveUp():

@@ -11,7 +11,11 @@ def written(number: str, rules: Rules | None) -> str:
     return number.translate(_AS_SHAPES) if rules and rules.colours else number
 
 
-def legend(rules: Rules) -> list[str]:
+def keys(rules: Rules) -> list[str]:
     """For a keyboard, which has no pegs. With no colours, there is nothing to say."""
-    keys = "  ".join(f"{digit} {written(digit, rules)}" for digit in rules.alphabet)
-    return [_("Type each peg as its digit: {keys}", keys=keys)] if rules.colours else []
+    pairs = (f"{digit} {written(digit, rules)}" for digit in rules.alphabet)
+    return ["  ".join(pairs)] if rules.colours else []
+
+
+def legend(rules: Rules) -> list[str]:
+    return [_("Type each peg as its digit: {keys}", keys=line) for line in keys(rules)]

@@ -16,6 +16,7 @@ from torosnet.ui.present import (
     ending,
     header,
     messages,
+    paper,
     situation,
     status,
 )
@@ -92,6 +93,10 @@ class Presenter:
     @property
     def boards(self) -> list[boards.BoardView]:
         return boards.boards(self.view, self.draft.what_if)
+
+    @property
+    def placard(self) -> paper.Placard | None:
+        return paper.placard(self.view)
 
     @property
     def controls(self) -> list[controls.Control]:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from torosnet.core.rules import OTHER, SideName, misfits
 from torosnet.engine.views import View
-from torosnet.ui.present import hint_words, messages, pegs, puzzles, rule_words, situation
+from torosnet.ui.present import hint_words, messages, paper, pegs, puzzles, rule_words, situation
 from torosnet.ui.present.draft import Draft
 from torosnet.ui.present.i18n import _, ngettext
 
@@ -26,6 +26,7 @@ class Status(Struct, frozen=True):
 class Advice(Struct, frozen=True):
     text: str = ""
     tone: Literal["usual", "hint", "warning", "error"] = "usual"
+    title: str = ""
 
 
 def status(view: View) -> Status:
@@ -36,6 +37,8 @@ def status(view: View) -> Status:
             is_ours_to_answer = "rematch" in view.actions
             return Status(messages.rematch(view), "asking" if is_ours_to_answer else "waiting")
         return Status("")
+    if paper.is_paper(view):
+        return Status(paper.question(view), "asking")
     return _in_play(view) if view.phase == "playing" else Status(_before_the_match(view))
 
 
@@ -44,6 +47,8 @@ def advice(view: View, draft: Draft) -> Advice:
         return Advice(messages.error(draft.objection), "error")
     if not (view.side and view.round and view.phase in ("playing", "paused")):
         return Advice()
+    if paper.is_thinking(view):
+        return Advice(paper.advice(view))
     tried = [attempt.guess for attempt in view.round.hand(view.side).attempts]
     if draft.guess in tried:
         said = _(
@@ -54,8 +59,8 @@ def advice(view: View, draft: Draft) -> Advice:
         return Advice(said, "warning")
     if view.phase == "paused":
         return Advice(_while_paused(view))
-    if view.hint and not draft.what_if:
-        return Advice(hint_words.text(view.hint, view), "hint")
+    if view.hint and view.rules and not draft.what_if:
+        return Advice(hint_words.text(view.hint, view.rules), "hint", hint_words.title(view.hint))
     if view.is_clock_stopped and not draft.what_if:
         return Advice(_("The party is paused, so no time runs out. You can play on."))
     if view.is_opponent_away and not (draft.what_if or situation.is_asked(view)):

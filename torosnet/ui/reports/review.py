@@ -11,7 +11,7 @@ from torosnet.core.rules import OTHER, SIDES, Rules, SideName, misfits, score
 from torosnet.core.verdict import Round, Verdict
 from torosnet.engine.views import View
 from torosnet.errors import N_, InputError
-from torosnet.ui.present import pegs
+from torosnet.ui.present import fact_words, hint_words, pegs
 from torosnet.ui.present.i18n import _, ngettext
 from torosnet.ui.reports.text_layout import bar, columns, decimal, paragraph, whole
 
@@ -100,13 +100,13 @@ def lines_in_bits(verdict: Verdict) -> Iterator[str]:
     for hand in _graded_hands(verdict):
         graded = hand.graded
         yield from paragraph(_title(hand))
-        heading, *rows = table(graded)
+        heading, *rows = table(graded, hand.rules)
         if rows:
             yield heading
         for step, row in zip(graded.steps, rows, strict=True):
             yield row
             if step.contradicts:
-                yield from paragraph(_contradiction(step, graded, None), indent=5)
+                yield from paragraph(_contradiction(step, graded, hand.rules), indent=5)
         yield from (*paragraph(_summary(hand, in_bits=True), indent=2), "")
     if finished(verdict):
         yield from paragraph(legend())
@@ -174,11 +174,17 @@ def _about(step: Step, hand: _GradedHand) -> Iterator[str]:
     graded, rules = hand.graded, hand.rules
     is_crack, before = step.attempt.bulls == rules.digits, whole(step.before)
     if is_crack and hand.has_false_crack:
-        yield _("This answer was false: the secret was another number.")
+        yield _("This answer was false: the secret was another.")
     elif step.before == 1:
-        yield _("The only number left: well reasoned!") if is_crack else _("Only one was possible.")
+        yield _("The only secret left: well reasoned!") if is_crack else _("Only one was possible.")
     elif is_crack:
         yield _("A 1 in {before} shot, and it was right!", before=before)
+    elif rules.colours:
+        yield _(
+            "{before} rows of pegs were still possible, and this left {after}.",
+            before=before,
+            after=whole(step.after),
+        )
     elif step.after == step.before:
         yield _("{before} numbers were still possible, and this ruled none out.", before=before)
     else:
@@ -193,7 +199,21 @@ def _about(step: Step, hand: _GradedHand) -> Iterator[str]:
         yield _("{guess} was a better try.", guess=pegs.written(step.better.guess, rules))
 
 
-def _contradiction(step: Step, graded: Review, rules: Rules | None) -> str:
+def _contradiction(step: Step, graded: Review, rules: Rules) -> str:
+    if missed := step.missed:
+        slots = {
+            "technique": _(hint_words.NAMES[missed.technique]),
+            "facts": fact_words.statement(missed.facts, rules),
+        }
+        if not missed.attempts:
+            return _("It missed “{technique}”, which shows that {facts}.", **slots)
+        return ngettext(
+            "It missed “{technique}” in attempt {numbers}, which shows that {facts}.",
+            "It missed “{technique}” in attempts {numbers}, which shows that {facts}.",
+            len(missed.attempts),
+            numbers=fact_words.joined([*map(str, missed.attempts)]),
+            **slots,
+        )
     number = step.contradicts[0]
     earlier = graded.steps[number - 1].attempt
     return _(
@@ -221,20 +241,22 @@ def _skill_and_luck(graded: Review, *, in_bits: bool) -> str:
 _CHART_WIDTH = 14
 
 
-def table(graded: Review) -> list[str]:
+def table(graded: Review, rules: Rules) -> list[str]:
     """The heading, and a line for each attempt."""
     steps = graded.steps
     heads = ("", _("guess"), "", _("possible"), "", _("expected"), _("taught"), _("better"))
     rows = [
         (
             f"{number:3}",
-            step.attempt.guess,
+            pegs.written(step.attempt.guess, rules),
             step.attempt.answer,
             str(step.before),
             bar(math.log(step.before + 1, steps[0].before + 1), _CHART_WIDTH),
             decimal(step.played.bits),
             decimal(step.learnt),
-            f"{step.better.guess} ({decimal(step.better.bits)})" if step.better else "",
+            f"{pegs.written(step.better.guess, rules)} ({decimal(step.better.bits)})"
+            if step.better
+            else "",
         )
         for number, step in enumerate(steps, 1)
     ]

@@ -133,7 +133,7 @@ class Inputs:
             return "held"
         if isinstance(first, actions.Guess | actions.Propose):
             return await self._deliver_guess(entered, first, seat)
-        if isinstance(first, actions.Secret):
+        if isinstance(first, actions.Secret) and not view.puzzle:
             return await self._deliver_secret(entered, first, seat)
         if isinstance(first, actions.Note):
             return await self._deliver_notes(entered, seat)

@@ -8,10 +8,10 @@ from functools import lru_cache
 from msgspec import Struct
 
 from torosnet.actions import Mark, Note
-from torosnet.core.rules import Rules
+from torosnet.core.rules import DIGITS, Rules
 from torosnet.engine.messages import MAX_CHAT
 from torosnet.engine.views import Role, View
-from torosnet.ui.present import conversation, ending, header, notes, pegs, results, situation
+from torosnet.ui.present import conversation, ending, header, notes, paper, pegs, results, situation
 from torosnet.ui.present.boards import BoardView
 from torosnet.ui.present.cast import Who
 from torosnet.ui.present.controls import BUTTONS, Control
@@ -25,7 +25,7 @@ from torosnet.ui.web.inputs import Delivery, Moment
 from torosnet.ui.web.invitation import QrCode, ReceiptCode
 
 EARLIER_ROUNDS_SHOWN = 10
-_ACTIONS = ("secret", "propose", "guess", *BUTTONS)
+_ACTIONS = ("secret", "propose", "guess", "answer", *BUTTONS)
 _RESUME = "torosnet resume --web"
 
 
@@ -44,6 +44,8 @@ class DraftState(Struct, frozen=True):
     is_wanted: bool
     # What to draw for each digit of the rules: itself, or its peg.
     symbols: str
+    # The keys for the bulls and the cows, if the draft is an answer.
+    counts: str
 
 
 class DigitNotes(Struct, frozen=True):
@@ -84,6 +86,7 @@ class PageState(Struct, frozen=True, kw_only=True):
     clock: str
     seconds_left: int | None
     boards: list[BoardView]
+    placard: paper.Placard | None
     draft: DraftState
     # By their places in the list of all, so that one can come or go and move no other.
     controls: dict[int, Control]
@@ -198,6 +201,7 @@ def of(
         clock=presenter.clock,
         seconds_left=presenter.seconds_left,
         boards=presenter.boards,
+        placard=presenter.placard,
         draft=DraftState(
             draft.purpose,
             typed,
@@ -208,6 +212,7 @@ def of(
             draft.is_secret,
             draft.is_wanted,
             pegs.written(draft.rules.alphabet, draft.rules),
+            DIGITS[: draft.rules.digits + 1] if draft.answering else "",
         ),
         # At a party, a phone's side is always played by the party's computer.
         controls={
@@ -235,7 +240,7 @@ def of(
         in_party=view.in_party,
         proof=proof,
         verdict=view.verdict.verdict if view.verdict else None,
-        can_review=bool(end and end.result != "kept" and view.side),
+        can_review=bool(end and end.result != "kept" and view.side and not paper.is_thinking(view)),
     )
 
 

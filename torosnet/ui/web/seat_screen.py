@@ -80,7 +80,7 @@ class WebSeat:
     def is_about_to_change(self) -> bool:
         view = self._presenter.view
         is_answer_due = view.phase == "playing" and view.turn and view.turn.due == "answer"
-        return bool(is_answer_due or (self._seat and self._seat.has_unread))
+        return bool((is_answer_due and not view.puzzle) or (self._seat and self._seat.has_unread))
 
     def open(self) -> None:
         """Follow the match from now on, so that a phone that comes late has missed nothing."""

@@ -6,14 +6,17 @@ from textual.content import Content
 
 from torosnet.ui.present import pegs
 from torosnet.ui.present.presenter import Presenter
+from torosnet.ui.present.status import Advice, Status
 from torosnet.ui.screen.widgets.basic import (
     FAINT,
     TORO,
     VACA,
     TextBlock,
     clipped,
+    set_title,
     stacked,
     text,
+    with_answers_coloured,
     with_pegs_coloured,
 )
 
@@ -52,7 +55,6 @@ _STYLES = {
     "asking": "bold $accent",
     "paused": "bold $warning",
     "usual": FAINT,
-    "hint": "bold $primary",
     "warning": "bold $warning",
     "error": "bold $error",
 }
@@ -70,23 +72,35 @@ class Prompt(Horizontal):
         yield self._status
 
     def show(self, presenter: Presenter, *, shows_secret: bool) -> None:
-        draft, status = presenter.draft, presenter.status
-        digits = pegs.written(draft.digits, draft.rules)
+        draft, status, advice = presenter.draft, presenter.status, presenter.advice
+        digits = draft.digits if draft.answering else pegs.written(draft.digits, draft.rules)
         if draft.is_secret and not shows_secret:
             digits = "•" * len(digits)
         edge = "$accent" if status.tone == "asking" else FAINT
         self._boxes.display = draft.is_wanted
-        self._boxes.write(with_pegs_coloured(_boxes(digits, draft.rules.digits, edge)))
-        lines = (text(each.text, _STYLES.get(each.tone, "")) for each in (status, presenter.advice))
+        labels = "TV" if draft.answering else " " * draft.length
+        self._boxes.write(with_pegs_coloured(_boxes(digits, labels, edge)))
+        said: list[Status | Advice] = [status] if advice.tone == "hint" else [status, advice]
+        lines = (text(each.text, _STYLES.get(each.tone, "")) for each in said)
         self._status.write(with_pegs_coloured(stacked(lines)))
 
 
-def _boxes(digits: str, length: int, edge: str) -> Content:
+class HintPanel(TextBlock):
+    """Draws the advice while it is a hint, under the name of its technique."""
+
+    def show(self, advice: Advice) -> None:
+        self.display = advice.tone == "hint"
+        if self.display:
+            set_title(self, advice.title)
+            self.write(with_pegs_coloured(with_answers_coloured(text(advice.text))))
+
+
+def _boxes(digits: str, labels: str, edge: str) -> Content:
     rows = [Content()] * 3
-    for place, digit in enumerate(digits.ljust(length)):
+    for place, digit in enumerate(digits.ljust(len(labels))):
         is_next = place == len(digits)
         top, side, bottom = ("┏━━━┓", "┃", "┗━━━┛") if is_next else ("╭───╮", "│", "╰───╯")
-        middle = Content.assemble((side, edge), (f" {digit} ", "bold"), (side, edge))
+        middle = Content.assemble((side, edge), (f" {digit}{labels[place]}", "bold"), (side, edge))
         box = (text(top, edge), middle, text(bottom, edge))
         rows = [row + part for row, part in zip(rows, box, strict=True)]
     return stacked(rows)

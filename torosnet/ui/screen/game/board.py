@@ -25,6 +25,7 @@ from torosnet.ui.screen.widgets.basic import (
 )
 
 _NOTED = {"no": f"strike {FAINT}", "yes": f"underline {TORO}"}
+_MARKED = {"n": "bold reverse", "k": "bold underline"}
 
 
 class Board(Vertical):
@@ -69,11 +70,12 @@ class Board(Vertical):
         marks = notes if board.is_ours and board.is_in_play else None
         rows = list(self._lines(board, marks, draft.rules.digits))
         self._rows.write(stacked(rows))
-        state = (len(rows), what_if, board.is_in_play, self.screen.size)
+        first = next((row.number for row in board.rows if row.lie or row.marks), None)
+        state = (len(rows), what_if, first, board.is_in_play, self.screen.size)
         if state != self._scrolled_for:
             self._scrolled_for = state
-            if lie := next((row.number for row in board.rows if row.lie), None):
-                self.call_after_refresh(self._scroller.scroll_to, y=lie - 2, animate=False)
+            if first:
+                self.call_after_refresh(self._scroller.scroll_to, y=first - 2, animate=False)
             else:
                 self._scroller.scroll_end(animate=False)
 
@@ -92,7 +94,8 @@ class Board(Vertical):
 
     def _lines(self, board: BoardView, notes: NoteGrid | None, digits: int) -> Iterator[Content]:
         for row in board.rows:
-            yield Content("  ").join([self._guess(row.number, row.guess, notes), *self._score(row)])
+            guess = self._guess(row.number, row.guess, notes, row.marks)
+            yield Content("  ").join([guess, *self._score(row)])
         number = len(board.rows) + 1
         if board.pending:
             yield self._guess(number, board.pending, notes) + text("  …", FAINT)
@@ -101,12 +104,14 @@ class Board(Vertical):
         elif board.is_on_turn and not board.pending:
             yield self._guess(number, "_" * digits, None)
 
-    def _guess(self, number: int, guess: str, notes: NoteGrid | None) -> Content:
-        digits = (
-            self._written(digit, _NOTED.get(notes.mark(int(digit), place) if notes else "", "bold"))
-            for place, digit in enumerate(guess, 1)
-        )
-        return text(f"{number:>2}  ", FAINT) + Content(" " if self._is_spaced else "").join(digits)
+    def _guess(self, number: int, guess: str, notes: NoteGrid | None, marks: str = "") -> Content:
+        def style(digit: str, place: int) -> str:
+            noted = _NOTED.get(notes.mark(int(digit), place) if notes else "", "bold")
+            return _MARKED.get(marks[place - 1 : place], noted)
+
+        digits = (self._written(each, style(each, place)) for place, each in enumerate(guess, 1))
+        label = text(f"{number:>2}▸ ", "bold $primary") if marks else text(f"{number:>2}  ", FAINT)
+        return label + Content(" " if self._is_spaced else "").join(digits)
 
     def _score(self, row: BoardRow) -> Iterator[Content]:
         yield with_answers_coloured(text(row.answer))

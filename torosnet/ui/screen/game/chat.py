@@ -10,7 +10,7 @@ from textual.content import Content
 from torosnet import actions, events
 from torosnet.engine.messages import MAX_CHAT
 from torosnet.engine.views import Member, Update, View
-from torosnet.ui.present import messages, pegs, situation
+from torosnet.ui.present import hint_words, messages, paper, pegs, situation
 from torosnet.ui.present.i18n import _, as_name
 from torosnet.ui.screen.widgets.basic import (
     FAINT,
@@ -80,11 +80,19 @@ class ChatPanel(Vertical):
             style = "$primary" if event.side == view.side else "bold"
         elif isinstance(event, events.Error):
             style = "bold $error"
-        elif isinstance(event, _NEWS) or (isinstance(event, events.Hint) and event.step == 2):
+        elif isinstance(event, _NEWS) or (isinstance(event, events.Hint) and event.deduction):
+            style = FAINT
+        elif isinstance(event, events.Answer) and paper.is_paper(view):
+            # This takes the place of any error about the answer before.
             style = FAINT
         else:
             return
-        self._said.extend(text(line, style) for line in messages.news(event, view))
+        if isinstance(event, events.Hint):
+            self._said.append(
+                with_pegs_coloured(text(hint_words.summary(event, view.rules), style))
+            )
+        else:
+            self._said.extend(text(line, style) for line in messages.news(event, view))
         if isinstance(event, events.MatchStarted | events.PuzzleStarted):
             self._said.extend(with_pegs_coloured(text(line)) for line in pegs.legend(event.rules))
         self._has_news = True

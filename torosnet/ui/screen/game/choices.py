@@ -7,7 +7,7 @@ from textual.content import Content
 
 from torosnet import actions
 from torosnet.engine.views import View
-from torosnet.ui.present import situation
+from torosnet.ui.present import paper, pegs, situation
 from torosnet.ui.present.controls import Control
 from torosnet.ui.present.i18n import _
 from torosnet.ui.present.presenter import Presenter
@@ -21,7 +21,7 @@ from torosnet.ui.screen.widgets.pages import Review
 Choice = actions.Action | Dialog[Any] | Literal["done", "menu", "phones", "proof", "theme"]
 Entry = tuple[str, Choice]
 
-_DRAFT_KEYS = {"secret": "enter", "propose": "enter", "guess": "p"}
+_DRAFT_KEYS = {"secret": "enter", "propose": "enter", "answer": "enter", "guess": "p"}
 _BUTTON_KEYS = {"start": "enter", "rematch": "r", "take_back": "z"}
 # For any other main control. Few words begin with these letters, so they seldom start a chat line.
 _SPARE_KEYS = "wkj"
@@ -33,7 +33,7 @@ def buttons(presenter: Presenter) -> dict[str, Control]:
     main = (control for control in presenter.controls if control.place == "main")
     keyed = {_BUTTON_KEYS.get(each.action) or next(spare, ""): each for each in main}
     if ending := presenter.ending:
-        if ending.result != "kept":
+        if ending.result != "kept" and not paper.is_thinking(presenter.view):
             keyed["v"] = Control("review", _("See the review"))
         if presenter.record:
             keyed["p"] = Control("proof", _("Show the proof"))
@@ -59,11 +59,17 @@ def key_hints(presenter: Presenter) -> Iterator[tuple[str, str]]:
         if control.place == "draft":
             yield _DRAFT_KEYS[control.action], control.label.lower()
     # A team needs the space for its own keys.
-    if draft.guess and not situation.is_conferring(view):
+    if draft.guess and not (situation.is_conferring(view) or paper.is_paper(view)):
         yield "i", _("hide “if”") if draft.shows_what_if else _("what if")
-    if "hint" in view.actions:
-        yield "h", _("hint")
-    if draft.is_secret or "peek" in view.actions:
+    advising = {each.action: each.label.lower() for each in presenter.controls}
+    if "hint" in advising:
+        yield "h", advising["hint"]
+    if "copy_hint" in advising:
+        yield "n", advising["copy_hint"]
+    if "correct" in view.actions:
+        yield "c", _("correct an answer")
+    # A hint needs the space for its own keys.
+    if draft.is_secret or ("peek" in view.actions and "copy_hint" not in advising):
         yield "s", _("see secret")
     if can_chat(view):
         yield "c", _("chat")
@@ -89,6 +95,15 @@ def menu(
     if situation.has_key(view):
         entries.append((_("My key"), Notice(_("My key"), [text(situation.own_key(view))])))
     return Choose(_("Menu"), [*entries, (_("Switch between light and dark"), "theme")])
+
+
+def correction(view: View) -> Choose[Choice]:
+    assert view.round
+    entries: list[Entry] = [
+        (f"{n}  {pegs.written(each.guess, view.rules)}  {each.answer}", actions.Correct(n))
+        for n, each in enumerate(view.round.guest.attempts, 1)
+    ]
+    return Choose(_("Which answer is to be corrected?"), entries[::-1])
 
 
 def before_quitting(presenter: Presenter) -> Choose[Choice]:

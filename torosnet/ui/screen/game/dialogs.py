@@ -33,12 +33,12 @@ DETAILS_SHOWN = 2
 class EndingPanel(Clickable):
     """Draws an `Ending`, with any word on a rematch, and the buttons."""
 
-    def show(self, ending: Ending, status: Status, buttons: Content) -> None:
+    def show(self, ending: Ending, status: Status, buttons: Content, *, has_review: bool) -> None:
         set_title(self, f"★ {ending.title} ★" if ending.result == "won" else ending.title)
         self.set_class(ending.result == "won", "-won")
         self.set_class(ending.has_cheater, "-cheated")
         lines = [text(ending.headline, "bold"), *map(text, ending.details[:DETAILS_SHOWN])]
-        if len(ending.details) > DETAILS_SHOWN:
+        if len(ending.details) > DETAILS_SHOWN and has_review:
             lines.append(text(_("There is more in the review.")))
         lines += (text(remark, FAINT) for remark in ending.remarks)
         if status.text:

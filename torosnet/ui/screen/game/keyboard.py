@@ -102,6 +102,10 @@ class Keyboard:
             if self._draft.what_if:
                 self._draft.clear()
             return actions.Hint()
+        elif key == "n" and "copy_hint" in view.actions:
+            return actions.CopyHint()
+        elif key == "c" and "correct" in view.actions:
+            return choices.correction(view)
         elif key == "c" and can_chat(view):
             self._chat.open(view)
         elif key in _PAGES:

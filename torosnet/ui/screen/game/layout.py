@@ -5,15 +5,16 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
 from torosnet.engine.views import View
-from torosnet.ui.present import situation
+from torosnet.ui.present import paper, situation
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.screen.game import choices
-from torosnet.ui.screen.game.bars import Header, Prompt
+from torosnet.ui.screen.game.bars import Header, HintPanel, Prompt
 from torosnet.ui.screen.game.board import Board
 from torosnet.ui.screen.game.chat import ChatPanel, TeamPanel
 from torosnet.ui.screen.game.dialogs import EndingPanel, SecretPeek
 from torosnet.ui.screen.game.lobby import Lobby
 from torosnet.ui.screen.game.notes import Notes
+from torosnet.ui.screen.game.placard import LargeType
 from torosnet.ui.screen.widgets.basic import Clickable, KeyBar, button
 
 
@@ -26,11 +27,12 @@ class Layout(Vertical):
         self.boards = (Board(), Board())
         self._header, self._prompt, self._ending = Header(), Prompt(), EndingPanel()
         self._buttons, self._team, self._keys = Clickable(id="buttons"), TeamPanel(), KeyBar()
+        self._hint, self._placard = HintPanel(), LargeType()
 
     def compose(self) -> ComposeResult:
         yield from (self._header, self.lobby)
-        yield Horizontal(*self.boards, self.notes, id="boards")
-        yield from (self._prompt, self._ending, self._buttons)
+        yield Horizontal(*self.boards, self.notes, self._placard, id="boards")
+        yield from (self._hint, self._prompt, self._ending, self._buttons)
         yield Horizontal(self.chat, self._team, id="bottom")
         yield self._keys
 
@@ -43,6 +45,10 @@ class Layout(Vertical):
         self.set_class(bool(offered and not ending), "-buttons")
         self.set_class(situation.has_team(view), "-team")
         self.set_class(view.is_solo, "-puzzle")
+        self.set_class(paper.is_paper(view) and not (ending and paper.is_thinking(view)), "-paper")
+        self._hint.show(presenter.advice)
+        self.set_class(self._hint.display and not self.chat.audience, "-hint")
+        self._placard.show(presenter.placard, presenter.draft.rules)
         self.boards[1].display = not view.is_solo
         self._header.show(presenter)
         self.chat.show(view)
@@ -53,7 +59,7 @@ class Layout(Vertical):
         else:
             self.lobby.show(view, presenter.status)
         if ending:
-            self._ending.show(ending, presenter.status, buttons)
+            self._ending.show(ending, presenter.status, buttons, has_review="v" in offered)
         else:
             self._prompt.show(presenter, shows_secret=self.peek.is_on)
             self._buttons.write(buttons)

@@ -7,7 +7,7 @@ from textual.style import Style
 
 from torosnet.actions import Mark, Note
 from torosnet.engine.views import View
-from torosnet.ui.present import pegs
+from torosnet.ui.present import paper, pegs
 from torosnet.ui.present.i18n import _
 from torosnet.ui.present.notes import SIGNS, NoteGrid
 from torosnet.ui.screen.widgets.basic import (
@@ -51,7 +51,7 @@ class Notes(TextBlock):
         if is_new_round or view.notes != self._view.notes:
             self.grid = NoteGrid(view)
         self._view = view
-        self.display = view.side is not None and view.phase != "over"
+        self.display = view.side is not None and view.phase != "over" and not paper.is_paper(view)
         self._draw()
 
     def press(self, key: str, view: View) -> bool:

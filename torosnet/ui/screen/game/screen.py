@@ -13,7 +13,7 @@ from torosnet import actions, events
 from torosnet.engine.views import Update
 from torosnet.errors import TorosnetError
 from torosnet.runtime.seat import InterfaceSeat
-from torosnet.ui.present import messages
+from torosnet.ui.present import messages, paper
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.screen.game import choices
 from torosnet.ui.screen.game.dialogs import HandOver, Invitation, NameQuestion, SecretPeek
@@ -122,7 +122,7 @@ class GameScreen(Screen[None]):
                 self._news.clear()
             case events.MatchStarted():
                 self._news.clear()
-            case events.YourTurn() | events.NeedSecret():
+            case events.YourTurn() | events.NeedSecret() if not paper.is_paper(update.view):
                 if monotonic() - self._last_key_time > BELL_AFTER:
                     self.app.bell()
             case events.SecretShown(secret):

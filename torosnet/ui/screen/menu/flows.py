@@ -15,7 +15,7 @@ from torosnet.errors import N_, NoGameError
 from torosnet.net.discovery import Game
 from torosnet.runtime import factory
 from torosnet.runtime.factory import MakeSession
-from torosnet.runtime.practice import practice
+from torosnet.runtime.practice import paper, practice
 from torosnet.store.data_dir import DataDir
 from torosnet.store.matches import MatchSummary
 from torosnet.ui.present import messages
@@ -57,6 +57,7 @@ class Flows:
             "party": self._throw_a_party,
             "machine": self._play_the_machine,
             "practice": self._practise,
+            "paper": self._play_on_paper,
             "phone": self._play_a_phone,
             "keyboard": self._play_at_this_keyboard,
             "standings": self._show_standings,
@@ -135,6 +136,15 @@ class Flows:
         if way and chosen:
             make = partial(practice, self._data_dir, self._alone, chosen["rules"])
             await self._play(partial(make, daily=way == "daily", lesson=way == "lesson"))
+
+    async def _play_on_paper(self) -> None:
+        ways = [
+            (_("I think of a number, and the computer guesses"), "think"),
+            (_("Someone guesses on paper, and the computer scores"), "score"),
+        ]
+        way = await self._ask(Choose(_("On paper"), ways))
+        if way and (chosen := await self._ask(form.for_paper())):
+            await self._play(partial(paper, self._alone, chosen["rules"], scores=way == "score"))
 
     async def _play_a_phone(self) -> None:
         if chosen := await self._ask(form.for_a_phone()):

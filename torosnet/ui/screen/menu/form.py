@@ -80,6 +80,10 @@ def for_a_phone() -> "Form":
     return Form(_("Play a phone"), _rules(we_are="guest") | _hints())
 
 
+def for_paper() -> "Form":
+    return Form(_("On paper"), _secrets())
+
+
 def for_practice() -> "Form":
     return Form(_("Practice"), _secrets())
 

@@ -281,6 +281,7 @@ class MainMenu(Screen[None]):
         others = {
             "practice": _("Learn, or practise alone…"),
             "machine": _("Play the machine…"),
+            "paper": _("Play on paper…"),
             "phone": _("Play a phone…"),
             "keyboard": _("Play someone at this keyboard…"),
             "team": _("Play in a team…"),

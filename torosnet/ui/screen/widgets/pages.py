@@ -63,6 +63,7 @@ def keys_and_rules(*, has_team: bool) -> Page:
         _("Enter"): _("play it; out of turn, it waits for your turn"),
         "i": _("show or hide what your attempts would have scored if it were the secret"),
         "h": _("get a hint, where they are allowed; press it again for more"),
+        "n": _("copy what the hint has found into the notes"),
         "s": _("see your secret for a moment"),
         "← ↑ ↓ →": _("move over the notes, which only you fill in"),
         _("Space"): _("change a mark: ✗ not here, ? maybe, ✓ here"),

@@ -2,6 +2,7 @@
 
 const BOARD_IDS = ["first", "second"];
 const drawnRows = [];
+let shownAdvice = "";
 
 function animal(kind) {
   return document.importNode($(`${kind}-drawing`).content.firstElementChild, true);
@@ -14,6 +15,8 @@ function drawBoards(page) {
   $("second").hidden = state.boards.length < 2;
   $("boards").classList.toggle("alone", state.boards.length < 2);
   const { draft } = state;
+  drawPlacard(state);
+  drawLegend(draft);
   const peek = controlFor(state, "peek");
   state.boards.forEach((board, i) => {
     const section = $(BOARD_IDS[i]);
@@ -42,6 +45,14 @@ function drawBoards(page) {
   $("board-warning").hidden = !isEmpty || !state.key_warning.length;
 }
 
+function drawPlacard({ placard, draft }) {
+  const { guess, answer } = placard || {};
+  const counts = answer ? [make("span", "", make("b", "bull", answer.slice(0, 2)), make("b", "cow", answer.slice(2)))] : [];
+  $("boards").classList.toggle("paper", Boolean(placard));
+  $("placard").style.setProperty("--letters", answer ? 4 : draft.length * (draft.symbols[0] === "0" ? 1 : 1.8));
+  fill($("placard"), placard ? [make("span", "", ...drawnNumber(draft, guess)), ...counts] : []);
+}
+
 // The latest guess that was entered for this attempt, if the computer does not have it yet.
 function unsentGuess(state) {
   const waiting = outbox.waiting("guess", "propose");
@@ -53,8 +64,8 @@ function drawSecret(element, label, secret, draft) {
   writeNumber(element.lastElementChild, draft, secret);
 }
 
-function numbered(className, number, guess, draft) {
-  const tiles = drawnNumber(draft, guess).map((digit) => make("span", "", digit));
+function numbered(className, number, guess, draft, marks = "") {
+  const tiles = drawnNumber(draft, guess).map((digit, i) => make("span", { n: "new", k: "known" }[marks[i]], digit));
   return make("li", className, make("small", "number", number), make("b", "guess", ...tiles));
 }
 
@@ -63,10 +74,11 @@ function drawnAnswer(bulls, cows, length) {
   return [...animals, ...range(Math.max(0, length - animals.length)).map(() => make("i"))];
 }
 
-function answeredRow({ number, guess, answer, bulls, cows, lie, supposed, fits }, draft) {
+function answeredRow({ number, guess, answer, bulls, cows, lie, supposed, fits, marks, can_correct }, draft) {
   const { length } = draft;
-  const row = numbered(lie ? "row lied" : bulls === length ? "row cracked" : "row", number, guess, draft);
-  row.append(make("span", "animals", ...drawnAnswer(bulls, cows, length)), make("span", "answer", answer));
+  const row = numbered(lie ? "row lied" : bulls === length ? "row cracked" : marks ? "row cited" : "row", number, guess, draft, marks);
+  row.append(make("span", "animals", ...drawnAnswer(bulls, cows, length)), make(can_correct ? "button" : "span", "answer", answer));
+  if (can_correct) Object.assign(row.lastChild, { name: "correct", value: number, title: _("Correct this answer") });
   // Everything before this stays the same while a draft is typed.
   if (supposed) {
     const check = make("span", fits ? "supposed fits" : "supposed", `${fits ? "✓" : "✗"}${supposed}`);
@@ -90,6 +102,14 @@ function pendingRow(number, guess, isUndoable, draft) {
   return row;
 }
 
+// Each step of a hint scrolls to its attempts once, so that the reader can scroll away.
+function showCitedRows({ advice }) {
+  const area = $("first").querySelector(".rows");
+  const row = area.querySelector(".cited");
+  if (row && shownAdvice !== advice.text) area.scrollTop = row.offsetTop;
+  shownAdvice = advice.text;
+}
+
 // Animates the rows that have just been answered.
 function showNewAnswers(before, now) {
   now.boards.forEach((board, i) => {
@@ -103,11 +123,16 @@ function showNewAnswers(before, now) {
   });
 }
 
-function legend() {
+function drawLegend({ symbols }) {
+  if ($("legend").dataset.symbols === symbols) return;
+  $("legend").dataset.symbols = symbols;
+  const hasPegs = symbols[0] !== "0";
   const entry = (kind, title, text) =>
     make("p", "", animal(kind), make("span", "", make("b", kind, title), text));
-  return [
-    entry("bull", _("Toro (T)"), _("A right digit in the right place.")),
-    entry("cow", _("Vaca (V)"), _("A right digit in another place.")),
-  ];
+  for (const id of ["legend", "more-legend"]) {
+    fill($(id), [
+      entry("bull", _("Toro (T)"), hasPegs ? _("A right peg in the right place.") : _("A right digit in the right place.")),
+      entry("cow", _("Vaca (V)"), hasPegs ? _("A right peg in another place.") : _("A right digit in another place.")),
+    ]);
+  }
 }

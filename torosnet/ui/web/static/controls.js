@@ -40,8 +40,12 @@ function isTyping({ draft, step }) {
   return draft.is_wanted && !(draft.is_secret && hasSentSecret);
 }
 
+// An answer is typed as two digits, on keys of its own.
+const typedDraft = ({ draft }) => (draft.counts ? Object.assign({}, draft, { symbols: draft.counts, length: 2 }) : draft);
+
 function drawKeypad({ state }) {
-  const { draft } = state;
+  const draft = typedDraft(state);
+  $("draft").classList.toggle("counts", Boolean(draft.counts));
   $("keypad").hidden = !draft.is_wanted;
   // A secret has been entered, and is on its way.
   const isHeld = !isTyping(state);

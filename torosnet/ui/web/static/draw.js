@@ -2,6 +2,8 @@
 
 const TITLE = document.title;
 const HURRY_SECONDS = 10;
+// In characters. On a short screen, a longer hint needs the room of the status.
+const LONG_HINT = 230;
 
 function draw(page) {
   const { state } = page;
@@ -13,6 +15,7 @@ function draw(page) {
     team: state.has_team,
     tone: status.tone,
     result: state.ending ? state.ending.result : "",
+    hint: status.advice.tone !== "hint" ? "" : status.advice.text.length > LONG_HINT ? "long" : "short",
     lie: state.boards.some(({ rows }) => rows.some((row) => row.lie)),
   });
   document.title = status.tone === "asking" ? `▶ ${TITLE}` : TITLE;
@@ -31,6 +34,7 @@ function draw(page) {
   fillWithText($("lobby-facts"), "li", state.facts);
   fillWithText($("facts"), "li", [...state.facts, ...state.earlier_rounds]);
   fitBoards(page);
+  showCitedRows(state);
 }
 
 // The computer cannot speak of its own absence, so it gives the words beforehand.
@@ -59,7 +63,8 @@ function drawHeader({ state, isLinked }) {
 
 function drawNews({ state, isLinked, objection }, status) {
   const { ending } = state;
-  const paragraphs = (className, texts) => texts.map((text) => make("p", className, text));
+  const hasPegs = state.draft.symbols[0] !== "0";
+  const paragraphs = (className, texts) => texts.map((text) => make("p", className, ...drawnText(text, hasPegs)));
   fill(
     $("outcome"),
     ending
@@ -75,16 +80,14 @@ function drawNews({ state, isLinked, objection }, status) {
   fillWithText($("earlier"), "li", state.earlier_rounds);
   $("prompt").hidden = !status.text;
   $("prompt").classList.toggle("urgent", Boolean(status.is_warning));
-  write($("status"), status.text);
+  fill($("status"), [make("span", "", ...drawnText(status.text, hasPegs))]);
   write($("clock"), isLinked ? state.clock : "");
   $("clock").classList.toggle("hurry", state.seconds_left <= HURRY_SECONDS);
   let { advice } = status;
   if (isLinked && objection) advice = { text: objection, tone: "error" };
   // A command is kept on one line.
   const parts = advice.text.split(/(torosnet [a-z -]+)$/).filter(Boolean);
-  fill(
-    $("advice"),
-    parts.map((part, i) => make(i ? "code" : "span", "", part)),
-  );
+  const title = advice.title ? [make("b", "", advice.title)] : [];
+  fill($("advice"), [...title, ...parts.map((part, i) => make(i ? "code" : "span", "", ...drawnText(part, hasPegs)))]);
   $("advice").dataset.tone = advice.tone;
 }

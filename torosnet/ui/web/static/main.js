@@ -196,11 +196,10 @@ function connectSwitch(id, name) {
 
 function start() {
   link.dial();
-  for (const id of ["legend", "more-legend"]) fill($(id), legend());
   writeFixedWords();
   connectSwitch("sound", "sound");
   connectSwitch("what-if", "whatIf");
-  $("erase").onclick = () => setDigits(memory.digits.slice(0, page.state.draft.length).slice(0, -1));
+  $("erase").onclick = () => setDigits(memory.digits.slice(0, typedDraft(page.state).length).slice(0, -1));
   $("peek").onclick = () => (page.peeked ? hideSecret() : act("peek"));
   $("cancel").onclick = () => (page.asking ? closeDialog() : ($("dialog").hidden = true));
   $("proof-close").onclick = closeProof;

@@ -13,6 +13,13 @@ function drawnDigit({ symbols }, digit) {
 
 const drawnNumber = (draft, number) => [...(number || "")].map((digit) => drawnDigit(draft, digit));
 
+// A sentence with its pegs drawn. In a game of digits, such a shape can only be part of a name.
+function drawnText(text, hasPegs) {
+  if (!hasPegs) return [text];
+  const symbols = "●▲■◆★✚▼✿◐☾";
+  return text.split(new RegExp(`([${symbols}])`)).map((part, i) => (i % 2 ? drawnDigit({ symbols }, symbols.indexOf(part)) : part));
+}
+
 function writeNumber(element, draft, number) {
   const key = `${draft.symbols} ${number || ""}`;
   if (element.dataset.drawn === key) return;

@@ -34,9 +34,11 @@ function askForReview() {
 }
 
 function drawReview(sections) {
+  const hasPegs = sections.some(({ comments }) => comments.some(({ guess }) => isNaN(guess)));
+  const drawn = (text) => drawnText(text, hasPegs);
   const comment = ({ guess, answer, sentences }, i) =>
-    make("li", "", make("b", "", `${i + 1}. ${guess} ${answer}`), " ", sentences.join(" "));
+    make("li", "", make("b", "", ...drawn(`${i + 1}. ${guess} ${answer}`)), " ", ...drawn(sentences.join(" ")));
   const section = ({ title, comments, summary }) =>
-    make("section", "", make("h2", "", title), make("ol", "", ...comments.map(comment)), make("p", "", summary));
+    make("section", "", make("h2", "", ...drawn(title)), make("ol", "", ...comments.map(comment)), make("p", "", summary));
   fill($("review-text"), sections.map(section));
 }

@@ -13,7 +13,7 @@ function setDigits(digits) {
 }
 
 function type(digit) {
-  const { draft } = page.state;
+  const draft = typedDraft(page.state);
   // Until the computer has seen these digits, one of them may yet be refused.
   const isUnchecked = page.isLinked && draft.typed !== memory.digits;
   const room = isUnchecked ? LONGEST_DRAFT : draft.length;
@@ -26,6 +26,10 @@ function enterDraft(action) {
   if (!isTyping(page.state) || (action !== "secret" && !digits)) return;
   if (action === "secret") {
     outbox.add(step, [{ do: action, secret: digits || null }]);
+  } else if (action === "answer") {
+    const [bulls, cows] = [...digits].map(Number);
+    if (digits.length < 2) return;
+    act(action, { bulls, cows });
   } else {
     dropUnsentGuess();
     outbox.add(step, [{ do: action, guess: digits }]);
@@ -40,9 +44,9 @@ function dropUnsentGuess() {
   return Boolean(unsent) && !unsent.run;
 }
 
-function act(action) {
+function act(action, more) {
   const { fields } = controlFor(page.state, action) || {};
-  outbox.add(page.state.step, [Object.assign({ do: action }, fields)]);
+  outbox.add(page.state.step, [Object.assign({ do: action }, fields, more)]);
   if (memory.tab === "more") memory.tab = "board";
   refresh();
 }
@@ -85,6 +89,7 @@ function onClick(event) {
   if (button && onRemoteButton(button, event)) return;
   if (button && button.name === "proof") return showProof();
   if (button && button.name === "copy") return copy(page.state.ending.share);
+  if (button && button.name === "correct") return act("correct", { attempt: Number(button.value) });
   if (button && button.name === "review") return showReview();
   if (button && button.name === "practise") return link.send({ practise: true });
   if (button && !$("party").hidden) return onPartyButton(button);
