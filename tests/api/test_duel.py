@@ -180,3 +180,16 @@ async def test_a_move_that_the_end_of_its_match_cuts_short_is_cancelled(caplog):
         assert (await guest.result()).winner == "guest"
     await asyncio.wait_for(cancelled.wait(), 20)
     assert "The bot" not in caplog.text
+
+
+@pytest.mark.system
+@pytest.mark.parametrize("place", ["r.jsonl", "records/"])
+def test_a_folder_that_only_seems_writable_is_refused_before_any_move(tmp_path, monkeypatch, place):
+    def refuse(*_, **__):
+        raise PermissionError(13, "Access is denied")
+
+    boards = []
+    monkeypatch.setattr("pathlib.Path.touch", refuse)
+    with pytest.raises(torosnet.StorageError, match="Access is denied"):
+        torosnet.duel(boards.append, boards.append, record=f"{tmp_path}/{place}")
+    assert boards == []

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from tests.party.test_race import BETO, machine_of
 from tests.support.parties import (
     ScriptedPhone,
     address_of,
@@ -11,6 +12,8 @@ from tests.support.parties import (
     open_party,
     party_on_a_terminal,
 )
+from torosnet.errors import NoGameError
+from torosnet.party import actions
 
 START = {"orders": [{"do": "start"}], "menu": ""}
 
@@ -160,3 +163,20 @@ def test_a_computer_leaves_from_within_a_match(peers):
     row = next(row for row in party.expect("party_over")["standings"] if row["name"] == "ana")
     assert (row["wins"], row["draws"]) == (0, 0)
     assert row["losses"] >= 1
+
+
+def test_a_locked_door_lets_the_last_partys_computers_into_the_next():
+    machine = machine_of(actions.SetDoor("locked"), actions.End())
+    machine.act(actions.Again())
+    for now in range(1, 20):
+        machine.effects(now)
+    machine.check_may_enter(BETO, "computer")
+    assert BETO not in machine.party.members
+    with pytest.raises(NoGameError, match="locked"):
+        machine.check_may_enter("0" * 64, "computer")
+
+
+def test_a_party_goes_on_though_its_organiser_was_playing_and_was_removed(peers):
+    lines = ("party", "--plain", "--port", 0, "--name", "casa", "--bind", "127.0.0.1")
+    for typed in ("/play\n/remove casa\n/quit\n", "/quit\n"):
+        assert peers.run("casa", *lines, input=typed).returncode == 3

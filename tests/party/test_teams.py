@@ -116,8 +116,32 @@ def test_a_team_is_there_while_any_of_its_players_is():
     assert room.do(actions.Readmit("c")).party.member_for(key_of("c")).status == "in"
 
 
+def test_one_who_hid_by_leaving_the_lobby_comes_back_to_a_team_of_their_own():
+    room = Room("abcx").do(actions.SetTeam("a", 1), actions.SetTeam("b", 1))
+    room.machine.set_status(key_of("x"), "left")
+    room.do(Start()).machine.set_status(key_of("x"), "in")
+    assert room.do().teams == [["a", "b"], ["c"], ["x"]]
+
+
+@pytest.mark.parametrize("gone", ["c", "cd"])
+def test_a_removed_player_keeps_their_place_and_their_team_its_name(gone):
+    room = two_against_two()
+    room.come("e", "f")
+    room.do(*map(actions.Remove, gone)).come("g")
+    assert room.teams == [["a", "b"], ["c", "d"], ["e", "f"], ["g"]]
+    assert room.party.member_for(key_of("c")).name == "c + d"
+
+
+def test_a_team_is_not_paired_with_a_player_who_is_on_a_break():
+    room = Room("abcd").do(*(actions.SetTeam(name, 1) for name in "ab"))
+    room.machine.set_status(key_of("a"), "away")
+    room.do(Start())
+    assert [bool(room.machine.place_of(key_of(name)).assignment) for name in "ab"] == [False, True]
+
+
 def test_a_head_start_given_in_the_lobby_goes_to_the_players_team():
     room = Room("abcd").do(actions.HeadStart("c", 2), Start())
+    assert stored.read_log(room.lines.decode()).party.teammates[key_of("c")].head_start == 2
     (pairing,) = room.party.open.values()
     side = pairing.side_of(room.party.member_for(key_of("c")).key)
     assert pairing.rules.head_start == (side, 2)

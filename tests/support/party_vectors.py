@@ -217,7 +217,9 @@ def tables():
     )
     teams = Log("").fact("teams", size=2)
     for name, team in (("leo", "ana"), ("teo", "ana"), ("mar", "eva")):
-        teams.fact("teammate", key=public(name), name=name, team=public(team), status="in")
+        teams.fact(
+            "teammate", key=public(name), name=name, team=public(team), status="in", head_start=0
+        )
     for name in ("ana", "eva"):
         teams.fact("enter", key=public(name), name=name, kind="phone")
     yield "teammates-have-no-rows", teams.played("ana>eva").over(), ana_wins

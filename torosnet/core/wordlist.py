@@ -3,6 +3,7 @@
 import re
 import secrets
 import unicodedata
+from functools import lru_cache
 
 from torosnet.core import crypto
 
@@ -32,6 +33,7 @@ uva vaca vapor vela ventana verano verde viaje viento yate yema yogur zafiro zap
 WORDS = tuple(_LIST.split())
 
 
+@lru_cache(maxsize=1024)
 def key_words(key: str) -> str:
     """A key as a few words, for two people to compare."""
     fingerprint = bytes.fromhex(crypto.digest("words", bytes.fromhex(key)))

@@ -120,7 +120,7 @@ class Display:
             presence = views.presence(self._party, each, organiser.present)
             number = organiser.teams.number_of(each.team)
             if each.status != "removed":
-                yield views.Teammate(each.called, looks[key], number, presence)
+                yield views.Teammate(each.called, looks[key], number, presence, each.head_start)
 
     def _awards(self) -> Iterator[views.Award]:
         """Those who are off the podium come first, and the champions last. Bots get none."""

@@ -68,13 +68,15 @@ class InTeams(_Fact, frozen=True, tag="teams"):
 class Teammate(_Fact, frozen=True, tag="teammate"):
     """All that now holds of one person in a party of teams. It changes no table.
 
-    `team` is the key of the member for which they play. That member enters when play starts.
+    `team` is the key of the member for which they play. That member enters when play starts,
+    and is then given the largest `head_start` of its players.
     """
 
     key: Hex32
     name: Name
     team: Hex32 | None
     status: Status
+    head_start: Count
 
 
 class Renamed(_Fact, frozen=True, tag="rename"):

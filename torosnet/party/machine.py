@@ -225,6 +225,10 @@ class PartyMachine:
             self.party, key, None if ends_at is None else ceil(ends_at), is_out_of_time=is_late
         )
 
+    def is_expected(self, key: str | None) -> bool:
+        """Whether they were at the party that this one follows, and so pass the door."""
+        return key in self._organiser.invited
+
     def is_present(self, key: str) -> bool:
         return key in self._organiser.present
 
@@ -239,7 +243,11 @@ class PartyMachine:
         self._organiser.check_room_for(key)
         if not person and self.party.phase == "over":
             raise refusal("party_over")
-        if not person and self._organiser.door == "locked" and not is_invited:
+        if (
+            not person
+            and self._organiser.door == "locked"
+            and not (is_invited or self.is_expected(key))
+        ):
             raise refusal("door_locked")
 
     def arrive(self, key: str, name: str, kind: log.Kind) -> None:
@@ -598,10 +606,11 @@ class PartyMachine:
         self._take_up(party, end_of_log, None)
         organiser = self._organiser
         organiser.door = before.door
-        organiser.head_starts = {
+        organiser.invited = {
             each.key: member.head_start
             for member in last.members.values()
             for each in last.people_of(member.key)
+            if each.status != "removed"
         }
         wanted = None if waits else max(len(staying), organiser.fewest_players)
         begun = BeginParty(party, first_line, wanted)

@@ -52,8 +52,8 @@ class Organiser:
         self.door: Door = "open"
         # The members and the teammates who are here. A team is here if any of its players is.
         self.present: set[str] = set()
-        # Head starts that wait for their player to come in, or for their team to be formed.
-        self.head_starts: dict[str, int] = {}
+        # The last party's players, who may come into this one, each with their head start.
+        self.invited: dict[str, int] = {}
         # The members whom this computer cannot seat, as when a key is damaged.
         self.unable: set[str] = set()
         self._umpires: dict[int, Umpire] = {}
@@ -79,7 +79,9 @@ class Organiser:
             self.teams.enter(key, name, team)
         else:
             self._write(log.Entered(key, name, kind))
-        self._give_waiting_head_starts()
+        # The rules may have been changed since the last party.
+        if attempts := min(self.invited.get(key, 0), self.party.opened.rules.max_attempts - 1):
+            self.give_head_start(key, attempts)
 
     def check_room_for(self, key: str | None) -> None:
         person = self.party.person(key or "")
@@ -101,7 +103,8 @@ class Organiser:
         """Nothing but `readmit` undoes a removal. To remove a team is to remove its players."""
         person = self.party.person(key)
         if person and person.status != "removed" and self.party.phase != "over":
-            for each in self.party.people_of(key) if key in self.party.teams else [person]:
+            people = self.party.people_of(key) if key in self.party.teams else [person]
+            for each in (each for each in people if each.status != "removed"):
                 self._change_status(each, status)
 
     def readmit(self, key: str) -> None:
@@ -131,9 +134,8 @@ class Organiser:
             raise InputError("bad_rules", N_("Give a head start from 0 to {most}."), most=most)
         if member := self.party.member_for(key):
             self._write(log.HeadStartGiven(member.key, attempts))
-        else:
-            self.head_starts[key] = attempts
-            self.news.append(events.HeadStartGiven(self.party.teammates[key].called, key, attempts))
+        elif self.teams:
+            self.teams.give_head_start(key, attempts)
 
     def minutes_for(self, count: int) -> int:
         """About how long this many more matches or heats will take, one after another."""
@@ -336,7 +338,6 @@ class Organiser:
         if self.teams:
             self.teams.form()
             self._follow_the_teams()
-            self._give_waiting_head_starts()
 
     def _play_on(self, seconds: float, *, is_deserted: bool) -> None:
         party = self.party
@@ -392,17 +393,9 @@ class Organiser:
     def _follow_the_teams(self) -> None:
         if party_teams := self.party.teams:
             people = self.party.teammates.values()
-            here = {p.team for p in people if p.key in self.present and p.status != "removed"}
+            here = {p.team for p in people if p.key in self.present and p.status == "in"}
             self.present -= party_teams
             self.present |= {team for team in self.party.members if team in here}
-
-    def _give_waiting_head_starts(self) -> None:
-        """A team gets the largest of its players', and nobody more than the rules now allow."""
-        for key in list(self.head_starts):
-            if member := self.party.member_for(key):
-                attempts = min(self.head_starts.pop(key), self.party.opened.rules.max_attempts - 1)
-                if attempts > member.head_start:
-                    self.give_head_start(member.key, attempts)
 
     def _running_heat(self) -> HeatClock:
         if not self._heat or self._heat.is_up(self.times.now) or self.is_ending:

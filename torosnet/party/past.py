@@ -27,6 +27,8 @@ class Evening(Struct, frozen=True):
 
     time: str
     is_a_race: bool
+    # How many were ranked. Those who were removed have no rows.
+    size: Count
     rows: tuple[PastRow, ...]
 
 
@@ -44,7 +46,7 @@ class Past(Struct, frozen=True):
     def places_of(self, key: str) -> list[tuple[int, int]]:
         """This player's rank at each evening that they came to, and how many were ranked."""
         return [
-            (row.rank, len(evening.rows))
+            (row.rank, evening.size)
             for evening in self.evenings
             for row in evening.rows
             if key[:_KEY_LENGTH] in row.players
@@ -61,6 +63,6 @@ class Past(Struct, frozen=True):
             for row in table
             if party.members[row.key].status != "removed" and (keys := players(row.key))
         )
-        latest = [Evening(party.opened.time, bool(party.keeper), rows)] if rows else []
+        latest = [Evening(party.opened.time, bool(party.keeper), len(table), rows)] if rows else []
         known = dict.fromkeys([*self.players, *(key[:_KEY_LENGTH] for key in party.people)])
         return Past((*known,), (*self.evenings, *latest)[-EVENINGS_KEPT:])

@@ -64,7 +64,7 @@ class Pairing:
     is_replayed: bool = False
     # For a run that was cracked: when, in milliseconds from the start of its heat.
     ms: int | None = None
-    # For each side that is a team: who was in it when the pairing was made. Nobody else is seated.
+    # For each side that is a team: who was there when the pairing was made. Nobody else is seated.
     teammates: dict[SideName, tuple[str, ...]] = field(default_factory=dict)
 
     @property
@@ -161,10 +161,10 @@ class Party:
         return self.members.get(self.teammates[key].team or "" if key in self.teammates else key)
 
     def people_of(self, key: str) -> list[PartyMember]:
-        """Those who play for this member: its teammates who are not removed, or else itself."""
+        """Those who have played for this member: its teammates, or else itself."""
         if key not in self.teams:
             return [self.members[key]] if key in self.members else []
-        return [p for p in self.teammates.values() if p.team == key and p.status != "removed"]
+        return [each for each in self.teammates.values() if each.team == key]
 
     @property
     def game(self) -> log.Game:
@@ -307,10 +307,11 @@ class Party:
                 _tell_apart(self.members)
             case log.InTeams(size):
                 self.team_size = size
-            case log.Teammate(key, name, team, status):
+            case log.Teammate(key, name, team, status, head_start):
                 new = PartyMember(len(self.teammates) + 1, key, name, "phone", own_name=name)
                 person = self.teammates.setdefault(key, new)
                 person.name, person.team, person.status = name, team, status
+                person.head_start = head_start
                 self.teams |= {team} if team else set()
                 _tell_apart(self.teammates)
             case log.StatusChanged(key, status, is_idle):
@@ -427,7 +428,8 @@ class Party:
         rules = replace(self.opened.rules, head_start=head_start, one_way=bool(self.keeper))
         pairing = Pairing(len(self.pairings) + 1, keys, called, rules, round)
         for side in (side for side in SIDES if keys[side] in self.teams):
-            pairing.teammates[side] = tuple(each.key for each in self.people_of(keys[side]))
+            people = self.people_of(keys[side])
+            pairing.teammates[side] = tuple(each.key for each in people if each.status == "in")
         self.pairings[pairing.number] = self.open[pairing.number] = pairing
         self._latest[host] = self._latest[guest] = pairing
         return pairing

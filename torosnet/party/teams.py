@@ -7,7 +7,10 @@ starts. From then on nobody changes team, so nobody carries one team's secrets t
 import random
 from collections import Counter
 from collections.abc import Callable
+from itertools import count
 from math import ceil
+
+from msgspec.structs import replace
 
 from torosnet.core import crypto, names
 from torosnet.core.entries import MAX_NAME
@@ -78,7 +81,7 @@ class Teams:
     def enter(self, key: str, name: str, number: int = 0) -> None:
         if key in self._party.teammates or self._party.phase == "over":
             return
-        self._write(log.Teammate(key, name, self.key(number).public if number else None, "in"))
+        self._write(log.Teammate(key, name, self.key(number).public if number else None, "in", 0))
         self._tell(events.Entered(self._party.teammates[key].called, key, "phone"))
         if self._party.phase != "gathering":
             self.form()
@@ -104,24 +107,36 @@ class Teams:
         self._deal_the_rest()
         for team in dict.fromkeys(each.team for each in self.taking_part):
             if team and team not in self._party.members:
-                self._write(log.Entered(team, name_of(self._party.people_of(team)), "phone"))
+                people = self._party.people_of(team)
+                self._write(log.Entered(team, name_of(people), "phone"))
+                # The rules may have been changed since it was given.
+                most = self._party.opened.rules.max_attempts - 1
+                if attempts := min(most, max(each.head_start for each in people)):
+                    self._write(log.HeadStartGiven(team, attempts))
 
     def rename(self, key: str, name: str) -> None:
-        person = self._party.teammates[key]
-        self._change(person, name, person.team, person.status)
+        self._change(self._party.teammates[key], name=name)
+
+    def give_head_start(self, key: str, attempts: int) -> None:
+        """To one whose team has yet to be formed."""
+        self._change(person := self._party.teammates[key], head_start=attempts)
+        self._tell(events.HeadStartGiven(person.called, key, attempts))
 
     def set_status(self, key: str, status: log.Status) -> None:
-        person = self._party.teammates[key]
-        # Until play starts, whoever goes gives up their place, which another may then take.
-        has_played = person.team in self._party.members
-        team = person.team if has_played or status in ("in", "away") else None
-        self._change(person, person.name, team, status)
-        if self._party.phase != "gathering":
+        party, person = self._party, self._party.teammates[key]
+        is_back, team = status in ("in", "away"), person.team
+        if team not in party.members and not is_back:
+            # Until play starts, whoever goes gives up their place, which another may then take.
+            team = None
+        elif is_back and not team and party.phase != "gathering":
+            # Nobody has agreed to their joining a team, which they might only want to look into.
+            team = self.key(self._unused_number()).public
+        self._change(person, team=team, status=status)
+        if party.phase != "gathering":
             self.form()
-        if member := self._party.member_for(key):
-            statuses = {each.status for each in self._party.people_of(member.key)}
+        if member := party.member_for(key):
             best: tuple[log.Status, ...] = ("in", "away", "left", "removed")
-            wanted = min(statuses or best[-1:], key=best.index)
+            wanted = min((each.status for each in party.people_of(member.key)), key=best.index)
             # A team that the party has stopped waiting for is back only when someone says so.
             if wanted != member.status and (status == "in" or not member.is_idle):
                 self._write(log.StatusChanged(member.key, wanted))
@@ -135,30 +150,40 @@ class Teams:
         undealt = [each for each in self.taking_part if each.team is None]
         teams = self.on_offer() if undealt else {}
         for person in random.sample(undealt, len(undealt)):
-            number = min(teams, key=lambda each: len(teams[each]))
-            # Whoever has left keeps their place, so a team that has played may have no room.
-            while len(self._party.people_of(self.key(number).public)) >= self._size:
-                number += 1
+            smallest_first = sorted(teams, key=lambda each: len(teams[each]))
+            number = next(filter(self._has_room, smallest_first), 0) or self._unused_number()
             teams.setdefault(number, []).append(person)
             self._put(person, number)
 
-    def _put(self, person: PartyMember, number: int) -> None:
-        team = self.key(number).public if number else None
-        self._change(person, person.name, team, person.status)
+    def _has_room(self, number: int) -> bool:
+        """Whoever has gone from a team that has played keeps their place in it."""
+        team = self.key(number).public
+        member = self._party.members.get(team)
+        is_playing = member is None or member.is_taking_part
+        return is_playing and len(self._party.people_of(team)) < self._size
 
-    def _change(self, person: PartyMember, name: str, team: str | None, status: log.Status) -> None:
+    def _unused_number(self) -> int:
+        used = {self.number_of(each.team) for each in self._party.teammates.values()}
+        return next(number for number in count(1) if number not in used)
+
+    def _put(self, person: PartyMember, number: int) -> None:
+        self._change(person, team=self.key(number).public if number else None)
+
+    def _change(self, person: PartyMember, **changes: object) -> None:
         """A team's name follows its players, unless the organiser has given it another."""
-        party, is_news = self._party, (name, status) != (person.name, person.status)
-        if not is_news and team == person.team:
+        party = self._party
+        before = log.Teammate(
+            person.key, person.name, person.team, person.status, person.head_start
+        )
+        if (after := replace(before, **changes)) == before:
             return
-        member, before = party.members.get(team or ""), party.people_of(team or "")
-        follows = member is not None and (not before or member.name == name_of(before))
-        self._write(log.Teammate(person.key, name, team, status))
-        if is_news:
-            self._tell(events.PlayerChanged(person.called, person.key, status))
-        people = party.people_of(team or "")
-        if member and follows and people and member.name != name_of(people):
-            self._write(log.Renamed(member.key, name_of(people)))
+        member = party.members.get(after.team or "")
+        follows = member and member.name == name_of(party.people_of(member.key))
+        self._write(after)
+        if (after.name, after.status) != (before.name, before.status):
+            self._tell(events.PlayerChanged(person.called, person.key, after.status))
+        if member and follows and member.name != (name := name_of(party.people_of(member.key))):
+            self._write(log.Renamed(member.key, name))
 
     def _check_in_the_lobby(self) -> None:
         if self._party.phase != "gathering":

@@ -23,8 +23,9 @@ _RESULTS_SHOWN = 5
 
 Presence = Literal["playing", "waiting", "absent", "away", "left", "removed"]
 # What comes for a member who has no match now: perhaps more play, a Swiss round sat out, or the
-# podium, because they have played all that there is or because time is nearly up.
-Outlook = Literal["more", "bye", "done", "no_time"]
+# podium, because they have played all that there is or because time is nearly up. A teammate
+# who came after their team was paired waits for its next match.
+Outlook = Literal["more", "bye", "done", "no_time", "next_match"]
 
 
 class MemberRow(Struct, frozen=True, omit_defaults=True):
@@ -67,6 +68,7 @@ class Teammate(Struct, frozen=True):
     look: Count
     team: Count
     presence: Presence
+    head_start: Count = 0
 
 
 class Half(Struct, frozen=True):
@@ -256,6 +258,7 @@ def place_of(
         status="left" if is_idle else person.status,
         is_idle=is_idle,
         assignment=place.assignment if is_seated else None,
+        outlook="next_match" if latest and not is_seated else place.outlook,
     )
 
 

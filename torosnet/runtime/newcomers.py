@@ -110,10 +110,12 @@ class Newcomers:
         self._players.give_to_browser(player.key, phone.browser)
         return player
 
-    def admit_computer(self, player: Player, seated: Sequence[Seated]) -> None:
+    def admit_computer(
+        self, player: Player, seated: Sequence[Seated], *, is_expected: bool
+    ) -> None:
         """A computer has a key of its own, so only its name can need a yes."""
         like = _look_alike(player.name, (s.name for s in seated if s.key != player.key))
-        if like or self._asks_about_all():
+        if like or (self._asks_about_all() and not is_expected):
             asked = NameAsked(names.shown(player.name), "computer", like=like)
             # A computer stops when it is told no, so one that is back has been started again.
             standing = self.questions.ask(player.key, asked, monotonic(), insists=True)

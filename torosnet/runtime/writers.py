@@ -80,7 +80,7 @@ class MatchWriter(Writer):
         self.record: Path | None = None
         self._data_dir, self.side, self._listed = data_dir, side, listed
         self._record_paths = records.RecordPaths(record or f"{data_dir.records}/")
-        self._record_paths.check()
+        self._record_paths.check(by_trying=record is not None)
         self._is_record_chosen = record is not None
         self._match: str | None = None
         self._stored: StoredMatch | None = None

@@ -44,14 +44,22 @@ class RecordPaths:
             self.is_folder = os.fspath(place).endswith(("/", os.sep)) or self._path.is_dir()
         self._used = 0
 
-    def check(self) -> None:
-        """Raise now if the record cannot be written, rather than after a whole match."""
+    def check(self, *, by_trying: bool = True) -> None:
+        """Raise now if the record cannot be written, rather than after a whole match.
+
+        On Windows only trying shows that, since `os.access` there knows of no folder's permissions.
+        """
         folder = self._path if self.is_folder else self._path.parent
         files.check_name(self._path)
         with files.reporting(folder):
             folder.mkdir(parents=True, exist_ok=True)
             if not os.access(self._path if self._path.exists() else folder, os.W_OK):
                 raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+            if by_trying and (self.is_folder or not self._path.exists()):
+                # Its name holds the record's, so a name that the system refuses is refused here.
+                trial = folder / f".{os.urandom(4).hex()}{self._path.name[-200:]}"
+                trial.touch(exist_ok=False)
+                trial.unlink()
 
     def place_for(self, match: str) -> Path:
         if self.is_folder:

@@ -27,7 +27,7 @@ async def test_an_evening_from_two_menus(screens, language):
     organiser, url = await throw_a_party(screens, name=name)
     ana = screens.open("ana")
     await ana.choose(_("Enter the party of {name}", name=name))
-    await ana.sees(_("You are in. Your first match will start by itself."))
+    await ana.sees(_("You are in. Your match will open when the party starts."))
     async with ScriptedPhone(url, "[b]Teo") as teo:
         await teo.in_the_lobby()
         await organiser.sees("[b]Teo")

@@ -19,7 +19,7 @@ OPTIONAL = {"accent-color", "scrollbar-width", "scrollbar-width: none"}
 # These are newer only in a flex box. The page has them in columns and in a grid.
 OLD_OUTSIDE_FLEX = {"column-gap", "align-content: start"}
 # Fields of our own messages, which share a name with something new.
-OURS = {".run", ".path", ".symbols", ".share", ".use"}
+OURS = {".run", ".path", ".symbols", ".share", ".use", ".remote"}
 
 
 def newer_than_76(script, style):

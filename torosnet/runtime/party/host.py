@@ -232,6 +232,20 @@ class PartyHost:
         self._seat(self.party.member_for(opened.key))
         self.set_status(opened.key, "in")
 
+    def go_on_playing_here(self) -> None:
+        """After a restart, if the organiser was playing at the keyboard."""
+        person = self.party.person(self.party.opened.key)
+        is_playing = person and person.is_taking_part and self.party.phase != "over"
+        if self.writer.memory.plays_here and is_playing:
+            self.play_here()
+
+    def stop_playing_here(self) -> None:
+        if key := self.at_the_keyboard:
+            self._machine.at_the_keyboard = None
+            self.writer.remember(plays_here=False)
+            self._machine.set_presence(key, is_here=False)
+            self.set_status(key, "left")
+
     def take_own_seat(self) -> InterfaceSeat:
         """At the `own_match`."""
         person = self.party.person(self.at_the_keyboard or "")
@@ -277,7 +291,9 @@ class PartyHost:
     def admit_computer(self, player: Player) -> None:
         if player.key not in self.party.members:
             self._machine.check_may_enter(player.key, "computer")
-            self.newcomers.admit_computer(player, self._seated)
+            self.newcomers.admit_computer(
+                player, self._seated, is_expected=self._machine.is_expected(player.key)
+            )
         self._machine.arrive(player.key, player.name, "computer")
 
     def set_presence(self, key: str, is_here: bool) -> None:

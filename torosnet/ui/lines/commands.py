@@ -204,7 +204,7 @@ BETWEEN_MATCHES: tuple[Command[party.EntrantAction | Show], ...] = (
     _HELP,
 )
 
-FOR_THE_ORGANISER: tuple[Command[party.PartyAction | Show | Literal["remote", "play"]], ...] = (
+FOR_THE_ORGANISER: tuple[Command[party.PartyAction | Show | Literal["remote", "play", "leave"]], ...] = (
     Command("start", "empezar", _is(actions.Start()), N_("start, or go on after a pause")),
     Command("pause", "pausa", _is(party.Pause()),
             N_("stop every clock, and begin no more matches")),
@@ -241,6 +241,8 @@ FOR_THE_ORGANISER: tuple[Command[party.PartyAction | Show | Literal["remote", "p
             N_("let anyone in, be asked about each name, or let nobody new in"),
             N_("open|ask|locked")),
     Command("play", "jugar", _is("play"), N_("play too, at this keyboard")),
+    Command("leaveparty", "irme", _is("leave"),
+            N_("stop playing, and go on running the party")),
     Command("remote", "mando", _is("remote"),
             N_("show the private code that lets a phone run the party")),
     Command("newremote", "otromando", _is(party.NewRemote()), N_("replace that code")),

@@ -44,8 +44,8 @@ class _Console:
     def __init__(self, host: PartyHost, lines: Lines, *, as_json: bool) -> None:
         self._host, self._lines, self._as_json = host, lines, as_json
         self._opening: events.PartyOpen | None = None
-        if host.writer.memory.plays_here and not as_json and host.party.phase != "over":
-            host.play_here()
+        if not as_json:
+            host.go_on_playing_here()
 
     async def read(self) -> None:
         host = self._host
@@ -87,6 +87,8 @@ class _Console:
                 say(*party_lines.teams(party.overview(host.view)))
         elif meaning == "play":
             host.play_here()
+        elif meaning == "leave":
+            host.stop_playing_here()
         elif meaning == "remote" and self._opening:
             say(*invitation.lines(invitation.for_the_remote(self._opening)))
         else:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from torosnet import events
 from torosnet.core.rules import SideName
@@ -48,7 +49,8 @@ def facts(view: View) -> Iterator[str]:
         started = events.MatchStarted(view.match, view.side, None, view.rules, view.players)
         yield from messages.in_play(started, view)
     elif view.rules:
-        yield rule_words.line(view.rules)
+        # A player at a party does not know whether they are the host, or the guest.
+        yield rule_words.line(replace(view.rules, head_start=None) if view.in_party else view.rules)
     if view.team_size > 1:
         yield from messages.news(events.Team(tuple(each.name for each in view.team)), view)
     if situation.has_key(view):

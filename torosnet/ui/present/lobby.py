@@ -64,11 +64,12 @@ def _groups(view: PartyView) -> list[Group]:
     who, remarks = cast.of(view), {"away": _("on a break"), "absent": _("away")}
 
     def guest(name: str, presence: str, head_start: int = 0) -> Guest:
-        return Guest(who[name], remarks.get(presence, f"+{head_start}" if head_start else ""))
+        start = _("head start: {count}", count=head_start) if head_start else ""
+        return Guest(who[name], remarks.get(presence, start))
 
     teams: dict[int, list[Guest]] = {number: [] for number in (*view.teams, 0)}
     for each in (each for each in view.teammates if each.presence != "left"):
-        teams[each.team].append(guest(each.name, each.presence))
+        teams[each.team].append(guest(each.name, each.presence, each.head_start))
     groups = [
         Group(number, team_name(number), guests, len(guests) >= (view.team_size or 0))
         for number, guests in teams.items()

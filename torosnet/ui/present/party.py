@@ -71,6 +71,8 @@ class Match(Struct, frozen=True):
     sides: list[LivePlayer]
     room: int
     remark: str
+    # What is happening, while the boards do not show it.
+    activity: str
 
 
 class Overview(Struct, frozen=True):
@@ -100,8 +102,8 @@ class Overview(Struct, frozen=True):
     # How much of the evening has been played, of how much; and that in words.
     progress: tuple[int, int]
     to_go: str
-    # The headings of a row's `points` and `results`.
-    headings: tuple[str, str]
+    # The headings of a row's name, `points` and `results`.
+    headings: tuple[str, str, str]
     # Who is winning a race, or what is wrong with the format.
     remark: str
     # The time that is left, and whether it is counting down in seconds.
@@ -162,7 +164,7 @@ def overview(view: PartyView) -> Overview:
         rules=" · ".join(rules),
         digits=view.rules.digits,
         last_champion=last_champion(view.last_champions) if view.phase == "gathering" else "",
-        call=messages.unlock(view.asleep),
+        call=_call(view),
         table=_table(view.rows, view.phase == "over", i18n.current()),
         footnote=" ".join(footnotes),
         matches=[
@@ -178,7 +180,10 @@ def overview(view: PartyView) -> Overview:
         podium=podium.of(view) if view.phase == "over" else None,
         progress=view.progress,
         to_go=_to_go(view),
-        headings=(_("Attempts"), _("Heats")) if view.race else (_("Points"), _("W-D-L")),
+        headings=(
+            _("Team") if view.team_size else _("Player"),
+            *((_("Attempts"), _("Heats")) if view.race else (_("Points"), _("W-D-L"))),
+        ),
         remark=_remark(view),
         clock=_clock(view),
         is_counting_down=view.seconds_left is not None,
@@ -199,6 +204,9 @@ def own(place: Place, view: PartyView | None = None) -> Own:
             "The matches that you miss go to your opponents."
         ),
     )
+    if view and view.team_size:
+        said = _("Leave the party? Your team plays on without you, and you can come back.")
+        leave = replace(leave, question=said)
     choices = {
         "in": [Choice("away", _("Take a break")), leave],
         "away": [Choice("in", _("I am back")), leave],
@@ -210,13 +218,13 @@ def own(place: Place, view: PartyView | None = None) -> Own:
         _("Hello, {name}.", name=place.name),
         _own_status(place),
         results.sentence(place.last_result) if place.last_result else "",
-        standing(place, view) if view else "",
+        standing(place.member, view) if view else "",
         [] if place.phase == "over" else choices[place.status],
     )
 
 
-def standing(place: Place, view: PartyView) -> str:
-    row = next((row for row in view.rows if row.member == place.member and row.rank), None)
+def standing(member: int, view: PartyView) -> str:
+    row = next((row for row in view.rows if row.member == member and row.rank), None)
     if not row or (view.phase == "over" and view.moment):
         return ""
     said = {"rank": row.rank, "count": len(view.rows), "score": podium.score(row)}
@@ -423,6 +431,12 @@ def _status(view: PartyView) -> str:
     return _("Everyone plays everyone.")
 
 
+def _call(view: PartyView) -> str:
+    if view.phase == "over" and view.asleep:
+        return _("Unlock your phone to get the result: {names}.", names=_listed(view.asleep))
+    return messages.unlock(view.asleep)
+
+
 def _to_go(view: PartyView) -> str:
     if view.phase not in ("playing", "paused"):
         return ""
@@ -474,6 +488,8 @@ def _own_status(place: Place) -> str:
         return _("You are out of the party.")
     if place.status != "in":
         return _("You have left the party.")
+    if place.outlook == "next_match":
+        return _("Your team is playing. You join it when it next plays.")
     if place.phase == "paused" and not place.assignment:
         return _("The party is paused.")
     if place.outlook == "no_time":
@@ -483,7 +499,7 @@ def _own_status(place: Place) -> str:
     if place.assignment:
         return _("Next, you play {name}.", name=place.assignment.opponent_name)
     if place.phase == "gathering":
-        return _("You are in. Your first match will start by itself.")
+        return _("You are in. Your match will open when the party starts.")
     if place.outlook == "bye":
         return _("You sit this round out, and get a win's points.")
     if place.outlook == "done":
@@ -555,15 +571,16 @@ def _match(live: LiveMatch, rules: Rules, who: Cast, room: int) -> Match:
                 cast.answered(number, attempt, rules)
                 for number, attempt in enumerate(half.latest, half.attempts - len(half.latest) + 1)
             ],
-            half.is_on_turn and live.is_linked,
+            half.is_on_turn and live.is_linked and not live.is_choosing,
         )
         for half in live.halves
     ]
     remarks = ["–".join(str(half.wins) for half in live.halves)] if rules.rounds > 1 else []
     if not live.is_linked:
-        remarks.append(_("waiting"))
-    elif live.is_choosing:
-        remarks.append(_("choosing their secrets"))
+        has_begun = any(half.attempts or half.wins for half in live.halves)
+        remarks.append(_("waiting") if has_begun else _("about to start"))
     elif live.seconds_left is not None:
         remarks.append(messages.minutes_and_seconds(live.seconds_left))
-    return Match(sides, room, " · ".join(remarks))
+    return Match(
+        sides, room, " · ".join(remarks), _("choosing their secrets") if live.is_choosing else ""
+    )

@@ -26,7 +26,9 @@ PRESET_NAMES = {
 def line(rules: Rules, *, is_a_race: bool = False) -> str:
     """What differs from match to match. A run has no rounds and no turns."""
     parts = [
-        _("{count} digits", count=rules.digits),
+        _("{count} pegs", count=rules.digits)
+        if rules.colours
+        else _("{count} digits", count=rules.digits),
         ngettext("{count} round", "{count} rounds", rules.rounds),
         _("alternate turns") if rules.turns == "alternate" else _("classic turns"),
         ngettext("{count} attempt at most", "{count} attempts at most", rules.max_attempts),
@@ -39,12 +41,12 @@ def line(rules: Rules, *, is_a_race: bool = False) -> str:
 def unusual(rules: Rules) -> Iterator[str]:
     if not rules.leading_zero:
         yield _("no leading zero")
-    if rules.alphabet != DIGITS:
+    if rules.colours:
+        yield _("{count} colours", count=len(rules.alphabet))
+    elif rules.alphabet != DIGITS:
         yield _("from 0 to {last}", last=rules.alphabet[-1])
     if rules.repeats:
         yield _("repeats allowed")
-    if rules.colours:
-        yield _("colours")
     if rules.hints:
         yield _("hints allowed")
     match rules.head_start:

@@ -2,7 +2,6 @@
 
 from torosnet.core import runs
 from torosnet.ui.present.cast import Answered
-from torosnet.ui.present.i18n import _
 from torosnet.ui.present.party import Match, Overview, TableRow
 from torosnet.ui.reports import text_layout
 
@@ -16,13 +15,19 @@ def table(shown: Overview, *, is_narrow: bool = False) -> list[str]:
         return f"{row.who.short if is_narrow else row.who.name} {row.mark}".rstrip()
 
     cells = [(row.rank, name(row), row.points, row.results, _remarks(row)) for row in shown.table]
-    return text_layout.columns([("#", _("Name"), *shown.headings, ""), *cells], "><>><")
+    return text_layout.columns([("#", *shown.headings, ""), *cells], "><>><")
 
 
-def teams(shown: Overview) -> list[str]:
-    """In the lobby of a party that has them."""
-    groups = (each for each in (shown.lobby.groups if shown.lobby else ()) if each.title)
-    return [f"{each.title}: {', '.join(g.who.name for g in each.guests) or '–'}" for each in groups]
+def teams(shown: Overview, *, is_narrow: bool = False) -> list[str]:
+    """In the lobby of a party that has them. With little width, each player has a line."""
+    lines = []
+    for group in (each for each in (shown.lobby.groups if shown.lobby else ()) if each.title):
+        names = [f"{each.who.name} {each.remark}".rstrip() for each in group.guests]
+        if is_narrow:
+            lines += [group.title, *(f"  {name}" for name in names)]
+        else:
+            lines.append(f"{group.title}: {', '.join(names) or '–'}")
+    return lines
 
 
 def podium(shown: Overview) -> list[str]:

@@ -15,7 +15,6 @@ from torosnet.runtime.party.host import PartyHost
 from torosnet.ui.present import messages, name_questions, party
 from torosnet.ui.present.i18n import _
 from torosnet.ui.present.organiser_menu import Menus, Option
-from torosnet.ui.reports import party as party_lines
 from torosnet.ui.screen.game.dialogs import Invitation
 from torosnet.ui.screen.party import PartyScreen
 from torosnet.ui.screen.widgets.basic import FAINT, KeyBar, Menu, TextBlock, key_hint, stacked, text
@@ -67,8 +66,7 @@ class OrganiserScreen(PartyScreen):
 
     async def follow(self) -> None:
         """Until the party is closed."""
-        if self._host.writer.memory.plays_here and self._host.party.phase != "over":
-            self.action_play()
+        self._host.go_on_playing_here()
         async for event in self._host.news():
             if isinstance(event, events.PartyOpen):
                 self._opening = event
@@ -80,6 +78,12 @@ class OrganiserScreen(PartyScreen):
                 self._warning = messages.may_sleep()
             elif isinstance(event, events.NameAsked):
                 self.app.bell()
+                if self._host.own_match and self.app.screen is not self:
+                    said = _(
+                        "{name} needs your yes. Stop your match for now, to answer.",
+                        name=event.player,
+                    )
+                    self.notify(said, timeout=10, markup=False)
             elif isinstance(event, events.NameSettled):
                 self._latest = "" if event.outcome == "denied" else name_questions.outcome(event)
             elif not isinstance(event, events.Asleep):
@@ -98,8 +102,6 @@ class OrganiserScreen(PartyScreen):
             directions = [party.how_to_check(str(self._host.writer.folder.path))]
         lines = [text(line, FAINT) for line in directions]
         lines += [text(said) for said, is_chosen in shown.formats if is_chosen]
-        if teams := party_lines.teams(shown):
-            lines.append(text(" · ".join(teams)))
         warning = [text(self._warning, "$warning")] if self._warning else []
         lines = [*lines[: None if is_gathering else 2], *warning, text(self._latest)]
         if about_names := self._lines_about_names():
@@ -124,7 +126,9 @@ class OrganiserScreen(PartyScreen):
         ]
         if not path and self._host.party.phase != "over":
             choices[1:1] = [
-                (_("I play too"), self.action_play),
+                (_("I stop playing"), self._host.stop_playing_here)
+                if self._host.at_the_keyboard
+                else (_("I play too"), self.action_play),
                 (_("Show the code for the phones"), self.action_invite),
                 (_("Show the private code for the remote"), self.action_remote),
             ]
@@ -174,9 +178,10 @@ class OrganiserScreen(PartyScreen):
         self._act(seat_actions.Quit())
 
     def on_option_list_option_selected(self, event: Menu.OptionSelected) -> None:
-        party_now = self._host.party
-        member = list(party_now.members.values())[int(event.option_id or 1) - 1]
-        self.action_menu("players" if member.key in party_now.teams else f"player {member.key}")
+        if self._host.party.team_size:
+            self.action_menu("players")
+        else:
+            self.action_menu(f"player {[*self._host.party.members][int(event.option_id or 1) - 1]}")
 
     @property
     def _menus(self) -> Menus:

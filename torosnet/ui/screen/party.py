@@ -1,5 +1,6 @@
 """The full screen at a party: what all its screens share, and a player's between matches."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import ClassVar
 
@@ -79,23 +80,24 @@ class PartyScreen(Screen[None]):
         self.heading.write(stacked([title, text(status, "bold $accent")]))
         self.panel.write(stacked(_panel(shown)))
         columns, *lines = party_lines.table(shown, is_narrow=True)
+        numbers: Iterable[int] = (row.member for row in shown.table)
+        if teams := party_lines.teams(shown, is_narrow=True):
+            columns, lines, numbers = "", teams, range(len(teams))
         self._columns.write(text(f" {columns}", FAINT))
         if lines != self._lines:
             self._lines = lines
-            rows = zip(lines, shown.table, strict=True)
-            options = (Option(text(line), str(row.member)) for line, row in rows)
+            options = map(Option, map(text, lines), map(str, numbers))
             # The cursor follows a player only once it has been moved, so the leaders stay in view.
             self.table.offer(options, self.table.chosen if self.table.highlighted else None)
 
 
 def _panel(shown: Overview) -> list[Content]:
-    steps = shown.podium.steps if shown.podium else []
     podium = [
-        text(f"{step.rank}. {who.name}, {step.score}", "bold")
-        for step in steps
-        for who in step.players
+        text(f"{step.rank}. {name}, {step.score}", "bold")
+        for step in (shown.podium.steps if shown.podium else [])
+        for name in filter(None, [*(who.name for who in step.players), step.more])
     ]
-    podium += map(text, [*party_lines.podium(shown), ""] if steps else party_lines.teams(shown))
+    podium += map(text, [*party_lines.podium(shown), ""] if podium else [])
     matches = [with_answers_coloured(text(line)) for line in party_lines.matches(shown)]
     said = [*party_lines.formats(shown), *shown.next, *shown.results, shown.footnote]
     return [*podium, *matches, *(text(each, FAINT) for each in said)]

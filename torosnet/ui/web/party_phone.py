@@ -177,10 +177,13 @@ class PartyPhone:
                 self._show(self._puzzle)
 
     def _about_the_match(self) -> AtParty | None:
-        """It is worked out once for each match and language."""
+        """All but the place in the table is worked out once for each match and language."""
         if self._match and (language := i18n.current()) not in self._at_party:
             self._at_party[language] = self._introduction()
-        return self._at_party[language] if self._match else None
+        about = self._at_party[language] if self._match else None
+        member = self._host.party.member_for(self._key)
+        standing = party.standing(member.number, self._host.view) if about and member else ""
+        return replace(about, lines=[standing, *about.lines]) if about and standing else about
 
     def _introduction(self) -> AtParty | None:
         host = self._host
@@ -189,7 +192,6 @@ class PartyPhone:
             return None
         pairing, who = host.party.pairings[place.assignment.pairing], cast.of(host.view)
         lines = [place.last_result and results.sentence(place.last_result)]
-        lines.append(party.standing(place, host.view))
         sides = [who[member.called]]
         if not place.heat:
             opponent = host.party.members[pairing.keys[OTHER[place.assignment.side]]]

@@ -18,7 +18,7 @@ const FACTS = new Map(Object.entries({
   enter: { key: bytes32, name: label, kind: oneOf("phone", "computer", "bot") },
   rename: { key: bytes32, name: label },
   teams: { size: integer(2, 3) },
-  teammate: { key: bytes32, name: label, team: orNull(bytes32), status },
+  teammate: { key: bytes32, name: label, team: orNull(bytes32), status, head_start: count },
   status: { key: bytes32, status, idle: oneOf(true, false) },
   head_start: { key: bytes32, attempts: count },
   phase: { phase: oneOf("playing", "paused", "over") },

@@ -131,8 +131,8 @@ function drawLegend({ symbols }) {
     make("p", "", animal(kind), make("span", "", make("b", kind, title), text));
   for (const id of ["legend", "more-legend"]) {
     fill($(id), [
-      entry("bull", _("Toro (T)"), hasPegs ? _("A right peg in the right place.") : _("A right digit in the right place.")),
-      entry("cow", _("Vaca (V)"), hasPegs ? _("A right peg in another place.") : _("A right digit in another place.")),
+      entry("bull", _("Toro (T)"), hasPegs ? _("A right peg in the right place.") : _("Right, and in its place.")),
+      entry("cow", _("Vaca (V)"), hasPegs ? _("A right peg in another place.") : _("Right, but in another place.")),
     ]);
   }
 }

@@ -119,13 +119,13 @@ function drawMoment({ party, result }, isPhone) {
 }
 
 function drawMatches({ matches, digits }) {
-  const match = ({ sides, room, remark }) => {
+  const match = ({ sides, room, remark, activity }) => {
     const half = ({ who, latest, is_on_turn }) => {
       const blank = () => make("div", "attempt", make("span", "count"), make("b", "guess blank", ...range(digits).map(() => make("span"))), make("span", "animals", ...drawnAnswer(0, 0, digits)));
       const rows = range(room).map((i) => (latest[i] ? answered(latest[i]) : blank()));
       return make("div", is_on_turn ? "half on-turn" : "half", player(who, make("span", "turn", "◀")), ...rows);
     };
-    return make("li", "", ...sides.map(half), make("p", "remark", remark));
+    return make("li", "", ...sides.map(half), make("p", "remark", [activity, remark].filter(Boolean).join(" · ")));
   };
   fill($("matches"), matches.slice(0, MOST_MATCHES).map(match));
   $("matches").className = matches.some(({ room }) => room === 1) ? "many" : "";
@@ -147,7 +147,7 @@ function drawTable({ phase, table, headings, footnote }, own, isPhone) {
     return element;
   };
   fill($("standings"), rows.map(row));
-  fillWithText($("headings"), "span", rows.length ? ["#", _("Player"), headings[1], headings[0]] : []);
+  fillWithText($("headings"), "span", rows.length ? ["#", headings[0], headings[2], headings[1]] : []);
   const count = rows.length && table.length - rows.length;
   write($("unlisted"), count ? _("and {count} more", { count }) : "");
   write($("footnote"), footnote);
