@@ -27,5 +27,6 @@ parser.add_argument("bots", nargs="*", help="those of them that run on this comp
 parser.add_argument("--bind")
 over = asyncio.run(hold(**vars(parser.parse_args())))
 with Path("race.csv").open("w", newline="", encoding="utf-8") as file:
-    rows = [(row.rank, row.name, row.attempts) for row in over.standings]
+    # The apostrophe keeps a spreadsheet from running a name such as =A1 as a formula.
+    rows = [(r.rank, "'" * (r.name[0] in "=+-@") + r.name, r.attempts) for r in over.standings]
     csv.writer(file).writerows([("rank", "name", "attempts"), *rows])

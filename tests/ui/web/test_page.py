@@ -42,7 +42,7 @@ def test_a_whole_match_against_a_peer(peers, scan):
     phone = scan(address(ana))
     phone.sees("Waiting for an opponent…")
     eva = peers.start("eva", "join", ana.address, "--secret", "4271")
-    phone.sees("A right digit in the right place.")
+    phone.sees("Right, and in its place.")
     assert "encrypted" not in phone.page.locator("#game").inner_text()
     phone.tap("Random secret")
     eva.send("give_up")

@@ -19,6 +19,8 @@ from torosnet.ui.present.i18n import _
 Meaning = TypeVar("Meaning", covariant=True)
 # What a command shows, if it does nothing.
 Show = Literal["help", "board", "key", "review", "table"]
+# What a party's organiser can ask only at its computer.
+AtTheKeyboard = Literal["remote", "play", "leave"]
 
 _MARKS: dict[str, actions.Mark] = {"x": "no", "?": "maybe", "v": "yes", ".": "none"}
 MARK_SIGNS = {mark: sign for sign, mark in _MARKS.items()}
@@ -204,7 +206,7 @@ BETWEEN_MATCHES: tuple[Command[party.EntrantAction | Show], ...] = (
     _HELP,
 )
 
-FOR_THE_ORGANISER: tuple[Command[party.PartyAction | Show | Literal["remote", "play", "leave"]], ...] = (
+FOR_THE_ORGANISER: tuple[Command[party.PartyAction | Show | AtTheKeyboard], ...] = (
     Command("start", "empezar", _is(actions.Start()), N_("start, or go on after a pause")),
     Command("pause", "pausa", _is(party.Pause()),
             N_("stop every clock, and begin no more matches")),
