@@ -1,4 +1,4 @@
-"""Play part of a real party, and save its television and a phone as the README's picture.
+"""Play half a heat of a real race, and save its television and a phone as the README's picture.
 
     python -m scripts.party_picture [FILE.png]
 
@@ -6,6 +6,8 @@ It needs Chromium. All of it runs here, over loopback, with a data folder that i
 """
 
 import io
+import random
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -18,33 +20,43 @@ from scripts.phone_picture import BEZEL, GAP, HEIGHT, WIDTH, side_by_side
 from tests.support.browsers import CHROMIUM_FLAGS
 from tests.support.parties import open_party
 from tests.support.peers import Peers
-from tests.ui.web.phone import Phone
+from tests.ui.web.phone import OURS, Phone
 from tests.ui.web.test_party import come_in
+from torosnet.core.board import Board
+from torosnet.core.rules import Rules
 
 PICTURE = Path(__file__).parent.parent / "docs" / "party.png"
 TELEVISION = {"width": HEIGHT * 16 // 9, "height": HEIGHT}
-SECRETS = {"Lucía": "4271", "Abuela": "9305", "Papá": "6842", "Teo": "1593"}
-GUESSES = ("1234", "5678", "9012", "3057")
+# How many attempts each runner makes before the picture is taken.
+ATTEMPTS = {"Lucía": 4, "Abuela": 3, "Papá": 2, "Teo": 1, "Mamá": 6, "Hugo": 3}
+
+
+def run(phone, attempts):
+    """Guess secrets that fit the answers so far, and say whether one of them was right."""
+    board = Board(Rules())
+    for number in range(attempts):
+        guess = random.choice(board.candidates)
+        phone.enter(guess)
+        answer = phone.page.locator(f"{OURS} .answer").nth(number).text_content()
+        bulls, cows = map(int, re.search(r"(\d)T(\d)V", answer).groups())
+        if bulls == len(guess):
+            return True
+        board = board.after(guess, bulls, cows)
+    return False
 
 
 def play(browser, peers):
-    bots = ("--add-bot", "easy", "--add-bot", "hard")
-    running, opened = open_party(peers, "--players", len(SECRETS) + 2, *bots, who="Marta")
+    running, opened = open_party(peers, "--race", 3, "--players", len(ATTEMPTS), who="Marta")
     television = Phone(browser, opened["tv_url"], viewport=TELEVISION, is_mobile=False)
     size = {"width": WIDTH, "height": HEIGHT}
-    phones = {name: Phone(browser, opened["url"], viewport=size) for name in SECRETS}
+    phones = {name: Phone(browser, opened["url"], viewport=size) for name in ATTEMPTS}
     for name, phone in phones.items():
         come_in(phone, name)
         running.expect("entered", name=name)
-    for name, phone in phones.items():
-        phone.enter(SECRETS[name], "secret")
-    for number, guess in enumerate(GUESSES):
-        for turn, phone in enumerate(phones.values()):
-            phone.enter(guess[turn:] + guess[:turn])
-        for phone in phones.values():
-            phone.page.locator("#first .row .answer").nth(number).wait_for()
-        television.page.wait_for_timeout(500)
-    shown = (television, phones["Lucía"])
+    still_running = [phone for name, phone in phones.items() if not run(phone, ATTEMPTS[name])]
+    # The television is sent the last answers a moment after the phones.
+    television.page.wait_for_timeout(1500)
+    shown = (television, still_running[0])
     return [Image.open(io.BytesIO(each.page.screenshot())) for each in shown]
 
 
