@@ -15,8 +15,8 @@ _WORDS = {
     "V": r"VACAS?|COWS?|WHITES?|BLANC[AO]S?|PICAS?|HERIDOS?",
 }
 _NOTHING = ("0", "-", "NADA", "NONE", "NOTHING")
-# A guess is three digits or more, or whatever stands before an equals sign.
-_GUESS = re.compile(r"(?<![^\s,;])([^\s,;=:]+(?=\s*=)|\d{3,}(?![^\s,;:>→-]))\s*(?:[=:→]|-?>)?")
+# A guess is three digits or more, or whatever stands before an equals sign or a colon.
+_GUESS = re.compile(r"(?<![^\s,;])([^\s,;=:]+(?=\s*[=:])|\d{3,}(?![^\s,;:>→-]))\s*(?:[=:→]|-?>)?")
 
 
 def _plain(typed: str) -> str:
