@@ -14,6 +14,8 @@ from torosnet.core import wordlist
 from torosnet.core.rules import Rules
 from torosnet.core.verdict import Player
 from torosnet.modes.demo import lying_once
+from torosnet.runtime import practice
+from torosnet.runtime.options import Options
 from torosnet.ui.present import i18n
 from torosnet.ui.present.presenter import Presenter
 from torosnet.ui.web import page_state
@@ -78,7 +80,7 @@ def has_attempts(count):
 async def collect(folder, digits):
     sessions, states = Sessions(folder), []
     try:
-        for play in (_long_match, _team_match, _stopped_match):
+        for play in (_long_match, _team_match, _stopped_match, _on_paper):
             # Keys are random, and a layout must not pass by the luck of short words.
             with patch.object(wordlist, "key_words", return_value=LONGEST_KEY):
                 await play(sessions, digits, lambda seat: _Follower(seat, states))
@@ -199,3 +201,26 @@ async def _stopped_match(sessions, digits, follow):
     await pablo.keep("link-lost", taps=("link",))
     host.session.stop()
     await pablo.keep("kept", lambda view: view.verdict, is_closed=True)
+
+
+async def _on_paper(sessions, digits, follow):
+    """Both ways, and a hint that compares two attempts."""
+    secret, options = _numbers(digits)[1], Options(name="Ana", rematch=True)
+    rules = Rules(digits=digits)
+    async with practice.paper(options, rules, scores=True, secret=secret).running() as seat:
+        ana = follow(seat)
+        for first in "84":
+            await ana.do(actions.Guess(first + "20965"[: digits - 1]))
+        await ana.keep("paper-scored")
+        while not (seat.view.hint and len(seat.view.hint.clues) == 2):
+            assert not (seat.view.hint and seat.view.hint.guess)
+            await ana.do(actions.Hint())
+        await ana.keep("hint", actions=(*seat.view.actions, "copy_hint"))
+    async with practice.paper(options, rules, scores=False).running() as seat:
+        ana = follow(seat)
+        await ana.do(actions.Answer(0, digits))
+        await ana.keep("paper-asked", keys="1")
+        await ana.do(actions.Answer(0, 2))
+        await ana.keep("paper-no-fit")
+        await ana.do(actions.Secret(seat.view.round.guest.attempts[0].guess[::-1]))
+        await ana.keep("paper-miscounted")

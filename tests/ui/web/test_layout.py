@@ -162,7 +162,7 @@ def test_axe_finds_nothing_serious(open_page, states_with, language, digits, the
 
 def test_every_action_has_a_control(open_page, states_with):
     page, offered = open_page("en"), set()
-    controls = {"chat": "#send", "note": "#notes"}
+    controls = {"chat": "#send", "note": "#notes", "correct": "[name=correct] >> nth=0"}
     for state in states_with(3):
         show(page, state, "en")
         offered |= {name for name, where in controls.items() if page.locator(where).is_visible()}
