@@ -16,6 +16,7 @@ function draw(page) {
     tone: status.tone,
     result: state.ending ? state.ending.result : "",
     hint: status.advice.tone !== "hint" ? "" : status.advice.text.length > LONG_HINT ? "long" : "short",
+    crowded: state.draft.is_wanted && controlsOf(state).some(({ place }) => place === "main"),
     lie: state.boards.some(({ rows }) => rows.some((row) => row.lie)),
   });
   document.title = status.tone === "asking" ? `▶ ${TITLE}` : TITLE;
