@@ -55,7 +55,8 @@ class Phones:
     def invite(self, invitation):
         return invitation
 
-    async def play(self, key, session):
+    async def play(self, people, session):
+        key = people[0].key
         async with session.running() as seat:
             pairing = int(session.driver.machine.config.pairing[1])
             async for update in seat.updates():

@@ -171,5 +171,6 @@ def test_every_action_has_a_control(open_page, states_with):
             buttons = page.locator("button[data-action]:visible:enabled")
             offered |= set(buttons.evaluate_all("all => all.map((each) => each.dataset.action)"))
     every = {kind.__struct_config__.tag for kind in get_args(actions.Action)}
-    # Only the person at the computer may answer a question about a name.
-    assert offered == every - {"allow", "deny"}
+    # Only the person at the computer may answer a question about a name. To leave a party in
+    # mid-match is for a computer, and these states are of matches outside a party.
+    assert offered == every - {"allow", "deny", "leave_party"}
