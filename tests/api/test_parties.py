@@ -37,7 +37,7 @@ async def test_a_race_of_bots_ends_with_the_table_of_its_folder(tmp_path, capfd,
     (tmp_path / "class" / "gone.py").write_text("import os\ndef play(board):\n    os._exit(1)\n")
     (tmp_path / "class" / "luz.py").write_text("def jugar(board): ...\n")
     bots = ["Ana=hard", tmp_path / "class"]
-    async with torosnet.host_party(Rules(3), race=2, bots=bots, players=2, **HOSTING) as party:
+    async with torosnet.host_party(race=2, bots=bots, players=2, **HOSTING) as party:
         heard = [event async for event in party.events()]
         over = await party.result()
     assert (heard[0].url.startswith("http://127.0.0.1:"), heard[-1]) == (True, over)
@@ -46,6 +46,16 @@ async def test_a_race_of_bots_ends_with_the_table_of_its_folder(tmp_path, capfd,
     assert list(over.standings) == torosnet.standings(over.folder)
     assert "luz did not load" in caplog.text
     assert capfd.readouterr() == ("", "")
+
+
+async def test_the_rules_of_a_race_are_played_as_they_are_given(tmp_path):
+    (gone := tmp_path / "gone.py").write_text("import os\ndef play(board):\n    os._exit(1)\n")
+    async with torosnet.host_party(Rules(max_attempts=50), bots=gone, **HOSTING) as party:
+        await party.act(party_actions.Format(race=1))
+        await party.act({"do": "start"})
+        assert (await party.result()).standings[0].heats == (51,)
+    async with torosnet.host_party(Rules(), race=1, bots=gone, players=1, **HOSTING) as party:
+        assert (await party.result()).standings[0].heats == (51,)
 
 
 async def test_a_refused_action_is_an_event_and_a_party_that_is_left_is_kept():

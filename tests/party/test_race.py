@@ -12,8 +12,9 @@ from torosnet.core.verdict import Hand, Player, Round, Verdict
 from torosnet.engine.effects import Hangup, Send
 from torosnet.errors import TorosnetError
 from torosnet.party import actions, events, log, messages
+from torosnet.party.entrant import EntrantMachine
 from torosnet.party.heats import COUNTDOWN_TIME
-from torosnet.party.machine import PartyConfig, PartyMachine
+from torosnet.party.machine import PartyConfig, PartyMachine, RememberTime
 from torosnet.party.organiser import Organiser
 from torosnet.party.stalling import RULING_TIME, WAIT_TIME, Links, Progress
 from torosnet.party.state import Party
@@ -128,6 +129,18 @@ def test_giving_up_at_once_does_not_hurry_a_rival():
     give_up(organiser, "a")
     wait(organiser, COUNTDOWN_TIME)
     assert organiser.ends_at == 2 * COUNTDOWN_TIME
+
+
+def test_names_that_come_in_during_a_heat_do_not_start_its_countdown():
+    organiser = race("abc")
+    crack(organiser, "a", 5)
+    for name in "xyz":
+        come(organiser, name)
+        organiser.advance()
+        crack(organiser, name, 12)
+    assert organiser.ends_at is None
+    crack(organiser, "b", 5)
+    assert organiser.ends_at == COUNTDOWN_TIME
 
 
 def test_time_can_be_added_before_the_countdown_and_during_it():
@@ -312,6 +325,45 @@ def test_the_lobby_changes_the_format_and_keeps_a_limit_that_was_chosen():
     machine.act(actions.ChangeRules({"max_attempts": 7, "hints": True}))
     machine.act(actions.Format(race=1))
     assert machine.party.game.rules == Rules(max_attempts=7, hints=True)
+
+
+@pytest.mark.parametrize("limit", [12, 50])
+def test_a_chosen_limit_is_kept_though_it_is_the_usual_one_of_a_format(limit):
+    machine = machine_of(actions.ChangeRules({"max_attempts": limit}))
+    for format in (actions.Format(race=1), actions.Format()):
+        machine.act(format)
+        assert machine.party.game.rules.max_attempts == limit
+
+
+def test_added_time_is_stored_until_its_heat_is_over():
+    first = machine_of(actions.Format(race=2), Start())
+    first.act(actions.AddTime(30))
+    assert RememberTime(0, 30) in first.effects(0)
+    machine = PartyMachine(PartyConfig(KEYS["Casa"], added=30), first.party, log.Log())
+    machine.act(actions.AddTime(10))
+    assert RememberTime(0, 40) in machine.effects(0)
+    machine.act(actions.EndHeat())
+    assert RememberTime(0, 0) in machine.effects(0)
+
+
+def test_a_computer_far_down_a_long_table_is_sent_its_own_row():
+    machine = machine_of(actions.Format(race=1))
+    for number in range(100):
+        machine.arrive(f"{number:064}", f"p{number}", "phone")
+    machine.act(Start())
+    machine.effects(0)
+    cracked = Hand(attempts=(Attempt("1234", 4, 0),), state="cracked")
+    decide(machine._organiser, machine.party.open_for(ANA), "guest", cracked)
+    machine.arrive(last := "f" * 64, "Zoe", "computer")
+    link = machine.connect_entrant(last, is_local=False)
+    machine.act(actions.End())
+    entrant = EntrantMachine(stays=False)
+    for effect in machine.effects(0):
+        if isinstance(effect, Send) and effect.link == link:
+            entrant.receive(effect.message, 0)
+    own, table = machine.view.rows[-1], entrant.final_table
+    assert (own.name, table.standings[-1].name, table.rank) == ("Zoe", "Zoe", 2)
+    assert (len(table.standings), entrant.view.left_out) == (81, 22)
 
 
 @pytest.mark.parametrize(

@@ -111,8 +111,9 @@ async def test_the_201st_runner_is_told_that_the_race_is_full(peers):
 
 async def crack(phone):
     """A secret of three digits, by guessing only what could be it."""
-    fitting = ["".join(each) for each in permutations("0123456789", 3) if each[0] != "0"]
-    while fitting:
+    fitting = ["".join(each) for each in permutations("0123456789", 3)]
+    bulls = 0
+    while bulls < 3:
         await attempt(phone, guess := fitting.pop())
         *_, bulls, cows = answered(phone.state)[-1]
         fitting = [
@@ -134,10 +135,32 @@ async def test_typed_lines_choose_the_game_add_time_and_end_a_heat():
             terminal.expect("A race of 1 heat", "/rules digits=3 max-attempts=20\n")
             terminal.expect("3 digits · 20 attempts at most", "/hints yes\n")
             terminal.expect("hints allowed", "/start\n")
-            terminal.expect("Heat 1 has started.", "/addtime 30\n")
+            terminal.expect("Heat 1 has started.", "/addtime 30\n/league\n")
+            # The refusal shows that the line before it has been read.
+            terminal.expect("only before the party starts")
             await ana.asked_for("propose")
             assert "hint" in [each["action"] for each in ana.state["controls"].values()]
             await crack(ana)
             terminal.expect("ends in 120 s.", "/endheat\n")
             terminal.expect("Heat 1 is over.")
             await eva.until(lambda state: state.get("ending"))
+
+
+async def test_added_time_outlasts_a_restart(peers):
+    party, opened = open_party(peers, "--race", 1, "--digits", 3, "--players", 2)
+    async with (
+        ScriptedPhone(opened["url"], "Ana") as ana,
+        ScriptedPhone(opened["url"], "Eva") as eva,
+    ):
+        await ana.in_the_lobby()
+        await eva.asked_for("propose")
+        party.send("add_time", seconds=300)
+        # The refusal comes after the line before it has been stored.
+        party.send("format")
+        await asyncio.to_thread(party.expect, "error", code="not_now")
+        party.kill()
+        await ana.hang_up()
+        party, _ = open_party(peers)
+        await ana.asked_for("propose")
+        await crack(ana)
+        assert (await asyncio.to_thread(party.expect, "countdown"))["seconds"] == 390

@@ -67,14 +67,28 @@ def test_no_time_runs_against_a_phone_until_it_has_shown_the_match(swiss_rounds)
     assert rows(organiser)[sleeper][2] == 1
 
 
-def test_ending_the_party_does_not_lose_a_match_that_was_never_shown():
-    organiser = under_way("ab")
-    organiser.present.remove(organiser.party.open[1].keys["host"])
+@pytest.mark.parametrize("swiss_rounds", [None, 1])
+@pytest.mark.parametrize(("called_for", "losses"), [(50, 0), (70, 1)])
+def test_a_match_that_was_never_shown_is_not_dodged_until_the_end(swiss_rounds, called_for, losses):
+    organiser = under_way("ab", swiss_rounds)
+    sleeper, rival = (organiser.party.open[1].keys[side] for side in ("host", "guest"))
+    organiser.present.remove(sleeper)
     organiser.follow(1, Progress(), Links((), unshown=("host",)))
-    wait(organiser, HOUR)
+    wait(organiser, called_for)
     organiser.end()
     wait(organiser, RULING_TIME * 2)
-    assert (organiser.party.phase, set(rows(organiser).values())) == ("over", {(0, 0, 0)})
+    assert organiser.party.phase == "over"
+    assert rows(organiser) == {sleeper: (0, 0, losses), rival: (2 * losses, losses, 0)}
+
+
+def test_breaking_the_link_does_not_start_a_stall_again():
+    organiser = under_way("ab")
+    staller = organiser.party.open[1].keys["host"]
+    for second in range(int(WAIT_TIME)):
+        assert 1 in organiser.party.open
+        organiser.follow(1, Progress(), Links([(), ("host",)][second % 2]))
+        organiser.advance(1)
+    assert rows(organiser)[staller][2] == 1
 
 
 def test_a_phone_that_slept_through_a_slow_swiss_round_forfeits_nothing():

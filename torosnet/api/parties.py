@@ -26,7 +26,7 @@ from torosnet.events import Error, Event
 from torosnet.modes import party_bots
 from torosnet.party import actions, games
 from torosnet.party.events import EntrantEvent, FinalTable, PartyEvent, PartyOver, Table
-from torosnet.party.log import MAX_HEATS, MAX_SWISS_ROUNDS, Game
+from torosnet.party.log import MAX_HEATS, MAX_SWISS_ROUNDS
 from torosnet.runtime.options import Options
 from torosnet.runtime.party.entrant import RemoteEntrant
 from torosnet.runtime.party.host import PartyHost
@@ -146,6 +146,7 @@ def host_party(
 ) -> AbstractAsyncContextManager[HostedParty]:
     """Run a party, as `torosnet party` does with the flags of these names.
 
+    `rules` are played as they are given. Without them, a run of a race has 12 attempts.
     `bots` are what `--add-bot` takes. One in a folder that cannot play is a warning to the logger.
     """
     arguments.check_whole("race", race, MAX_HEATS)
@@ -155,10 +156,11 @@ def host_party(
     arguments.check_whole("team_size", team_size, 3)
     arguments.check_whole("clock", clock, MAX_CLOCK)
     arguments.check_port(port)
-    asked = arguments.read_rules(rules)
+    usual = Rules(max_attempts=games.usual_attempts(race))
     settings = Settings(
         name=Options(name=name).player_name(),
-        rules=replace(games.rules_for(Game(asked, None, None, None), race), rounds=asked.rounds),
+        rules=usual if rules is None else arguments.read_rules(rules),
+        is_limit_chosen=rules is not None,
         clock=clock,
         swiss_rounds=matches,
         heats=race,

@@ -239,12 +239,9 @@ def resume(match: str | None, address: str | None, port: int | None, **flags: An
 @options.bind
 def party(**flags: Any) -> int:
     from torosnet.cli.run_party import run_party
-    from torosnet.party import games
 
     source = click.get_current_context().get_parameter_source("max_attempts")
-    if source is click.core.ParameterSource.DEFAULT:
-        flags["max_attempts"] = games.usual_attempts(flags["race"])
-    return run_party(flags)
+    return run_party(flags, is_limit_chosen=source is not click.core.ParameterSource.DEFAULT)
 
 
 @click.command(

@@ -129,10 +129,13 @@ async def follow_in_lines(
     session: Session, options: Options, lines: Lines, *, as_json: bool
 ) -> None:
     follow = json_lines.follow if as_json else plain.follow
+    # A phone's name may need a yes, even when a bot plays for us.
+    phone = session.opponent and session.opponent.phone_opponent
+    read = lines if phone and lines.is_in_foreground else input_for(options, lines, as_json=as_json)
+    if phone:
+        phone.newcomers.can_be_answered = read is not None
     async with running.started(session, options) as seat:
-        # A phone's name may need a yes, even when a bot plays for us.
-        may_ask = session.opponent and session.opponent.phone_opponent and lines.is_in_foreground
-        await follow(seat, lines if may_ask else input_for(options, lines, as_json=as_json))
+        await follow(seat, read)
 
 
 async def pick_game(several: SeveralGames, options: Options, lines: Lines, *, as_json: bool) -> str:

@@ -15,6 +15,7 @@ from torosnet.cli.run_match import Flags
 from torosnet.core.verdict import EXIT_CODES
 from torosnet.errors import TorosnetError
 from torosnet.modes import party_bots
+from torosnet.party import games
 from torosnet.runtime.client import SeveralGames
 from torosnet.runtime.event_loop import run
 from torosnet.runtime.options import Options
@@ -30,8 +31,10 @@ from torosnet.ui.present.i18n import _
 from torosnet.ui.web.party_pages import PartyPages
 
 
-def run_party(flags: Flags) -> int:
+def run_party(flags: Flags, *, is_limit_chosen: bool) -> int:
     as_json = flags["as_json"]
+    if not is_limit_chosen:
+        flags["max_attempts"] = games.usual_attempts(flags["race"])
     with run_match.open_data_dir(flags) as data_dir:
         options = Options(name=flags["name"], bind=flags["bind"])
         run_match.remember_name(data_dir, options, is_a_program=as_json)
@@ -40,6 +43,7 @@ def run_party(flags: Flags) -> int:
         settings = Settings(
             name=options.player_name(),
             rules=rules_in(flags),
+            is_limit_chosen=is_limit_chosen,
             clock=flags["clock"],
             swiss_rounds=flags["matches"],
             heats=flags["race"],

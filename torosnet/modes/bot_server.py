@@ -143,7 +143,8 @@ class BotServer(GameServer):
         if len(self._drivers) >= self._max_matches or self._is_stopping:
             raise refusal("busy")
         try:
-            writer = MatchWriter(self._data_dir, self._record, "host", StoredOptions(forever=True))
+            kept = StoredOptions(forever=True, bind=self._bind)
+            writer = MatchWriter(self._data_dir, self._record, "host", kept)
             driver = side_factory.drive(
                 self._config, self._key, writer, self._stored_match_of(client)
             )

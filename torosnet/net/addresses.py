@@ -175,6 +175,21 @@ def check_bind(bind: str | None) -> None:
             ) from error
 
 
+def bind_to_go_on(given: str | None, stored: str | None) -> str | None:
+    """What was confined to one address stays so, unless another is `given`."""
+    try:
+        check_bind(given or stored)
+    except InputError as error:
+        if given:
+            raise
+        said = N_(
+            "It was confined to {address}, which this machine no longer has. Give --bind with "
+            "another address, or --bind 0.0.0.0 for every network."
+        )
+        raise InputError("bad_bind", said, address=stored) from error
+    return given or stored
+
+
 def listen(bind: str | None, port: int | None, preferred: int = DEFAULT_PORT) -> socket.socket:
     """A listening socket on `port`.
 

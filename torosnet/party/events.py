@@ -219,7 +219,7 @@ class TableRow(Struct, frozen=True):
 
 
 class Table(_Event, frozen=True, tag="table"):
-    """Told to a member between matches: the best 80 rows, and their own `rank` if it is there."""
+    """Told to a member between matches: the best 80 rows and their own, and their `rank`."""
 
     standings: tuple[TableRow, ...]
     rank: int | None

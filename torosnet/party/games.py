@@ -41,10 +41,10 @@ def usual_attempts(heats: int | None) -> int:
     return runs.USUAL_ATTEMPTS if heats else Rules().max_attempts
 
 
-def rules_for(game: Game, heats: int | None) -> Rules:
+def rules_for(game: Game, heats: int | None, *, is_limit_chosen: bool = False) -> Rules:
     """The game's rules for another format. A limit that nobody chose becomes that format's."""
     rules = replace(game.rules, rounds=1) if heats else game.rules
-    is_usual = rules.max_attempts == usual_attempts(game.heats)
+    is_usual = rules.max_attempts == usual_attempts(game.heats) and not is_limit_chosen
     return replace(rules, max_attempts=usual_attempts(heats)) if is_usual else rules
 
 

@@ -16,7 +16,9 @@ class HeatClock:
         # After a restart, all that is known is that the heat has lasted as long as its last crack.
         self._began = now - max((run.ms or 0 for run in heat.runs.values()), default=0) / 1000
         self.ends_at: float | None = None
-        self._added = 0.0
+        self.added = 0.0
+        # The keys of those who were in the heat when it began.
+        self._starters: set[str] = set()
 
     def ms(self, now: float) -> int:
         return round(1000 * (now - self._began))
@@ -25,22 +27,23 @@ class HeatClock:
         """Those who are long gone keep their runs, but are not counted among the people."""
         if self.ends_at is not None:
             return
-        runs = [
-            run
-            for key, run in self._heat.runs.items()
-            if party.members[key].kind != "bot" and (run.end or not is_long_gone(key))
-        ]
+        self._starters = self._starters or set(self._heat.runs)
         # Otherwise a leader could give up at once, to start the countdown on a rival.
         is_early = now - self._began < COUNTDOWN_TIME
-        finished = sum(bool(run.end) and (run.ms is not None or not is_early) for run in runs)
-        if runs and 2 * finished >= len(runs):
-            self.ends_at = now + COUNTDOWN_TIME + self._added
+        finished = {
+            key: bool(run.end) and (run.ms is not None or not is_early)
+            for key, run in self._heat.runs.items()
+            if party.members[key].kind != "bot" and (run.end or not is_long_gone(key))
+        }
+        # Half of the starters must have finished too, or a leader could do it under new names.
+        groups = ([*finished.values()], [finished[key] for key in self._starters & finished.keys()])
+        if finished and all(2 * sum(group) >= len(group) for group in groups):
+            self.ends_at = now + COUNTDOWN_TIME + self.added
 
     def add_time(self, seconds: float) -> None:
         """To the countdown, whether or not it has begun."""
-        if self.ends_at is None:
-            self._added += seconds
-        else:
+        self.added += seconds
+        if self.ends_at is not None:
             self.ends_at += seconds
 
     def stand_still(self, seconds: float) -> None:

@@ -80,6 +80,10 @@ class PartyConfig(Struct, frozen=True):
     played: float = 0.0
     door: actions.Door = "open"
     past: Past = Past()
+    # The seconds that were added to the heat that is under way.
+    added: float = 0.0
+    # Whether the organiser gave the limit of attempts, so that a change of format keeps it.
+    is_limit_chosen: bool = False
 
 
 class SaveLines(Write, frozen=True):
@@ -102,6 +106,7 @@ class BeginParty(Write, frozen=True):
 
 class RememberTime(Write, frozen=True):
     played: float
+    added: float = 0.0
 
 
 class RememberDoor(Write, frozen=True):
@@ -174,6 +179,9 @@ class PartyMachine:
         self._now = self._ticked_at = self._closing_since = 0.0
         self._take_up(party, end_of_log, config.wanted, config.played)
         self._organiser.door = config.door
+        self._added, self._is_limit_chosen = config.added, config.is_limit_chosen
+        if party.open_heat:
+            self._organiser.add_time(config.added)
         self._outbox += self._keepers_for(party.open)
         self._relays = {
             number: Relay(party, party.pairings[number], referee, self._outbox)
@@ -346,11 +354,13 @@ class PartyMachine:
         organiser, game, key = self._organiser, self.party.game, self._config.key
         match action:
             case actions.Format(heats, swiss_rounds):
-                rules = games.rules_for(game, heats)
+                self._is_limit_chosen |= game.rules.max_attempts != games.usual_attempts(game.heats)
+                rules = games.rules_for(game, heats, is_limit_chosen=self._is_limit_chosen)
                 organiser.change_game(games.checked(key, rules, swiss_rounds, heats))
             case actions.ChangeRules(changes):
                 rules = games.changed(game.rules, changes)
                 organiser.change_game(games.checked(key, rules, game.swiss_rounds, game.heats))
+                self._is_limit_chosen |= "max_attempts" in changes
             case actions.AddTime(seconds):
                 organiser.add_time(seconds)
             case actions.EndHeat():
@@ -435,6 +445,9 @@ class PartyMachine:
         is_for_all |= not all(isinstance(fact, _OF_ONE_PAIRING) for fact in organiser.facts)
         moved, self._has_changed = self._pairings_in(organiser.facts), False
         self._save_the_facts()
+        if self._added != organiser.added_time:
+            self._added = organiser.added_time
+            self._writes.append(RememberTime(organiser.times.now, self._added))
         if self.party.phase == "over" and self._lifecycle.allows("finish"):
             self._lifecycle.take("finish")
         if self.stage == "over" and self._after_the_end:
@@ -504,7 +517,7 @@ class PartyMachine:
         times = self._organiser.times
         if times.minutes and times.now >= self._remembered + REMEMBER_EVERY:
             self._remembered = times.now
-            self._writes.append(RememberTime(times.now))
+            self._writes.append(RememberTime(times.now, self._added))
         asleep = self._asleep() if self.party.phase == "playing" else ()
         if asleep != self._announced_asleep:
             self._announced_asleep = asleep
@@ -690,7 +703,7 @@ class PartyMachine:
                 may_show = is_over or (is_due and not place.assignment)
                 if may_show and (is_old or self.view != link.view):
                     link.view, link.shown_at = self.view, self._now
-                    shown = messages.Shown(_shortened(link.view))
+                    shown = messages.Shown(_shortened(link.view, place.member))
                     self._outbox.append(Send(messages.write(shown), number, not is_over))
                 if is_over:
                     self.saw_the_end(link.key)
@@ -737,9 +750,10 @@ class PartyMachine:
         self._has_changed |= announced != self._announced
 
 
-def _shortened(view: views.PartyView) -> views.PartyView:
+def _shortened(view: views.PartyView, member: int) -> views.PartyView:
+    """The best rows, and this member's own."""
     race = view.race and replace(view.race, runners=view.race.runners[:MOST_ROWS])
-    rows, teammates = view.rows[:MOST_ROWS], view.teammates[: MOST_ROWS // 2]
-    return replace(
-        view, rows=rows, teammates=teammates, live=view.live[: MOST_ROWS // 2], race=race
-    )
+    rows = (*view.rows[:MOST_ROWS], *(row for row in view.rows[MOST_ROWS:] if row.member == member))
+    teammates, live = view.teammates[: MOST_ROWS // 2], view.live[: MOST_ROWS // 2]
+    left_out = len(view.rows) - len(rows)
+    return replace(view, rows=rows, left_out=left_out, teammates=teammates, live=live, race=race)

@@ -185,7 +185,11 @@ class Organiser:
         if game != self.party.game:
             self._write(game)
 
-    def add_time(self, seconds: int) -> None:
+    @property
+    def added_time(self) -> float:
+        return self._heat.added if self._heat else 0.0
+
+    def add_time(self, seconds: float) -> None:
         self._running_heat().add_time(seconds)
 
     def end_heat(self) -> None:
@@ -242,6 +246,11 @@ class Organiser:
         absent = party.members.keys() - self.present
         self.missed = {key for key in absent if is_missed(party.members[key])}
         self.is_ending = True
+        # No time runs against a phone that has not shown its match, but it must not dodge it.
+        for umpire in () if party.keeper else map(self._umpire, party.open):
+            keys = umpire.pairing.keys
+            if slept := [side for side in umpire.links.unshown if keys[side] in self.missed]:
+                umpire.rule(against(slept))
         self._stop_all()
 
     def follow(self, number: int, progress: Progress, links: Links) -> None:

@@ -193,6 +193,8 @@ class PartyView(Struct, frozen=True):
     moment: PairingResult | None = None
     awards: tuple[Award, ...] = ()
     last_evening: tuple[PastPlace, ...] = ()
+    # How many rows were left out, so that the view fits in a message to a computer.
+    left_out: Count = 0
 
 
 class Assignment(Struct, frozen=True):

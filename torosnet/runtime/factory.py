@@ -109,6 +109,8 @@ def resume(
             N_("That match is part of a party. Go on with `torosnet party` or `torosnet enter`."),
         )
     options = replace(options, key=options.key or data_dir.key_to_play(stored, stored.side))
+    if kept.against in (None, PHONE) or options.web:
+        options = replace(options, bind=addresses.bind_to_go_on(options.bind, kept.bind))
     if kept.against:
         return local_match.resume(data_dir, options, stored)
     options = replace(options, team_size=kept.team_size)
@@ -145,6 +147,7 @@ def _on_the_network(
     addresses.check_bind(options.bind)
     # Find out now if the database cannot be opened.
     data_dir.matches.recent(1)
+    kept = replace(kept, bind=options.bind)
     if options.team_size > 1:
         team_code = kept.team_code or wordlist.new_code()
         kept = replace(kept, team_size=options.team_size, team_code=team_code)

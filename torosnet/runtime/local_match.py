@@ -112,6 +112,7 @@ def _session(
     rules: Rules,
     stored: MatchSummary | None = None,
 ) -> Session:
+    kept = replace(kept, bind=options.bind or kept.bind)
     assert kept.against
     is_shared, is_a_person = kept.against == PLAYER, kept.against in (PHONE, PLAYER)
     # At one keyboard, either side may be the one that says where the record is.

@@ -22,6 +22,10 @@ from torosnet.store.local_players import LocalPlayers
 LAPSE_EVERY = 1.0
 
 _DENIED = N_("The answer at the computer was no. Choose another name, or ask again.")
+_UNATTENDED = N_(
+    "That name needs a yes at the computer, which is not reading its keyboard. Choose another "
+    "name, or use the browser that has played under this one."
+)
 _BEHIND = N_("Someone else is asking to be {name}. Wait, or choose another name.")
 _CLAIMED = N_(
     "{name} is a player of this computer. If that is you, ask for a yes at the computer. "
@@ -66,6 +70,7 @@ class Newcomers:
         asks_about_all: Callable[[], bool] = bool,
     ) -> None:
         self.questions = NameQuestions(announce)
+        self.can_be_answered = True
         self._players = data_dir.local_players
         self._timer: asyncio.TimerHandle | None = None
         # Says whether every name needs a yes, and not only one that is in use.
@@ -160,6 +165,8 @@ class Newcomers:
         return NameAsked(name, "phone", claims, known.key if claims else None, like)
 
     def _need_a_yes(self, phone: Phone, asked: NameAsked) -> None:
+        if not self.can_be_answered:
+            raise InputError("name_taken", _UNATTENDED)
         standing = self.questions.ask(phone.browser, asked, monotonic(), insists=phone.insists)
         self._keep_lapsing()
         if standing == "denied":
@@ -199,7 +206,7 @@ class PhoneOpponent:
     """The first phone's name chooses the player. After that, only that player has the seat."""
 
     def __init__(self, side: Side, us: Player, newcomers: Newcomers, players: LocalPlayers) -> None:
-        self._side, self._us, self._newcomers, self._players = side, us, newcomers, players
+        self._side, self._us, self.newcomers, self._players = side, us, newcomers, players
         self.is_known = asyncio.Event()
         if not side.config.is_vacant:
             self.is_known.set()
@@ -209,13 +216,13 @@ class PhoneOpponent:
         side = self._side
         seated = [Seated(self._us.key, self._us.name, "connected", is_for_phones=False)]
         if self.is_known.is_set():
-            if side.key.public in self._newcomers.keys_of(phone.browser):
+            if side.key.public in self.newcomers.keys_of(phone.browser):
                 return
             name = names.shown(side.config.name)
             seated.append(
                 Seated(side.key.public, name, "connected" if is_seat_connected else "absent")
             )
-        if not (player := self._newcomers.admit_phone(phone, seated, self._check)):
+        if not (player := self.newcomers.admit_phone(phone, seated, self._check)):
             raise InputError("name_needed", N_("What is your name?"))
         if not self.is_known.is_set():
             side.hand_to(player.name, self._players.key_for(player.key))

@@ -17,7 +17,7 @@ from torosnet.runtime.newcomers import PhoneOpponent
 from torosnet.runtime.options import Options
 from torosnet.runtime.seat import InterfaceSeat, SharedKeyboard
 from torosnet.runtime.writers import MatchWriter
-from torosnet.store.entries_and_secrets import WebState
+from torosnet.store.entries_and_secrets import StoredOptions, WebState
 from torosnet.waiting import Condition, Task
 
 
@@ -128,9 +128,13 @@ class Session:
         return side.config.team_size if isinstance(side, Side) else 1
 
     @property
-    def web_state(self) -> WebState:
+    def stored_options(self) -> StoredOptions:
         writer = self.driver.writer
-        return writer.stored_options.web if isinstance(writer, MatchWriter) else WebState()
+        return writer.stored_options if isinstance(writer, MatchWriter) else StoredOptions()
+
+    @property
+    def web_state(self) -> WebState:
+        return self.stored_options.web
 
     def keep_web_state(self, state: WebState) -> None:
         try:

@@ -95,6 +95,8 @@ class MatchWriter(Writer):
         saved = self._stored.load()
         if newer := records.catch_up(saved.referee, self._data_dir.copies_of(stored)):
             self._stored.save(Save(saved.referee, tuple(newer)))
+        if self.side == stored.side and self.stored_options.bind != stored.stored_options.bind:
+            self._stored.save_options(self.stored_options)
         self.has_saved = True
         return saved
 

@@ -49,6 +49,7 @@ class StoredOptions(Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     team_code: str | None = None
     code: str | None = None
     port: Port | None = None
+    bind: _Text | None = None
     advertise: bool = True
     spectators: bool = True
     forever: bool = False

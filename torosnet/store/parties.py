@@ -88,10 +88,13 @@ class PartyMemory(Struct, frozen=True, omit_defaults=True):
     # Where the data folder was, so that a copy of it can tell that it is one.
     home: str | None = None
     code: str | None = None
+    bind: str | None = None
     wanted: int | None = None
     # The limit of --minutes, and the seconds of it that have been played.
     minutes: int | None = None
     played: float = 0.0
+    # The seconds that the organiser has added to the heat that is under way.
+    added: float = 0.0
     bots: dict[str, AddedBot] = {}
 
 

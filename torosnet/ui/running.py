@@ -19,7 +19,8 @@ def started(session: Session, options: Options) -> AbstractAsyncContextManager[I
         return session.running()
     from torosnet.ui.web.match_pages import MatchPages
 
-    return session.running(MatchPages(session, options.bind, options.web, opponent).run)
+    bind = options.bind or session.stored_options.bind
+    return session.running(MatchPages(session, bind, options.web, opponent).run)
 
 
 def exit_status(session: Session, *, was_interrupted: bool) -> int:

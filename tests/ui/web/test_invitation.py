@@ -5,15 +5,18 @@ import io
 import re
 import subprocess
 import sys
+from contextlib import closing
 from subprocess import DEVNULL, PIPE
 
 import pytest
 import zxingcpp
 from PIL import Image, ImageDraw
 
+from tests.support.parties import ScriptedPhone
 from tests.support.peers import LOOPBACK, TOROSNET
 from tests.ui.web.phone import join_by_phone
 from torosnet.events import WebOpen
+from torosnet.store.data_dir import DataDir
 from torosnet.ui import output
 from torosnet.ui.web import invitation
 from torosnet.ui.web.server import TOKEN_ALPHABET, TOKEN_LENGTH
@@ -67,6 +70,26 @@ def test_the_code_that_a_command_prints_holds_its_address(monkeypatch):
             computer.kill()
     assert scanned(rest, DARK) == [url]
     assert "Only this computer can open it." in rest
+
+
+async def refusal_of(url, name):
+    async with ScriptedPhone(url, name) as phone:
+        return await phone.refusal(), phone.state["message"]
+
+
+def test_a_phone_is_not_left_waiting_for_a_yes_that_nobody_can_type(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
+    with closing(DataDir()) as data_dir:
+        data_dir.local_players.named("Eva")
+    command = [*TOROSNET, "play", "--against", "phone", "--web", "--name", "Ana", *LOOPBACK]
+    with subprocess.Popen(command, stdin=DEVNULL, stdout=PIPE, encoding="utf-8") as computer:
+        try:
+            urls = (line.strip() for line in computer.stdout if "http://" in line)
+            _ours, theirs = next(urls), next(urls)
+            code, said = asyncio.run(refusal_of(theirs, "Eva"))
+        finally:
+            computer.kill()
+    assert code == "name_taken" and "not reading its keyboard" in said
 
 
 @pytest.mark.parametrize("theme", [DARK, LIGHT])

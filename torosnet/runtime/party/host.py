@@ -95,8 +95,10 @@ class PartyHost:
             held.enter_context(parties.held())
             # Find out now if the database cannot be opened.
             data_dir.matches.recent(1)
-            last_port = (parties.recall() or PartyMemory()).port
-            listener = held.enter_context(game_server.listen(bind, port, last_port))
+            last = parties.recall() or PartyMemory()
+            if last.folder and not settings.is_new:
+                bind = addresses.bind_to_go_on(bind, last.bind)
+            listener = held.enter_context(game_server.listen(bind, port, last.port))
             opened = opening.open_party(data_dir, settings)
             self._held = held.pop_all()
         self.data_dir, self.bind, self._opened, self._stays = data_dir, bind, opened, stays
@@ -104,6 +106,7 @@ class PartyHost:
         config = PartyConfig(
             *(key, memory.wanted, memory.last_champions, clock.utc_time),
             *(memory.minutes, memory.played, memory.door, parties.past()),
+            *(memory.added, settings.is_limit_chosen),
         )
         self._machine = PartyMachine(config, opened.party, opened.end_of_log, opened.records)
         self.writer: PartyWriter = opened.writer
@@ -378,7 +381,7 @@ class PartyHost:
 
     def _invite(self, ours: tuple[str, ...]) -> None:
         """This is called again if the computer moves to another address."""
-        self.writer.remember(port=self._server.port)
+        self.writer.remember(port=self._server.port, bind=self.bind)
         invitation = events.PartyOpen(
             url="",
             tv_url="",

@@ -49,6 +49,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     name: str
     rules: Rules = Rules()
+    is_limit_chosen: bool = False
     clock: int | None = None
     swiss_rounds: int | None = None
     heats: int | None = None
@@ -86,8 +87,8 @@ class PartyWriter(Writer):
                 folder = self._parties.free_folder(self.memory.record, party.opened.time[:10])
                 self._parties.add(party.id, folder, first_line)
                 self.go_on_with(party, folder, wanted=wanted, played=0.0)
-            case RememberTime(played):
-                self.remember(played=played)
+            case RememberTime(played, added):
+                self.remember(played=played, added=added)
             case RememberDoor(door):
                 self.remember(door=door)
             case CloseParty(champions, past):

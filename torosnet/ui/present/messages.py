@@ -189,7 +189,7 @@ def how_to_play() -> list[str]:
         ),
         _(
             "The program gives the answers. At the end both secrets are revealed and every "
-            "answer is checked, so a lie is always caught."
+            "answer is checked, so nobody can win by lying."
         ),
     ]
 

@@ -107,7 +107,7 @@ def _addresses(event: WebOpen | PartyOpen) -> Iterator[str]:
         yield _("If that does not open, try:")
         yield from event.others
     if ip_address(urlsplit(event.url).hostname or "").is_loopback:
-        yield _("Only this computer can open it. Connect to a network, and leave --bind out.")
+        yield _("Only this computer can open it. Connect to a network, and give --bind 0.0.0.0.")
 
 
 def _drawn(code: list[str]) -> list[str]:
