@@ -67,18 +67,14 @@ def test_no_time_runs_against_a_phone_until_it_has_shown_the_match(swiss_rounds)
     assert rows(organiser)[sleeper][2] == 1
 
 
-@pytest.mark.parametrize("swiss_rounds", [None, 1])
-@pytest.mark.parametrize(("called_for", "losses"), [(50, 0), (70, 1)])
-def test_a_match_that_was_never_shown_is_not_dodged_until_the_end(swiss_rounds, called_for, losses):
-    organiser = under_way("ab", swiss_rounds)
-    sleeper, rival = (organiser.party.open[1].keys[side] for side in ("host", "guest"))
-    organiser.present.remove(sleeper)
+def test_ending_the_party_does_not_lose_a_match_that_was_never_shown():
+    organiser = under_way("ab")
+    organiser.present.remove(organiser.party.open[1].keys["host"])
     organiser.follow(1, Progress(), Links((), unshown=("host",)))
-    wait(organiser, called_for)
+    wait(organiser, HOUR)
     organiser.end()
     wait(organiser, RULING_TIME * 2)
-    assert organiser.party.phase == "over"
-    assert rows(organiser) == {sleeper: (0, 0, losses), rival: (2 * losses, losses, 0)}
+    assert (organiser.party.phase, set(rows(organiser).values())) == ("over", {(0, 0, 0)})
 
 
 def test_breaking_the_link_does_not_start_a_stall_again():

@@ -246,11 +246,6 @@ class Organiser:
         absent = party.members.keys() - self.present
         self.missed = {key for key in absent if is_missed(party.members[key])}
         self.is_ending = True
-        # No time runs against a phone that has not shown its match, but it must not dodge it.
-        for umpire in () if party.keeper else map(self._umpire, party.open):
-            keys = umpire.pairing.keys
-            if slept := [side for side in umpire.links.unshown if keys[side] in self.missed]:
-                umpire.rule(against(slept))
         self._stop_all()
 
     def follow(self, number: int, progress: Progress, links: Links) -> None:

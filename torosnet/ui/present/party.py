@@ -227,7 +227,7 @@ def standing(member: int, view: PartyView) -> str:
     row = next((row for row in view.rows if row.member == member and row.rank), None)
     if not row or (view.phase == "over" and view.moment):
         return ""
-    said = {"rank": row.rank, "count": len(view.rows), "score": podium.score(row)}
+    said = {"rank": row.rank, "count": len(view.rows) + view.left_out, "score": podium.score(row)}
     if view.team_size:
         return _("Your team is in place {rank} of {count}, with {score}.", **said)
     return _("You are in place {rank} of {count}, with {score}.", **said)
