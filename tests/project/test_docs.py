@@ -66,6 +66,15 @@ def test_every_link_leads_somewhere(page):
         assert not anchor or anchor in anchors(target), anchor
 
 
+def test_the_page_for_players_has_the_same_parts_in_both_languages():
+    def parts(name):
+        text = PAGES[ROOT / "docs" / name]
+        return re.findall(r"^(?:#+|\||\d\.|!)|torosnet [^`\n]+", text, re.MULTILINE)
+
+    assert "torosnet practice" in parts("playing.md")
+    assert parts("guia.md") == parts("playing.md")
+
+
 @pytest.mark.parametrize(
     ("command", "shown"), TRANSCRIPTS, ids=[command for command, _ in TRANSCRIPTS]
 )
