@@ -104,7 +104,7 @@ def family(browser, peers):
         remote.tap("Alguien pide entrar…")
         if name == "Teo":
             evening.look("Marta", "Teo")
-        remote.tap(f"Sí a {name}")
+        remote.tap(f"{name}: sí")
         evening.phones[name].sees("Ya estás dentro", "#party")
     remote.tap("Dirigir la velada…", "Formato y reglas…", "Reglas: Mastermind")
     remote.tap("Dirigir la velada…", "Jugadores…", "Teo", "Dar ventaja…", "1 intento")

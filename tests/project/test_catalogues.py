@@ -87,4 +87,4 @@ def test_the_spanish_avoids_word_for_word_translations(domain):
 def test_spanish_joins_names_as_it_is_spoken():
     with i18n.speaking("es"):
         said = [i18n._("{one} and {other} drew.", one="Eva", other=n) for n in ("Íñigo", "Iago")]
-    assert said == ["Eva e Íñigo empataron.", "Eva y Iago empataron."]
+    assert said == ["Eva e Íñigo han empatado.", "Eva y Iago han empatado."]

@@ -59,3 +59,27 @@ def test_a_fact_goes_into_the_notes_without_rubbing_out_what_is_there():
     wanted = [Note(4, n, "maybe") for n in (2, 3, 4)] + [Note(5, n, "no") for n in (1, 2, 3, 4)]
     assert notes_for(hint, own, rules) == wanted
     assert notes_for(hint, own + wanted, rules) == []
+
+
+def steps_of(rules, puzzles):
+    chance = random.Random(2)
+    for _ in range(puzzles):
+        for _board, hint in hinted(rules, rules.draw(chance), opening=[rules.draw(chance)]):
+            if hint.deduction:
+                yield hint
+
+
+def test_which_is_the_toro_gives_one_reason_for_each_digit_that_is_none():
+    hints = [hint for hint in steps_of(Rules(), 20) if hint.deduction.technique == "bulls_left"]
+    assert hints
+    for hint in hints:
+        refused = re.findall(r"Not the (\d),", hint_words.text(hint, Rules()))
+        assert refused == [d for d in hint.clues[0].guess if d not in hint.deduction.groups[0]]
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(digits=5), Rules(repeats=True)])
+def test_no_list_of_digits_is_empty_or_reads_as_a_range_in_spanish(rules):
+    for hint in steps_of(rules, 8):
+        with i18n.speaking("es"):
+            said = hint_words.line(hint, rules)
+        assert not re.search(r"[Ee]ntre el|\bde el\b| [ ,.:]", said), said

@@ -9,7 +9,7 @@ from torosnet.core.techniques import Deduction, Technique
 from torosnet.errors import N_
 from torosnet.events import Hint
 from torosnet.ui.present import fact_words, pegs
-from torosnet.ui.present.fact_words import amount, named, statement
+from torosnet.ui.present.fact_words import amount, named, place, statement
 from torosnet.ui.present.i18n import _, ngettext
 
 NAMES: dict[Technique, str] = {
@@ -31,7 +31,7 @@ NAMES: dict[Technique, str] = {
     "outside": N_("The missing ones"),
     "cows_found": N_("The vacas are found"),
     "two_places": N_("Not in two places"),
-    "inside": N_("Adding some"),
+    "inside": N_("Part by part"),
     "one_more": N_("The difference"),
     "more_bulls": N_("More toros"),
     "same_bulls": N_("The same toros"),
@@ -79,7 +79,12 @@ def _argument(step: Deduction, clues: Sequence[Attempt], rules: Rules) -> Iterat
     if step.implied:
         known.append(_("That means that {facts}.", facts=statement(step.implied, rules)))
     if step.technique == "outside":
-        yield from (*_missing(step, len(clues), rules), *known)
+        yield from (*_missing(step, len(clues), rules), *known, *_missing_found(step, rules))
+    elif step.technique == "more_bulls" and len(clues) == 2:
+        yield from _more_bulls(step, clues, known, rules)
+    elif step.technique == "bulls_left" and clues and not rules.repeats:
+        # Where digits may repeat, "the 1" would not say which 1 is no bull.
+        yield from (*_no_bulls(step, clues[0].guess, rules), _because(step, clues, rules))
     else:
         yield from (*known, *filter(None, [_because(step, clues, rules)]))
     yield _("So {facts}.", facts=statement(step.facts, rules))
@@ -155,30 +160,40 @@ def _because(step: Deduction, clues: Sequence[Attempt], rules: Rules) -> str:
                 many=many,
             )
         case "rest_in":
-            return ngettext(
-                "That leaves only {digits}.",
-                "That leaves just {many}: {digits}.",
-                count,
-                digits=these,
-                many=many,
-            )
+            return _all_that_is_left(first, count, rules)
         case "set_aside":
-            return _("Take those away, and count what is left.")
+            return _setting_aside(step, rules)
         case "one_changed":
             return _change(first, second, clues, rules)
         case "inside":
             slots = {"some": these, "added": those, "many": many, "more": amount(larger)}
             if count == larger:
-                return _("Among {some} there are {many}. Add {added}, and still {many}.", **slots)
-            return _("Among {some} there are {many}. Add {added}, and there are {more}.", **slots)
-        case "one_more":
+                return _(
+                    "With just {some}, the count is already {many}. That leaves nothing for the "
+                    "rest: {added}.",
+                    **slots,
+                )
             return _(
-                "Both have {common}, which can give {many} at most. To reach {more}, all that is "
-                "left is {digits}.",
+                "With just {some}, the count is {many}. To reach {more}, it needs {extra} of the "
+                "rest: {added}.",
+                extra=amount(larger - count),
+                **slots,
+            )
+        case "one_more":
+            counted = {f.count: named(f.guess, rules) for f in step.given if f.guess}
+            counted |= {c.bulls + c.cows: pegs.written(c.guess, rules) for c in clues}
+            return ngettext(
+                "Look at {common}: one at most is there, because with {fewer} the count is only "
+                "one. With {greater} it must reach {more}, and that takes {digits}.",
+                "Look at {common}: {many} at most are there, because with {fewer} the count is "
+                "only {many}. With {greater} it must reach {more}, and that takes {digits}.",
+                count,
                 common=these,
                 digits=those,
                 many=many,
                 more=amount(larger),
+                fewer=counted.get(count, ""),
+                greater=counted.get(larger, ""),
             )
         case _:
             return _because_of_places(step.technique, first, second, count, rules)
@@ -187,7 +202,7 @@ def _because(step: Deduction, clues: Sequence[Attempt], rules: Rules) -> str:
 def _because_of_places(
     technique: Technique, first: str, second: str, count: int, rules: Rules
 ) -> str:
-    these, those, many = named(first, rules), named(second, rules), amount(count)
+    these, many = named(first, rules), amount(count)
     match technique:
         case "last_place":
             return ngettext(
@@ -229,16 +244,6 @@ def _because_of_places(
                 len(first),
                 digits=these,
             )
-        case "more_bulls":
-            return ngettext(
-                "Both have {alike} in the same place, so the extra toro is in what changed. "
-                "There, it can only be {digits}.",
-                "Both have {alike} in the same place, so the extra toros are in what changed. "
-                "There, they can only be {digits}.",
-                len(second),
-                alike=these,
-                digits=those,
-            )
         case "same_bulls":
             return ngettext(
                 "Then in {guess} only {alike} can be a toro, and the other attempt has it in the "
@@ -252,6 +257,69 @@ def _because_of_places(
         case _:
             # The reading of the answer has said it all.
             return ""
+
+
+def _no_bulls(step: Deduction, guess: str, rules: Rules) -> Iterator[str]:
+    """Why each digit that is no bull is none, one digit at a time."""
+    placed = {fact.digit or "": fact.place for fact in step.given if fact.kind == "placed"}
+    owners = {number: digit for digit, number in placed.items()}
+    for number, digit in enumerate(guess, 1):
+        name = named(digit, rules)
+        if Fact("absent", digit) in step.given:
+            yield _("Not {digit}, which is not there.", digit=name)
+        elif Fact("not_placed", digit, number) in step.given:
+            yield _("Not {digit}, which does not go {place}.", digit=name, place=place(number))
+        elif placed.get(digit, number) != number:
+            yield _("Not {digit}, which goes {place}.", digit=name, place=place(placed[digit]))
+        elif owners.get(number, digit) != digit:
+            owner = named(owners[number], rules)
+            yield _("Not {digit}, because {other} goes in that place.", digit=name, other=owner)
+
+
+def _more_bulls(
+    step: Deduction, clues: Sequence[Attempt], known: Sequence[str], rules: Rules
+) -> Iterator[str]:
+    alike, left, *_rest = (*step.groups, "", "")
+    worse, better = (clue.guess for clue in sorted(clues, key=lambda clue: clue.bulls))
+    changed = [digit for digit, other in zip(better, worse, strict=False) if digit != other]
+    yield ngettext(
+        "Both have {alike} in the same place, and that gives both the same toros. The extra toro "
+        "must be in the rest of {guess}: {digits}.",
+        "Both have {alike} in the same place, and that gives both the same toros. The extra toros "
+        "must be in the rest of {guess}: {digits}.",
+        len(left),
+        alike=named(alike, rules),
+        guess=pegs.written(better, rules),
+        digits=named(changed, rules),
+    )
+    yield from known
+    if len(left) < len(changed):
+        yield _all_that_is_left(left, len(left), rules)
+
+
+def _all_that_is_left(digits: str, count: int, rules: Rules) -> str:
+    return ngettext(
+        "That leaves only {digits}.",
+        "That leaves just {many}: {digits}.",
+        count,
+        digits=named(digits, rules),
+        many=amount(count),
+    )
+
+
+def _setting_aside(step: Deduction, rules: Rules) -> str:
+    count = sum(fact.count or 0 for fact in step.facts)
+    return ngettext(
+        "Not counting {digits}, one is missing.",
+        "Not counting {digits}, {many} are missing.",
+        count,
+        digits=named(_known_to_be_there(step), rules),
+        many=amount(count),
+    )
+
+
+def _known_to_be_there(step: Deduction) -> list[str]:
+    return sorted({fact.digit or "" for fact in step.given if fact.kind in ("present", "placed")})
 
 
 def _change(better: str, worse: str, clues: Sequence[Attempt], rules: Rules) -> str:
@@ -284,6 +352,27 @@ def _missing(step: Deduction, attempts: int, rules: Rules) -> Iterator[str]:
         )
     else:
         yield _("None is missing, so anything that was not played there is out.")
+
+
+def _missing_found(step: Deduction, rules: Rules) -> Iterator[str]:
+    """What the known digits say of those that are missing."""
+    rest, *_others = (*step.groups, "")
+    found, kinds = _known_to_be_there(step), {fact.kind for fact in step.facts}
+    if not rest:
+        return
+    if "absent" in kinds:
+        yield ngettext(
+            "Then the missing one is {digits}, and there is no room for the others.",
+            "Then the missing ones are {digits}, and there is no room for the others.",
+            len(found),
+            digits=named(found, rules),
+        )
+    elif "present" in kinds:
+        left = "".join(digit for digit in rest if Fact("absent", digit) not in step.given)
+        if left != rest:
+            yield _all_that_is_left(left, len(left), rules)
+    elif found:
+        yield _setting_aside(step, rules)
 
 
 def _suggestion(guess: str, purpose: Purpose, rules: Rules) -> Iterator[str]:
