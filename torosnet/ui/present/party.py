@@ -375,7 +375,7 @@ def directions(event: events.PartyOpen) -> Iterator[str]:
     """How to reach the party without scanning its code."""
     page = urlsplit(event.url).netloc
     yield _("No camera? Open {address}, and type the PIN: {pin}", address=page, pin=event.pin)
-    yield _("For a television, open {address}, with the same PIN.", address=f"{page}/tv")
+    yield _("For a television, open {address}, with the same PIN.", address=page + "/tv")
     address = worth_typing(event.addresses, event.port)[0]
     yield _("A computer comes in with: torosnet enter {address}", address=address)
     if event.code:
