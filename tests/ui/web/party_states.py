@@ -129,6 +129,7 @@ def views_of(names, rules):
         "teams-playing": with_teams_playing(playing),
         "moment": replace(playing, moment=playing.results[0]),
         "race": race(playing),
+        "first-heat": replace(race(playing), rows=gathering(playing).rows),
         "revealing": replace(over(playing), moment=playing.results[0]),
         "podium": over(playing),
         "podium-tie-break": parted_by_a_tie_break(over(playing)),

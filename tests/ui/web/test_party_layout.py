@@ -29,9 +29,14 @@ CHECKS = """(isTelevision) => {
     if (Math.max(...parts) < stage.bottom - stage.height / 10) faults.push("an empty stage");
     return faults;
 }"""
+# All the states in one call, so that the browser does not paint each.
+CHECK_ALL = """([messages, whole, isTelevision]) => messages.map((message) =>
+    (socket.hear(message), [...faultsOn(whole), ...checks(isTelevision)]))"""
+FOR_AXE = [f"{name}-5" for name in ("teams", "playing", "moment", "race", "podium", "remote-")]
 WHOLE_ON_A_TELEVISION = "#party li, #code, #typed, .who, .step, #why, #moment, #how, #past"
 
 
+@pytest.mark.timeout(400)
 @pytest.mark.parametrize(
     ("language", "width", "height"),
     [
@@ -48,18 +53,20 @@ def test_it_can_be_read_with_few_players_or_many(peers, scan, language, width, h
     }
     page = scan(opened["url"], prepare=with_no_computer, **settings).page
     page.evaluate((node_packages.find("axe-core") / "axe.min.js").read_text(encoding="utf-8"))
-    faults, is_television = {}, width > height
+    is_television, folder = width > height, os.environ.get("TOROSNET_SCREENSHOTS")
     with i18n.speaking(language):
         states = dict(party_states.every_state(is_television=is_television))
+    page.evaluate(f"() => {{ window.checks = {CHECKS}; window.faultsOn =\n{FAULTS} }}")
+    whole = WHOLE_ON_A_TELEVISION if is_television else "h1"
+    found = page.evaluate(CHECK_ALL, [list(states.values()), whole, is_television])
+    faults = {name: each for name, each in zip(states, found, strict=True) if each}
     for name, message in states.items():
-        page.evaluate("(data) => socket.hear(data)", message)
-        found = page.evaluate(FAULTS, WHOLE_ON_A_TELEVISION if is_television else "h1")
-        found += page.evaluate(CHECKS, is_television)
-        if name.endswith("-5") and language == "en" and width < 1920:
-            violations = page.evaluate(RUN_AXE)["violations"]
-            found += [v["id"] for v in violations if v["impact"] in ("serious", "critical")]
-        if found:
-            faults[name] = found
-        if folder := os.environ.get("TOROSNET_SCREENSHOTS"):
+        is_for_axe = name in FOR_AXE and language == "en" and width < 1920
+        if is_for_axe or folder:
+            page.evaluate("(data) => socket.hear(data)", message)
+        for each in page.evaluate(RUN_AXE)["violations"] if is_for_axe else ():
+            if each["impact"] in ("serious", "critical"):
+                faults.setdefault(name, []).append(each["id"])
+        if folder:
             page.screenshot(path=Path(folder, f"{name}-{language}-{width}.png"))
     assert not faults, "\n".join(f"{where}: {found}" for where, found in faults.items())

@@ -15,6 +15,7 @@ function drawParty(state) {
   Object.assign($("party").dataset, {
     phase: party.phase,
     ranked: party.table.some(({ rank }) => rank),
+    race: Boolean(party.street),
     device: isPhone ? "phone" : "television",
   });
   drawPartyTop(state);
