@@ -22,7 +22,7 @@ def test_answers_are_read_as_written_and_corrected_and_a_slip_is_shown(peers):
     done = peers.run("ana", "paper", "--lang", "es", input=typed)
     assert "¿cuenta toros o vacas?" in done.stdout
     assert re.search(r"intento 1: \d{4}  1T1V.*intento 1: \d{4}  0T0V", done.stdout, re.DOTALL)
-    assert re.search(r"En el intento \d, \d{4} es \dT\dV, no 0T0V", done.stdout)
+    assert re.search(r"En el intento \d, \d{4} da \dT\dV, no 0T0V", done.stdout)
     assert done.returncode == 0
 
 

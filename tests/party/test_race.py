@@ -11,7 +11,7 @@ from torosnet.core.rules import SIDES, Attempt, Rules
 from torosnet.core.verdict import Hand, Player, Round, Verdict
 from torosnet.engine.effects import Hangup, Send
 from torosnet.errors import TorosnetError
-from torosnet.party import actions, events, log, messages
+from torosnet.party import actions, events, log, messages, views
 from torosnet.party.entrant import EntrantMachine
 from torosnet.party.heats import COUNTDOWN_TIME
 from torosnet.party.machine import PartyConfig, PartyMachine, RememberTime
@@ -470,3 +470,12 @@ def test_a_few_races_keep_every_promise():
 def test_no_stop_pays_no_crack_is_lost_and_every_lie_is_proved():
     counts = sum(map(run_race, range(12, 50)), Counter())
     assert min(counts[kind] for kind in (*FAULTS, "rulings")) > 0
+
+
+def test_a_heat_that_nobody_cracked_is_in_the_table_that_people_see():
+    organiser = race("ab")
+    organiser.end()
+    for _ in range(3):
+        organiser.advance(RULING_TIME)
+    view = views.view_of(organiser.party, organiser.party.standings(), (), {"a": 0, "b": 1})
+    assert [(row.rank, row.heats) for row in view.rows] == [(1, (NOT_CRACKED,))] * 2

@@ -413,7 +413,7 @@ def halves(party: Party, pairing: Pairing, referee: Referee) -> tuple[Half, Half
 
 
 def has_results(table: list[Standing]) -> bool:
-    return any(row.points or row.mean_attempts for row in table)
+    return any(row.points or row.mean_attempts or row.heats for row in table)
 
 
 def _rows(

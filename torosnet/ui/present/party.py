@@ -182,7 +182,7 @@ def overview(view: PartyView) -> Overview:
         to_go=_to_go(view),
         headings=(
             _("Team") if view.team_size else _("Player"),
-            *((_("Attempts"), _("Heats")) if view.race else (_("Points"), _("W-D-L"))),
+            *((_("Attempts"), _("By heat")) if view.race else (_("Points"), _("W-D-L"))),
         ),
         remark=_remark(view),
         clock=_clock(view),
@@ -472,6 +472,8 @@ def _remark(view: PartyView) -> str:
 def _clock(view: PartyView) -> str:
     if view.phase == "over" or (view.seconds_left is None and view.minutes_left is None):
         return ""
+    if view.phase == "gathering":
+        return _("at most {count} min", count=view.minutes_left)
     if view.seconds_left is not None:
         return _("{time} left", time=messages.minutes_and_seconds(view.seconds_left))
     return _("{count} min left", count=view.minutes_left)
@@ -511,7 +513,7 @@ def _own_status_in_a_race(place: Place, heat: int, heats: int) -> str:
     if place.assignment:
         return _("On your marks…")
     if not heat:
-        return _("You are in. The race will start by itself.")
+        return _("You are in. Your run will open when the race starts.")
     if heat == heats:
         return _("That was the last heat. The podium comes when it ends.")
     return _("Any further heat will start by itself.")

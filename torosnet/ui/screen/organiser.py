@@ -106,7 +106,8 @@ class OrganiserScreen(PartyScreen):
         lines = [*lines[: None if is_gathering else 2], *warning, text(self._latest)]
         if about_names := self._lines_about_names():
             lines = about_names if self._asked else [*lines[:-1], *about_names]
-        self.news.set_class(self._asked is not None, "asking").write(stacked(lines))
+        must_be_whole = self._asked is not None or shown.phase == "over"
+        self.news.set_class(must_be_whole, "wrapped").write(stacked(lines))
         self.query_one(KeyBar).show(self._keys() | {"question_mark": _("more")})
 
     def action_start_or_pause(self) -> None:

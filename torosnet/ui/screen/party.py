@@ -67,7 +67,7 @@ class PartyScreen(Screen[None]):
 
     def draw_overview(self, shown: Overview) -> None:
         title = Content.assemble(text(shown.title, "bold"), "  ", text(shown.rules, FAINT))
-        status = " ".join(
+        status = "  ".join(
             filter(
                 None,
                 [

@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, VerticalScroll
 
-from torosnet import events
 from torosnet.errors import TorosnetError
 from torosnet.store import files
 from torosnet.ui.present import messages
@@ -46,7 +45,8 @@ class ProofDialog(Dialog[None]):
             saved = await asyncio.to_thread(self._save)
         except TorosnetError as error:
             saved = messages.error(error)
-        server = WebServer(self._bind, None, {}, self._hear)
+        # Nobody is playing on this server, so no warning of its own may cover the code.
+        server = WebServer(self._bind, None, {}, lambda event: None)
         async with server.serving(is_named=False):
             url = server.url_of_proof(self._source)
             self._code.write(stacked(map(text, invitation.qr(url))))
@@ -54,10 +54,6 @@ class ProofDialog(Dialog[None]):
             self._about.write(text(about))
             self._below.write(stacked([text(url), text(saved)]))
             await asyncio.Event().wait()
-
-    def _hear(self, event: events.Error | events.MaySleep) -> None:
-        if isinstance(event, events.MaySleep):
-            self.app.notify(messages.may_sleep(), severity="warning")
 
     def _save(self) -> str:
         path = Path(f"{self._source.removesuffix('.jsonl')}.html")

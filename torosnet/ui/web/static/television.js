@@ -13,7 +13,7 @@ let televisionRows = MOST_LEADERS;
 
 function drawTelevision({ party, invitation, typed, door }, before) {
   drawCode($("code"), invitation);
-  write($("scan"), party.podium ? _("Scan this to check the evening.") : door || _("Scan this with your phone to play."));
+  write($("scan"), !typed.length ? _("Scan this to check the evening.") : door || _("Scan this with your phone to play."));
   fillWithText($("typed"), "p", typed);
   fitTelevision();
   if (before) play(tuneFor(before, party));
