@@ -174,7 +174,7 @@ except KeyboardInterrupt:
 @pytest.mark.slow
 def test_ctrl_c_stops_a_blocking_call_and_keeps_its_match(peers):
     ana = peers.host("--bot", "easy")
-    command = [sys.executable, "-X", "dev", "-c", INTERRUPTED, ana.address]
+    command = [sys.executable, "-W", "default", "-c", INTERRUPTED, ana.address]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as eva:

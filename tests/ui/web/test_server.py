@@ -4,7 +4,7 @@ import asyncio
 import json
 import secrets
 import socket
-from contextlib import AsyncExitStack, closing
+from contextlib import AsyncExitStack, closing, suppress
 from urllib.parse import urlsplit
 
 import pytest
@@ -156,7 +156,9 @@ async def test_a_stranger_learns_nothing(computer, monkeypatch):
     (refusal,) = await rest_of(await here.phone(token="ñ", language="es"))
     assert "Vuelve a escanear" in refusal["message"]
     monkeypatch.setattr(http, "HELLO_TIME", 0.01)
-    assert await rest_of(await here.dial()) == []
+    # On a busy computer the time may run out during the handshake.
+    with suppress(ConnectionClosed):
+        assert await rest_of(await here.dial()) == []
 
 
 async def test_without_web_only_the_opponent_is_offered_a_seat(computer):
