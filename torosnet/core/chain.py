@@ -52,6 +52,7 @@ class Chain:
         self.players: dict[SideName, Player] = {}
         # The sides that say that a bot makes their moves.
         self.bots: set[SideName] = set()
+        self.offer: Offer | None = None
         self.rules: Rules | None = None
         self.match: str | None = None
         self.closes: list[Node] = []
@@ -91,11 +92,6 @@ class Chain:
             self._apply(node, parent)
         self._attach(node)
         return True
-
-    @property
-    def offer(self) -> Offer | None:
-        first = next((node.entry.body for node in self.nodes.values()), None)
-        return first if isinstance(first, Offer) else None
 
     @property
     def strays(self) -> int:
@@ -159,6 +155,8 @@ class Chain:
         _check_signature(entry, key)
         self._keys[side] = key
         self.players[side] = Player(body.name, body.key, body.team)
+        if isinstance(body, Offer):
+            self.offer = body
         if body.is_bot:
             self.bots.add(side)
         self.rules, self.match = node.position.rules, node.position.match or None

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
 from msgspec.structs import replace
@@ -21,11 +22,7 @@ class Referee(Chain):
     Every method but `verdict` needs the offer to have been added.
     """
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._proofs: tuple[int, list[Finding]] = (0, [])
-
-    @property
+    @cached_property
     def position(self) -> Position:
         return self.tip.position
 
@@ -48,8 +45,7 @@ class Referee(Chain):
 
         The guest of a one-way match has nothing to reveal, and ends when the host has.
         """
-        keeper = side if side in self.position.rules.keepers else OTHER[side]
-        return self.has_closed(side) or self._made_last_reveal(keeper)
+        return side in self._ended
 
     def has_revealed(self, side: SideName) -> bool:
         """Whether the side has revealed every secret that it committed to."""
@@ -58,9 +54,7 @@ class Referee(Chain):
 
     def proofs(self) -> list[Finding]:
         """Every proof of cheating, the earliest first."""
-        if self._proofs[0] != len(self.nodes):
-            self._proofs = (len(self.nodes), self._find_proofs())
-        return self._proofs[1]
+        return self._proofs
 
     def winner_if_fair(self) -> SideName | None:
         """The side that has won, or that will have won once it reveals a secret that fits."""
@@ -107,11 +101,25 @@ class Referee(Chain):
             own_names={side: body.own_name for side, body in bodies.items() if body.own_name},
         )
 
+    def _attach(self, node: Node) -> None:
+        """What is asked for many times at each move is worked out once for each entry."""
+        super()._attach(node)
+        for name in ("position", "_ended", "_proofs"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def _ended(self) -> set[SideName]:
+        ended = {node.side for node in self.closes}
+        for keeper in filter(self._made_last_reveal, keepers := self.position.rules.keepers):
+            ended.update((keeper,) if OTHER[keeper] in keepers else SIDES)
+        return ended
+
     def _introductions(self) -> dict[SideName, Introduction]:
         bodies = {node.side: node.entry.body for node in islice(self.nodes.values(), len(SIDES))}
         return {side: body for side, body in bodies.items() if isinstance(body, Introduction)}
 
-    def _find_proofs(self) -> list[Finding]:
+    @cached_property
+    def _proofs(self) -> list[Finding]:
         false_answers = [*self.position.past_lies, *self._lies_in_this_round()]
         if not false_answers and not self.fouls:
             return []

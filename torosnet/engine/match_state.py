@@ -164,7 +164,9 @@ class MatchState:
 
     def seconds_left(self, now: float) -> int | None:
         """The seconds left for the move that is due from either side, or None if it is untimed."""
-        move_time = self._config.move_time if self._time_limit() else None
+        move_time = (
+            self._config.move_time if self._config.move_time and self._time_limit() else None
+        )
         limit = _shortest(move_time, self.clock)
         is_timed = limit and self._is_clock_running and self._needs_a_person
         ends = (limit and is_timed and self._timer.deadline(limit), self.is_live and self.ends_at)

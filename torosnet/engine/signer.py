@@ -1,6 +1,5 @@
 """One side's copy of a match: the entries and secrets that it holds, and the entries it signs."""
 
-from contextlib import suppress
 from typing import Any, Literal
 
 from torosnet.core import crypto, entries
@@ -26,7 +25,7 @@ class Signer:
         self.unsent: list[Entry] = []
         self._key = key
         self._openings = dict(saved.openings)
-        self._checked_in: object = None
+        self._checked: object = None
         self._unsaved: list[Entry] = []
         self._unsaved_openings: dict[str, Opening] = {}
 
@@ -43,14 +42,17 @@ class Signer:
         lost or damaged.
         """
         position = self.referee.position
-        if opening := self._openings.get(position.round.hand(self.side).commitment or ""):
+        hand = position.round.hand(self.side)
+        if hand.secret or not (opening := self._openings.get(hand.commitment or "")):
+            return None
+        if self._checked != (checked := (position.round.round, hand.commitment)):
             # Answers from a damaged secret would be signed proof that we cheated.
-            with suppress(Foul):
-                if self._checked_in is not position:
-                    position.check_opening(self.side, opening)
-                    self._checked_in = position
-                return opening
-        return None
+            try:
+                position.check_opening(self.side, opening)
+            except Foul:
+                return None
+            self._checked = checked
+        return opening
 
     @property
     def has_lost_secret(self) -> bool:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from torosnet.core.rules import OTHER, Attempt, SideName, score
-from torosnet.core.verdict import Finding, Round
+from torosnet.core.verdict import Finding, Hand, Round
 from torosnet.engine.views import View
 from torosnet.ui.present import hint_words, paper, situation
 from torosnet.ui.present.i18n import _
@@ -66,12 +66,7 @@ def _board(view: View, round: Round, side: SideName, what_if: str | None) -> Boa
     is_ours, is_in_play = side == view.side, round is view.round and view.phase != "over"
     lies = _lies_told_to(view, side, round)
     told = {number: _told(lie) for number, lie in lies.items()}
-    results = {
-        "cracked": _("Cracked!"),
-        "gave_up": _("You gave up.") if is_ours else _("Gave up."),
-        "out_of_attempts": _("Out of attempts."),
-    }
-    result, is_cracked = results.get(hand.state), hand.state == "cracked"
+    result, is_cracked = _result(hand, is_ours), hand.state == "cracked"
     if is_cracked and len(hand.attempts) in lies:
         result, is_cracked = _("Not cracked: that answer was false."), False
     if hand.unanswered and not is_in_play:
@@ -106,6 +101,17 @@ def _board(view: View, round: Round, side: SideName, what_if: str | None) -> Boa
         is_on_turn=is_in_play and situation.guesser(view) == side,
         is_in_play=is_in_play,
     )
+
+
+def _result(hand: Hand, is_ours: bool) -> str | None:
+    match hand.state:
+        case "cracked":
+            return _("Cracked!")
+        case "gave_up":
+            return _("You gave up.") if is_ours else _("Gave up.")
+        case "out_of_attempts":
+            return _("Out of attempts.")
+    return None
 
 
 def _count(view: View, used: int) -> str:

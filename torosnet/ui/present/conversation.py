@@ -34,6 +34,8 @@ class ChatHistory:
         self._forgotten = 0
 
     def follow(self, view: View) -> None:
+        if not view.chat:
+            return
         latest, lines = list(view.chat), self._lines
         counts = range(min(len(latest), len(lines)), 0, -1)
         known = next((count for count in counts if lines[-count:] == latest[:count]), 0)
@@ -69,6 +71,7 @@ _SPOKEN = (
     | events.OpponentAway
     | events.RoundOver
 )
+_TOLD = _SHOWN | _SPOKEN
 
 
 class Notice(Struct, frozen=True):
@@ -83,8 +86,10 @@ def notices(update: Update, before: View) -> Iterator[Notice]:
     """`before` is the view that the seat had until this update."""
     event, view = update.event, update.view
     is_own_proposal = isinstance(event, events.Proposal) and event.sender == view.name
-    if isinstance(event, _SHOWN | _SPOKEN) and not (is_own_proposal or is_own_chat(event, view)):
+    if isinstance(event, _TOLD) and not (is_own_proposal or is_own_chat(event, view)):
         yield Notice(event.name, " ".join(messages.news(event, view)), isinstance(event, _SHOWN))
+    if before.team == view.team:
+        return
     were, are = ([each.name for each in one.team] for one in (before, view))
     if were and are:
         for name in (name for name in were if name not in are):

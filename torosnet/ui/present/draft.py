@@ -1,11 +1,15 @@
 """The number that a person is typing: a secret, a guess, or on paper an answer."""
 
+from functools import lru_cache
+
 from torosnet import actions
 from torosnet.core.board import is_answer
 from torosnet.core.rules import DIGITS, Rules, tidy
 from torosnet.engine.views import View
 from torosnet.errors import N_, InputError
 from torosnet.ui.present import paper, situation
+
+_ANSWER_LENGTH = 2
 
 
 class Draft:
@@ -40,7 +44,7 @@ class Draft:
 
     @property
     def length(self) -> int:
-        return 2 if self.answering else self.rules.digits
+        return _ANSWER_LENGTH if self.answering else self.rules.digits
 
     @property
     def guess(self) -> str | None:
@@ -55,12 +59,12 @@ class Draft:
 
     @property
     def next_digits(self) -> str:
-        return "".join(digit for digit in DIGITS if not self._objection_to(self.digits + digit))
+        return _next_digits(self.rules, self.digits, bool(self.answering))
 
     def type(self, typed: str) -> None:
         self.objection = None
         for digit in tidy(typed):
-            if objection := self._objection_to(self.digits + digit):
+            if objection := _objection(self.rules, self.digits + digit, bool(self.answering)):
                 self.objection = objection
             else:
                 self.digits += digit
@@ -85,7 +89,7 @@ class Draft:
         """What entering the draft does. A lone player's proposal is played on their turn."""
         if self.answering:
             if len(self.digits) < self.length:
-                self.objection = self._not_an_answer()
+                self.objection = _not_an_answer(self.rules)
                 return None
             bulls, cows = map(int, self.digits)
             self.clear()
@@ -96,13 +100,20 @@ class Draft:
             return None
         return actions.Secret(number) if self.is_secret else actions.Propose(number)
 
-    def _objection_to(self, digits: str) -> InputError | None:
-        if not self.answering:
-            return self.rules.objection(digits)
-        is_short = len(digits) <= self.length and not digits.strip(DIGITS)
-        is_legal = is_short and is_answer(self.rules, *map(int, digits.ljust(self.length, "0")))
-        return None if is_legal else self._not_an_answer()
 
-    def _not_an_answer(self) -> InputError:
-        said = N_("Type the toros, and then the vacas. They add up to {digits} at most.")
-        return InputError("bad_answer", said, digits=self.rules.digits)
+@lru_cache(maxsize=1024)
+def _next_digits(rules: Rules, digits: str, is_an_answer: bool) -> str:
+    return "".join(each for each in DIGITS if not _objection(rules, digits + each, is_an_answer))
+
+
+def _objection(rules: Rules, digits: str, is_an_answer: bool) -> InputError | None:
+    if not is_an_answer:
+        return rules.objection(digits)
+    is_short = len(digits) <= _ANSWER_LENGTH and not digits.strip(DIGITS)
+    is_legal = is_short and is_answer(rules, *map(int, digits.ljust(_ANSWER_LENGTH, "0")))
+    return None if is_legal else _not_an_answer(rules)
+
+
+def _not_an_answer(rules: Rules) -> InputError:
+    said = N_("Type the toros, and then the vacas. They add up to {digits} at most.")
+    return InputError("bad_answer", said, digits=rules.digits)

@@ -71,7 +71,8 @@ def catalogue(language: str) -> gettext.NullTranslations:
 
 def _(template: str, /, **details: object) -> str:
     """A sentence in the player's language. Text from a user or a peer is made harmless."""
-    return _filled(_translated(current(), template), details)
+    translated = _translated(current(), template)
+    return _filled(translated, details) if details else translated
 
 
 @lru_cache(maxsize=2048)
@@ -81,7 +82,12 @@ def _translated(language: str, template: str) -> str:
 
 def ngettext(one: str, many: str, count: int, /, **details: object) -> str:
     """Like `_`, for a sentence whose form depends on its `{count}`."""
-    return _filled(catalogue(current()).ngettext(one, many, count), {"count": count, **details})
+    return _filled(_plural(current(), one, many, count), {"count": count, **details})
+
+
+@lru_cache(maxsize=2048)
+def _plural(language: str, one: str, many: str, count: int) -> str:
+    return catalogue(language).ngettext(one, many, count)
 
 
 def as_text(text: str) -> str:
@@ -89,6 +95,7 @@ def as_text(text: str) -> str:
     return text if text.isprintable() else re.sub(_UNSAFE, _replacement, text)
 
 
+@lru_cache(maxsize=1024)
 def as_name(name: str) -> str:
     """Like `as_text`, but a name that cannot be seen becomes something that can."""
     if not name or (name.isascii() and not name.isspace()):
@@ -105,9 +112,7 @@ def _replacement(found: re.Match[str]) -> str:
 
 
 def _filled(template: str, details: dict[str, object]) -> str:
-    return (
-        _with_texts(template, tuple(details), *map(str, details.values())) if details else template
-    )
+    return _with_texts(template, tuple(details), *map(str, details.values()))
 
 
 @lru_cache(maxsize=4096)

@@ -45,14 +45,16 @@ class Presenter:
         if isinstance(update.event, events.MatchOver):
             self._over, self._could_rematch = update.event, False
         self._could_rematch |= "rematch" in update.view.actions and not update.view.puzzle
-        self.see(update.view)
+        # Several events may come with one view.
+        if update.view is not self.view:
+            self.see(update.view)
         self._past_rounds.follow(self.view, update.event)
 
     def see(self, view: View) -> None:
         """Show this view. Just before a rematch it has no match, so the last match stays shown."""
         if self.is_closed or (self.view.match and not view.match):
             view = replace(view if view.match else self.view, actions=())
-        if view is not self.view and view != self.view:
+        if view != self.view:
             self.view, self._seen_at = view, monotonic()
         self.draft.follow(view)
         self._chat.follow(view)

@@ -250,7 +250,8 @@ class Connection:
                     sent_at = monotonic()
                 drawn_at, seconds = monotonic(), screen.redraw_every or HEARTBEAT_EVERY
                 await self._changes.until(lambda: self._is_behind, seconds)
-                await asyncio.sleep(drawn_at + DRAW_EVERY - monotonic())
+                if (early := drawn_at + DRAW_EVERY - monotonic()) > 0:
+                    await asyncio.sleep(early)
         self.hang_up()
 
     def _is_our_own_delay(self, sent_at: float) -> bool:
