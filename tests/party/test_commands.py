@@ -58,6 +58,7 @@ def test_swiss_rounds_give_a_bye_that_is_shown_as_the_organisers_word(peers):
     assert "organiser's word" in peers.run("checker", "standings", opened["folder"]).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.system
 def test_a_killed_party_and_a_killed_player_go_on_where_they_were(peers):
     party, opened, ana, eva = two_in_mid_match(peers)

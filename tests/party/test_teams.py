@@ -212,6 +212,7 @@ async def captain_first(*phones):
     return sorted(phones, key=lambda phone: phone.state["role"])
 
 
+@pytest.mark.slow
 async def test_a_team_confers_in_private_and_goes_on_without_a_locked_phone(peers):
     party, opened = open_party(peers, "--team-size", 2)
     async with AsyncExitStack() as stack:

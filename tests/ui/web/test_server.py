@@ -310,7 +310,7 @@ async def test_a_flood_is_cut_off_and_the_seat_is_kept(computer, flood):
 
 
 async def test_a_teammate_gives_a_name_and_leaves_after_a_while(computer, monkeypatch):
-    monkeypatch.setattr(seat_screen, "KEPT_FOR", 0)
+    monkeypatch.setattr(seat_screen.TeammateWebSeat, "kept_for", 0)
     here = await computer(offers=3, team_size=3)
     team = here.driver.machine._team
     assert [offer.seat for offer in here.offers] == ["captain", "teammate", "teammate"]

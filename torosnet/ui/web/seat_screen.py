@@ -35,9 +35,6 @@ from torosnet.waiting import Changes
 
 Kind = Literal["captain", "teammate", "spectator", "opponent"]
 
-# A teammate who reloads, or glances at another app, is still present. Otherwise the others'
-# proposal would be played without them.
-KEPT_FOR = 10.0
 FAREWELL_TIME = 1.0
 CLOCK_EVERY = 0.5
 NOTICES_KEPT = 20
@@ -262,7 +259,9 @@ class OpponentWebSeat(WebSeat):
 class TeammateWebSeat(WebSeat):
     """A teammate on the captain's own machine, who gives a name the first time."""
 
-    kept_for = KEPT_FOR
+    # For these seconds a teammate who reloads, or glances at another app, is still present.
+    # Otherwise the others' proposal would be played without them.
+    kept_for = 10.0
 
     def open(self) -> None:
         """A teammate is on the team only while their phone is there."""
