@@ -5,7 +5,9 @@ import secrets
 import pytest
 
 from tests.support.parties import ScriptedPhone
+from torosnet import events
 from torosnet.ui.present.i18n import _
+from torosnet.ui.web import invitation
 
 
 async def throw_a_party(screens, who="casa", **options):
@@ -19,6 +21,13 @@ async def throw_a_party(screens, who="casa", **options):
     organiser.press("enter")
     await organiser.loses_sight_of(url)
     return organiser, url
+
+
+@pytest.mark.slow
+async def test_the_warning_about_sleep_leaves_the_code_whole(screens):
+    organiser, url = await throw_a_party(screens)
+    organiser.app.screen._host.announce(events.MaySleep())
+    await organiser.sees("This computer may go to sleep", *invitation.qr(url))
 
 
 @pytest.mark.slow

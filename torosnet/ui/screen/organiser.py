@@ -54,7 +54,7 @@ class OrganiserScreen(PartyScreen):
         self._host, self._proof_of = host, proof_of
         self._code = TextBlock(id="code")
         self._opening: events.PartyOpen | None = None
-        self._latest = self._warning = ""
+        self._latest = ""
         self._unread: list[str] = []
         # The names in the question and in the no that are on show.
         self._asked: str | None = None
@@ -75,7 +75,8 @@ class OrganiserScreen(PartyScreen):
             elif isinstance(event, events.Error) and event.code in _MUST_BE_READ:
                 self._unread += party.news(event)
             elif isinstance(event, events.MaySleep):
-                self._warning = messages.may_sleep()
+                # In a small window, one more line below would cut the QR code short.
+                self.notify(messages.may_sleep(), severity="warning", timeout=20)
             elif isinstance(event, events.NameAsked):
                 self.app.bell()
                 if self._host.own_match and self.app.screen is not self:
@@ -102,8 +103,7 @@ class OrganiserScreen(PartyScreen):
             directions = [party.how_to_check(str(self._host.writer.folder.path))]
         lines = [text(line, FAINT) for line in directions]
         lines += [text(said) for said, is_chosen in shown.formats if is_chosen]
-        warning = [text(self._warning, "$warning")] if self._warning else []
-        lines = [*lines[: None if is_gathering else 2], *warning, text(self._latest)]
+        lines = [*lines[: None if is_gathering else 2], text(self._latest)]
         if about_names := self._lines_about_names():
             lines = about_names if self._asked else [*lines[:-1], *about_names]
         must_be_whole = self._asked is not None or shown.phase == "over"
