@@ -1,5 +1,6 @@
 """A hint in a child's words: the attempts, what is known, the "because", and what follows."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from torosnet.core.deduction import Fact
@@ -323,19 +324,23 @@ def _known_to_be_there(step: Deduction) -> list[str]:
 
 
 def _change(better: str, worse: str, clues: Sequence[Attempt], rules: Rules) -> str:
-    hits = [clue.bulls + clue.cows for clue in clues]
-    has_risen = hits == sorted(hits)
-    old, new = (worse, better) if has_risen else (better, worse)
-    slots = {"old": named(old, rules), "new": named(new, rules)}
-    if has_risen:
-        return _("Only one changed: {old} went out, {new} came in, and the count rose.", **slots)
-    return _("Only one changed: {old} went out, {new} came in, and the count fell.", **slots)
+    one, other, *_rest = (*(clue.guess for clue in clues), "", "")
+    common = (Counter(one) & Counter(other)).elements()
+    return _(
+        "Only one changed. Both have {common}, which count the same in any order. On top of those, "
+        "{better} adds one and {worse} adds none.",
+        common=named(sorted(common), rules),
+        better=named(better, rules),
+        worse=named(worse, rules),
+    )
 
 
 def _missing(step: Deduction, attempts: int, rules: Rules) -> Iterator[str]:
     (rest, common, *_rest), (missing, *_others) = (*step.groups, "", ""), (*step.counts, 0)
     slots = {"found": amount(rules.digits - missing), "all": amount(rules.digits)}
-    if attempts > 1 and common:
+    if attempts > 1 and not (common or missing):
+        yield _("They share none, so together they have all {all}.", **slots)
+    elif attempts > 1 and common:
         yield _(
             "What they share is not there, so together they have {found} of the {all}.", **slots
         )
