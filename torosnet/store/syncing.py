@@ -26,7 +26,7 @@ class Syncer:
     """For one connection to the database at `path`, and for the files written beside it."""
 
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
-        self._connection, self._path = connection, path
+        self._connection, self._path, self._log = connection, path, database.log_of(path)
         self._unsynced: set[Path] = set()
         self._changes = connection.total_changes
         self._pool = ThreadPoolExecutor(_THREADS)
@@ -62,7 +62,7 @@ class Syncer:
     def _take_unsynced(self) -> list[Path]:
         if self._changes != self._connection.total_changes:
             self._changes = self._connection.total_changes
-            self._unsynced.add(database.log_of(self._path))
+            self._unsynced.add(self._log)
         paths = list(self._unsynced)
         self._unsynced.clear()
         return paths

@@ -12,8 +12,9 @@ from torosnet.party import timetable
 MOST_OPEN_FILES = 4096
 # Python looks for garbage among the young objects, and then the middle-aged ones, and then all. The
 # last holds up every phone for a tenth of a second, and by default comes several times while a
-# crowd arrives. With these thresholds it comes once for half a million objects that are kept.
-COLLECT_AFTER = (2000, 5, 50)
+# crowd arrives. With these thresholds it comes once for half a million objects that are kept, and
+# the other two come often enough to be short.
+COLLECT_AFTER = (200, 1, 900)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from torosnet.errors import N_, InputError
 from torosnet.ui.present import paper, situation
 
 _ANSWER_LENGTH = 2
+_USUAL = Rules()
 
 
 class Draft:
@@ -24,12 +25,12 @@ class Draft:
         self.answering: int | None = None
         # What the digits are for. When this changes, they are cleared.
         self.purpose = ""
-        self.rules = Rules()
+        self.rules = _USUAL
         self._is_beside_its_round = self._can_draw = False
 
     def follow(self, view: View) -> None:
         """Start afresh with each round, and never let half a secret turn into a guess."""
-        self.rules = view.rules or Rules()
+        self.rules = view.rules or _USUAL
         self.is_secret = "secret" in view.actions
         self._can_draw = not paper.is_thinking(view)
         self.answering = paper.attempt_to_answer(view) if "answer" in view.actions else None
