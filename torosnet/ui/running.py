@@ -4,15 +4,18 @@ import asyncio
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import AbstractAsyncContextManager, contextmanager
+from typing import TYPE_CHECKING
 
 from torosnet.core.verdict import EXIT_CODES
 from torosnet.errors import INTERRUPTED
 from torosnet.runtime.options import Options
-from torosnet.runtime.seat import InterfaceSeat
-from torosnet.runtime.session import Session
+
+if TYPE_CHECKING:
+    from torosnet.runtime.seat import InterfaceSeat
+    from torosnet.runtime.session import Session
 
 
-def started(session: Session, options: Options) -> AbstractAsyncContextManager[InterfaceSeat]:
+def started(session: "Session", options: Options) -> "AbstractAsyncContextManager[InterfaceSeat]":
     """Run a session, with a web server if a phone may take our seats or the opponent's."""
     opponent = session.opponent if session.opponent and session.opponent.phone_opponent else None
     if not (options.web or opponent):
@@ -23,7 +26,7 @@ def started(session: Session, options: Options) -> AbstractAsyncContextManager[I
     return session.running(MatchPages(session, bind, options.web, opponent).run)
 
 
-def exit_status(session: Session, *, was_interrupted: bool) -> int:
+def exit_status(session: "Session", *, was_interrupted: bool) -> int:
     if verdict := session.result():
         return verdict.exit_code
     if session.seat and session.seat.view.puzzle and session.seat.last_ending:

@@ -2,6 +2,8 @@
 
 import secrets
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -198,3 +200,10 @@ async def test_damage_is_repaired_if_the_player_agrees_and_play_goes_on(screens,
     ana.press("enter")
     await ana.choose("ana against eva")
     await ana.sees("1 1234 1T2V", "Your turn.")
+
+
+def test_the_menu_opens_without_loading_what_plays_a_match():
+    script = "import sys, torosnet.cli.menu, torosnet.ui.screen.main; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "torosnet.ui.screen.menu.main_menu" in loaded
+    assert not loaded & {"torosnet.party", "torosnet.engine.side", "websockets", "zeroconf"}

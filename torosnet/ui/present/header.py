@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from torosnet import events
 from torosnet.core.rules import SideName
 from torosnet.engine.views import View
-from torosnet.ui.present import messages, puzzles, race, rule_words, situation
+from torosnet.ui.present import messages, puzzles, rule_words, situation
 from torosnet.ui.present.i18n import _, ngettext
 
 
@@ -31,7 +31,7 @@ def header(view: View) -> Header:
     if view.puzzle:
         return Header([], puzzles.title(view.puzzle.kind, view.puzzle.date), "")
     if view.is_solo:
-        return Header([], race.heat_title(view.heat), "")
+        return Header([], situation.heat_title(view.heat), "")
     names, sides = situation.names(view), situation.sides(view)
     number, rounds = situation.round_on_show(view).round, view.rules.rounds
     parts = [_("Round {round} of {rounds}", round=number, rounds=rounds)] if rounds > 1 else []

@@ -7,7 +7,7 @@ from torosnet.core.rules import OTHER, Attempt, Rules, SideName, score
 from torosnet.endpoint import Endpoint, worth_typing
 from torosnet.engine.views import View
 from torosnet.errors import N_, TorosnetError
-from torosnet.ui.present import hint_words, pegs, puzzles, race, rule_words, situation, verdicts
+from torosnet.ui.present import hint_words, pegs, puzzles, rule_words, situation, verdicts
 from torosnet.ui.present.i18n import _, as_name, as_text, ngettext
 
 _MOST_CALLED = 5
@@ -256,7 +256,7 @@ def teammates(captain: str, names: Iterable[str]) -> str:
 def _in_a_run(event: events.Event, view: View) -> Iterator[str]:
     match event:
         case events.MatchStarted():
-            yield race.heat_title(view.heat)
+            yield situation.heat_title(view.heat)
             yield rule_words.line(event.rules)
         case events.RoundOver():
             shown = pegs.written(event.secrets["host"], view.rules)

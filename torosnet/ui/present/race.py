@@ -10,7 +10,7 @@ from torosnet.core import runs
 from torosnet.core.rules import Rules
 from torosnet.party import events
 from torosnet.party.views import PartyView, Runner
-from torosnet.ui.present import cast
+from torosnet.ui.present import cast, situation
 from torosnet.ui.present.cast import Answered, Cast, Who
 from torosnet.ui.present.i18n import _, ngettext
 
@@ -37,10 +37,6 @@ class Street(Struct, frozen=True):
     pack_name: str
 
 
-def heat_title(heat: tuple[int, int] | None) -> str:
-    return _("Heat {heat} of {heats}", heat=heat[0], heats=heat[1]) if heat else _("A run")
-
-
 def cracked(name: str, attempts: int) -> str:
     return ngettext(
         "{name} cracked it in {count} attempt.",
@@ -64,7 +60,7 @@ def status(view: PartyView) -> str:
     assert view.race
     race = view.race
     if race.is_running:
-        return heat_title((race.heat, race.heats))
+        return situation.heat_title((race.heat, race.heats))
     return _("Heat {heat} of {heats} is about to start.", heat=race.heat + 1, heats=race.heats)
 
 

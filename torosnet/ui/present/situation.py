@@ -94,6 +94,10 @@ def is_a_rematch(view: View) -> bool:
     return sum(view.tally.values()) > bool(view.verdict and view.verdict.winner)
 
 
+def heat_title(heat: tuple[int, int] | None) -> str:
+    return _("Heat {heat} of {heats}", heat=heat[0], heats=heat[1]) if heat else _("A run")
+
+
 def is_lesson(view: View) -> bool:
     return view.puzzle is not None and view.puzzle.kind == "lesson"
 

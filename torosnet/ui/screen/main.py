@@ -11,7 +11,6 @@ from torosnet.errors import TorosnetError
 from torosnet.runtime.options import Options
 from torosnet.store.data_dir import DataDir
 from torosnet.ui import output, running
-from torosnet.ui.lines import transcript
 from torosnet.ui.present.i18n import _
 from torosnet.ui.screen.app import First, TorosApp
 from torosnet.ui.screen.menu.state import AppState
@@ -87,4 +86,6 @@ def _print_outcome(failure: Exception | None, session: "Session | None") -> None
             )
             output.say(apology, file=sys.stderr)
         if ending := session and session.seat and session.seat.last_ending:
+            from torosnet.ui.lines import transcript  # The menu opens sooner without it.
+
             output.say(*transcript.farewell(ending))
