@@ -13,25 +13,36 @@ const CURVE_A24 = BigInt(121665);
 const BASE_POINT = bytesOf(BigInt(9), 32);
 
 // Values may be negative until the end.
+const times = (a, b) => (a * b) % CURVE_PRIME;
+
+function doubled({ x, z }) {
+  const aa = times(x + z, x + z);
+  const bb = times(x - z, x - z);
+  return { x: times(aa, bb), z: times(aa - bb, aa + CURVE_A24 * (aa - bb)) };
+}
+
+// The sum of two points, given the x of their difference.
+function added(one, other, difference) {
+  const da = times(other.x - other.z, one.x + one.z);
+  const cb = times(other.x + other.z, one.x - one.z);
+  return { x: times(da + cb, da + cb), z: times(difference * (da - cb), da - cb) };
+}
+
 function x25519(scalarBytes, pointBytes) {
-  const times = (a, b) => (a * b) % CURVE_PRIME;
   const scalar = (BigInt.asUintN(254, numberIn(scalarBytes)) & -BigInt(8)) | twoToThe(254);
   const x1 = BigInt.asUintN(255, numberIn(pointBytes));
-  let [x2, z2, x3, z3] = [ONE, ZERO, x1, ONE];
+  let [low, high] = [{ x: ONE, z: ZERO }, { x: x1, z: ONE }];
   for (const bit of scalar.toString(2)) {
-    const [a, b, c, d] = [x2 + z2, x2 - z2, x3 + z3, x3 - z3];
     // The bit chooses which of the two points is doubled. The other becomes their sum.
-    const [aa, bb] = bit === "1" ? [times(c, c), times(d, d)] : [times(a, a), times(b, b)];
-    const [da, cb, e] = [times(d, a), times(c, b), aa - bb];
-    const doubled = [times(aa, bb), times(e, aa + CURVE_A24 * e)];
-    const sum = [times(da + cb, da + cb), times(x1 * (da - cb), da - cb)];
-    [[x2, z2], [x3, z3]] = bit === "1" ? [sum, doubled] : [doubled, sum];
+    const sum = added(low, high, x1);
+    low = bit === "1" ? sum : doubled(low);
+    high = bit === "1" ? doubled(high) : sum;
   }
   let inverse = ONE;
   for (const bit of (CURVE_PRIME - TWO).toString(2)) {
-    inverse = times(inverse, bit === "1" ? inverse * z2 : inverse);
+    inverse = times(inverse, bit === "1" ? inverse * low.z : inverse);
   }
-  return bytesOf((times(x2, inverse) + CURVE_PRIME) % CURVE_PRIME, 32);
+  return bytesOf((times(low.x, inverse) + CURVE_PRIME) % CURVE_PRIME, 32);
 }
 
 const rotateLeft = (word, bits) => (word << bits) | (word >>> (32 - bits));

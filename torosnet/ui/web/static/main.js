@@ -1,6 +1,8 @@
 // The page's state, what each message from the computer does to it, and the page's start.
 
 const PEEK_MS = 5000;
+// The computer usually answers sooner, and a screen that only flashes by would delay its answer.
+const SAY_CONNECTING_AFTER_MS = 500;
 // A phone whose computer has gone must not stay lit all night.
 const LIT_WITHOUT_LINK_MS = 120000;
 
@@ -137,6 +139,7 @@ function restore({ step, actions: [action] }) {
 }
 
 function show(part) {
+  clearTimeout(timers.connecting);
   for (const id of ["gate", "game", "party"]) $(id).hidden = id !== part;
 }
 
@@ -250,7 +253,7 @@ function start() {
   // Scanning a new code may change only the token, which loads nothing.
   addEventListener("hashchange", () => location.reload());
   $("unsupported").remove();
-  $("gate").hidden = false;
+  later("connecting", SAY_CONNECTING_AFTER_MS, () => show("gate"));
 }
 
 if (window.WebSocket && window.CSS && CSS.supports("display", "grid")) start();

@@ -104,6 +104,7 @@ function drawProof() {
 function onScannedProof(proof) {
   const isNew = !proofs.latest;
   followProof(proof);
+  show("gate");
   write($("gate-message"), "");
   fill($("known-names"), [proofButton()]);
   if (isNew) showProof();
