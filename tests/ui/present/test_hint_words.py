@@ -25,9 +25,8 @@ def test_it_says_where_to_look_then_why_then_a_guess_and_then_all_again():
     assert hint_words.text(look, board.rules).startswith("Compare attempts 1 and 2.")
     assert hint_words.line(why, board.rules) == (
         "[One change] 1234 got 1T1V: two of its digits are in the secret. 1235 got 1T0V: one of "
-        "its digits is in the secret. Only one changed. Both have the 1, the 2 and the 3, which "
-        "count the same in any order. On top of those, the 4 adds one and the 5 adds none. So the "
-        "4 is there and the 5 is not there."
+        "its digits is in the secret. Only one changed. The rest count the same in any order: "
+        "the 4 adds one and the 5 adds none. So the 4 is there and the 5 is not there."
     )
     assert [hint_words.marks(why, n, g) for n, g in ((1, "1234"), (3, "4567"))] == ["   n", ""]
     assert hint_words.text(guess, board.rules).startswith("Nothing else simple follows")

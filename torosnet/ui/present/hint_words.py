@@ -1,6 +1,5 @@
 """A hint in a child's words: the attempts, what is known, the "because", and what follows."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from torosnet.core.deduction import Fact
@@ -165,7 +164,12 @@ def _because(step: Deduction, clues: Sequence[Attempt], rules: Rules) -> str:
         case "set_aside":
             return _setting_aside(step, rules)
         case "one_changed":
-            return _change(first, second, clues, rules)
+            return _(
+                "Only one changed. The rest count the same in any order: {better} adds one and "
+                "{worse} adds none.",
+                better=these,
+                worse=those,
+            )
         case "inside":
             slots = {"some": these, "added": those, "many": many, "more": amount(larger)}
             if count == larger:
@@ -321,18 +325,6 @@ def _setting_aside(step: Deduction, rules: Rules) -> str:
 
 def _known_to_be_there(step: Deduction) -> list[str]:
     return sorted({fact.digit or "" for fact in step.given if fact.kind in ("present", "placed")})
-
-
-def _change(better: str, worse: str, clues: Sequence[Attempt], rules: Rules) -> str:
-    one, other, *_rest = (*(clue.guess for clue in clues), "", "")
-    common = (Counter(one) & Counter(other)).elements()
-    return _(
-        "Only one changed. Both have {common}, which count the same in any order. On top of those, "
-        "{better} adds one and {worse} adds none.",
-        common=named(sorted(common), rules),
-        better=named(better, rules),
-        worse=named(worse, rules),
-    )
 
 
 def _missing(step: Deduction, attempts: int, rules: Rules) -> Iterator[str]:
