@@ -74,6 +74,8 @@ def text(hint: Hint, rules: Rules) -> str:
 
 
 def _argument(step: Deduction, clues: Sequence[Attempt], rules: Rules) -> Iterator[str]:
+    if step.technique == "last_digit" and step.facts and (number := step.facts[0].place):
+        yield _("Which one goes {place}?", place=place(number))
     yield from (_reading(clue, step.technique, rules) for clue in clues)
     known = [_("We know that {facts}.", facts=statement(step.given, rules))] if step.given else []
     if step.implied:
@@ -186,12 +188,14 @@ def _because(step: Deduction, clues: Sequence[Attempt], rules: Rules) -> str:
             )
         case "one_more":
             counted = {f.count: named(f.guess, rules) for f in step.given if f.guess}
+            if len(counted) == 1:
+                counted = dict.fromkeys(counted, _("that group"))
             counted |= {c.bulls + c.cows: pegs.written(c.guess, rules) for c in clues}
             return ngettext(
-                "Look at {common}: one at most is there, because with {fewer} the count is only "
-                "one. With {greater} it must reach {more}, and that takes {digits}.",
-                "Look at {common}: {many} at most are there, because with {fewer} the count is "
-                "only {many}. With {greater} it must reach {more}, and that takes {digits}.",
+                "Look at {common}: one at most is there, because in {fewer} there is only one. "
+                "In {greater} there must be {more}, and that takes {digits}.",
+                "Look at {common}: {many} at most are there, because in {fewer} there are only "
+                "{many}. In {greater} there must be {more}, and that takes {digits}.",
                 count,
                 common=these,
                 digits=those,
