@@ -10,6 +10,7 @@ from zeroconf import DNSIncoming, Zeroconf
 
 from tests.support.peers import PATIENCE
 from tests.support.sessions import LOOPBACK
+from tests.support.windows import skip_if_wine_still_holds
 from torosnet.net import discovery as lookouts
 from torosnet.net import mdns
 
@@ -139,10 +140,12 @@ async def test_a_blocked_host_is_asked_for_again_and_forgotten_if_it_has_died(
 
 async def test_a_host_that_is_killed_is_not_taken_for_a_firewall(peers, name):
     host = peers.start(name, "host", "--port", 0)
+    port = host.expect("listening")["port"]
     async with named(name) as browser:
         await until(lambda: browser.games)
         host.kill()
         await until(lambda: not browser.games)
+        skip_if_wine_still_holds(port)
         assert browser.unreachable == ()
 
 

@@ -11,6 +11,7 @@ import torosnet
 from tests.support.lan import needs_root
 from tests.support.parties import address_of, checked_table, open_party
 from tests.support.peers import LOOPBACK, ROOT, Peer
+from tests.support.windows import skip_if_wine_still_holds
 from torosnet.party.organiser import MAX_IN_A_LEAGUE
 
 
@@ -64,6 +65,7 @@ def test_a_killed_party_and_a_killed_player_go_on_where_they_were(peers):
     party, opened, ana, eva = two_in_mid_match(peers)
     party.kill()
     eva.expect("paused")
+    skip_if_wine_still_holds(opened["port"])
     party, again = open_party(peers)
     assert again == opened | {"resumed": True}
     eva.guess("5678")

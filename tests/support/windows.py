@@ -1,6 +1,7 @@
 """Which tests cannot run on which system, and why. CI accepts no other skip."""
 
 import os
+import socket
 import sys
 
 import pytest
@@ -25,6 +26,15 @@ def linux_only(reason):
 def skip_without_browsers():
     if IS_WINE:
         pytest.skip(PREFIX + "Wine has no browser to drive")
+
+
+def skip_if_wine_still_holds(port):
+    """Now and then Wine 8 never closes the sockets of a process that was killed."""
+    if IS_WINE:
+        try:
+            socket.create_server(("127.0.0.1", port)).close()
+        except OSError:
+            pytest.skip(PREFIX + "Wine has kept the port of a killed process")
 
 
 def skip_on_windows(reason):
