@@ -195,6 +195,24 @@ async def test_a_party_does_not_exit_before_its_phones_have_the_end(
         assert await host.changes.until(lambda: host.is_closed, 30)
 
 
+@pytest.mark.slow
+async def test_no_phone_is_waited_for_by_name_before_it_is_shown_the_podium(tmp_path, monkeypatch):
+    monkeypatch.setattr(machine, "FAREWELL_TIME", 1)
+    async with party_of_two(tmp_path) as (host, news, ana, beto):
+        host.act(actions.Start())
+        for phone in (ana, beto):
+            await phone.asked_for("secret")
+            await phone.act("secret", secret="4271")
+        beto.takes_the_end = False
+        for phone in (beto, ana):
+            await phone.asked_for("propose")
+            await phone.act("propose", guess="4271")
+        async for event in news:
+            if isinstance(event, machine.events.Closing):
+                break
+        assert (host.view.moment, event.players[-1]) == (None, "Beto")
+
+
 @pytest.mark.parametrize(("called_for", "losses"), [(5, 0), (70, 1)])
 def test_only_a_phone_that_kept_the_party_waiting_forfeits_at_its_end(called_for, losses):
     organiser = under_way("abc")

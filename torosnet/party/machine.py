@@ -546,7 +546,11 @@ class PartyMachine:
         return [Announce(KeeperWanted(number)) for number in pairings if self.party.keeper]
 
     def _close_if_due(self) -> None:
-        waited, phones = self._now - self._closing_since, self._phones_without_the_end()
+        phones = self._phones_without_the_end()
+        if phones and self._display.has_a_moment:
+            # No phone can have the end until the last result has given way to the podium.
+            self._closing_since = self._now
+        waited = self._now - self._closing_since
         if not phones or waited >= WAKING_TIME:
             if waited >= FAREWELL_TIME or self._has_everyone_seen_the_end():
                 self._close()
