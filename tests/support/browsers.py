@@ -48,9 +48,12 @@ def visit(browser, url):
 
 def until(browser, expression, *arguments):
     """Wait until a JavaScript expression is true, and give its value."""
+    from selenium.common import StaleElementReferenceException
     from selenium.webdriver.support.wait import WebDriverWait
 
-    return WebDriverWait(browser, PATIENCE, poll_frequency=0.05).until(
+    # The page may draw an element again while the driver is fetching it.
+    redrawn = [StaleElementReferenceException]
+    return WebDriverWait(browser, PATIENCE, 0.05, ignored_exceptions=redrawn).until(
         lambda _: browser.execute_script(f"return {expression}", *arguments),
         f"never true: {expression} with {arguments}",
     )
