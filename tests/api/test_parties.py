@@ -187,10 +187,10 @@ def test_a_program_is_told_when_a_computer_goes_and_comes_back(peers):
     party.expect("connection", name="ana", connected=False)
     ana = peers.start("ana", "enter", address_of(opened))
     party.expect("connection", name="ana", connected=True)
-    ana.send("quit")
-    assert ana.finish() == 3
     party.send("quit")
     assert (party.finish(), len(party.named("connection"))) == (3, 2)
+    ana.send("quit")
+    assert ana.finish() == 3
 
 
 async def test_a_party_is_hosted_in_teams():
