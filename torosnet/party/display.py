@@ -48,10 +48,6 @@ class Display:
             self._table = self._party.standings()
         return self._table
 
-    @property
-    def has_a_moment(self) -> bool:
-        return self._moment is not None
-
     def forget(self, *, table: bool) -> None:
         """The party has changed by more than an attempt, and so may its `table` have."""
         self._steady, self._table = None, None if table else self._table

@@ -547,7 +547,7 @@ class PartyMachine:
 
     def _close_if_due(self) -> None:
         phones = self._phones_without_the_end()
-        if phones and self._display.has_a_moment:
+        if phones and self.view.moment:
             # No phone can have the end until the last result has given way to the podium.
             self._closing_since = self._now
         waited = self._now - self._closing_since
